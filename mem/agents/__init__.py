@@ -1,0 +1,1 @@
+"""What connects `mem` to other programs."""

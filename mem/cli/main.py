@@ -1,0 +1,100 @@
+"""The `mem` command: loads commands on demand, and turns every failure into an exit code."""
+
+import gc
+import importlib
+import os
+import sys
+from typing import NoReturn
+
+import click
+
+from mem.cli import terminal
+from mem.cli.options import kb_option
+from mem.errors import MemError
+from mem.wording import did_you_mean
+
+# For each job, its commands and the module of `mem.cli` that defines each.
+COMMANDS = {
+    "Set up": {"init": "setup", "install": "setup"},
+    "Check": {"lint": "check", "rules": "check", "status": "check"},
+    "Serve": {"site": "site"},
+}
+_MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = vars(importlib.import_module(f"mem.cli.{_MODULES[cmd_name]}"))
+        commands = (value for value in module.values() if isinstance(value, click.Command))
+        return next(command for command in commands if command.name == cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _MODULES and not ctx.resilient_parsing:
+            ctx.fail(f"no command `{args[0]}`; {did_you_mean(args[0], _MODULES) or 'see the help'}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for job, names in COMMANDS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(f"{each.name:{width}}", each.get_short_help_str(70)) for each in commands]
+                )
+
+
+@click.group("mem", cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@kb_option
+@click.version_option(package_name="mem-kb", message="mem %(version)s")
+def cli() -> None:
+    """Keep a project's Markdown memory true."""
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line, and return its exit code."""
+    as_json = "--json" in arguments or "--format=json" in arguments
+    try:
+        return int(cli.main(arguments, "mem", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return 2
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        hint = f"see `{context.command_path if context else 'mem'} --help`"
+        return terminal.fail(MemError("usage", error.format_message(), hint), as_json)
+    except MemError as error:
+        return terminal.fail(error, as_json)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        return terminal.fail(MemError("system", cause), as_json)
+    except Exception as error:
+        import traceback
+
+        traceback.print_exc()
+        hint = "please report it, with the traceback"
+        terminal.fail(MemError("bug", f"a bug in mem: {error!r}", hint), as_json)
+        return 3
+
+
+def main() -> NoReturn:
+    # Pages are many small objects without cycles; frequent collections would only rescan them.
+    gc.set_threshold(200_000, 50, 50)
+    terminal.prepare()
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 141
+    sys.exit(code)

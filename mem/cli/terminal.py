@@ -1,0 +1,83 @@
+"""All output. Text from pages passes through here, and leaves without any power."""
+
+import io
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mem.errors import MemError
+
+# Terminal escapes, and the marks that reorder a line for the eye.
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+_COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+
+
+class Styled(str):
+    """Text that `style` has already made safe, and that may hold colour codes."""
+
+
+def prepare() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Agents read pipes as UTF-8, whatever the system's code page is.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def inert(text: str) -> str:
+    """`text` as it can be shown: no control codes, and no commands for a CI runner."""
+    if not text.isprintable():
+        text = re.sub(_CONTROL, lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    if "::" in text or "##" in text:
+        text = re.sub(r"(?m)^([^\S\n]*):(?=:[\w-]+(?: .*)?::)", r"\1\\:", text)
+        text = re.sub(r"##(?=(?:vso|teamcity)?\[)", r"##\\", text)
+    return text
+
+
+def style(text: str, look: str) -> Styled:
+    """`look` is a severity, a colour, `bold` or `dim`. Plain unless a terminal wants colour."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return Styled(inert(text))
+    colour = None if look in ("bold", "dim") else _COLOURS.get(look, look)
+    return Styled(click.style(inert(text), colour, bold=look == "bold", dim=look == "dim"))
+
+
+def say(*parts: str, err: bool = False) -> None:
+    """Print the parts as one line, or several if they hold newlines."""
+    line = "".join(part if isinstance(part, Styled) else inert(part) for part in parts)
+    print(line, file=sys.stderr if err else sys.stdout)
+
+
+def say_json(data: Any) -> None:
+    """Print any JSON value. Escapes keep its content intact, and as harmless as `inert` would."""
+    import json
+
+    text = json.dumps(data, indent=2, ensure_ascii=False)
+    risky = r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|#(?=#(?:vso|teamcity)?\[)"
+    say(Styled(re.sub(risky, lambda found: f"\\u{ord(found[0]):04x}", text)))
+
+
+def report(**fields: Any) -> None:
+    """The answer of a command run with `--json`."""
+    say_json({"version": 1, **fields})
+
+
+def fail(error: MemError, as_json: bool) -> int:
+    if as_json:
+        report(error={"code": error.code, "message": error.message, "hint": error.hint})
+    else:
+        say("error: ", error.message, f"\n  {error.hint}" if error.hint else "", err=True)
+    return error.exit_code
+
+
+def shown(root: Path, path: str = "") -> str:
+    """A path under `root` as text output gives it: from the current folder."""
+    try:
+        relative = os.path.relpath(root / path)
+    except ValueError:  # on another Windows drive
+        relative = str(root / path)
+    return relative.replace(os.sep, "/").replace("\n", "\\n")

@@ -1,0 +1,224 @@
+"""Every call to git. Paths are relative to the repository root and use `/`."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from mem.errors import MemError
+
+SYMLINK, SUBMODULE = "120000", "160000"
+
+# Hooks export these. In a linked worktree GIT_DIR makes any folder look like the root.
+_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_SETTINGS = (
+    *("-c", "core.quotePath=false"),
+    *("-c", "log.showSignature=false"),
+    # A partial clone would otherwise fetch what it lacks, and `mem` stays off the network.
+    *("-c", "protocol.allow=never"),
+)
+
+
+class Commit(NamedTuple):
+    id: str
+    day: str  # the author's own calendar day, which survives a rebase
+    subject: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.id[:7]} ({self.day})"
+
+
+class Change(NamedTuple):
+    """What a commit did to one file. `origin` is set for a rename."""
+
+    status: str  # A, M, D, T, or R with the similarity: R100
+    path: str
+    origin: str = ""
+
+
+class Status(NamedTuple):
+    """How the index and the work tree differ from HEAD: each file's letter, as git prints it."""
+
+    staged: dict[str, str]
+    unstaged: dict[str, str]
+    untracked: list[str]
+    ignored: list[str]  # a folder ends in `/`
+
+
+class Repository:
+    def __init__(self, root: Path, git_dir: Path, head: str, shallow: bool) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.head = head  # empty before the first commit
+        self.shallow = shallow
+        self._environment = _environment()
+        # `git commit -a` hands its hooks a temporary index: that one is about to be committed.
+        index = os.environ.get("GIT_INDEX_FILE")
+        if index and Path(index).resolve().is_relative_to(git_dir):
+            self._environment["GIT_INDEX_FILE"] = os.path.abspath(index)
+
+    @classmethod
+    def containing(cls, folder: Path) -> "Repository | None":
+        """The repository around `folder`; None outside one, or where git is not installed."""
+        query = ["--show-toplevel", "--absolute-git-dir", "--is-shallow-repository"]
+        try:
+            done = _run(["rev-parse", *query, "-q", "--verify", "HEAD"], folder, _environment())
+        except FileNotFoundError:
+            return None
+        if b"dubious ownership" in done.stderr:
+            raise MemError("git", f"git does not trust {folder}", _text(done.stderr).strip())
+        root, git_dir, shallow, head = (*_text(done.stdout).splitlines(), "", "", "", "")[:4]
+        if not shallow:
+            return None
+        return cls(Path(root).resolve(), Path(git_dir).resolve(), head, shallow == "true")
+
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        return _run(arguments, self.root, self._environment, stdin)
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        done = self.attempt(*arguments, stdin=stdin)
+        if done.returncode:
+            raise MemError("git", f"git {arguments[0]} failed: {_text(done.stderr).strip()}")
+        return done.stdout
+
+    def tracked(self) -> dict[str, str]:
+        """The mode of every file in the index."""
+        rows = _fields(self.run("ls-files", "-z", "--stage"))
+        return {row[row.index("\t") + 1 :]: row[:6] for row in rows}
+
+    def status(self) -> Status:
+        output = self.run(
+            *("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all"),
+            *("--untracked-files=all", "--ignored=matching"),
+        )
+        status = Status({}, {}, [], [])
+        for row in _fields(output):
+            staged, unstaged, path = row[0], row[1], row[3:]
+            if staged in "?!":
+                (status.untracked if staged == "?" else status.ignored).append(path)
+                continue
+            if staged != " ":
+                status.staged[path] = staged
+            if unstaged != " ":
+                status.unstaged[path] = unstaged
+        return status
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of `paths` that the repository's own `.gitignore` files cover, present or not.
+
+        Personal excludes do not count: a fresh clone has none, and must give the same answer.
+        """
+        # `./` keeps a leading `:` from being read as pathspec magic.
+        asked = {f"./{path}{end}": path for path in paths for end in ("", "/")}
+        if not asked:
+            return set()
+        options = ("-z", "--stdin", "--no-index", "--verbose")
+        done = self.attempt("check-ignore", *options, stdin=_nul_joined(asked))
+        fields = _fields(done.stdout)
+        return {
+            asked[path]
+            for source, pattern, path in zip(fields[::4], fields[2::4], fields[3::4], strict=True)
+            if source.endswith(".gitignore")
+            and not os.path.isabs(source)
+            # A blank line with a CR in it matches every folder.
+            and pattern.strip()[:1] not in ("", "!")
+        }
+
+    def blob(self, revision: str, path: str) -> bytes | None:
+        """A file at `revision`, or in the index when that is empty."""
+        done = self.attempt("cat-file", "blob", f"{revision or ':0'}:{path}")
+        return None if done.returncode else done.stdout
+
+    def shallow_boundary(self) -> str:
+        if not self.shallow:
+            return ""
+        path = _text(self.run("rev-parse", "--git-path", "shallow")).strip()
+        return (self.root / path).read_text("ascii")
+
+    def commits(self, tip: str, exclude: str = "") -> list[tuple[Commit, list[str]]] | None:
+        """Commits with their parents, ancestors first. None if git has lost either revision."""
+        revisions = [tip, f"^{exclude}"] if exclude else [tip]
+        layout = ("--topo-order", "--reverse", "--format=%as %P")
+        done = self.attempt("rev-list", *layout, *revisions, "--")
+        if done.returncode:
+            return None
+        lines = _text(done.stdout).splitlines()
+        pairs = zip(lines[::2], map(str.split, lines[1::2]), strict=True)
+        return [(Commit(head.split()[1], day), parents) for head, (day, *parents) in pairs]
+
+    def changes(self, commits: Sequence[str]) -> Iterator[tuple[str, list[Change], bool]]:
+        """What each commit changed, and whether its renames are complete.
+
+        Git dies part-way when it needs an absent blob to compare files. That commit is then read
+        again for exact renames alone, which need none; after several, so is all the rest.
+        """
+        remaining, failures = list(commits), 0
+        while remaining:
+            read, finished = self._diff_tree(remaining, "-M")
+            yield from ((commit, changes, True) for commit, changes in read)
+            if finished:
+                return
+            failures += 1
+            stop = len(read) + 1 if failures < 20 else len(remaining)
+            exact, _ = self._diff_tree(remaining[len(read) : stop], "-M100%")
+            yield from ((commit, changes, False) for commit, changes in exact)
+            remaining = remaining[stop:]
+
+    def _diff_tree(
+        self, commits: Sequence[str], renames: str
+    ) -> tuple[list[tuple[str, list[Change]]], bool]:
+        options = ("--stdin", "--always", "--root", "-r", "-z", "--name-status", "-l3000")
+        done = self.attempt("diff-tree", *options, renames, stdin=_lines(commits))
+        read: list[tuple[str, list[Change]]] = []
+        fields = iter(_fields(done.stdout))
+        for field in fields:
+            if len(field) >= 40:
+                read.append((field, []))
+            elif field[0] == "R":
+                origin, path = next(fields), next(fields)
+                read[-1][1].append(Change(field, path, origin))
+            else:
+                read[-1][1].append(Change(field, next(fields)))
+        return read, not done.returncode
+
+    def line_dates(self, path: str) -> dict[str, str]:
+        """The day on which each line of a file at HEAD was written, by the line's stripped text."""
+        options = ("-w", "--line-porcelain", "--no-textconv", "--ignore-revs-file=")
+        dates, day = {}, ""
+        for line in _text(self.attempt("blame", *options, "HEAD", "--", path).stdout).split("\n"):
+            if line.startswith("author-time "):
+                day = date.fromordinal(719163 + int(line[12:]) // 86400).isoformat()
+            elif line.startswith("\t"):
+                dates[line.strip()] = day
+        return dates
+
+
+def _environment() -> dict[str, str]:
+    kept = {name: value for name, value in os.environ.items() if name not in _LOCATING}
+    # Optional locks would let `git status` rewrite the index under the user's own git command.
+    return kept | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+
+
+def _run(
+    arguments: Sequence[str], folder: Path, environment: dict[str, str], stdin: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    command = ["git", *_SETTINGS, *arguments]
+    return subprocess.run(command, cwd=folder, env=environment, input=stdin, capture_output=True)
+
+
+def _text(output: bytes) -> str:
+    return output.decode("utf-8", "surrogateescape")
+
+
+def _fields(output: bytes) -> list[str]:
+    return _text(output).split("\0")[:-1]
+
+
+def _nul_joined(paths: Iterable[str]) -> bytes:
+    return "".join(f"{path}\0" for path in paths).encode("utf-8", "surrogateescape")
+
+
+def _lines(rows: Iterable[str]) -> bytes:
+    return "".join(f"{row}\n" for row in rows).encode("utf-8", "surrogateescape")

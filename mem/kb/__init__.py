@@ -1,0 +1,1 @@
+"""Bytes to `Document` to `Page` to `KnowledgeBase`: the model that everything else shares."""

@@ -1,0 +1,147 @@
+"""The knowledge base: its settings, its pages and the links between them."""
+
+import os
+import posixpath
+from functools import cached_property
+from pathlib import Path
+
+from mem.errors import MemError, Unreadable
+from mem.kb import store
+from mem.kb.cache import Cache, digest, state_folder
+from mem.kb.config import Config, ConfigProblem
+from mem.kb.discovery import discover
+from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS, Place, locate
+from mem.kb.links import Resolver
+from mem.kb.page import Page
+from mem.kb.tree import Tree
+from mem.kb.vocabulary import TECHNICAL_FILES
+
+_SERVED = ("", "ai-eligible", "ai-pinned")
+
+
+class KnowledgeBase:
+    """A view of the pages as they were when it was made. Open another to see later changes.
+
+    Every path is relative to `tree.root`, which in git is the repository's root.
+    """
+
+    def __init__(self, root: Path, tree: Tree, cache: Cache) -> None:
+        self.tree = tree
+        self.cache = cache
+        self.config = _load_config(tree, _prefix(root, tree) + CONFIG, cache)
+        self.root = _moved_root(root, tree, self.config["kb_root"])
+        self.prefix = _prefix(self.root, tree)  # empty, or ending in `/`
+        self.id = digest(self.prefix)[:8]  # tells a repository's knowledge bases apart
+
+    @classmethod
+    def open(
+        cls,
+        given: str | Path | None = None,
+        *,
+        start: Path | None = None,
+        staged: bool = False,
+        use_cache: bool = True,
+    ) -> "KnowledgeBase":
+        root, tree = discover(given, start or Path.cwd(), staged)
+        return cls(root, tree, Cache(state_folder(tree) if use_cache else None))
+
+    @cached_property
+    def pages(self) -> store.PageStore:
+        stamps = self.tree.scan(self.prefix)
+        for name in (*TECHNICAL_FILES, self.config.stated.get("mem_remote_cache_path")):
+            stamps.pop(f"{self.prefix}{name}", None)
+        database = None
+        if self.cache.folder:
+            database = self.cache.open(f"pages-{self.id}", store.SCHEMA, self.reading_key)
+        return store.PageStore(self.tree, stamps, database, self.place, self.config.statuses)
+
+    @property
+    def reading_key(self) -> str:
+        """Everything besides its own path and bytes that decides how a page is read."""
+        return repr((self.root.name, self.is_mem, self.config.folders, self.config.statuses))
+
+    @cached_property
+    def links(self) -> Resolver:
+        return Resolver(self.tree, self.pages, self.prefix)
+
+    @cached_property
+    def is_mem(self) -> bool:
+        """Whether the folder has adopted the MEM layout, and so can be held to it."""
+        return any(self.tree.has_file(self.prefix + name) for name in (INSTRUCTIONS, INDEX))
+
+    @cached_property
+    def entry(self) -> str | None:
+        """The page from which all others must be reachable."""
+        return self.links.index_of(self.prefix.rstrip("/"))
+
+    def place(self, path: str) -> Place:
+        if not path.startswith(self.prefix):
+            return Place("doc", "page", "", "present", "")
+        root_name = "" if self.is_mem and not self._is_named_for_kind else self.root.name
+        return locate(self.relative(path), root_name, self.config.folders)
+
+    @cached_property
+    def _is_named_for_kind(self) -> bool:
+        """`mem init docs/adr` leaves those pages decisions."""
+        return locate("page.md", self.root.name, {}).kind in ("decision", "task")
+
+    def relative(self, path: str) -> str:
+        """From the knowledge base's root."""
+        return path.removeprefix(self.prefix)
+
+    def area_index(self, page: Page) -> str | None:
+        """The index of the folder that gives `page` its kind, such as `tasks/index.md`."""
+        return self.links.index_of((self.prefix + page.area).rstrip("/"))
+
+    def visibility(self, page: Page) -> str:
+        """`served`, `human-only` (on the site, but not to agents) or `withheld`."""
+        if self.config.withholds(self.relative(page.path)) or page.unreadable:
+            return "withheld"
+        if page.visibility in _SERVED:
+            return "served"
+        return "human-only" if page.visibility == "human-only" else "withheld"
+
+    def path_of(self, typed: str | Path, start: Path | None = None) -> str:
+        """A path as the user typed it, from the tree's root. It may not exist."""
+        absolute = os.path.abspath(os.path.join(start or Path.cwd(), typed))
+        folder, name = os.path.split(absolute)
+        real = os.path.join(os.path.realpath(folder), name)
+        for candidate in (real, os.path.realpath(real)):
+            if Path(candidate).is_relative_to(self.tree.root):
+                return _prefix(Path(candidate), self.tree).rstrip("/")
+        return Path(os.path.relpath(real, self.tree.root)).as_posix()
+
+    def require_pages(self) -> None:
+        if not self.pages:
+            hint = "name another folder with `--kb DIR`, or start one with `mem init`"
+            raise MemError("no-pages", f"found no Markdown pages in {self.root}", hint)
+
+
+def _prefix(root: Path, tree: Tree) -> str:
+    return "" if root == tree.root else f"{root.relative_to(tree.root).as_posix()}/"
+
+
+def _moved_root(root: Path, tree: Tree, setting: str) -> Path:
+    """`kb_root` counts where it leads to an index that is not here; often it just names here."""
+    moved = (root / posixpath.normpath(setting)).resolve()
+    leads = (moved / INDEX).is_file() and not (root / INDEX).is_file()
+    return moved if leads and moved.is_relative_to(tree.root) else root
+
+
+def _load_config(tree: Tree, path: str, cache: Cache) -> Config:
+    if not tree.has_file(path):
+        return Config(path, {}, {}, [])
+    try:
+        text = tree.text(path)
+    except Unreadable as error:
+        return Config(path, {}, {}, [ConfigProblem(f"cannot be read: {error.message}", 0, "")])
+    database = cache.open("config", "CREATE TABLE configs (path PRIMARY KEY, key, data)")
+    key = digest(path), digest(text)
+    for (data,) in database.execute("SELECT data FROM configs WHERE path = ? AND key = ?", key):
+        return Config.load(data)
+    from mem.kb.config_file import read_config  # slow to import, and seldom needed
+
+    config = read_config(path, text)
+    with database:
+        database.execute("REPLACE INTO configs VALUES (?, ?, ?)", (*key, config.dump()))
+    return config

@@ -1,0 +1,82 @@
+"""SQLite files that only ever save time. Any of them may be deleted, damaged or unwritable."""
+
+import contextlib
+import hashlib
+import os
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from mem.kb.tree import Tree
+from mem.resources import build_id
+
+T = TypeVar("T")
+
+_opened: set[Path] = set()
+
+
+def digest(data: bytes | str) -> str:
+    raw = data.encode("utf-8", "surrogatepass") if isinstance(data, str) else data
+    return hashlib.sha1(raw, usedforsecurity=False).hexdigest()[:20]
+
+
+def state_folder(tree: Tree) -> Path:
+    """Where `mem` keeps its own files for this work tree: never inside it."""
+    if tree.repository and os.access(tree.repository.git_dir, os.W_OK):
+        return tree.repository.git_dir / "mem"
+    import platformdirs
+
+    return platformdirs.user_cache_path("mem", appauthor=False) / digest(str(tree.root))
+
+
+class Cache:
+    """Opens databases in one folder, or in memory when there is none."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder
+
+    def open(self, name: str, schema: str, inputs: str = "") -> sqlite3.Connection:
+        """A database with the tables in `schema`, emptied if `mem` or `inputs` has changed."""
+        version = int(digest(f"{build_id()} {inputs}")[:7], 16) or 1
+        if self.folder:
+            path = self.folder / f"{name}.sqlite"
+            _opened.add(path)
+            with contextlib.suppress(OSError, sqlite3.OperationalError):
+                self.folder.mkdir(parents=True, exist_ok=True)
+                if not path.exists() or os.access(path, os.W_OK):
+                    return _prepared(str(path), schema, version)
+        return _prepared(":memory:", schema, version)
+
+
+def _prepared(location: str, schema: str, version: int) -> sqlite3.Connection:
+    database = sqlite3.connect(location, timeout=60, isolation_level="IMMEDIATE")
+    database.execute("PRAGMA synchronous = OFF")
+
+    def outdated() -> bool:
+        return bool(database.execute("PRAGMA user_version").fetchone()[0] != version)
+
+    if outdated():
+        with database:
+            database.execute("BEGIN IMMEDIATE")
+            if outdated():  # another process may have been first
+                # Virtual tables go first, and take their own helper tables with them.
+                tables = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage"
+                for (table,) in database.execute(tables).fetchall():
+                    database.execute(f'DROP TABLE IF EXISTS "{table}"')
+                for statement in schema.split(";"):
+                    database.execute(statement)
+                database.execute(f"PRAGMA user_version = {version}")
+    return database
+
+
+def despite_damage(work: Callable[[], T]) -> T:
+    """Run `work`; if a cache turns out to be damaged, delete the caches and run it once more."""
+    try:
+        return work()
+    except sqlite3.DatabaseError:
+        for path in _opened:
+            for file in (path, path.with_name(f"{path.name}-journal")):
+                with contextlib.suppress(OSError):
+                    file.unlink()
+        return work()

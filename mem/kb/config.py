@@ -1,0 +1,111 @@
+"""The settings in effect. `schemas/config.schema.json` defines every key and its default."""
+
+import json
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from mem.errors import MemError
+from mem.kb.layout import FolderSetting
+from mem.resources import SCHEMAS
+
+
+class ConfigProblem(NamedTuple):
+    message: str
+    start: int
+    key: str  # dotted; empty when a whole block could not be read
+
+
+class Config:
+    """Valid settings by dotted key, such as `lint.stale_days.page`, and what was wrong."""
+
+    def __init__(
+        self,
+        path: str,
+        stated: dict[str, Any],
+        starts: dict[str, int],
+        problems: list[ConfigProblem],
+    ) -> None:
+        self.path = path
+        self.stated = stated
+        self.starts = starts  # where each key stands in the file
+        self.problems = problems
+
+    def __getitem__(self, key: str) -> Any:
+        value: Any = self.stated
+        for step in key.split("."):
+            value = value.get(step) if isinstance(value, dict) else None
+        return settings()[key].get("default") if value is None else value
+
+    def texts(self, key: str) -> list[str]:
+        return as_list(self[key])
+
+    @cached_property
+    def statuses(self) -> dict[str, str]:
+        """The project's own statuses, each with its state."""
+        states = ("open", "closed")
+        return {name: state for state in states for name in self.texts(f"memory.statuses.{state}")}
+
+    @cached_property
+    def folders(self) -> dict[str, FolderSetting]:
+        """By path from the root, ending in `/`."""
+        folders = {}
+        for folder, value in (self["folders"] or {}).items():
+            if isinstance(value, str):
+                value = {"tense" if value in ("present", "record") else "kind": value}
+            kind = "decision" if value.get("kind") == "adr" else value.get("kind", "")
+            name = folder.replace("\\", "/").removeprefix("./").strip("/")
+            folders[f"{name}/"] = FolderSetting(kind, value.get("tense", ""))
+        return folders
+
+    @cached_property
+    def withholds(self) -> Callable[[str], bool]:
+        """Whether a path from the root is withheld. Refuses to guess past a broken setting."""
+        for problem in self.problems:
+            if problem.key in ("", "memory") or "withh" in problem.key + problem.message:
+                raise MemError(
+                    "bad-config",
+                    f"{self.path}: {problem.message}",
+                    "it may name pages to withhold, so mend it first; `mem lint` shows the line",
+                )
+        return matcher(self.texts("memory.withhold"))
+
+    def dump(self) -> str:
+        return json.dumps([self.path, self.stated, self.starts, self.problems])
+
+    @classmethod
+    def load(cls, data: str) -> "Config":
+        path, stated, starts, problems = json.loads(data)
+        return cls(path, stated, starts, [ConfigProblem(*problem) for problem in problems])
+
+
+@cache
+def settings() -> dict[str, dict[str, Any]]:
+    """The schema of every setting, by dotted key."""
+
+    def leaves(schema: dict[str, Any], prefix: str) -> Iterator[tuple[str, dict[str, Any]]]:
+        for key, child in schema["properties"].items():
+            if "properties" in child:
+                yield from leaves(child, f"{prefix}{key}.")
+            else:
+                yield prefix + key, child
+
+    return dict(leaves(json.loads((SCHEMAS / "config.schema.json").read_bytes()), ""))
+
+
+def as_list(value: str | list[str] | None) -> list[str]:
+    """A list, which may have been written as one comma-separated string."""
+    items = value.split(",") if isinstance(value, str) else value or []
+    return [item.strip() for item in items if item.strip()]
+
+
+def matcher(patterns: list[str]) -> Callable[[str], bool]:
+    """Tests a path against patterns written as in `.gitignore`."""
+    if not patterns:
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except ValueError as error:
+        raise MemError("bad-config", f"a path pattern in the config is invalid: {error}") from None

@@ -1,0 +1,93 @@
+"""Reads `MEM.config.md`: frontmatter, then fenced `yaml` blocks, the later overriding."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from mem.kb.config import Config, ConfigProblem, settings
+from mem.kb.frontmatter import KeyPath, Yaml, read_yaml
+from mem.kb.markdown import Document, parse, unix_returns
+from mem.kb.schemas import Schemas
+
+# The config is a page too, so its frontmatter may describe it.
+_PAGE_KEYS = ("title", "description", "date", "updated", "tags", "visibility")
+_YAML_11 = {"yes": True, "on": True, "no": False, "off": False}
+
+
+def read_config(path: str, text: str) -> Config:
+    stated: dict[str, Any] = {}
+    starts: dict[str, int] = {}
+    problems = []
+    schemas = Schemas({})
+    for data, places, problem in _blocks(parse(text)):
+        if problem:
+            key = "duplicate" if data and "twice" in problem.message else ""
+            problems.append(ConfigProblem(f"invalid YAML: {problem.message}", problem.start, key))
+        if not isinstance(data, dict):
+            if data is not None:
+                problems.append(ConfigProblem("expected `key: value` lines", places[()].start, ""))
+            continue
+        block_starts = {_dotted(keys).lower(): place.key for keys, place in places.items()}
+        data = _tidied(data, "")
+        violations = schemas.violations("config", data)
+        for violation in violations:
+            key = _dotted(violation.path)
+            problems.append(ConfigProblem(violation.message, block_starts.get(key.lower(), 0), key))
+            _drop(data, violation.path)
+        _merge(stated, data)
+        starts |= block_starts
+    return Config(path, stated, starts, problems)
+
+
+def _blocks(document: Document) -> Iterator[Yaml]:
+    data, places, problem = document.frontmatter[:3]
+    yield Yaml({key: data[key] for key in data if key.lower() not in _PAGE_KEYS}, places, problem)
+    source = unix_returns(document.text)
+    for block in document.blocks:
+        if block.language in ("yaml", "yml") and not block.quoted:
+            fenced = source[block.start : block.end]
+            first = fenced.find("\n") + 1
+            content = re.sub(r"(?m)^ *(?:```+|~~~+)\s*\Z", "", fenced[first:])
+            yield read_yaml(content, block.start + first)
+
+
+def _dotted(path: KeyPath) -> str:
+    return ".".join(map(str, path))
+
+
+def _tidied(data: dict[str, Any], prefix: str) -> dict[str, Any]:
+    """Keys and choices in lower case, `yes` and `no` as switches, and empty values left out."""
+    tidy = {}
+    for key, value in data.items():
+        name = key.lower()
+        schema = settings().get(prefix + name)
+        if isinstance(value, dict):
+            value = (
+                {inner: item for inner, item in value.items() if item is not None}
+                if schema
+                else _tidied(value, f"{prefix}{name}.")
+            )
+        elif schema and isinstance(value, str):
+            if schema.get("type") == "boolean":
+                value = (_YAML_11 | {"true": True, "false": False}).get(value.lower(), value)
+            elif "enum" in schema:
+                value = value.lower()
+        if value is not None:
+            tidy[name] = value
+    return tidy
+
+
+def _drop(data: Any, path: KeyPath) -> None:
+    """Remove an invalid value, or the list that holds it, so that the default applies."""
+    if len(path) > 1 and isinstance(data.get(path[0]), dict):
+        _drop(data[path[0]], path[1:])
+    else:
+        data.pop(path[0], None)
+
+
+def _merge(into: dict[str, Any], data: dict[str, Any]) -> None:
+    for key, value in data.items():
+        if isinstance(value, dict) and isinstance(into.get(key), dict):
+            _merge(into[key], value)
+        else:
+            into[key] = value

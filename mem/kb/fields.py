@@ -1,0 +1,127 @@
+"""What a page states about itself, in frontmatter or in lines such as `**Status:** Done`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from mem.kb.markdown import Document, unix_returns
+from mem.kb.page import Status
+from mem.kb.vocabulary import (
+    FIELD_NAMES,
+    STATUS_NAMES,
+    STATUS_STATES,
+    field_name,
+    starts_with_word,
+    words,
+)
+
+# Further down, a labelled line is about a part of the page, such as one phase of a plan.
+_HEAD_LINES = 30
+_LABEL = re.compile(
+    r"""^[ \t]{0,8} (?P<lead>(?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3})
+        [*_]{0,2} (?P<key>[^\W\d_][^\W_]{1,20}(?:[ _-][^\W_]{1,20}){0,2}) [*_]{0,2} [ \t]{0,40}
+        (?:[:：](?:[*_]{1,2}(?=\s))?|(?P<cell>\|)) [ \t]* (?P<value>[^\r\n]*)""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+class Field(NamedTuple):
+    """One statement. `start` and `end` enclose the value as typed."""
+
+    name: str
+    value: Any
+    style: str  # frontmatter, line or section
+    key: int
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return next(iter(as_texts(self.value)), "")
+
+
+def as_texts(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [text for item in value for text in as_texts(item)]
+    if value is None or isinstance(value, dict):
+        return []
+    text = str(value).lower() if isinstance(value, bool) else str(value).strip()
+    return [text] if text else []
+
+
+def read_fields(document: Document) -> dict[str, Field]:
+    """The first statement of each field: frontmatter, then labelled lines, then sections."""
+    fields: dict[str, Field] = {}
+    for field in (*_frontmatter(document), *_head_labels(document), *_sections(document)):
+        if field.name not in fields or fields[field.name].value is None:
+            fields[field.name] = field
+    return fields
+
+
+def _frontmatter(document: Document) -> list[Field]:
+    data, places = document.frontmatter[:2]
+    # `status` outranks its synonym `state`, wherever each stands.
+    keys = sorted(data, key=lambda key: field_name(key) != key.lower())
+    return [Field(field_name(key), data[key], "frontmatter", *places[key,]) for key in keys]
+
+
+def labels(document: Document, end: int | None = None) -> Iterator[Field]:
+    """Lines of the form `Label: value`, also as a bullet, quote, heading or table row."""
+    text = unix_returns(document.text)
+    for line in _LABEL.finditer(text, document.frontmatter.end, len(text) if end is None else end):
+        value, block = line["value"], document.block_at(line.start("key"))
+        if block is None or block.kind in ("code", "html", "header"):
+            continue
+        if line["cell"] and block.kind != "row":
+            continue
+        value = value.partition("|")[0].rstrip() if block.kind == "row" else value.rstrip()
+        start = line.start("value")
+        yield Field(field_name(line["key"]), value, "line", line.start(), start, start + len(value))
+
+
+def _head_labels(document: Document) -> Iterator[Field]:
+    head = re.compile(rf"(?:[^\r\n]*(?:\r\n?|\n|\Z)){{0,{_HEAD_LINES}}}")
+    found = head.match(document.text, document.frontmatter.end)
+    for field in labels(document, found.end() if found else None):
+        if field.value and field.name in FIELD_NAMES.values() and field.name != "description":
+            yield field
+
+
+def _sections(document: Document) -> Iterator[Field]:
+    for heading in document.headings:
+        name = field_name(heading.text) if len(heading.text) < 25 else ""
+        if heading.level > 3 or name not in ("status", "date", "updated"):
+            continue
+        blocks = [block for block in document.section_blocks(heading) if block.kind != "html"]
+        if blocks and blocks[0].kind in ("paragraph", "item"):
+            first_line = re.compile(r"(?:[-+*][ \t]+)?([^\r\n]*\S)")
+            if line := first_line.match(document.text, blocks[0].start):
+                yield Field(name, line[1], "section", heading.start, *line.span(1))
+
+
+def recognise_status(text: str, extra: Mapping[str, str]) -> tuple[str, str, str]:
+    """The status that `text` opens with: the words that say it, its name and its state.
+
+    `extra` holds the config's own statuses, each with its state. All three are empty if unknown.
+    """
+    plain = words(text[:80])
+    if plain in STATUS_NAMES and not extra:
+        return plain, STATUS_NAMES[plain], STATUS_STATES[STATUS_NAMES[plain]]
+    known = {word: (name, STATUS_STATES[name]) for word, name in STATUS_NAMES.items()}
+    known |= {words(name): (name, state) for name, state in extra.items()}
+    word = max((w for w in known if w and starts_with_word(plain, w)), key=len, default="")
+    return (word, *known[word]) if word else ("", "", "")
+
+
+def read_status(field: Field | None, source: str, extra: Mapping[str, str]) -> Status:
+    if field is None or not field.text:
+        return Status()
+    word, name, state = recognise_status(field.text, extra)
+    if not word:
+        # A sentence under `## Status` is about some topic's status, not the page's.
+        is_topic = field.style == "section" and len(field.text.split()) > 3
+        return Status() if is_topic else Status(field.text[:80], "", "", field.start, field.end)
+    spelled = re.compile(r"[\W_]+".join(map(re.escape, re.split(r"[ ']", word))), re.IGNORECASE)
+    found = spelled.search(source, field.start, field.end)
+    start, end = found.span() if found else (field.start, field.end)
+    return Status(source[start:end], name, state, start, end)

@@ -1,0 +1,87 @@
+"""What a page's place in the folders says about it."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from mem.kb.vocabulary import FOLDER_KINDS, FOLDER_STAGES, INDEX_NAMES, RECORD_KINDS
+
+INSTRUCTIONS = "MEM.md"
+CONFIG = "MEM.config.md"
+INDEX = "MEM.index.md"
+PROJECT = "MEM.project.md"
+# A knowledge base's own schemas and templates. Dot folders hold no pages and are never published.
+OWN_FOLDER = ".mem"
+
+_INDEX_STEMS = {name.lower() for name in INDEX_NAMES}
+_TEMPLATE = re.compile(r"(?:^|[-_. ])template$|^_?template(?:[-_.]\w+)?$", re.IGNORECASE)
+
+
+class FolderSetting(NamedTuple):
+    kind: str = ""
+    tense: str = ""
+
+
+class Place(NamedTuple):
+    kind: str  # decision, task, doc, ...
+    role: str  # page; or index, template or core, which need none of their kind's structure
+    stage: str  # current, done, archive, or empty
+    tense: str  # present or record
+    area: str  # the folder that gave the kind, from the root, ending in `/`; empty for the root
+
+
+def stem(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return name.rpartition(".")[0] or name
+
+
+def locate(relative: str, root_name: str, settings: Mapping[str, FolderSetting]) -> Place:
+    """Classify a path from the knowledge base's root. `root_name` lets `--kb docs/adr` count."""
+    *folders, name = relative.split("/")
+    kind = FOLDER_KINDS.get(_plain(root_name), "doc")
+    stage = tense = area = walked = ""
+    settled = False  # the config has spoken, or the folders below belong to an extension
+    for folder in folders:
+        walked += f"{folder}/"
+        setting = settings.get(walked, FolderSetting())
+        named = FOLDER_KINDS.get(_plain(folder))
+        tense = setting.tense or tense
+        if setting.kind:
+            kind, area, settled = setting.kind, walked, True
+        elif named and not settled and _overrides(named, kind, top=walked == f"{folder}/"):
+            kind, area, settled = named, walked, named == "extension"
+        if stage != "archive":
+            stage = FOLDER_STAGES.get(_plain(folder), stage)
+    if not tense:
+        tense = "record" if kind in RECORD_KINDS or stage in ("done", "archive") else "present"
+    return Place(kind, _role(folders, name), stage, tense, area)
+
+
+def _plain(folder: str) -> str:
+    """`03-Decision_Records` and `.tickets` are the usual names too."""
+    return folder.lower().replace("_", "-").lstrip("0123456789.- ")
+
+
+def _overrides(inner: str, outer: str, top: bool) -> bool:
+    """Whether a folder's name says more than its parent's: `docs/adr` does, `tasks/docs` not."""
+    if top:
+        return True
+    if inner == "extension" or outer in ("log", "draft"):
+        return False
+    if outer in RECORD_KINDS or outer == "troubleshooting":
+        return outer == "record" and inner in ("task", "decision")
+    return inner != "doc"
+
+
+def _role(folders: list[str], name: str) -> str:
+    if stem(name).lower() in _INDEX_STEMS:
+        return "index"
+    if not folders and name.startswith("MEM.") and name != PROJECT:
+        return "core"
+    in_templates = any(_plain(folder) == "templates" for folder in folders)
+    return "template" if in_templates or _is_template(stem(name)) else "page"
+
+
+def _is_template(name: str) -> bool:
+    # `adr-template` is one; `2026-03-02-use-an-email-template` is about one.
+    return bool(_TEMPLATE.search(name)) and len(re.findall(r"[^\W\d_]+", name)) <= 3

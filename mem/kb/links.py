@@ -1,0 +1,238 @@
+"""The one link resolver. A link that lint accepts leads to the same place on the site."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from mem.kb.anchors import slug
+from mem.kb.layout import stem
+from mem.kb.page import Link, Page
+from mem.kb.store import PageStore
+from mem.kb.tree import Tree, fold, is_markdown
+from mem.kb.vocabulary import INDEX_NAMES, words
+
+_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:-\d+)?$)|//|www\.")
+# On GitHub and GitLab, enough `../` leads from a file to the project's other tabs.
+_HOST_PAGE = re.compile(
+    r"(?:\.\./)+(?:-|issues|pulls?|wiki|releases|actions|discussions|commits?|compare|blob|tree|"
+    r"labels|milestones?|projects|security|tags|merge_requests)(?:/|$)"
+)
+_LINE_ANCHOR = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
+
+
+class Target(NamedTuple):
+    """Where a link leads.
+
+    `state` is one of:
+    - found: `path` is a file or folder, and `anchor` the id within it, if one was asked for
+    - loose: the same, but only from the repository root or with `.md` added
+    - no-anchor: `path` exists, but has no heading for `anchor`
+    - wrong-case: `path` is the file that differs only in letter case
+    - ambiguous: `path` is the first of `others`
+    - missing: `path` is where it was looked for
+    - external: a URL, or a place that cannot be checked, such as a submodule
+    """
+
+    state: str
+    path: str = ""
+    anchor: str = ""
+    others: tuple[str, ...] = ()
+
+    @property
+    def exists(self) -> bool:
+        return self.state not in ("missing", "external")
+
+
+_ELSEWHERE = Target("external")
+
+
+class Resolver:
+    def __init__(self, tree: Tree, pages: PageStore, prefix: str) -> None:
+        self._tree = tree
+        self._pages = pages
+        self._prefix = prefix
+        self._resolved: dict[str, list[Target]] = {}
+        self._located: dict[tuple[str, str], Target] = {}
+
+    def of(self, page: Page) -> Iterator[tuple[Link, Target]]:
+        """Each of the page's links, with where it leads."""
+        if page.path not in self._resolved:
+            self._resolved[page.path] = [self.resolve(page.path, link) for link in page.links]
+        return zip(page.links, self._resolved[page.path], strict=True)
+
+    def related(self, page: Page, role: str) -> list[str]:
+        """The pages that `page` names as, say, `superseded_by`."""
+        if not any(link.role == role for link in page.links):
+            return []
+        targets = (target for link, target in self.of(page) if link.role == role and target.exists)
+        return list(dict.fromkeys(t.path for t in targets if t.path in self._pages))
+
+    def page_at(self, target: Target) -> str | None:
+        """The page that a reader lands on. A folder shows only its own index."""
+        if not target.exists:
+            return None
+        return target.path if target.path in self._pages else self.index_of(target.path)
+
+    def index_of(self, folder: str) -> str | None:
+        return self._indexes.get(folder)
+
+    def resolve(self, source: str, link: Link) -> Target:
+        form, target = link.form, link.target
+        name, _, fragment = target.partition("#")
+        if form in ("wiki", "embed"):
+            found = self._by_name(source, name.strip())
+            # `#Parent#Child` names the last heading; `#^id` a block, which has no anchor.
+            fragment = "" if "^" in fragment else fragment.rpartition("#")[2]
+        elif ":" in target or target.startswith(("//", "www.")):
+            if (_EXTERNAL.match(target) and form != "field") or "://" in target:
+                return _ELSEWHERE
+            found = self._by_form(source, form, re.sub(r":\d+(?:-\d+)?$", "", name))
+        else:
+            found = self._by_form(source, form, name)
+        if fragment and found.state in ("found", "loose") and is_markdown(found.path):
+            return self._with_anchor(found, fragment, by_text=form in ("wiki", "embed"))
+        return found._replace(anchor=fragment) if fragment else found
+
+    def _by_form(self, source: str, form: str, name: str) -> Target:
+        if form == "field":
+            return self._by_name(source, name)
+        if not name or name[0] == "?":
+            return Target("found", source)
+        folder = source.rpartition("/")[0]
+        if form == "code":
+            paths = (_join(base, name) for base in (folder, self._prefix, ""))
+            return next((Target("found", p) for p in paths if p in self._pages), _ELSEWHERE)
+        if (folder, name) not in self._located:
+            self._located[folder, name] = self._by_url(folder, name)
+        return self._located[folder, name]
+
+    def _by_url(self, folder: str, url: str) -> Target:
+        if (path := _join(folder, url)) in self._pages and "%" not in url and url[0] != "/":
+            return Target("found", path)
+        if re.search(r"\{\{|\{%|\$\{", url):  # a site generator fills this in
+            return _ELSEWHERE
+        name = unquote(url.partition("?")[0], errors="surrogateescape")
+        bases = ("", self._prefix) if name.startswith("/") else (folder,)
+        exact = [_join(base, name.lstrip("/")) for base in bases]
+        for path in exact:
+            if found := self._at(path):
+                return found
+        loose = [re.sub(r"\.html$|$", ".md", path, count=1) for path in exact]
+        if "/" in name.strip("/") and not name.startswith((".", "/")):
+            loose.append(_join("", name))
+        if "\\" in name:
+            loose.append(_join(folder, name.replace("\\", "/")))
+        return next(
+            (Target("loose", path) for path in loose if path in self._tree),
+            Target("missing", exact[-1]),
+        )
+
+    def _at(self, path: str) -> Target | None:
+        tree = self._tree
+        if f"{path}/".startswith("../"):
+            if tree.repository:
+                return _ELSEWHERE if _HOST_PAGE.match(path) else None
+            return _ELSEWHERE if os.path.exists(f"{tree.root}/{path}") else None
+        if spelling := tree.spelling(path):
+            same = unicodedata.normalize("NFC", spelling) == unicodedata.normalize("NFC", path)
+            return Target("found" if same else "wrong-case", spelling)
+        hidden = not tree.repository and "\0" not in path and tree.has_file(path)
+        return _ELSEWHERE if hidden or path.startswith(tree.opaque) else None
+
+    def _by_name(self, source: str, name: str) -> Target:
+        """A path from the page, the root or the repository; else a unique ending, title or key."""
+        if not name:
+            return Target("found", source)
+        folder = source.rpartition("/")[0]
+        for base in (folder, self._prefix, "") if name[0] != "/" else (self._prefix, ""):
+            path = _join(base, name.lstrip("/"))
+            # A bare name is a page of the knowledge base, whatever lies at the repository root.
+            if path.startswith(self._prefix) or "/" in name or "." in name:
+                for candidate in (f"{path}.md", path):
+                    if candidate in self._tree.files:
+                        return Target("found", candidate)
+        wanted = fold(_join(folder, name) if name.startswith(("./", "../")) else name.strip("/"))
+        matches = [
+            path
+            for path in self._by_file_name.get(wanted.rpartition("/")[2], ())
+            if any(f"/{fold(p)}".endswith(f"/{wanted}") for p in (path, path.rpartition(".")[0]))
+        ]
+        matches = [path for path in matches if path in self._pages] or matches
+        if not matches and (inside := _join(self._prefix, name.strip("/"))) in self._tree.folders:
+            return Target("found", inside)
+        matches = matches or self._by_key.get(_key(name), [])
+        if len(matches) > 1:
+            return Target("ambiguous", matches[0], others=tuple(matches))
+        return Target("found", matches[0]) if matches else Target("missing", _join(folder, name))
+
+    def named(self, name: str) -> list[str]:
+        """The pages whose file name, with or without its ending, is `name`."""
+        return [path for path in self._by_file_name.get(fold(name), ()) if path in self._pages]
+
+    @cached_property
+    def _by_file_name(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for path in sorted(self._tree.files):
+            if path.startswith(self._prefix):
+                names[fold(path.rpartition("/")[2])].append(path)
+                if path in self._pages:
+                    names[fold(stem(path))].append(path)
+        return dict(names)
+
+    @cached_property
+    def _by_key(self) -> dict[str, list[str]]:
+        """Pages by topic, id or alias; failing that by number, as in `ADR-7`; then by title."""
+        keys: dict[str, list[str]] = defaultdict(list)
+        numbers: dict[str, list[str]] = defaultdict(list)
+        titles: dict[str, list[str]] = defaultdict(list)
+        for page in self._pages.all():
+            stated = (v for name in ("topic", "id", "aliases") for v in page.fields.get(name, ()))
+            for key in {_key(value) for value in stated}:
+                keys[key].append(page.path)
+            number = re.match(r"(?i)([a-z]*)[-_ ]?(\d+)(?![\d.]|-\d\d-)", stem(page.path))
+            if number and (series := number[1] or ("adr" if page.kind == "decision" else "")):
+                numbers[_key(f"{series} {number[2]}")].append(page.path)
+            for key in {_key(page.title), _key(stem(page.path))}:
+                titles[key].append(page.path)
+        return {key: paths for key, paths in (titles | numbers | keys).items() if key}
+
+    @cached_property
+    def _indexes(self) -> dict[str, str]:
+        ranks = {name.lower(): rank for rank, name in enumerate(INDEX_NAMES)}
+        endings = tuple(f"{name}{ending}" for name in ranks for ending in (".md", ".markdown"))
+        named = [p for p in self._pages if p.lower().endswith(endings) and stem(p).lower() in ranks]
+        named.sort(key=lambda path: ranks[stem(path).lower()], reverse=True)
+        return {path.rpartition("/")[0]: path for path in named}
+
+    def _with_anchor(self, target: Target, fragment: str, by_text: bool) -> Target:
+        page = self._pages.read(target.path)
+        anchors = [heading.anchor for heading in page.headings]
+        if fragment in anchors or fragment in page.ids or page.unreadable:
+            return Target(target.state, target.path, fragment)
+        # Browsers decode the fragment, and GitHub also tries it in lower case.
+        wanted = fold(unquote(fragment)).removeprefix("user-content-")
+        for anchor in (*anchors, *page.ids):
+            if fold(anchor) == wanted or (by_text and anchor == slug(fragment.strip())):
+                return target._replace(anchor=anchor)
+        for heading in page.headings if by_text else ():
+            if words(heading.text) == words(fragment):
+                return target._replace(anchor=heading.anchor)
+        if wanted == "top" or _LINE_ANCHOR.fullmatch(fragment) or wanted.startswith(":~:"):
+            return target
+        return Target("no-anchor", target.path, unquote(fragment))
+
+
+def _join(folder: str, name: str) -> str:
+    path = posixpath.normpath(f"{folder}/{name}" if folder else name)
+    return "" if path == "." else path
+
+
+def _key(name: str) -> str:
+    """`ADR-0007`, `adr 7` and `ADR7` are one key."""
+    return re.sub(r"^([a-z]+) ?0*(\d+)$", r"\1 \2", words(fold(name)))

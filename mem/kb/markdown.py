@@ -1,0 +1,300 @@
+"""The one Markdown parser: a page's text becomes blocks, headings and links, with positions."""
+
+import html
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pyromark
+
+from mem.errors import Unreadable
+from mem.kb.anchors import Anchors
+from mem.kb.frontmatter import Frontmatter, read_frontmatter
+from mem.kb.page import Heading, Link
+
+MAX_NESTING = 100
+
+OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_TASKLISTS
+    | pyromark.Options.ENABLE_GFM
+    | pyromark.Options.ENABLE_WIKILINKS
+)
+# Not CommonMark, but MkDocs, Pandoc and MyST all name a heading this way.
+EXPLICIT_ID = re.compile(r"\{:? ?#([\w.:-]+)(?: [^{}]{0,200})?\}$")
+HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+HTML_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)((?:[\s/][^<>]*)?)>")
+HTML_ATTRIBUTE = re.compile(
+    r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I
+)
+# `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern.
+_NOT_WIKILINK = re.compile(r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]""", re.DOTALL)
+_LEAVES = {"Paragraph": "paragraph", "Item": "item", "TableRow": "row", "TableHead": "header"}
+_INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})
+
+
+class Block(NamedTuple):
+    """A run of text with no block inside it."""
+
+    kind: str  # paragraph, item, row, header, heading, code or html
+    start: int
+    end: int
+    text: str  # without markup, except that inline code keeps its backticks
+    quoted: bool
+    language: str = ""
+
+
+class Snippet(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class Document:
+    """Everything that one parse of a file yields."""
+
+    text: str
+    frontmatter: Frontmatter
+    blocks: list[Block] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    code: list[Snippet] = field(default_factory=list)  # inline code, without its backticks
+    comments: list[Snippet] = field(default_factory=list)
+    undefined: list[Snippet] = field(default_factory=list)  # the `b` of `[a][b]`, and the whole
+
+    def block_at(self, offset: int) -> Block | None:
+        position = bisect_right(self.blocks, offset, key=lambda block: block.start) - 1
+        inside = position >= 0 and offset < self.blocks[position].end
+        return self.blocks[position] if inside else None
+
+    def in_code(self, offset: int) -> bool:
+        block = self.block_at(offset)
+        position = bisect_right(self.code, offset, key=lambda span: span.start) - 1
+        inline = position >= 0 and offset < self.code[position].end
+        return inline or (block is not None and block.kind == "code")
+
+    def in_prose(self, offset: int) -> bool:
+        block = self.block_at(offset)
+        return block is not None and block.kind != "html" and not self.in_code(offset)
+
+    def section_end(self, heading: Heading) -> int:
+        """Where the section ends, its subsections included."""
+        position = bisect_right(self.headings, heading.start, key=lambda other: other.start)
+        for index in range(position, len(self.headings)):
+            if self.headings[index].level <= heading.level:
+                return self.headings[index].start
+        return len(self.text)
+
+    def section_blocks(self, heading: Heading) -> list[Block]:
+        first = bisect_right(self.blocks, heading.start, key=lambda block: block.start)
+        last = bisect_left(self.blocks, self.section_end(heading), key=lambda block: block.start)
+        return self.blocks[first:last]
+
+
+def is_wikilink(target: str) -> bool:
+    return bool(target.strip()) and not _NOT_WIKILINK.search(target)
+
+
+def unix_returns(text: str) -> str:
+    """Lone carriage returns as newlines. No offset moves."""
+    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+
+
+def offsets(body: str, base: int) -> Callable[[int], int]:
+    """Turns the parser's offsets, which count bytes of `body`, into offsets in the whole text."""
+    if body.isascii():
+        return base.__add__
+    continuations = [found.start() for found in re.finditer(rb"[\x80-\xbf]", body.encode())]
+    return lambda offset: base + offset - bisect_left(continuations, offset)
+
+
+def parse(text: str) -> Document:
+    source = unix_returns(text)
+    document = Document(text, read_frontmatter(source))
+    _Parser(document, source).run()
+    return document
+
+
+class _Parser:
+    def __init__(self, document: Document, source: str) -> None:
+        self.document = document
+        self.source = source
+        self.body = source[document.frontmatter.end :]
+        self.at = offsets(self.body, document.frontmatter.end)
+        self.anchors = Anchors()
+        self.used_labels: set[str] = set()
+        self.depth = self.quotes = 0
+        # The block being read.
+        self.parts: list[str] = []
+        self.kind = "paragraph"
+        self.start = 0
+        self.detail = ""  # a heading's level, a code block's language
+        self.linked = False
+
+    def run(self) -> None:
+        parts = self.parts
+        events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
+            self.body, options=OPTIONS, merge_text=True, broken_link_callback=self.undefined
+        )
+        for event, span in events:
+            if event.__class__ is str:
+                if event != "Rule":
+                    parts.append("\n")
+                continue
+            [(name, value)] = event.items()
+            if name == "Text" or name == "Html":
+                parts.append(value)
+            elif name == "Start":
+                self.open(value, span)
+            elif name == "End":
+                self.close(value, span)
+            elif name == "Code":
+                self.inline_code(value, self.at(span["start"]), self.at(span["end"]))
+            elif name == "InlineHtml":
+                self.html(self.at(span["start"]), self.at(span["end"]))
+        if "]:" in self.body:
+            self.definitions()
+        self.document.links.sort(key=lambda link: link.start)
+
+    def open(self, tag: Any, span: Any) -> None:
+        self.depth += 1
+        if self.depth > MAX_NESTING:
+            raise Unreadable(f"it nests deeper than the limit of {MAX_NESTING}")
+        name, value = (tag, tag) if tag.__class__ is str else next(iter(tag.items()))
+        if name in _INLINE:
+            return
+        start = self.at(span["start"])
+        if name in ("Link", "Image"):
+            self.link(value, name == "Image", start, self.at(span["end"]))
+            return
+        # The first paragraph of a loose list's item is that item.
+        if name == "Paragraph" and self.kind == "item" and not self.parts:
+            return
+        self.flush(start)
+        self.kind, self.start = _LEAVES.get(name, "paragraph"), start
+        if name == "Heading":
+            self.kind, self.detail = "heading", value["level"][1]
+        elif name == "CodeBlock":
+            self.kind, self.detail = "code", "" if value == "Indented" else value["Fenced"]
+        elif name == "HtmlBlock":
+            self.kind = "html"
+            self.html(start, self.at(span["end"]))
+        elif name == "BlockQuote":
+            self.quotes += 1
+
+    def close(self, tag: Any, span: Any) -> None:
+        self.depth -= 1
+        name = tag if tag.__class__ is str else next(iter(tag))
+        if name == "TableCell":
+            self.parts.append(" | ")
+        elif name not in _INLINE and name not in ("Link", "Image"):
+            end = self.at(span["end"])
+            self.flush(end)
+            self.kind, self.start = "paragraph", end
+            self.quotes -= name == "BlockQuote"
+
+    def flush(self, end: int) -> None:
+        self.linked = False
+        if not self.parts and self.kind != "heading":
+            return
+        text = "".join(self.parts).removesuffix(" | ")
+        self.parts.clear()
+        language = self.detail.split()[0].lower() if self.kind == "code" and self.detail else ""
+        explicit = EXPLICIT_ID.search(text[-300:]) if text.endswith("}") else None
+        if explicit and (self.kind == "heading" or explicit[0] == text):
+            self.document.ids.append(explicit[1])
+        if self.kind == "heading":
+            plain = text.replace("`", "")
+            anchor = self.anchors.take(plain.strip(" "))
+            if explicit:
+                self.document.ids.append(anchor)  # GitHub shows the braces, and slugs them
+                plain, anchor = plain.removesuffix(explicit[0]), explicit[1]
+            title = " ".join(plain.split())
+            self.document.headings.append(Heading(int(self.detail), title, anchor, self.start))
+        self.document.blocks.append(
+            Block(self.kind, self.start, end, text, self.quotes > 0, language)
+        )
+
+    def inline_code(self, value: str, start: int, end: int) -> None:
+        self.parts.append(f"`{value}`")
+        found = self.source.find(value, start + 1, end)
+        if found >= 0:
+            start, end = found, found + len(value)
+        self.document.code.append(Snippet(value, start, end))
+        if value[-3:].lower() == ".md" or value.lower().endswith(".markdown"):
+            self.add("code", value, start, end)
+
+    def add(self, form: str, target: str, start: int, end: int) -> None:
+        self.document.links.append(Link(form, target, start, end, "" if self.linked else "entry"))
+        self.linked = True
+
+    def link(self, link: Any, image: bool, start: int, end: int) -> None:
+        style, target = link["link_type"], link["dest_url"]
+        if style == "Inline":
+            self.add(
+                "image" if image else "markdown", target, *self.destination(target, start, end)
+            )
+        elif style.__class__ is dict:
+            if is_wikilink(target):
+                # In a table the alias follows `\|`, and the parser leaves the backslash in.
+                target = target.removesuffix("\\").strip()
+                first = max(self.source.find(target, start, end), start)
+                self.add("embed" if image else "wiki", target, first, first + len(target))
+        elif link["id"]:
+            self.used_labels.add(_label(link["id"]))
+
+    def destination(self, target: str, start: int, end: int) -> tuple[int, int]:
+        """Where the target of an inline link stands. The parser only gives the whole link."""
+        if self.source.endswith(f"]({target})", start, end):
+            return end - 1 - len(target), end - 1
+        title = r"""(?:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\((?:[^()\\]|\\.)*\)))?"""
+        tail = re.compile(rf"\]\(\s*(?:<([^<>\n]*)>|(\S*?)){title}\s*\)$", re.DOTALL)
+        opening = end
+        for _ in range(20):
+            opening = self.source.rfind("](", start, opening)
+            if found := tail.match(self.source, max(opening, start), end):
+                return found.span(found.lastindex or 0)
+        return start, start
+
+    def definitions(self) -> None:
+        for label, definition in pyromark.reference_definitions(self.body, options=OPTIONS).items():
+            target, span = definition["dest"], definition["span"]
+            # An unused `[Note]: careful` is prose that happens to parse as a definition.
+            if _label(label) in self.used_labels or re.search(r"/|\.\w+(#|$)", target):
+                pattern = re.compile(r"\]:[\s>]*(?:<([^<>\n]*)>|(\S+))")
+                if found := pattern.search(self.source, self.at(span["start"])):
+                    start, end = found.span(found.lastindex or 0)
+                    self.document.links.append(Link("definition", target, start, end))
+
+    def undefined(self, link: Any) -> None:
+        if link["link_type"] != "Shortcut":
+            start, end = self.at(link["span"]["start"]), self.at(link["span"]["end"])
+            self.document.undefined.append(Snippet(link["reference"], start, end))
+
+    def html(self, start: int, end: int) -> None:
+        visible = start
+        for comment in HTML_COMMENT.finditer(self.source, start, end):
+            self.tags(visible, comment.start())
+            self.document.comments.append(Snippet(comment[0], *comment.span()))
+            visible = comment.end()
+        self.tags(visible, end)
+
+    def tags(self, start: int, end: int) -> None:
+        for tag in HTML_TAG.finditer(self.source, start, end):
+            for attribute in HTML_ATTRIBUTE.finditer(self.source, *tag.span(3)):
+                name, group = attribute[1].lower(), attribute.lastindex or 0
+                value, element = html.unescape(attribute[group]), tag[2].lower()
+                if name == "id" or (element, name) == ("a", "name"):
+                    self.document.ids.append(value)
+                elif (element, name) in (("a", "href"), ("img", "src")):
+                    self.add("html", value, *attribute.span(group))
+
+
+def _label(text: str) -> str:
+    return " ".join(text.casefold().split())

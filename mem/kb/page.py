@@ -1,0 +1,120 @@
+"""A page as the rest of the knowledge base sees it: small, plain data that the cache can hold.
+
+Positions are offsets in characters into the decoded file, line ends as they are.
+"""
+
+import json
+from typing import Any, NamedTuple
+
+from mem.kb.vocabulary import ITEM_KINDS, RETIRED_STATUSES
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    anchor: str
+    start: int
+
+
+class Link(NamedTuple):
+    """A pointer to a page or file. `start` and `end` enclose the target alone."""
+
+    # markdown, image, definition, html, wiki or embed; `code` for a backticked page path;
+    # `field` for a frontmatter value that names a page.
+    form: str
+    target: str
+    start: int
+    end: int
+    # `entry` for the first link of a list item, row or paragraph; else the relation that the
+    # page states, such as `superseded_by`; else empty.
+    role: str = ""
+
+
+class Status(NamedTuple):
+    text: str = ""  # as written
+    name: str = ""  # the status it stands for; empty when unknown
+    state: str = ""  # open, closed or standing
+    start: int = 0
+    end: int = 0
+
+
+class Marker(NamedTuple):
+    """A doubt marker."""
+
+    name: str
+    start: int
+
+
+class Ignore(NamedTuple):
+    """A `mem-ignore` comment: one rule (or `*`), and the stretch of text it covers."""
+
+    rule: str
+    start: int
+    end: int
+
+
+class Page(NamedTuple):
+    path: str
+    kind: str
+    role: str
+    stage: str
+    tense: str
+    area: str
+    title: str
+    unreadable: str = ""  # why the file could not be read
+    description: str = ""
+    status: Status = Status()
+    date: str = ""  # YYYY-MM-DD or empty, like the next two
+    updated: str = ""
+    verified: str = ""
+    visibility: str = ""
+    tokens: int = 0
+    fields: dict[str, list[str]] = {}  # noqa: RUF012 - the known keys, each as a list of texts
+    headings: tuple[Heading, ...] = ()
+    ids: tuple[str, ...] = ()  # anchors other than the headings' own
+    links: tuple[Link, ...] = ()
+    markers: tuple[Marker, ...] = ()
+    ignores: tuple[Ignore, ...] = ()
+
+    @property
+    def is_item(self) -> bool:
+        """A task or a troubleshooting page: something that is opened and closed."""
+        return self.kind in ITEM_KINDS and self.role == "page"
+
+    @property
+    def is_retired(self) -> bool:
+        return self.stage == "archive" or self.status.name in RETIRED_STATUSES
+
+    def field(self, name: str) -> str:
+        return next(iter(self.fields.get(name, ())), "")
+
+    def dump(self) -> str:
+        return _encode(self)
+
+    @classmethod
+    def load(cls, data: str) -> "Page":
+        values: list[Any] = json.loads(data)
+        values[_STATUS] = Status(*values[_STATUS])
+        for position, record in _RECORDS:
+            # `tuple.__new__` skips argument parsing, which adds up over 100,000 links.
+            values[position] = tuple([tuple.__new__(record, row) for row in values[position]])
+        values[_IDS] = tuple(values[_IDS])
+        return cls(*values)
+
+
+def estimate_tokens(text: str) -> int:
+    """One token for every four bytes of UTF-8, which also allows for scripts that cost more."""
+    return (len(text.encode("utf-8", "replace")) + 3) // 4
+
+
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_STATUS, _IDS = Page._fields.index("status"), Page._fields.index("ids")
+_RECORDS: list[tuple[int, Any]] = [
+    (Page._fields.index(name), record)
+    for name, record in {
+        "headings": Heading,
+        "links": Link,
+        "markers": Marker,
+        "ignores": Ignore,
+    }.items()
+]

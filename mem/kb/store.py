@@ -1,0 +1,143 @@
+"""Pages by path. Each file is parsed at most once, and not at all while the cache knows it."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from mem.errors import Unreadable
+from mem.files import decode
+from mem.kb.cache import digest
+from mem.kb.layout import Place, stem
+from mem.kb.page import Page
+from mem.kb.tree import Tree
+
+if TYPE_CHECKING:
+    from mem.kb.markdown import Document
+
+SCHEMA = """
+    CREATE TABLE stamps (path BLOB PRIMARY KEY, stamp TEXT, digest TEXT) WITHOUT ROWID;
+    CREATE TABLE pages (key TEXT PRIMARY KEY, data TEXT)
+"""
+
+
+class PageStore(Mapping[str, Page]):
+    """The pages in `stamps`, in path order. Other Markdown files can be had with `read`."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        stamps: dict[str, str],
+        database: sqlite3.Connection | None,
+        place: Callable[[str], Place],
+        statuses: Mapping[str, str],
+    ) -> None:
+        self._tree = tree
+        self._database = database
+        self._place = place
+        self._statuses = statuses
+        self._pages: dict[str, Page] = {}
+        self._documents: dict[str, Document] = {}
+        self._texts: dict[str, str] = {}
+        self._complete = False
+        # For each page, a digest of its path and bytes: the key to everything derived from it.
+        self.digests: dict[str, str] = dict.fromkeys(sorted(stamps), "")
+        self._refresh(stamps)
+
+    def _refresh(self, stamps: dict[str, str]) -> None:
+        rows = self._database.execute("SELECT * FROM stamps") if self._database else ()
+        known = {path.decode("utf-8", "surrogateescape"): row for path, *row in rows}
+        changed = []
+        for path, stamp in stamps.items():
+            old_stamp, key = old = known.pop(path, ["", ""])
+            if not stamp or stamp != old_stamp:
+                key = self._key(path)
+                if [stamp, key] != old:
+                    changed.append((_raw(path), stamp, key))
+            self.digests[path] = key
+        if self._database and (changed or known):
+            with self._database as database:
+                database.executemany("DELETE FROM stamps WHERE path = ?", zip(map(_raw, known)))
+                database.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", changed)
+
+    def _key(self, path: str) -> str:
+        try:
+            return digest(f"{path}\0{self.text(path)}")
+        except Unreadable as error:
+            return digest(f"{path}\0\0{error.message}")
+
+    def __len__(self) -> int:
+        return len(self.digests)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.digests)
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.digests
+
+    def __getitem__(self, path: str) -> Page:
+        if path not in self._pages:
+            query, key = "SELECT data FROM pages WHERE key = ?", self.digests[path]
+            row = self._database.execute(query, [key]).fetchone() if self._database else None
+            self._pages[path] = Page.load(row[0]) if row else self._parse(path)
+            if not row:
+                self._save([path], [])
+        return self._pages[path]
+
+    def all(self) -> list[Page]:
+        """Every page. Much faster than asking for each."""
+        if not self._complete:
+            stored = dict(self._database.execute("SELECT * FROM pages")) if self._database else {}
+            fresh = []
+            for path, key in self.digests.items():
+                data = stored.pop(key, None)
+                if path not in self._pages:
+                    self._pages[path] = Page.load(data) if data else self._parse(path)
+                if not data:
+                    fresh.append(path)
+            self._save(fresh, list(stored))
+            self._complete = True
+        return [self._pages[path] for path in self.digests]
+
+    def read(self, path: str) -> Page:
+        """Any Markdown file of the tree as a page, inside the knowledge base or not."""
+        if path not in self._pages:
+            self._pages[path] = self[path] if path in self else self._parse(path)
+        return self._pages[path]
+
+    def text(self, path: str) -> str:
+        """Raises `Unreadable`, as does `document`."""
+        if path not in self._texts:
+            self._texts[path] = decode(self._tree.read(path))[0]
+        return self._texts[path]
+
+    def document(self, path: str) -> "Document":
+        if path not in self._documents:
+            from mem.kb.markdown import parse  # a warm run never needs the parsers
+
+            self._documents[path] = parse(self.text(path))
+        return self._documents[path]
+
+    def _parse(self, path: str) -> Page:
+        from mem.kb.distill import distill
+
+        try:
+            return distill(self.document(path), path, self._place(path), self._statuses)
+        except Unreadable as error:
+            return Page(path, *self._place(path), title=stem(path), unreadable=error.message)
+
+    def _save(self, fresh: list[str], outdated: list[str]) -> None:
+        if self._database and (fresh or outdated):
+            # A file that changed after its stamp was taken must not be stored under the old key.
+            rows = [
+                (self.digests[path], self._pages[path].dump())
+                for path in fresh
+                if self._key(path) == self.digests[path]
+            ]
+            with self._database as database:
+                database.executemany("DELETE FROM pages WHERE key = ?", zip(outdated))
+                database.executemany("REPLACE INTO pages VALUES (?, ?)", rows)
+
+
+def _raw(path: str) -> bytes:
+    """File names need not be valid UTF-8, but SQLite's text must."""
+    return path.encode("utf-8", "surrogateescape")

@@ -1,0 +1,191 @@
+"""The words that `mem` understands in folder names, statuses and headings."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+
+def _by_word(groups: Mapping[str, str]) -> dict[str, str]:
+    """From "name: its synonyms, comma-separated" to "word: name"."""
+    return {
+        word: name
+        for name, words in groups.items()
+        for word in (name.lower(), *filter(None, map(str.strip, words.split(","))))
+    }
+
+
+# The folder that each kind of page lives in.
+HOME_FOLDERS = {
+    "architecture": "architecture",
+    "doc": "docs",
+    "convention": "conventions",
+    "reference": "references",
+    "glossary": "glossary",
+    "decision": "decisions",
+    "task": "tasks",
+    "troubleshooting": "troubleshooting",
+    "log": "logs",
+    "draft": "drafts",
+    "changelog": "changelog",
+    "extension": "extensions",
+}
+FOLDER_KINDS = {folder: kind for kind, folder in HOME_FOLDERS.items()} | _by_word(
+    {
+        "decision": "adr, adrs, decision-records, decision-log, architecture-decisions",
+        "task": "todos, todo, tickets, issues, backlog",
+        "troubleshooting": "solutions",
+        "log": "journal, journals, daily",
+        "changelog": "changelogs, changes, releases, release-notes",
+        "record": """plans, plan, planning, proposals, rfcs, rfc, brainstorms, roadmap, milestones,
+            epics, stories, sprints, research, reports, reviews, audits, analysis, investigations,
+            retrospective, retrospectives, retros, postmortems, incidents, meetings, sessions,
+            handoffs, history, sources, raw, experiments, spikes, ideas, blog""",
+    }
+)
+RECORD_KINDS = frozenset({"decision", "task", "log", "draft", "changelog", "record"})
+ITEM_KINDS = frozenset({"task", "troubleshooting"})
+FOLDER_STAGES = _by_word(
+    {
+        "current": "",
+        "done": "completed, closed, resolved, finished",
+        "archive": "archives, archived, _archive, obsolete, deprecated, attic",
+    }
+)
+INDEX_NAMES = ("MEM.index", "index", "_index", "README")
+TECHNICAL_FILES = frozenset({"MEM.remote-cache.md", "MEM.upgrades.md", "MEM.upgrade.md"})
+
+_OPEN = {
+    "Open": """to do, todo, new, pending, ready, backlog, planned, not started, triage, reopened,
+        current, unresolved, pendiente, abierto, offen, ouvert, открыта, открыто, 待办, 待处理""",
+    "Active": "activo, актуален, актуально",
+    "In progress": """doing, started, wip, ongoing, investigating, implementing, in review, review,
+        under review, needs review, testing, partially, partial, en progreso, en curso, en cours,
+        in arbeit, в работе, 进行中, 实施中""",
+    "Blocked": """on hold, waiting, paused, deferred, postponed, stalled, bloqueado, blockiert,
+        заблокирована, 阻塞""",
+    "Recurring": "recurrent, recurs",
+    "Proposed": """draft, rfc, under discussion, decision required, propuesto, vorgeschlagen,
+        proposé, предложено, черновик, 提议, 草稿""",
+}
+_CLOSED = {
+    "Completed": """done, complete, closed, finished, implemented, shipped, merged, released,
+        delivered, hecho, completado, cerrado, erledigt, terminé, выполнена, выполнено, завершена,
+        завершен, закрыта, закрыт, готово, 完成, 已完成""",
+    "Resolved": "fixed, solved, resuelto, gelöst, résolu, решено, 已解决",
+    "Mitigated": "workaround, worked around",
+    "Superseded": "superceded, replaced, reemplazado, ersetzt, remplacé, заменено, 已取代, 被取代",
+    "Duplicate": "",
+    "Won't fix": """wontfix, wont fix, won't do, wont do, will not fix, not planned, cancelled,
+        canceled, abandoned, dropped, declined, invalid, cannot reproduce, cancelado, отменена""",
+    "Rejected": "withdrawn, rechazado, abgelehnt, rejeté, отклонено, 已拒绝",
+    "Deprecated": """obsolete, archived, retired, removed, deleted, historical, outdated, legacy,
+        obsoleto, veraltet, устарело, 已废弃""",
+}
+_STANDING = {
+    "Accepted": """approved, adopted, decided, agreed, amended, final, stable, published, living,
+        aceptado, aceptada, akzeptiert, angenommen, accepté, принято, принят, принята, утверждена,
+        已接受, 已批准, 已采纳""",
+}
+STATUS_NAMES = _by_word(_OPEN | _CLOSED | _STANDING)
+STATUS_STATES = (
+    dict.fromkeys(_OPEN, "open")
+    | dict.fromkeys(_CLOSED, "closed")
+    | dict.fromkeys(_STANDING, "standing")
+)
+# A page with one of these no longer describes the project.
+RETIRED_STATUSES = frozenset({"Superseded", "Deprecated", "Rejected"})
+
+# What a frontmatter key or a `Label: value` line stands for.
+FIELD_NAMES = _by_word(
+    {
+        "status": "state, current status, estado, statut, статус, 状态, ステータス",
+        "date": "created, created date, created at, date created, fecha, datum, дата, 日期",
+        "updated": """last updated, updated date, updated at, modified, last modified, lastmod,
+            последнее обновление""",
+        "verified": "last verified, last reviewed",
+        "closed": "closed at, closed date, completed, completed date",
+        "superseded_by": "superseded by, superceded by, replaced by",
+        "supersedes": "supercedes, replaces",
+        "description": "summary",
+        "tags": "labels",
+    }
+)
+
+# A heading counts as a section when it starts with, or is joined by "and" to, one of its words.
+_SECTIONS = {
+    "context": """background, problem, problem statement, motivation, issue, situation, why,
+        environment, contexto, kontext, contexte, контекст, проблема, 背景, 上下文, 问题,
+        コンテキスト""",
+    "decision": """decisions, outcome, decision outcome, chosen option, chosen solution, resolution,
+        proposal, solution, decisión, decisão, entscheidung, décision, решение, решения, 决策, 决定,
+        決定""",
+    "rationale": """reasoning, reasons, justification, why, decision drivers, drivers,
+        pros and cons, justificación, begründung, обоснование, 理由""",
+    "alternatives considered": """alternatives, options, considered options, rejected alternatives,
+        other options, alternativas, opciones, alternativen, рассмотренные варианты,
+        возможные варианты, варианты, альтернативы, 备选方案, 替代方案""",
+    "consequences": """implications, impact, trade offs, tradeoffs, positive consequences,
+        negative consequences, consecuencias, konsequenzen, conséquences, последствия, влияние,
+        后果, 影响""",
+    "follow up": "followup, follow ups, next steps, action items",
+    "symptom": """symptoms, problem, problems, error, errors, issue, what happened, observed,
+        exact error, exact symptom, failure, síntoma, síntomas, problema, symptome, symptôme,
+        симптом, симптомы, проблема, ошибка, 症状, 现象, 问题""",
+    "cause": """causes, root cause, root causes, known cause, suspected cause, likely cause,
+        diagnosis, why, analysis, causa, ursache, причина, 原因, 根因""",
+    "solution": """solutions, fix, fixes, resolution, resolutions, workaround, mitigation, remedy,
+        remediation, working solution, how to fix, solución, lösung, решение, 解决, 修复""",
+    "related files": "files, affected files, source files, files changed, files modified, related",
+    "goal": "description, objective, summary, purpose, objetivo, ziel, цель, 目标",
+}
+_SECTION_WORDS = {
+    name: (name, *map(str.strip, words.split(","))) for name, words in _SECTIONS.items()
+}
+# These start with a section's word and mean something else.
+_NOT_SECTIONS = {"decision": ("decision drivers", "decision makers", "decision date")}
+
+MARKERS = (
+    "Unverified",
+    "Needs confirmation",
+    "Inferred from code",
+    "Confirmed by runtime test",
+    "Deprecated",
+    "TODO",
+)
+# The markers that ask somebody to come back.
+OPEN_MARKERS = frozenset({"Unverified", "Needs confirmation", "TODO"})
+
+
+def words(text: str) -> str:
+    """Lower-case words with one space between them: no markup, emoji or punctuation."""
+    return " ".join(re.findall(r"[^\W_]+(?:'[^\W_]+)?", text.lower().replace("’", "'")))
+
+
+@lru_cache(maxsize=4096)
+def field_name(key: str) -> str:
+    """The one spelling of a key: `Last-Updated` is `updated`, `Depends on` is `depends_on`."""
+    plain = words(key)
+    return FIELD_NAMES.get(plain) or plain.replace(" ", "_")
+
+
+@lru_cache(maxsize=4096)
+def section_names(heading: str) -> frozenset[str]:
+    """The heading's own words, and every known section that it stands for."""
+    own = words(heading)
+    parts = [
+        re.sub(r"^(?:\d+ )*(?:the )?", "", words(part))
+        for part in re.split(r"(?i) and | y | und | et | и |[&/,(与和]", heading)
+    ]
+    known = {
+        name
+        for name, aliases in _SECTION_WORDS.items()
+        for part in parts
+        if not part.startswith(_NOT_SECTIONS.get(name, ()))
+        and any(starts_with_word(part, alias) for alias in aliases)
+    }
+    return frozenset({own, *known})
+
+
+def starts_with_word(text: str, word: str) -> bool:
+    # Chinese and Japanese put no space after a word.
+    return text.startswith(word) and (text[len(word) : len(word) + 1] in " " or word >= "\u3040")

@@ -1,0 +1,1 @@
+"""What the source tree and its history say."""

@@ -1,0 +1,1 @@
+"""Jobs that take several steps, built on the layers below."""
