@@ -21,6 +21,11 @@ def digest(data: bytes | str) -> str:
     return hashlib.sha1(raw, usedforsecurity=False).hexdigest()[:20]
 
 
+def storable(text: str) -> str:
+    """File names need not be valid UTF-8, but SQLite's text must."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
+
+
 def state_folder(tree: Tree) -> Path:
     """Where `mem` keeps its own files for this work tree: never inside it."""
     if tree.repository and os.access(tree.repository.git_dir, os.W_OK):

@@ -190,5 +190,5 @@ def _ignores(document: Document) -> Iterator[Ignore]:
         elif block and block.kind == "html" and block.text.strip() == comment.text:
             following = (b for b in document.blocks if b.start >= end and b.kind != "html")
             end = next(following, block).end
-        for rule in re.findall(r"[\w-]+", found[2]) or ["*"]:
+        for rule in re.findall(r"[\w-]+", found[2]) or ["all"]:
             yield Ignore(rule, start, end)

@@ -6,14 +6,8 @@ from typing import Any, NamedTuple
 
 from mem.kb.markdown import Document, unix_returns
 from mem.kb.page import Status
-from mem.kb.vocabulary import (
-    FIELD_NAMES,
-    STATUS_NAMES,
-    STATUS_STATES,
-    field_name,
-    starts_with_word,
-    words,
-)
+from mem.kb.statuses import recognise_status
+from mem.kb.vocabulary import FIELD_NAMES, field_name
 
 # Further down, a labelled line is about a part of the page, such as one phase of a plan.
 _HEAD_LINES = 30
@@ -97,20 +91,6 @@ def _sections(document: Document) -> Iterator[Field]:
             first_line = re.compile(r"(?:[-+*][ \t]+)?([^\r\n]*\S)")
             if line := first_line.match(document.text, blocks[0].start):
                 yield Field(name, line[1], "section", heading.start, *line.span(1))
-
-
-def recognise_status(text: str, extra: Mapping[str, str]) -> tuple[str, str, str]:
-    """The status that `text` opens with: the words that say it, its name and its state.
-
-    `extra` holds the config's own statuses, each with its state. All three are empty if unknown.
-    """
-    plain = words(text[:80])
-    if plain in STATUS_NAMES and not extra:
-        return plain, STATUS_NAMES[plain], STATUS_STATES[STATUS_NAMES[plain]]
-    known = {word: (name, STATUS_STATES[name]) for word, name in STATUS_NAMES.items()}
-    known |= {words(name): (name, state) for name, state in extra.items()}
-    word = max((w for w in known if w and starts_with_word(plain, w)), key=len, default="")
-    return (word, *known[word]) if word else ("", "", "")
 
 
 def read_status(field: Field | None, source: str, extra: Mapping[str, str]) -> Status:

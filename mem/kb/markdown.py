@@ -166,7 +166,7 @@ class _Parser:
         self.depth += 1
         if self.depth > MAX_NESTING:
             raise Unreadable(f"it nests deeper than the limit of {MAX_NESTING}")
-        name, value = (tag, tag) if tag.__class__ is str else next(iter(tag.items()))
+        [(name, value)] = tag.items() if tag.__class__ is dict else [(tag, tag)]
         if name in _INLINE:
             return
         start = self.at(span["start"])

@@ -46,7 +46,7 @@ class Marker(NamedTuple):
 
 
 class Ignore(NamedTuple):
-    """A `mem-ignore` comment: one rule (or `*`), and the stretch of text it covers."""
+    """A `mem-ignore` comment: one rule (or `all`), and the stretch of text it covers."""
 
     rule: str
     start: int

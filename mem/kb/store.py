@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mem.errors import Unreadable
 from mem.files import decode
-from mem.kb.cache import digest
+from mem.kb.cache import digest, storable
 from mem.kb.layout import Place, stem
 from mem.kb.page import Page
 from mem.kb.tree import Tree
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from mem.kb.markdown import Document
 
 SCHEMA = """
-    CREATE TABLE stamps (path BLOB PRIMARY KEY, stamp TEXT, digest TEXT) WITHOUT ROWID;
+    CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp TEXT, digest TEXT) WITHOUT ROWID;
     CREATE TABLE pages (key TEXT PRIMARY KEY, data TEXT)
 """
 
@@ -45,18 +45,18 @@ class PageStore(Mapping[str, Page]):
 
     def _refresh(self, stamps: dict[str, str]) -> None:
         rows = self._database.execute("SELECT * FROM stamps") if self._database else ()
-        known = {path.decode("utf-8", "surrogateescape"): row for path, *row in rows}
+        known = {path: (stamp, key) for path, stamp, key in rows}
         changed = []
         for path, stamp in stamps.items():
-            old_stamp, key = old = known.pop(path, ["", ""])
+            old_stamp, key = old = known.pop(storable(path), ("", ""))
             if not stamp or stamp != old_stamp:
                 key = self._key(path)
-                if [stamp, key] != old:
-                    changed.append((_raw(path), stamp, key))
+                if (stamp, key) != old:
+                    changed.append((storable(path), stamp, key))
             self.digests[path] = key
         if self._database and (changed or known):
             with self._database as database:
-                database.executemany("DELETE FROM stamps WHERE path = ?", zip(map(_raw, known)))
+                database.executemany("DELETE FROM stamps WHERE path = ?", zip(known))
                 database.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", changed)
 
     def _key(self, path: str) -> str:
@@ -136,8 +136,3 @@ class PageStore(Mapping[str, Page]):
             with self._database as database:
                 database.executemany("DELETE FROM pages WHERE key = ?", zip(outdated))
                 database.executemany("REPLACE INTO pages VALUES (?, ?)", rows)
-
-
-def _raw(path: str) -> bytes:
-    """File names need not be valid UTF-8, but SQLite's text must."""
-    return path.encode("utf-8", "surrogateescape")

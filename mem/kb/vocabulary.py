@@ -95,6 +95,11 @@ STATUS_STATES = (
 # A page with one of these no longer describes the project.
 RETIRED_STATUSES = frozenset({"Superseded", "Deprecated", "Rejected"})
 
+KNOWN_KEYS = frozenset(
+    """title description status date updated verified closed topic queries tags files visibility
+    workstream related_tasks supersedes superseded_by priority assignee depends_on parent source
+    """.split()  # noqa: SIM905
+)
 # What a frontmatter key or a `Label: value` line stands for.
 FIELD_NAMES = _by_word(
     {

@@ -1,0 +1,208 @@
+"""Runs the rules. Severity, suppression and positions are settled here, once for all of them."""
+
+import json
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from mem.errors import MemError, Unreadable
+from mem.kb.config import as_list, matcher
+from mem.kb.page import Page
+from mem.kb.secrets import mask
+from mem.lint.context import Context
+from mem.lint.finding import WHOLE_PAGE, Finding, Rule, Scope, Severity
+from mem.lint.rules import RULES
+from mem.wording import did_you_mean
+
+
+class Selection(NamedTuple):
+    """What to report. The whole knowledge base is resolved all the same."""
+
+    paths: Collection[str] = ()  # files and folders; none means all
+    select: Collection[str] = ()
+    ignore: Collection[str] = ()
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    pages: int
+    suppressed: int
+    not_checked: dict[str, str]  # for each rule that could not run in full, the reason
+
+    def total(self, severity: Severity) -> int:
+        return Counter(finding.severity for finding in self.findings)[severity]
+
+    def fails(self, strict: bool) -> bool:
+        return bool(self.total(Severity.ERROR) or (strict and self.total(Severity.WARNING)))
+
+
+def named_rule(name: str) -> Rule:
+    if name not in RULES:
+        hint = did_you_mean(name, RULES) or "`mem rules` lists them"
+        raise MemError("unknown-rule", f"there is no rule `{name}`", hint)
+    return RULES[name]
+
+
+def severities(context: Context, selection: Selection) -> dict[str, Severity]:
+    """The rules to run. Selecting a rule by name turns it on, even if the config has it off."""
+    for name in (*selection.select, *selection.ignore):
+        named_rule(name)
+    stated = context.config["lint.rules"] or {}
+    levels = {}
+    for name, rule in RULES.items():
+        is_off = stated.get(name) in ("off", False)
+        if name not in selection.ignore and (
+            name in selection.select if selection.select else not is_off
+        ):
+            levels[name] = rule.severity if is_off else Severity(stated.get(name, rule.severity))
+    return levels
+
+
+def lint(context: Context, selection: Selection) -> Report:
+    kb = context.kb
+    kb.require_pages()
+    levels = severities(context, selection)
+    prefixes = tuple(f"{path}/" if path else "" for path in selection.paths) or ("",)
+    if selection.paths:
+        pages = [kb.pages[path] for path in kb.pages if f"{path}/".startswith(prefixes)]
+    else:
+        pages = kb.pages.all()
+    raw = _run(context, [RULES[name] for name in levels], pages)
+    raw = [f for f in raw if f"{f.path}/".startswith(prefixes)]
+    excused = kb.tree.ignored({finding.unless_ignored for finding in raw})
+    graded = [_graded(f, levels[f.rule]) for f in raw if f.unless_ignored not in excused]
+    distinct = _one_for_each_cause(graded)
+    kept = list(_unsuppressed(context, distinct))
+    findings = sorted(_located(context, kept), key=lambda f: (f.path, f.line, f.column, f.rule))
+    return Report(findings, len(pages), len(distinct) - len(kept), _not_checked(context, levels))
+
+
+def _run(context: Context, rules: list[Rule], pages: list[Page]) -> list[Finding]:
+    findings = []
+    readable = [page for page in pages if not page.unreadable]
+    for rule in rules:
+        name, check = rule.name, rule.check
+        if rule.scope is Scope.KB:
+            findings += [finding._replace(rule=name) for finding in check(context)]
+        elif rule.scope is Scope.PAGE:
+            findings += [
+                finding._replace(rule=name, path=page.path)
+                for page in readable
+                for finding in check(page, context)
+            ]
+    if names := {rule.name for rule in rules if rule.scope is Scope.TEXT}:
+        findings += [f for f in _text_findings(context, readable) if f.rule in names]
+    return findings
+
+
+def _text_findings(context: Context, pages: list[Page]) -> list[Finding]:
+    """The findings of every text rule, from the cache for each page that has not changed."""
+    kb = context.kb
+    schema = "CREATE TABLE findings (key TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID"
+    database = kb.cache.open(f"findings-{kb.id}", schema, f"{kb.reading_key}{context.own_schemas}")
+    stored = dict(database.execute("SELECT * FROM findings"))
+    rules = [rule for rule in RULES.values() if rule.scope is Scope.TEXT]
+    findings, fresh = [], []
+    for page in pages:
+        key = kb.pages.digests[page.path]
+        if key not in stored:
+            found = [
+                _masked(finding)._replace(rule=rule.name, path=page.path)
+                for rule in rules
+                for finding in rule.check(page, context)
+            ]
+            findings += found
+            fresh.append((key, json.dumps(found) if found else ""))
+        elif stored[key]:
+            findings += map(Finding._make, json.loads(stored[key]))
+    if fresh and kb.cache.folder:
+        outdated = stored.keys() - kb.pages.digests.values()
+        with database:
+            database.executemany("DELETE FROM findings WHERE key = ?", zip(outdated))
+            database.executemany("REPLACE INTO findings VALUES (?, ?)", fresh)
+    return findings
+
+
+def _graded(finding: Finding, severity: Severity) -> Finding:
+    is_lowered = finding.minor and severity is Severity.ERROR
+    return finding._replace(severity=Severity.WARNING if is_lowered else severity)
+
+
+def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
+    gravest: dict[object, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: finding.severity.rank):
+        gravest.setdefault((finding.path, finding.cause) if finding.cause else finding, finding)
+    return list(gravest.values())
+
+
+def _unsuppressed(context: Context, findings: list[Finding]) -> Iterator[Finding]:
+    kb = context.kb
+    by_path = [
+        (matcher([pattern]), as_list(names))
+        for pattern, names in (context.config["lint.ignore"] or {}).items()
+    ]
+    for finding in findings:
+        ignored = [
+            name
+            for matches, names in by_path
+            if matches(kb.relative(finding.path)) or matches(finding.path)
+            for name in names
+        ]
+        if finding.path in kb.pages and (comments := kb.pages[finding.path].ignores):
+            # Frontmatter cannot hold a comment, so one anywhere on the page speaks for it.
+            in_body = finding.start >= kb.pages.document(finding.path).frontmatter.end
+            ignored += [
+                name
+                for name, start, end in comments
+                if start <= finding.start < end or (not in_body and name != "all")
+            ]
+        if finding.rule not in ignored and "all" not in ignored:
+            yield finding
+
+
+def _located(context: Context, findings: list[Finding]) -> Iterator[Finding]:
+    by_path = defaultdict(list)
+    for finding in findings:
+        by_path[finding.path].append(_masked(finding))
+    for path, found in by_path.items():
+        try:
+            text = context.kb.pages.text(path) if any(f.start > 0 for f in found) else ""
+        except Unreadable:
+            text = ""
+        starts = [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", text))]
+        for finding in found:
+            if finding.start == WHOLE_PAGE:
+                yield finding
+                continue
+            end = max(finding.end, finding.start + 1)
+            first, last = bisect_right(starts, finding.start), bisect_right(starts, end - 1)
+            yield finding._replace(
+                line=first,
+                column=finding.start - starts[first - 1] + 1,
+                end_line=last,
+                end_column=end - starts[last - 1] + 1,
+            )
+
+
+def _masked(finding: Finding) -> Finding:
+    """No finding repeats a secret, or more than a few lines, of the text that it quotes."""
+    message, hint, subject = (
+        mask(text[:2000])[:600].replace("\r", "").replace("\n", " ")
+        for text in (finding.message, finding.hint, finding.subject)
+    )
+    return finding._replace(message=message, hint=hint, subject=subject)
+
+
+def _not_checked(context: Context, names: Collection[str]) -> dict[str, str]:
+    repository = context.kb.tree.repository
+    if repository is None:
+        reason = "this is not a git repository"
+    elif repository.shallow:
+        reason = "this is a shallow clone; run `git fetch --unshallow`"
+    elif not repository.head:
+        reason = "there is no commit yet"
+    else:
+        return {}
+    return {name: reason for name in names if RULES[name].needs_history}

@@ -1,0 +1,139 @@
+"""A report as data for programs: our JSON, GitHub annotations, SARIF and GitLab Code Quality."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import quote
+
+from mem.kb.cache import digest
+from mem.lint.engine import Report
+from mem.lint.finding import Finding, Severity
+from mem.lint.rules import RULES
+from mem.resources import version
+from mem.wording import counted, listed
+
+_GITHUB = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
+_SARIF = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
+_GITLAB = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.INFO: "info"}
+
+
+def summary(report: Report) -> dict[str, Any]:
+    return {
+        "pages": report.pages,
+        **{f"{severity}s": report.total(severity) for severity in Severity},
+        "suppressed": report.suppressed,
+        "not_checked": list(report.not_checked),
+        "notices": notices(report),
+    }
+
+
+def summary_line(report: Report) -> str:
+    counts = [counted(report.total(level), level) for level in Severity if report.total(level)]
+    suppressed = f" ({report.suppressed:,} suppressed)" if report.suppressed else ""
+    return f"Checked {counted(report.pages, 'page')}: {', '.join(counts) or 'no findings'}{suppressed}."
+
+
+def notices(report: Report) -> list[str]:
+    return [
+        f"{listed(name for name, why in report.not_checked.items() if why == reason)}"
+        f" could not run in full: {reason}."
+        for reason in dict.fromkeys(report.not_checked.values())
+    ]
+
+
+def as_json(report: Report) -> dict[str, Any]:
+    findings = [
+        {
+            "rule": finding.rule,
+            "severity": finding.severity,
+            "path": finding.path,
+            "line": finding.line,
+            "column": finding.column,
+            "message": finding.full_message,
+            "subject": finding.subject,
+            "fixable": False,
+        }
+        for finding in report.findings
+    ]
+    return {"findings": findings, "summary": summary(report)}
+
+
+def as_github(report: Report) -> Iterator[str]:
+    """Workflow commands, each without its leading `::`."""
+
+    def escaped(text: object, characters: str) -> str:
+        return "".join(f"%{ord(c):02X}" if c in characters else c for c in str(text))
+
+    for finding in report.findings:
+        properties = {"file": finding.path, "line": finding.line, "col": finding.column}
+        pairs = (*properties.items(), ("title", finding.rule))
+        listing = ",".join(f"{key}=" + escaped(value, "%\r\n:,") for key, value in pairs)
+        yield f"{_GITHUB[finding.severity]} {listing}::" + escaped(finding.full_message, "%\r\n")
+    for notice in notices(report):
+        yield f"notice title=mem lint::{notice}"
+
+
+def as_sarif(report: Report) -> dict[str, Any]:
+    rules = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.explanation.partition("\n\nBad")[0][:1024]},
+            "help": {"text": rule.explanation, "markdown": rule.explanation},
+            "defaultConfiguration": {"level": _SARIF[rule.severity]},
+        }
+        for rule in RULES.values()
+    ]
+    results = [
+        {
+            "ruleId": finding.rule,
+            "level": _SARIF[finding.severity],
+            "message": {"text": finding.full_message},
+            "locations": [{"physicalLocation": _location(finding)}],
+            "partialFingerprints": {"mem/v1": fingerprint},
+        }
+        for finding, fingerprint in _fingerprinted(report)
+    ]
+    notes = [{"level": "note", "message": {"text": notice}} for notice in notices(report)]
+    run = {
+        "tool": {"driver": {"name": "mem", "version": version(), "rules": rules}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "columnKind": "unicodeCodePoints",
+        "results": results,
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _location(finding: Finding) -> dict[str, Any]:
+    return {
+        "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape")},
+        "region": {
+            "startLine": finding.line,
+            "startColumn": finding.column,
+            "endLine": finding.end_line,
+            "endColumn": finding.end_column,
+        },
+    }
+
+
+def as_gitlab(report: Report) -> list[dict[str, Any]]:
+    return [
+        {
+            "description": finding.full_message,
+            "check_name": finding.rule,
+            "fingerprint": fingerprint,
+            "severity": _GITLAB[finding.severity],
+            "location": {"path": finding.path, "lines": {"begin": finding.line}},
+        }
+        for finding, fingerprint in _fingerprinted(report)
+    ]
+
+
+def _fingerprinted(report: Report) -> Iterator[tuple[Finding, str]]:
+    """Identities that survive a shift of lines. Repeats are numbered, or hosts would merge them."""
+    seen: Counter[tuple[str, str, str]] = Counter()
+    for finding in report.findings:
+        identity = finding.path, finding.rule, finding.subject
+        seen[identity] += 1
+        yield finding, digest(repr((identity, seen[identity])))

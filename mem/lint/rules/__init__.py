@@ -1,0 +1,15 @@
+"""Every rule, by name, in the order that the reference lists them."""
+
+from mem.lint.finding import Rule, rules_in
+from mem.lint.rules import content, core, indexes, lifecycle, links, staleness, structure
+
+TOPICS: dict[str, list[Rule]] = {
+    "Structure": rules_in(vars(structure)),
+    "Core files": rules_in(vars(core)),
+    "Links": rules_in(vars(links)),
+    "Indexes": rules_in(vars(indexes)),
+    "Lifecycle": rules_in(vars(lifecycle)),
+    "Staleness": rules_in(vars(staleness)),
+    "Content": rules_in(vars(content)),
+}
+RULES: dict[str, Rule] = {rule.name: rule for rules in TOPICS.values() for rule in rules}

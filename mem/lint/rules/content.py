@@ -1,0 +1,115 @@
+"""What should never be in a page, or is better left out."""
+
+import re
+from collections.abc import Iterator
+
+from mem.kb.page import Page
+from mem.kb.secrets import find_secrets
+from mem.lint.context import Context
+from mem.lint.finding import Finding, Scope, Severity, rule
+
+MAX_CODE_LINES = 60
+
+_CONFLICT = r"(?<![^\r\n])(?:<{7}|>{7})(?: [^\r\n]*)?(?![^\r\n])"
+_HOME = r"(?<![\w.~])(?:/Users/|/home/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})([\w.-]+)[\\/][^\s`'\")]*"
+# Stand-ins, and the accounts of containers and CI runners: the same for every reader.
+_NOBODY = (
+    r"(?i)user(name)?\d?|you|your.*|me|my.*|name|foo|example|test|dev|app(user)?|\.+|shared|public|"
+    r"runner|ubuntu|node|vscode|vagrant|ec2-user|linuxbrew|git|admin|jovyan|kali"
+)
+_RELATIVE = (
+    r"(?i)(?<![\"'“/-])\b(?:yesterday|tomorrow|this morning|(?<!the )(?:last|next) "
+    r"(?:night|week|month|year|quarter|sprint)|(?:\d+|a few|two|three|several) "
+    r"(?:days|weeks|months) ago)\b(?![\"”])"
+)
+_RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " ago")
+
+
+@rule("secret", Severity.ERROR, Scope.TEXT)
+def secret(page: Page, context: Context) -> Iterator[Finding]:
+    """The page holds what looks like a key, token or password, in a code block or not.
+
+    Pages are committed, published and pasted into prompts. The value is never printed.
+    Placeholders, variable names and commit hashes pass.
+
+    Bad: a database URL with its real password.
+    Good: `postgres://shop:$DB_PASSWORD@db/shop`
+    """
+    for start, end, kind in find_secrets(context.document(page).text):
+        hint = "name the variable that holds it instead; if it was ever real, revoke it"
+        yield Finding(f"possible secret: {kind}", hint, start, end)
+
+
+@rule("conflict-marker", Severity.ERROR, Scope.TEXT)
+def conflict_marker(page: Page, context: Context) -> Iterator[Finding]:
+    """A merge conflict was left in the page.
+
+    The page now says two things. A whole conflict inside one code block is taken as an example.
+
+    Bad: lines from `<<<<<<< HEAD` to `>>>>>>> main`.
+    Good: the one version that is true.
+    """
+    document = context.document(page)
+    if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
+        return
+    markers = list(re.finditer(_CONFLICT, document.text))
+    while markers:
+        first = last = markers.pop(0)
+        if first[0][0] == "<" and markers and markers[0][0][0] == ">":
+            last = markers.pop(0)
+        block = document.block_at(first.start())
+        if not (block and block.kind == "code" and last.end() <= block.end):
+            hint = "keep the true version and delete the markers"
+            yield Finding("unresolved merge conflict", hint, *first.span())
+
+
+@rule("code-dump", Severity.INFO, Scope.TEXT)
+def code_dump(page: Page, context: Context) -> Iterator[Finding]:
+    """A code block is longer than 60 lines.
+
+    A copy of code goes out of date unseen, and costs tokens at every reading.
+
+    Bad: a whole class, pasted.
+    Good: `src/shop/cart.py::Cart`, and the few lines that matter.
+    """
+    for block in context.document(page).blocks if page.role != "core" else ():
+        is_code = block.kind == "code" and block.language != "mermaid"
+        if is_code and (lines := block.text.count("\n")) > MAX_CODE_LINES:
+            hint = "name the file and symbol, and keep only the lines that matter"
+            yield Finding(f"a code block of {lines:,} lines", hint, block.start)
+
+
+@rule("host-path", Severity.INFO, Scope.TEXT)
+def host_path(page: Page, context: Context) -> Iterator[Finding]:
+    """The page names a path in somebody's home folder.
+
+    It is wrong on every other machine. Each account is reported once a page.
+
+    Bad: `/Users/<account>/code/shop/src/cart.py`
+    Good: `src/cart.py`
+    """
+    text = context.document(page).text
+    seen = set()
+    for found in re.finditer(_HOME, text) if "Users" in text or "/home/" in text else ():
+        if found[1] not in seen and not re.fullmatch(_NOBODY, found[1]):
+            seen.add(found[1])
+            hint = "give it from the repository root, or start it with `~`"
+            yield Finding(f"{found[0]} is one machine's path", hint, *found.span(), found[0])
+
+
+@rule("relative-date", Severity.INFO, Scope.TEXT)
+def relative_date(page: Page, context: Context) -> Iterator[Finding]:
+    """The page dates something from the day of writing.
+
+    The reader does not know which day that was. Logs are exempt, being named for theirs.
+
+    Bad: We moved to Postgres last week.
+    Good: We moved to Postgres on 2026-03-02.
+    """
+    document = context.document(page)
+    lowered = document.text.lower()
+    if page.kind != "log" and page.role != "core" and any(c in lowered for c in _RELATIVE_CLUES):
+        for found in re.finditer(_RELATIVE, document.text):
+            if document.in_prose(found.start()):
+                message = f'"{found[0]}" will not stay true'
+                yield Finding(message, "write the date", *found.span(), found[0])

@@ -1,0 +1,138 @@
+"""Can the page be read, and does it have the shape that its schema asks for?"""
+
+from collections.abc import Iterator
+
+from mem.kb.page import Page
+from mem.kb.statuses import recognise_status
+from mem.kb.vocabulary import STATUS_STATES
+from mem.lint.context import Context
+from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.wording import did_you_mean, listed
+
+
+def _schema_findings(name: str, page: Page, context: Context) -> list[Finding]:
+    from mem.lint.outline import Validation  # jsonschema is slow to import
+
+    return context.once(Validation).findings(page).get(name, [])
+
+
+@rule("unreadable-page", Severity.ERROR, Scope.KB)
+def unreadable_page(context: Context) -> Iterator[Finding]:
+    """A file or folder cannot be read as text.
+
+    Nothing in it can be checked, searched or published. The other pages are still checked.
+
+    Bad: an image saved as `diagram.md`.
+    Good: text in UTF-8, UTF-16 or Windows-1252.
+    """
+    for page in context.kb.pages.all():
+        if page.unreadable:
+            message = f"cannot be read: {page.unreadable}"
+            yield Finding(message, "make it a plain text page, or move it out", path=page.path)
+    for folder, cause in context.kb.tree.unlisted.items():
+        hint = "none of its pages was checked"
+        yield Finding(f"the folder cannot be read: {cause}", hint, path=folder)
+
+
+@rule("invalid-frontmatter", Severity.ERROR, Scope.TEXT)
+def invalid_frontmatter(page: Page, context: Context) -> Iterator[Finding]:
+    """The frontmatter is not valid YAML, or repeats a key.
+
+    Most tools then drop all of it in silence. `mem` recovers the keys that it can.
+
+    Bad: `title: Outage: queue stalled`
+    Good: `title: "Outage: queue stalled"`
+    """
+    document = context.document(page)
+    problem = document.frontmatter.problem
+    is_conflict = "\n<<<<<<< " in document.text[: document.frontmatter.end]
+    if problem and not is_conflict and page.role != "template" and page.path != context.config.path:
+        yield Finding(f"invalid frontmatter: {problem.message}", start=problem.start)
+
+
+@rule("schema", Severity.ERROR, Scope.TEXT)
+def schema(page: Page, context: Context) -> Iterator[Finding]:
+    """A field has the wrong type, or a date is impossible or ambiguous.
+
+    A value that tools cannot read drops the page out of filters and staleness checks. Schemas
+    that the knowledge base adds report here too.
+
+    Bad: `updated: 2026-02-30`
+    Good: `updated: 2026-02-28`
+    """
+    yield from _schema_findings("schema", page, context)
+
+
+@rule("missing-section", Severity.ERROR, Scope.TEXT)
+def missing_section(page: Page, context: Context) -> Iterator[Finding]:
+    """A decision or a troubleshooting page lacks a section that gives it its use.
+
+    A decision needs its context and the decision. A troubleshooting page needs its symptom and,
+    once resolved, the solution. Missing consequences or cause give one warning a page. Usual
+    other headings, `Label:` lines and frontmatter keys count.
+
+    Bad: `Status: Resolved` with nothing under `## Solution`.
+    Good: `## Fix`, followed by what to do.
+    """
+    found = _schema_findings("missing-section", page, context)
+    for minor in (False, True):
+        if group := [finding for finding in found if finding.minor == minor]:
+            names = [finding.subject for finding in group]
+            headings = listed(f"`## {name}`" for name in names)
+            message = f"{listed(names)} {'is' if len(names) == 1 else 'are'} missing or empty"
+            hint = f"write {'it' if len(names) == 1 else 'them'} under {headings}"
+            yield Finding(message, hint, subject=", ".join(names), minor=minor, cause="sections")
+
+
+@rule("bad-filename", Severity.WARNING, Scope.TEXT)
+def bad_filename(page: Page, context: Context) -> Iterator[Finding]:
+    """A decision or a log is not named by its date or number.
+
+    The name is what puts these pages in order.
+
+    Bad: `decisions/postgres.md`, `logs/monday.md`
+    Good: `decisions/2026-03-02-use-postgres.md`, `decisions/0007-use-postgres.md`,
+    `logs/2026-03-02.md`
+    """
+    yield from _schema_findings("bad-filename", page, context)[:1]
+
+
+@rule("missing-status", Severity.WARNING, Scope.TEXT)
+def missing_status(page: Page, context: Context) -> Iterator[Finding]:
+    """A task or troubleshooting page states no status.
+
+    Nobody can tell whether it is work to do. Outside the MEM layout a folder such as `done/` or
+    `in-progress/` is status enough, and a loose troubleshooting page needs none.
+
+    Bad: a page in `tasks/current/` with only a title and a description.
+    Good: `status: Open` in the frontmatter, a `Status: Open` line, or a `## Status` section.
+    """
+    if _schema_findings("missing-status", page, context) and _needs_status(page, context):
+        example = "Completed" if page.stage == "done" else "Open"
+        yield Finding("the page states no status", f"add a line such as `Status: {example}`")
+
+
+def _needs_status(page: Page, context: Context) -> bool:
+    if page.stage == "archive":
+        return False
+    if (context.kb.is_mem and page.stage) or page.stage == "current":
+        return True
+    folder = page.path.rpartition("/")[0].rpartition("/")[2]
+    return page.kind != "troubleshooting" and not recognise_status(folder, {})[0]
+
+
+@rule("unknown-status", Severity.WARNING)
+def unknown_status(page: Page, context: Context) -> Iterator[Finding]:
+    """An item or a decision has a status that is neither open nor closed.
+
+    `mem` knows the MEM statuses and their usual synonyms. Add your own under `memory.statuses`.
+
+    Bad: `status: Compelted`
+    Good: `status: Completed`
+    """
+    text, name, _, start, end = page.status
+    if text and not name and (page.is_item or (page.kind, page.role) == ("decision", "page")):
+        hint = did_you_mean(text.capitalize(), STATUS_STATES) or (
+            "use one such as Open, Blocked, Completed or Accepted, or add it to `memory.statuses`"
+        )
+        yield Finding(f"`{text}` is not a known status", hint, start, end, text)
