@@ -1,0 +1,8 @@
+- id: mem-lint
+  name: mem lint
+  description: Check the knowledge base as it is about to be committed.
+  entry: mem lint --staged
+  language: python
+  # With a file filter, a commit that only deletes a page would skip the hook.
+  pass_filenames: false
+  always_run: true

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: test demo check setup
+
+test: setup
+	$(BIN)/pytest -n auto
+
+# The example has errors on purpose, so lint must exit with 1.
+demo: setup
+	$(BIN)/python examples/demo.py build/demo
+	cd build/demo && { ../../$(BIN)/mem lint; test $$? -eq 1; }
+	cd build/demo && ../../$(BIN)/mem site build --out ../demo-site
+
+check: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy --strict mem
+	$(BIN)/lint-imports
+	$(BIN)/mem lint --kb docs --strict
+	$(BIN)/mkdocs build --strict --site-dir build/manual
+
+setup: .venv/.installed
+
+.venv/.installed: pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	touch $@

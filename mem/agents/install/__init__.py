@@ -1,0 +1,48 @@
+"""`mem install`: adds `mem` to another tool's settings, and keeps what is there."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from mem.agents.install import checks
+from mem.agents.install.checks import Setup
+from mem.agents.install.source import installed_source, parse_source
+from mem.errors import MemError
+from mem.git import Repository
+from mem.kb.discovery import discover
+from mem.wording import did_you_mean, listed
+from mem.workflow.plan import Plan
+
+TARGETS: dict[str, Callable[[Setup], Plan]] = {
+    "pre-commit": checks.pre_commit,
+    "github": checks.github,
+    "gitlab": checks.gitlab,
+}
+
+
+def plan_install(target: str, given_kb: str | None, source: str | None, start: Path) -> Plan:
+    if target not in TARGETS:
+        hint = did_you_mean(target, TARGETS) or f"choose {listed(TARGETS, 'or')}"
+        raise MemError("usage", f"no target `{target}`", hint)
+    repository = Repository.containing(start)
+    if not repository:
+        raise MemError("no-git", f"{start} is not in a git repository", "run `git init` first")
+    origin = parse_source(source, start) if source else installed_source()
+    options = _kb_options(given_kb or os.environ.get("MEM_KB"), start, repository.root)
+    plan = TARGETS[target](Setup(repository.root, options or [], origin))
+    if options is None:
+        plan.notes.append("the check fails until there is a knowledge base: run `mem init`")
+    return plan
+
+
+def _kb_options(named: str | None, start: Path, root: Path) -> list[str] | None:
+    """What `mem lint`, run from `root`, needs to find the knowledge base. None if there is none."""
+    try:
+        kb, _ = discover(named, start)
+    except MemError as error:
+        if named or error.code != "no-kb":
+            raise
+        return None
+    if not kb.is_relative_to(root):
+        raise MemError("no-kb", f"{kb} is outside the repository {root}")
+    return ["--kb", kb.relative_to(root).as_posix()] if named or start != root else []

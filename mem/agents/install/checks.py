@@ -1,0 +1,157 @@
+"""The targets that run `mem lint`: a pre-commit hook, a GitHub workflow and a GitLab job."""
+
+import re
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from mem import files
+from mem.agents.install.source import DISTRIBUTION, Source
+from mem.agents.install.yaml_file import append, scalar, settings
+from mem.errors import Refused, Unreadable
+from mem.workflow.plan import Plan, TextFile
+
+_REMOTE_HOOK = """\
+- repo: {url}
+  rev: {revision}
+  hooks:
+    - id: mem-lint
+"""
+_LOCAL_HOOK = """\
+- repo: local
+  hooks:
+    - id: mem-lint
+      name: mem lint
+      entry: mem lint --staged
+      language: system
+      pass_filenames: false
+      always_run: true
+"""
+_WORKFLOW = """\
+name: mem
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+"""
+_GITHUB_JOB = """\
+mem-lint:
+  runs-on: ubuntu-latest
+  steps:
+    - uses: actions/checkout@v4
+      with:
+        fetch-depth: 0 # staleness is read from the whole history
+    - uses: actions/setup-python@v5
+      with:
+        python-version: "3.12"
+    - run: {install}
+    - run: {lint}
+"""
+_GITLAB_JOB = """\
+mem-lint:
+  stage: {stage}
+  image: python:3.12
+  variables:
+    GIT_DEPTH: "0" # staleness is read from the whole history
+  before_script:
+    - {install}
+  script:
+    - {lint}
+  artifacts:
+    when: always
+    reports:
+      codequality: {report}
+"""
+_GITLAB_REPORT = "gl-code-quality-report.json"
+
+
+class Setup(NamedTuple):
+    root: Path  # the repository's
+    kb_options: list[str]
+    source: Source | None
+
+
+def pre_commit(setup: Setup) -> Plan:
+    file = TextFile.read(setup.root, ".pre-commit-config.yaml")
+    if _says(file.text, r"""\bid["']?: *["']?mem-lint(?![\w-])"""):
+        return _installed(setup, file.path)
+    notes = ["run `pre-commit install` once in each clone"]
+    if setup.source:
+        url, revision = setup.source
+        hook = _REMOTE_HOOK.format(url=scalar(url), revision=scalar(revision or "HEAD"))
+        if not revision:
+            notes.append("`rev` is HEAD: pin it with `pre-commit autoupdate`")
+        notes += _source_notes(setup.source)
+    else:
+        hook = _LOCAL_HOOK
+        notes.append("the hook runs the `mem` on PATH; with `--source URL` it installs its own")
+    if setup.kb_options:
+        hook += f"      args: [{', '.join(map(scalar, setup.kb_options))}]\n"
+    return Plan(setup.root, file.path, [append(file, "repos", hook)], notes)
+
+
+def github(setup: Setup) -> Plan:
+    for path in sorted(setup.root.glob(".github/workflows/*.y*ml")):
+        try:
+            if _runs_lint(files.decode(files.read_bytes(path))[0]):
+                return _installed(setup, path)
+        except Unreadable:
+            continue
+    job = _GITHUB_JOB.format(install=_install(setup), lint=scalar(_lint(setup, "github")))
+    if "${{" in job:
+        raise Refused("unsafe-edit", "GitHub would evaluate the `${{` in --kb or --source")
+    file = TextFile.read(setup.root, ".github/workflows/mem.yml")
+    write = append(file._replace(text=file.text or _WORKFLOW), "jobs", job)
+    return Plan(setup.root, file.path, [write], _source_notes(setup.source))
+
+
+def gitlab(setup: Setup) -> Plan:
+    file = TextFile.read(setup.root, ".gitlab-ci.yml")
+    if _runs_lint(file.text):
+        return _installed(setup, file.path)
+
+    def job(stage: str) -> str:
+        lint = scalar(f"{_lint(setup, 'gitlab')} > {_GITLAB_REPORT}")
+        install = _install(setup)
+        return _GITLAB_JOB.format(stage=stage, install=install, lint=lint, report=_GITLAB_REPORT)
+
+    # GitLab rejects the whole pipeline when a job names a stage that `stages` leaves out.
+    stages = settings(file, job("test")).get("stages")
+    named = [name for name in stages or () if isinstance(name, str) and name[:1] != "."]
+    stage = "test" if not named or "test" in named else scalar(named[0])
+    return Plan(setup.root, file.path, [append(file, "", job(stage))], _source_notes(setup.source))
+
+
+def _says(text: str, pattern: str) -> bool:
+    """Whether the pattern occurs outside comments."""
+    return bool(re.search(rf"(?m)^[^#\n]*{pattern}", text))
+
+
+def _runs_lint(text: str) -> bool:
+    return _says(text, r"\bmem (?:--kb[ =]\S+ )?lint\b")
+
+
+def _installed(setup: Setup, path: Path) -> Plan:
+    note = f"{path.name} has the check already; to change its options, edit it there"
+    return Plan(setup.root, path, [], [note])
+
+
+def _install(setup: Setup) -> str:
+    requirement = setup.source.requirement if setup.source else DISTRIBUTION
+    return scalar(shlex.join(["pip", "install", requirement]))
+
+
+def _lint(setup: Setup, output: str) -> str:
+    return shlex.join(["mem", "lint", *setup.kb_options, "--format", output])
+
+
+def _source_notes(source: Source | None) -> list[str]:
+    if not source:
+        return [
+            f"the job runs `pip install {DISTRIBUTION}`, but {DISTRIBUTION} is not published on "
+            "PyPI, where anyone could take the name. Unless your own index serves it, change "
+            "that line to `pip install git+URL` before you push (`--source URL` writes this)"
+        ]
+    if source.url.startswith("file:"):
+        return [f"{source.url} exists only on this machine; others need a URL they can reach"]
+    return []

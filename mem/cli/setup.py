@@ -1,0 +1,86 @@
+"""`mem init` and `mem install`."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mem.cli import terminal
+from mem.cli.options import command, dry_run_option, given_kb, json_option, kb_option
+
+if TYPE_CHECKING:
+    from mem.workflow.plan import Plan
+
+_WOULD = {"created": "would create", "revised": "would revise"}
+
+
+@command("init")
+@click.argument("folder", metavar="[DIR]", required=False)
+@click.option("--no-agents", is_flag=True, help="Leave AGENTS.md and CLAUDE.md alone.")
+@kb_option
+@dry_run_option
+@json_option
+def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> None:
+    """Start a knowledge base, or adopt a folder of notes.
+
+    DIR is MEM by default. No page is overwritten, and a second run changes nothing.
+
+    \b
+    Examples:
+      mem init
+      mem init docs --no-agents
+    """
+    from datetime import date
+
+    from mem.workflow.init import plan_init
+
+    kb = given_kb()
+    if folder and kb and os.path.realpath(folder) != os.path.realpath(kb):
+        raise click.UsageError(f"DIR is {folder} but --kb is {kb}; give one of them")
+    plan = plan_init(folder or kb, Path.cwd().resolve(), date.today(), agents=not no_agents)
+    _carry_out(plan, dry_run, as_json)
+
+
+@command("install")
+@click.argument("target")
+@click.option(
+    "--source",
+    metavar="URL[@REV]",
+    help="The git repository to install mem from. Default: the one this copy came from.",
+)
+@kb_option
+@dry_run_option
+@json_option
+def install(target: str, source: str | None, dry_run: bool, as_json: bool) -> None:
+    """Run `mem lint` before each commit, or in CI.
+
+    TARGET is pre-commit, github or gitlab. Other hooks, jobs and comments stay as they are.
+
+    \b
+    Examples:
+      mem install pre-commit
+      mem install github --kb docs
+    """
+    from mem.agents.install import plan_install
+
+    _carry_out(plan_install(target, given_kb(), source, Path.cwd().resolve()), dry_run, as_json)
+
+
+def _carry_out(plan: "Plan", dry_run: bool, as_json: bool) -> None:
+    def relative(path: Path) -> str:
+        return Path(os.path.relpath(path, plan.root)).as_posix()
+
+    if not dry_run:
+        plan.apply()
+    if as_json:
+        changed = [relative(write.path) for write in plan.writes]
+        terminal.report(path=relative(plan.path), action=plan.action, changed=changed)
+    elif not plan.writes:
+        terminal.say("unchanged ", terminal.shown(plan.path))
+    else:
+        for write in plan.writes:
+            action = _WOULD[write.action] if dry_run else write.action
+            terminal.say(terminal.style(action, "green"), " ", terminal.shown(write.path))
+    for note in plan.notes:
+        terminal.say("note: ", note, err=True)

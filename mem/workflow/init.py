@@ -1,0 +1,151 @@
+"""`mem init`: starts a knowledge base, or adopts a folder of notes. No page is ever overwritten."""
+
+import os
+import shlex
+from datetime import date
+from pathlib import Path
+
+from mem.errors import MemError, Refused
+from mem.files import newline_of
+from mem.git import Repository
+from mem.kb.base import KnowledgeBase
+from mem.kb.discovery import discover
+from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS, PROJECT
+from mem.kb.page import estimate_tokens
+from mem.wording import listed
+from mem.workflow.contents import Entry, by_category, entries_of
+from mem.workflow.plan import Plan, TextFile, Write, check_writable
+from mem.workflow.project import Project, detect
+from mem.workflow.templates import render
+
+DEFAULT_FOLDER = "MEM"
+
+_STARTERS = (
+    Entry("architecture/system-overview.md", "System overview", "the parts, and how they fit."),
+    Entry("conventions/coding-style.md", "Coding style", "the rules that the code follows."),
+    Entry("tasks/index.md", "Tasks", "open and finished work."),
+    Entry("troubleshooting/index.md", "Troubleshooting", "known failures and their solutions."),
+)
+_BLOCK_START, _BLOCK_END = "<!-- mem:start -->", "<!-- mem:end -->"
+
+
+def plan_init(given: str | None, start: Path, today: date, *, agents: bool) -> Plan:
+    root = _root(given, start)
+    existing = next(path for path in (root, *root.parents) if os.path.lexists(path))
+    if not existing.is_dir():
+        raise Refused("in-the-way", f"{existing} is not a folder", "name another: `mem init DIR`")
+    repository = Repository.containing(existing)
+    home = repository.root if repository else _home(root, start)
+
+    kb = KnowledgeBase.open(root, use_cache=False) if existing == root else None
+    # Beside an index that cannot be changed, a new AGENTS.md would be an orphan page.
+    would_orphan = home == root and (root / INDEX).exists() and not (root / "AGENTS.md").exists()
+    pointers = _pointers(home, root) if agents and not would_orphan else []
+    pages, notes = _pages(root, kb, detect(home), today, pointers)
+    writes = [
+        Write(path, text.encode(), "created")
+        for path, text in pages.items()
+        if not os.path.lexists(path)
+    ]
+    for write in writes:
+        check_writable(root, write.path)
+    writes += pointers
+    if repository:
+        notes += _ignored(repository, writes)
+    return Plan(repository.root if repository else root, root, writes, notes)
+
+
+def _root(given: str | None, start: Path) -> Path:
+    if named := given or os.environ.get("MEM_KB"):
+        return Path(os.path.realpath(start / Path(named).expanduser()))
+    # A second knowledge base would make every later command ask which one is meant.
+    try:
+        found, _ = discover(None, start)
+        if found.is_relative_to(start) or start.is_relative_to(found.parent):
+            return found
+    except MemError as error:
+        if error.code != "no-kb":
+            raise
+    return Path(os.path.realpath(start / DEFAULT_FOLDER))
+
+
+def _home(root: Path, start: Path) -> Path:
+    """The project's folder, where there is no repository to say."""
+    if root.name == DEFAULT_FOLDER:
+        return root.parent
+    return start if root.is_relative_to(start) else root
+
+
+def _pages(
+    root: Path, kb: KnowledgeBase | None, project: Project, today: date, pointers: list[Write]
+) -> tuple[dict[Path, str], list[str]]:
+    """The text of each page that the folder should have, and what to tell the user."""
+    pages = {root / name: render(name, project=project) for name in (INSTRUCTIONS, CONFIG)}
+    if kb and kb.root != root:  # `kb_root` keeps the pages elsewhere
+        return pages, []
+    pages[root / PROJECT] = render(PROJECT, project=project)
+    if os.path.lexists(root / INDEX):
+        return pages, []
+
+    entries = entries_of(kb) if kb else []
+    if not entries:
+        entries = list(_STARTERS)
+        pages |= {root / entry.path: render(entry.path) for entry in entries}
+        pages[root / f"logs/{today}.md"] = render("logs/day.md", today=today)
+    entries += (
+        Entry(write.path.name, "Instructions for agents")
+        for write in pointers
+        if write.action == "created" and write.path.parent == root
+    )
+
+    categories = by_category(entries)
+    pages[root / INDEX] = render(INDEX, project=project, categories=categories, described=True)
+    if kb and estimate_tokens(pages[root / INDEX]) > kb.config["lint.index_tokens"]:
+        pages[root / INDEX] = render(INDEX, project=project, categories=categories, described=False)
+        return pages, [
+            f"{INDEX} gives titles only: with descriptions it would exceed `lint.index_tokens`"
+        ]
+    return pages, []
+
+
+def _pointers(home: Path, root: Path) -> list[Write]:
+    """Add the block that sends agents to the knowledge base, where it is not there yet."""
+    folder = root.relative_to(home)
+    names = ["AGENTS.md", *(["CLAUDE.md"] if (home / "CLAUDE.md").exists() else [])]
+    # One of the two is often a symlink to the other.
+    distinct = {os.path.realpath(home / name): name for name in reversed(names)}
+    writes = []
+    try:
+        for name in sorted(distinct.values()):
+            file = TextFile.read(home, name)
+            if _BLOCK_START not in file.text:
+                writes.append(file.holding(_with_block(file.text, folder)))
+    except Refused as error:
+        raise Refused(error.code, error.message, "`--no-agents` leaves that file alone") from None
+    return writes
+
+
+def _with_block(text: str, folder: Path) -> str:
+    option = "" if folder == Path(DEFAULT_FOLDER) else f" --kb {shlex.quote(folder.as_posix())}"
+    block = render(
+        "agents-block.md",
+        folder=f"{folder.as_posix()}/",
+        instructions=(folder / INSTRUCTIONS).as_posix(),
+        index=(folder / INDEX).as_posix(),
+        lint=f"mem lint{option}",
+    )
+    newline = newline_of(text)
+    while text and not text.endswith(newline * 2):
+        text += newline
+    return text + f"{_BLOCK_START}\n{block}{_BLOCK_END}\n".replace("\n", newline)
+
+
+def _ignored(repository: Repository, writes: list[Write]) -> list[str]:
+    created = (write.path for write in writes if write.action == "created")
+    ignored = repository.ignored(path.relative_to(repository.root).as_posix() for path in created)
+    if not ignored:
+        return []
+    return [
+        f"a .gitignore rule hides {listed(sorted(ignored))} from git; if that is not meant, "
+        "find the rule with `git check-ignore -v FILE` and narrow it (`/logs/` for `logs/`)"
+    ]
