@@ -1,0 +1,109 @@
+"""`mem site build` and `mem site serve`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mem.cli import terminal
+from mem.cli.options import Command, dry_run_option, json_option, kb_option, open_kb
+from mem.wording import counted
+
+if TYPE_CHECKING:
+    from mem.site.content import Site
+
+
+@click.group("site")
+@kb_option
+def site() -> None:
+    """Publish the knowledge base as a searchable site."""
+
+
+@site.command("build", cls=Command)
+@click.option("--out", metavar="DIR", help="Where to build. Default: a folder that git ignores.")
+@kb_option
+@dry_run_option
+@json_option
+def build_site(out: str | None, dry_run: bool, as_json: bool) -> None:
+    """Build the site as static files.
+
+    Example: mem site build --out public
+    """
+    from mem.site import output
+    from mem.site.content import assemble
+
+    kb = open_kb(use_cache=not dry_run)
+    folder = output.choose(kb, out)
+    action = "revised" if output.is_site(folder) else "created"
+    content = assemble(kb)
+    if not dry_run:
+        from mem.site.build import build
+
+        build(content, folder)
+    root = kb.tree.root
+    if as_json:
+        path = (folder.relative_to(root) if folder.is_relative_to(root) else folder).as_posix()
+        unreadable = [page.path for page in content.left_out if page.unreadable]
+        terminal.report(
+            path=path,
+            action=action,
+            changed=[path],
+            pages=content.published,
+            withheld=len(content.left_out) - len(unreadable),
+            unreadable=unreadable,
+        )
+        return
+    _warn(root, content)
+    place = terminal.shown(folder) if folder.is_relative_to(root) else os.fspath(folder)
+    terminal.say(f"{'Would build' if dry_run else 'Built'} {_summary(content)} in {place}")
+
+
+@site.command("serve", cls=Command)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="PORT",
+    help="The port on 127.0.0.1; 0 takes a free one. Default: 8000.",
+)
+@kb_option
+@json_option
+def serve_site(port: int, as_json: bool) -> None:
+    """Serve the site to this computer, and reload it after each edit.
+
+    Example: mem site serve --port 8080
+    """
+    import signal
+
+    from mem.site.build import serve
+
+    kb = open_kb()
+
+    def announce(url: str, content: "Site") -> None:
+        _warn(kb.tree.root, content)
+        if as_json:
+            terminal.report(url=url)
+        else:
+            terminal.say(f"Serving {_summary(content)} at {url} (Ctrl+C stops)")
+        sys.stdout.flush()
+
+    # However it is stopped, the temporary copy of the pages goes too.
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        serve(kb, port, announce, lambda error: terminal.fail(error, as_json=False))
+    finally:
+        signal.signal(signal.SIGTERM, previous)
+
+
+def _summary(content: "Site") -> str:
+    withheld = sum(not page.unreadable for page in content.left_out)
+    return counted(content.published, "page") + (f" ({withheld:,} withheld)" if withheld else "")
+
+
+def _warn(root: Path, content: "Site") -> None:
+    for page in content.left_out:
+        if page.unreadable:
+            path = terminal.shown(root, page.path)
+            terminal.say(f"warning: {path} is left out: {page.unreadable}", err=True)

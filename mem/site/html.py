@@ -1,0 +1,247 @@
+"""A page as HTML, from the same parser, anchors and link resolver that lint uses."""
+
+import re
+from collections.abc import Iterator
+from html import escape, unescape
+from typing import Any, NamedTuple
+
+import pyromark
+
+from mem.kb.anchors import slug
+from mem.kb.markdown import EXPLICIT_ID, HTML_COMMENT, OPTIONS, is_wikilink, offsets, unix_returns
+from mem.kb.page import Heading, Page
+from mem.kb.secrets import mask
+from mem.site.catalog import Catalog, printable
+from mem.site.clean import TAGS, attributes_of, clean, harmless, start_tag
+from mem.site.links import Linker
+from mem.site.redact import TAG, redact
+from mem.site.text import code_block, prose
+
+_PLAIN = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
+_BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
+# GitHub's alerts, each with the theme's style of the same colour.
+_ALERTS = {
+    "Note": "note",
+    "Tip": "success",
+    "Important": "example",
+    "Warning": "warning",
+    "Caution": "danger",
+}
+_RAW_TAG = re.compile(r"""<(/?)([a-zA-Z][a-zA-Z0-9-]*)([\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>|<""")
+_VOID = ("br", "hr", "img", "wbr")
+
+
+class Node(NamedTuple):
+    """One of the parser's events, with those up to its end."""
+
+    name: str
+    value: Any
+    start: int
+    end: int
+    children: list["Node"]
+
+    @property
+    def text(self) -> str:
+        if self.name in ("Text", "Code", "Html"):
+            return str(self.value)
+        return " " if self.name in _BREAKS else "".join(child.text for child in self.children)
+
+
+def render(catalog: Catalog, page: Page, linker: Linker) -> tuple[str, list[Heading]]:
+    """The page's body, and the headings as they stand in it."""
+    document = catalog.kb.pages.document(page.path)
+    source = mask(unix_returns(document.text))
+    headings = catalog.headings(page)
+    writer = _Writer(source, {h.start: headings[h.anchor] for h in page.headings}, linker)
+    body = writer.all(_parse(source, document.frontmatter.end)) + writer.footnotes()
+    html = redact(clean(printable(body)))
+    return html, list(_outline(html))
+
+
+def _parse(source: str, base: int) -> list[Node]:
+    body = source[base:]
+    at = offsets(body, base)
+    levels: list[list[Node]] = [[]]
+    events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
+        body, options=OPTIONS, merge_text=True
+    )
+    for event, span in events:
+        kind, value = _split(event)
+        if kind == "End":
+            levels.pop()
+            continue
+        name, value = _split(value) if kind == "Start" else (kind, value)
+        node = Node(name, value, at(span["start"]), at(span["end"]), [])
+        levels[-1].append(node)
+        if kind == "Start":
+            levels.append(node.children)
+    return levels[0]
+
+
+def _split(event: Any) -> tuple[str, Any]:
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+
+
+def _outline(html: str) -> Iterator[Heading]:
+    for found in re.finditer(r'<h([1-6]) id="([\w.:-]+)">(.*?)</h\1>', html, re.DOTALL):
+        text = unescape(TAG.sub("", found[3])).removesuffix("¶")
+        yield Heading(int(found[1]), " ".join(text.split()), found[2], found.start())
+
+
+class _Writer:
+    def __init__(self, source: str, headings: dict[int, Heading], linker: Linker) -> None:
+        self.source = source
+        self.headings = headings  # by offset
+        self.linker = linker
+        self.closed = {name.lower() for name in re.findall(r"</(\w+)", source)}
+        self.in_link = False
+        self.notes: dict[str, str] = {}
+        self.cited: list[str] = []
+
+    def all(self, nodes: list[Node]) -> str:
+        return "".join([self.one(node) for node in nodes])
+
+    def one(self, node: Node) -> str:
+        match node.name:
+            case "Text":
+                return escape(node.value) if self.in_link else prose(node.value)
+            case "Code":
+                return self.code(node.value)
+            case "Paragraph":
+                if explicit := EXPLICIT_ID.fullmatch(self.source[node.start : node.end].strip()):
+                    return f'<span id="{explicit[1]}"></span>'
+                return f"<p>{self.all(node.children)}</p>\n"
+            case "Heading":
+                return self.heading(node)
+            case "Link" | "Image":
+                return self.link(node)
+            case "CodeBlock":
+                return code_block(node.text, _split(node.value)[1] or "")
+            case "HtmlBlock":
+                return self.raw(node.text, inline=False)
+            case "InlineHtml":
+                return self.raw(node.value, inline=True)
+            case "BlockQuote" if node.value:
+                title = f'<p class="admonition-title">{node.value}</p>'
+                body = self.all(node.children)
+                return f'<div class="admonition {_ALERTS[node.value]}">{title}{body}</div>\n'
+            case "BlockQuote":
+                return f"<blockquote>{self.all(node.children)}</blockquote>\n"
+            case "List" if node.value is None:
+                return f"<ul>\n{self.all(node.children)}</ul>\n"
+            case "List":
+                return f'<ol start="{node.value}">\n{self.all(node.children)}</ol>\n'
+            case "Item":
+                body = self.all(node.children)
+                is_task = body.startswith(("<input", "<p><input"))
+                return ('<li class="mem-task">' if is_task else "<li>") + f"{body}</li>\n"
+            case "TaskListMarker":
+                return f"<input disabled{' checked' if node.value else ''}> "
+            case "Table":
+                return self.table(node)
+            case "FootnoteReference":
+                return self.citation(node.value.casefold())
+            case "FootnoteDefinition":
+                self.notes.setdefault(node.value.casefold(), self.all(node.children))
+                return ""
+            case name if name in _BREAKS:
+                return _BREAKS[name]
+            case name:
+                return f"<{_PLAIN[name]}>{self.all(node.children)}</{_PLAIN[name]}>"
+
+    def code(self, text: str) -> str:
+        code = f"<code>{escape(text)}</code>"
+        if self.in_link or not self.linker.names_page(text):
+            return code
+        return f"{self.linker.anchor('code', text)}{code}</a>"
+
+    def heading(self, node: Node) -> str:
+        tag, children, alias = node.value["level"].lower(), node.children, ""
+        heading = self.headings.get(node.start)
+        last = children[-1] if children else node
+        if last.name == "Text" and (explicit := EXPLICIT_ID.search(last.value)):
+            children = [
+                *children[:-1],
+                last._replace(value=last.value[: explicit.start()].rstrip()),
+            ]
+            if heading and heading.text:  # GitHub shows the braces, and slugs them
+                alias = f'<span id="{slug(node.text)}"></span>'
+        body = self.all(children)
+        if not heading or not heading.anchor:
+            return f"<{tag}>{body}</{tag}>\n"
+        permalink = f'<a class="headerlink" href="#{heading.anchor}" title="Permanent link">¶</a>'
+        return f'{alias}<{tag} id="{heading.anchor}">{body}{permalink}</{tag}>\n'
+
+    def link(self, node: Node) -> str:
+        style, typed = _split(node.value["link_type"])[0], node.value["dest_url"]
+        attributes = {"title": node.value["title"]} if node.value["title"] else {}
+        form, is_image = "markdown", node.name == "Image"
+        if style == "WikiLink":
+            if not is_wikilink(typed):
+                return escape(self.source[node.start : node.end])
+            # In a table the alias follows `\|`, and the parser leaves the backslash in.
+            form, typed = "wiki", typed.removesuffix("\\").strip()
+        elif style == "Email":
+            typed = f"mailto:{typed}"
+        if is_image:
+            size = re.fullmatch(r"(\d+)(?:x\d+)?", node.text) if form == "wiki" else None
+            attributes |= {"width": size[1], "alt": typed} if size else {"alt": node.text}
+            return self.linker.image(form, typed, self.in_link, attributes)
+        outer, self.in_link = self.in_link, True
+        label = self.all(node.children)
+        self.in_link = outer
+        return f"{self.linker.anchor(form, typed, **attributes)}{label}</a>"
+
+    def table(self, node: Node) -> str:
+        sides = ["" if side == "None" else f' align="{side.lower()}"' for side in node.value]
+
+        def row(cells: list[Node], tag: str) -> str:
+            pairs = zip(cells, sides, strict=False)
+            written = (f"<{tag}{side}>{self.all(cell.children)}</{tag}>" for cell, side in pairs)
+            return f"<tr>{' '.join(written)}</tr>\n"
+
+        head, *rows = node.children
+        header, body = row(head.children, "th"), "".join(row(r.children, "td") for r in rows)
+        return f"<table><thead>{header}</thead><tbody>{body}</tbody></table>\n"
+
+    def citation(self, label: str) -> str:
+        first = label not in self.cited
+        if first:
+            self.cited.append(label)
+        number = self.cited.index(label) + 1
+        place = f' id="fnref:{number}"' if first else ""
+        return f'<sup{place}><a class="footnote-ref" href="#fn:{number}">{number}</a></sup>'
+
+    def footnotes(self) -> str:
+        notes = "".join(
+            f'<li id="fn:{number}">{self.notes.get(label, "")}'
+            f'<a class="footnote-backref" href="#fnref:{number}" title="Back">↩</a></li>'
+            for number, label in enumerate(self.cited, 1)
+        )
+        return f'<div class="footnote"><hr><ol>{notes}</ol></div>' if notes else ""
+
+    def raw(self, html: str, inline: bool) -> str:
+        """An author's HTML. Every tag is written anew, or else shown as the text that it is."""
+        return _RAW_TAG.sub(lambda tag: self.tag(tag, inline), HTML_COMMENT.sub("", html))
+
+    def tag(self, found: re.Match[str], inline: bool) -> str:
+        name, given = (found[2] or "").lower(), attributes_of(found[3] or "")
+        if name == "source" and "picture" in self.closed:
+            return ""  # the picture's `img` stands in
+        # In `Map<S, B>` and `--from <table>`, a tag's name is there by chance.
+        by_chance = inline and not given and name not in self.closed and name not in _VOID
+        if name not in TAGS or by_chance:
+            return escape(found[0])
+        if name == "a":
+            self.in_link = not found[1] and "href" in given
+        if found[1]:
+            return f"</{name}>"
+        attributes = harmless(given)
+        if name == "img":
+            return self.linker.image("html", given.get("src", ""), self.in_link, attributes)
+        if name != "a":
+            return start_tag(name, attributes)
+        place = start_tag("span", {"id": given["name"]}) + "</span>" if "name" in given else ""
+        if self.in_link:
+            return place + self.linker.anchor("html", given["href"], **attributes)
+        return place + start_tag("a", attributes) + "</a>"

@@ -1,0 +1,90 @@
+"""A page's links and images as tags. Where they lead is the knowledge base's decision."""
+
+import re
+from html import escape
+from urllib.parse import quote
+
+from mem.kb.links import Target
+from mem.kb.page import Link, Page
+from mem.site.assets import Asset, is_image, publish
+from mem.site.catalog import Catalog, url
+from mem.site.clean import start_tag
+from mem.site.redact import WITHHELD
+
+_WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
+
+
+class Linker:
+    """`assets` is shared by all pages, so that each file is published once."""
+
+    def __init__(self, catalog: Catalog, page: Page, assets: dict[str, Asset | None]) -> None:
+        self._catalog = catalog
+        self._page = page
+        self._assets = assets
+        self._address = catalog.addresses[page.path]
+        self._used: dict[str, Asset] = {}
+
+    def assets_in(self, html: str) -> list[Asset]:
+        """Those that the finished page still refers to."""
+        return [asset for href, asset in self._used.items() if f'="{href}' in html]
+
+    def anchor(self, form: str, typed: str, **attributes: str) -> str:
+        """A start tag. It has no `href` if there is nowhere to go."""
+        target = self._resolve(form, typed)
+        if self._catalog.withholds(target):
+            return WITHHELD
+        if href := self._href(target, typed):
+            return start_tag("a", attributes | {"href": href})
+        look, why = ("unpublished", "Not part of this site")
+        if target.state == "missing":
+            look, why = ("broken", "Broken link")
+        return start_tag("a", attributes | {"class": f"mem-{look}", "title": why})
+
+    def image(self, form: str, typed: str, in_link: bool, attributes: dict[str, str]) -> str:
+        """An image from another host becomes a link to it: the site makes no outside request."""
+        target = self._resolve(form, typed)
+        if typed.startswith("data:image/"):
+            return start_tag("img", attributes | {"src": typed})
+        if is_image(target.path) and (asset := self._asset(target)):
+            return start_tag("img", attributes | {"src": asset.inline or self._use(asset)})
+        label = escape(attributes.get("alt") or typed)
+        if in_link:
+            return "" if self._catalog.withholds(target) else label
+        return f"{self.anchor(form, typed)}{label}</a>"
+
+    def names_page(self, code: str) -> bool:
+        """Whether inline code is the path of a page."""
+        return code.lower().endswith((".md", ".markdown")) and self._resolve("code", code).exists
+
+    def _resolve(self, form: str, typed: str) -> Target:
+        return self._catalog.kb.links.resolve(self._page.path, Link(form, typed, 0, 0))
+
+    def _href(self, target: Target, typed: str) -> str:
+        catalog, anchor = self._catalog, target.anchor
+        if target.state == "external":
+            if typed.startswith("www."):
+                return f"https://{typed}"
+            return typed if _WEB.match(typed) else ""
+        if target.exists and target.path in catalog.addresses:
+            page = catalog.pages.get(target.path)
+            if page and anchor and (heading := catalog.headings(page).get(anchor)):
+                anchor = heading.anchor
+            here = anchor and target.path == self._page.path
+            href = "" if here else url(self._address, catalog.addresses[target.path])
+        elif asset := self._asset(target):
+            href = self._use(asset)
+        else:
+            return ""
+        return f"{href}#{quote(anchor, safe='=:', errors='replace')}" if anchor else href
+
+    def _asset(self, target: Target) -> Asset | None:
+        if not target.exists:
+            return None
+        if target.path not in self._assets:
+            self._assets[target.path] = publish(self._catalog, target.path)
+        return self._assets[target.path]
+
+    def _use(self, asset: Asset) -> str:
+        href = url(self._address, asset.address)
+        self._used[href] = asset
+        return href
