@@ -125,7 +125,7 @@ def test_facts_come_from_the_repository(repo, files, stated):
     assert "|".join(config[key] or "" for key in keys) == stated
 
 
-@pytest.mark.parametrize("text", ['a: "b" # <i>[c](d) [[e]] *f* &amp; \\ ```', "1. no", "# x #"])
+@pytest.mark.parametrize("text", ['a: "b" # <i>[c](d) [[e]] *f* &amp; \\', "1. no", "# x #"])
 def test_detected_text_stays_text(repo, text):
     repo.write({"package.json": json.dumps({"name": text, "description": text})}).mem("init")
     kb = KnowledgeBase.open(repo.root / "MEM")

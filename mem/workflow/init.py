@@ -1,5 +1,6 @@
 """`mem init`: starts a knowledge base, or adopts a folder of notes. No page is ever overwritten."""
 
+import math
 import os
 import shlex
 from datetime import date
@@ -98,14 +99,21 @@ def _pages(
         if write.action == "created" and write.path.parent == root
     )
 
+    budget = kb.config["lint.index_tokens"] if kb else math.inf
+    pages[root / INDEX], notes = _index(project, entries, budget)
+    return pages, notes
+
+
+def _index(project: Project, entries: list[Entry], budget: float) -> tuple[str, list[str]]:
     categories = by_category(entries)
-    pages[root / INDEX] = render(INDEX, project=project, categories=categories, described=True)
-    if kb and estimate_tokens(pages[root / INDEX]) > kb.config["lint.index_tokens"]:
-        pages[root / INDEX] = render(INDEX, project=project, categories=categories, described=False)
-        return pages, [
-            f"{INDEX} gives titles only: with descriptions it would exceed `lint.index_tokens`"
-        ]
-    return pages, []
+    text = render(INDEX, project=project, categories=categories, described=True)
+    if estimate_tokens(text) <= budget:
+        return text, []
+    text = render(INDEX, project=project, categories=categories, described=False)
+    notes = [f"{INDEX} gives titles only: with descriptions it would exceed `lint.index_tokens`"]
+    if estimate_tokens(text) > budget:
+        notes.append("it is still too long: move large categories to an index.md in their folder")
+    return text, notes
 
 
 def _pointers(home: Path, root: Path) -> list[Write]:
