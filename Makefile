@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test demo check setup
+.PHONY: test demo check docs setup
 
 test: setup
 	$(BIN)/pytest -n auto
@@ -19,6 +19,9 @@ check: setup
 	$(BIN)/lint-imports
 	$(BIN)/mem lint --kb docs --strict
 	$(BIN)/mkdocs build --strict --site-dir build/manual
+
+docs: setup
+	$(BIN)/python tests/references.py
 
 setup: .venv/.installed
 

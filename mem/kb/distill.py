@@ -16,7 +16,7 @@ _LISTS = ("tags", "files", "aliases", "workstream", *RELATIONS)  # these may be 
 _KEPT = (*_LISTS, "topic", "queries", "id", "priority", "assignee", "closed", "source")
 
 _MARKER_NAMES = {name.lower(): name for name in MARKERS}
-_ANY_MARKER = "|".join(_MARKER_NAMES)
+_ANY_MARKER = "|".join(MARKERS).replace("TODO", "(?-i:TODO)")  # in lower case it is Spanish
 _MARKER = re.compile(
     rf"""^[ \t]*(?:>[ \t]*)+[*_]*({_ANY_MARKER})\b                     # > Unverified
        | ^[ \t]*(?:[-*+][ \t]+)?[*_]*({_ANY_MARKER})[*_]*[ \t]*(?:[:.—]|\r?$)  # Unverified: ...

@@ -159,6 +159,7 @@ def _explain(error: yaml.MarkedYAMLError, source: str, offset: int) -> Problem:
     at = error.problem_mark.index if error.problem_mark else 0
     opened = error.context_mark.index if error.context_mark else at
     if "flow" in context:
+        opened = max(source.rfind(bracket, 0, opened + 1) for bracket in "[{")
         return Problem(f"this `{source[opened]}` is not closed properly", offset + opened)
     if "quoted scalar" in context and "escape" not in problem:
         return Problem("this quote is never closed", offset + opened)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mem.kb.vocabulary import FOLDER_KINDS, FOLDER_STAGES, INDEX_NAMES, RECORD_KINDS
+from mem.kb.vocabulary import FILE_KINDS, FOLDER_KINDS, FOLDER_STAGES, INDEX_NAMES, RECORD_KINDS
 
 INSTRUCTIONS = "MEM.md"
 CONFIG = "MEM.config.md"
@@ -38,7 +38,7 @@ def stem(path: str) -> str:
 def locate(relative: str, root_name: str, settings: Mapping[str, FolderSetting]) -> Place:
     """Classify a path from the knowledge base's root. `root_name` lets `--kb docs/adr` count."""
     *folders, name = relative.split("/")
-    kind = FOLDER_KINDS.get(_plain(root_name), "doc")
+    kind = "doc" if relative.startswith("MEM.") else FOLDER_KINDS.get(_plain(root_name), "doc")
     stage = tense = area = walked = ""
     settled = False  # the config has spoken, or the folders below belong to an extension
     for folder in folders:
@@ -52,6 +52,8 @@ def locate(relative: str, root_name: str, settings: Mapping[str, FolderSetting])
             kind, area, settled = named, walked, named == "extension"
         if stage != "archive":
             stage = FOLDER_STAGES.get(_plain(folder), stage)
+    if kind == "doc" and not settled:
+        kind = FILE_KINDS.get(stem(name).lower(), kind)
     if not tense:
         tense = "record" if kind in RECORD_KINDS or stage in ("done", "archive") else "present"
     return Place(kind, _role(folders, name), stage, tense, area)
@@ -74,7 +76,8 @@ def _overrides(inner: str, outer: str, top: bool) -> bool:
 
 
 def _role(folders: list[str], name: str) -> str:
-    if stem(name).lower() in _INDEX_STEMS:
+    subject, _, last = _plain(stem(name)).rpartition("-")
+    if stem(name).lower() in _INDEX_STEMS or (last == "index" and subject in FOLDER_KINDS):
         return "index"
     if not folders and name.startswith("MEM.") and name != PROJECT:
         return "core"

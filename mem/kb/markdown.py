@@ -255,12 +255,13 @@ class _Parser:
             return end - 1 - len(target), end - 1
         title = r"""(?:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\((?:[^()\\]|\\.)*\)))?"""
         tail = re.compile(rf"\]\(\s*(?:<([^<>\n]*)>|(\S*?)){title}\s*\)$", re.DOTALL)
-        opening = end
-        for _ in range(20):
-            opening = self.source.rfind("](", start, opening)
-            if found := tail.match(self.source, max(opening, start), end):
-                return found.span(found.lastindex or 0)
-        return start, start
+        # The text may hold an image and the title anything, so `](` can occur more than once.
+        openings = [
+            found.start() for found in re.compile(r"\]\(").finditer(self.source, start, end)
+        ]
+        tails = filter(None, (tail.match(self.source, at, end) for at in openings[:-20:-1]))
+        spans = [found.span(found.lastindex or 0) for found in tails] or [(start, start)]
+        return next((span for span in spans if self.source[slice(*span)] == target), spans[0])
 
     def definitions(self) -> None:
         for label, definition in pyromark.reference_definitions(self.body, options=OPTIONS).items():

@@ -42,6 +42,7 @@ FOLDER_KINDS = {folder: kind for kind, folder in HOME_FOLDERS.items()} | _by_wor
             handoffs, history, sources, raw, experiments, spikes, ideas, blog""",
     }
 )
+FILE_KINDS = _by_word({"log": "logs, journal, progress", "changelog": "changes, history"})
 RECORD_KINDS = frozenset({"decision", "task", "log", "draft", "changelog", "record"})
 ITEM_KINDS = frozenset({"task", "troubleshooting"})
 FOLDER_STAGES = _by_word(
@@ -119,11 +120,11 @@ FIELD_NAMES = _by_word(
 # A heading counts as a section when it starts with, or is joined by "and" to, one of its words.
 _SECTIONS = {
     "context": """background, problem, problem statement, motivation, issue, situation, why,
-        environment, contexto, kontext, contexte, контекст, проблема, 背景, 上下文, 问题,
-        コンテキスト""",
+        purpose, environment, contexto, kontext, contexte, контекст, проблема, назначение, 背景,
+        上下文, 问题, コンテキスト""",
     "decision": """decisions, outcome, decision outcome, chosen option, chosen solution, resolution,
-        proposal, solution, decisión, decisão, entscheidung, décision, решение, решения, 决策, 决定,
-        決定""",
+        proposal, solution, rule, decisión, decisão, entscheidung, décision, решение, решения,
+        правило, 决策, 决定, 決定""",
     "rationale": """reasoning, reasons, justification, why, decision drivers, drivers,
         pros and cons, justificación, begründung, обоснование, 理由""",
     "alternatives considered": """alternatives, options, considered options, rejected alternatives,

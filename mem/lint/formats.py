@@ -30,7 +30,8 @@ def summary(report: Report) -> dict[str, Any]:
 def summary_line(report: Report) -> str:
     counts = [counted(report.total(level), level) for level in Severity if report.total(level)]
     suppressed = f" ({report.suppressed:,} suppressed)" if report.suppressed else ""
-    return f"Checked {counted(report.pages, 'page')}: {', '.join(counts) or 'no findings'}{suppressed}."
+    outcome = ", ".join(counts) or "no findings"
+    return f"Checked {counted(report.pages, 'page')}: {outcome}{suppressed}."
 
 
 def notices(report: Report) -> list[str]:

@@ -6,10 +6,11 @@ from typing import Any
 
 from mem.kb.fields import as_texts, labels, read_fields
 from mem.kb.frontmatter import KeyPath
+from mem.kb.layout import stem
 from mem.kb.markdown import Document
 from mem.kb.page import Page
 from mem.kb.schemas import Schemas, Violation
-from mem.kb.vocabulary import KNOWN_KEYS, section_names
+from mem.kb.vocabulary import FILE_KINDS, KNOWN_KEYS, section_names
 from mem.lint.context import Context
 from mem.lint.finding import WHOLE_PAGE, Finding
 
@@ -44,7 +45,7 @@ class Validation:
         violations = [v._replace(path=("frontmatter", *v.path)) for v in violations]
         names = [name for name in self._names(page) if name in self._schemas]
         if names:
-            instance = outline(page, document, fields)
+            instance = outline(page, document, fields, self._context.kb.is_mem)
             violations += (v for name in names for v in self._schemas.violations(name, instance))
         for violation in violations:
             name = violation.rule if violation.rule in _RULES else "schema"
@@ -54,15 +55,20 @@ class Validation:
         """`page`, the page's kind, and its top folder: the schemas that it answers to."""
         if page.role != "page":
             return []
+        if page.kind == "log" and stem(page.path).lower() in FILE_KINDS:
+            return ["page"]  # one running log, not a page a day
         top, _, rest = self._context.kb.relative(page.path).partition("/")
         folder = [top] if rest and top not in ("config", "frontmatter", "task", "log") else []
         return list(dict.fromkeys(["page", page.kind, *folder]))
 
 
-def outline(page: Page, document: Document, frontmatter: dict[str, Any]) -> dict[str, Any]:
+def outline(
+    page: Page, document: Document, frontmatter: dict[str, Any], is_mem: bool
+) -> dict[str, Any]:
     status = page.status.name or page.status.text
     return {
         "filename": page.path.rpartition("/")[2],
+        "layout": "mem" if is_mem else "other",
         "title": page.title,
         **({"status": status} if status else {}),
         "frontmatter": frontmatter,
@@ -133,6 +139,6 @@ def _finding(
     elif top == "filename":
         message = message.replace("`filename`", "the file name", 1)
     elif top == "sections" and rest:
-        subject = subject.capitalize()
+        subject = subject.capitalize().replace("Follow up", "Follow-up")
         message = f"the section {subject} is missing or empty"
     return Finding(message, "", start, end, subject, minor=violation.severity == "warning")

@@ -18,9 +18,10 @@ _NOBODY = (
     r"runner|ubuntu|node|vscode|vagrant|ec2-user|linuxbrew|git|admin|jovyan|kali"
 )
 _RELATIVE = (
-    r"(?i)(?<![\"'“/-])\b(?:yesterday|tomorrow|this morning|(?<!the )(?:last|next) "
+    r"(?i)(?<![\"'“/-])(?<!today, )(?<!yesterday, )\b"
+    r"(?:yesterday|tomorrow|this morning|(?<!the )(?:last|next) "
     r"(?:night|week|month|year|quarter|sprint)|(?:\d+|a few|two|three|several) "
-    r"(?:days|weeks|months) ago)\b(?![\"”])"
+    r"(?:days|weeks|months) ago)\b(?![\"”'’])"
 )
 _RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " ago")
 

@@ -40,7 +40,7 @@ def orphan_page(context: Context) -> Iterator[Finding]:
     Agents start at `MEM.index.md` (else `index.md` or `README.md`) and will never see it. Pages
     that only link to each other are orphans too. In an index, a backticked path counts as a link;
     a link to a folder reaches that folder's own index. Logs, extensions, templates and the `MEM.*`
-    files are exempt.
+    files are exempt. A README that leaves out nearly every page gets one finding.
 
     Bad: `docs/billing.md`, which nothing mentions.
     Good: `- [Billing](docs/billing.md): how invoices are made` in the index.
@@ -50,10 +50,15 @@ def orphan_page(context: Context) -> Iterator[Finding]:
     if kb.entry is None or kb.pages[kb.entry].unreadable:
         return
     reached = reachable(kb, kb.entry)
-    for page in pages:
-        if page.path not in reached and needs_indexing(page, kb) and not page.unreadable:
-            area_index = kb.area_index(page) if page.stage != "archive" else None
-            index = kb.relative(area_index if area_index and area_index in reached else kb.entry)
+    orphans = [p for p in pages if p.path not in reached and needs_indexing(p, kb)]
+    if not kb.is_mem and len(orphans) >= max(10, 3 * len(reached)):
+        message = f"{len(orphans):,} of {len(pages):,} pages cannot be reached from here"
+        yield Finding(message, "this is not an index; `mem init` writes one", path=kb.entry)
+        return
+    for page in orphans:
+        area_index = kb.area_index(page) if page.stage != "archive" else None
+        index = kb.relative(area_index if area_index and area_index in reached else kb.entry)
+        if not page.unreadable:
             message = f"not reachable from {kb.relative(kb.entry)}"
             yield Finding(message, f"link it from {index}", path=page.path, cause="unlisted")
 

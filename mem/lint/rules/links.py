@@ -43,9 +43,15 @@ def broken_link(page: Page, context: Context) -> Iterator[Finding]:
         elif link.form != "field" or _is_unchecked_path(link):
             hint = _whereabouts(page, target, context)
             message = f"{link.target} does not exist"
-            yield Finding(
-                message, hint, *place, cause=f"link {link.start}", unless_ignored=target.path
-            )
+            found = Finding(message, hint, *place, minor=_is_route(link, context))
+            yield found._replace(cause=f"link {link.start}", unless_ignored=target.path)
+
+
+def _is_route(link: Link, context: Context) -> bool:
+    """`/static/a.png`, with no `static` anywhere, is probably an address on somebody's site."""
+    kb, top = context.kb, link.target.lstrip("/").partition("/")[0]
+    is_known = top in kb.tree or kb.prefix + top in kb.tree or link.target.endswith(".md")
+    return link.target.startswith("/") and not kb.is_mem and not is_known
 
 
 def _is_unchecked_path(link: Link) -> bool:

@@ -68,8 +68,9 @@ def missing_section(page: Page, context: Context) -> Iterator[Finding]:
     """A decision or a troubleshooting page lacks a section that gives it its use.
 
     A decision needs its context and the decision. A troubleshooting page needs its symptom and,
-    once resolved, the solution. Missing consequences or cause give one warning a page. Usual
-    other headings, `Label:` lines and frontmatter keys count.
+    once resolved, the solution. The format's other sections give one warning a page; outside the
+    MEM layout, only consequences and cause are expected. Usual other headings, `Label:` lines and
+    frontmatter keys count.
 
     Bad: `Status: Resolved` with nothing under `## Solution`.
     Good: `## Fix`, followed by what to do.
