@@ -1,6 +1,7 @@
 """Every call to git. Paths are relative to the repository root and use `/`."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -19,15 +20,30 @@ _SETTINGS = (
     # A partial clone would otherwise fetch what it lacks, and `mem` stays off the network.
     *("-c", "protocol.allow=never"),
 )
+_SMALL = ("-c", "core.bigFileThreshold=1m")  # larger files count as binary
+_PATCH = (
+    *("-r", "-U0", "-M", "--diff-filter=MDR", "--no-prefix", "--no-ext-diff", "--no-textconv"),
+    *("--", ":(exclude)*.md", ":(exclude)*.lock", ":(exclude)*-lock.*", ":(exclude)*.jsonl"),
+)
 
 
 class Commit(NamedTuple):
     id: str
     day: str  # the author's own calendar day, which survives a rebase
-    subject: str = ""
+    generation: int = 0  # greater than that of any ancestor
 
     def __str__(self) -> str:
-        return f"{self.id[:7]} ({self.day})"
+        return f"{self.id[:7]} ({self.day})" if self.id else "the uncommitted change"
+
+
+UNCOMMITTED = Commit("", "9999-12-31", 2**62)
+
+
+class Entry(NamedTuple):
+    """A file in the index."""
+
+    mode: str
+    blob: str
 
 
 class Change(NamedTuple):
@@ -83,10 +99,9 @@ class Repository:
             raise MemError("git", f"git {arguments[0]} failed: {_text(done.stderr).strip()}")
         return done.stdout
 
-    def tracked(self) -> dict[str, str]:
-        """The mode of every file in the index."""
-        rows = _fields(self.run("ls-files", "-z", "--stage"))
-        return {row[row.index("\t") + 1 :]: row[:6] for row in rows}
+    def tracked(self) -> dict[str, Entry]:
+        rows = (row.partition("\t") for row in _fields(self.run("ls-files", "-z", "--stage")))
+        return {path: Entry(details[:6], details[7:-2]) for details, _, path in rows}
 
     def status(self) -> Status:
         output = self.run(
@@ -130,6 +145,31 @@ class Repository:
         """A file at `revision`, or in the index when that is empty."""
         done = self.attempt("cat-file", "blob", f"{revision or ':0'}:{path}")
         return None if done.returncode else done.stdout
+
+    def blobs(self, ids: Sequence[str]) -> list[bytes | None]:
+        """The content of each blob; None where git lacks it."""
+        output = self.attempt("cat-file", "--batch", stdin=_lines(ids)).stdout if ids else b""
+        contents: list[bytes | None] = []
+        position = 0
+        while (end := output.find(b"\n", position)) > 0:
+            size = output[position:end].rpartition(b" ")[2]
+            position = end + 1 + (int(size) + 1 if size.isdigit() else 0)
+            contents.append(output[end + 1 : position - 1] if size.isdigit() else None)
+        return contents
+
+    def commits_since(self, revision: str) -> set[str]:
+        """Those after HEAD's merge base with `revision`."""
+        found = self.attempt(
+            "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}"
+        )
+        base = _text(self.attempt("merge-base", _text(found.stdout).strip() or "-", "HEAD").stdout)
+        if not base:
+            cause = (
+                "git does not know" if found.returncode else "HEAD has no history in common with"
+            )
+            hint = "a shallow clone lacks it: run `git fetch --unshallow`" if self.shallow else ""
+            raise MemError("bad-revision", f"{cause} {revision}", hint)
+        return {commit.id for commit, _ in self.commits(self.head, base.strip()) or ()}
 
     def shallow_boundary(self) -> str:
         if not self.shallow:
@@ -182,6 +222,55 @@ class Repository:
             else:
                 read[-1][1].append(Change(field, next(fields)))
         return read, not done.returncode
+
+    def patches(self, commits: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """The lines that each commit changed, leaving out commits that need an absent blob."""
+        remaining, failures = list(commits), 0
+        while remaining and failures < 20:
+            done = self.attempt(
+                *_SMALL, "diff-tree", "--stdin", "--always", *_PATCH, stdin=_lines(remaining)
+            )
+            output = "\n" + done.stdout.decode("utf-8", "replace")
+            _, *parts = re.split(r"\n([0-9a-f]{40,64})(?=\n)", output)
+            read = list(zip(parts[::2], parts[1::2], strict=True))
+            # Git may or may not have printed the id of the commit at which it died.
+            complete = read[:-1] if done.returncode and read and not read[-1][1].strip() else read
+            yield from complete
+            remaining = remaining[len(complete) + 1 :] if done.returncode else []
+            failures += 1
+
+    def pending_patch(self, staged: bool) -> str:
+        """The lines that differ from HEAD, in the index or in the work tree."""
+        done = self.attempt(*_SMALL, "diff-index", *["--cached"] * staged, "HEAD", *_PATCH)
+        return done.stdout.decode("utf-8", "replace")
+
+    def pending_renames(self, staged: bool, untracked: Sequence[str]) -> dict[str, str]:
+        """The new path of each file that has moved since HEAD, with or without `git mv`."""
+        import shutil
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as scratch:
+            environment = self._environment
+            index = environment.get("GIT_INDEX_FILE", self.git_dir / "index")
+            if untracked and os.path.exists(index):
+                # Git compares only files in the index, so add them to a copy of it.
+                objects = self.root / _text(self.run("rev-parse", "--git-path", "objects")).strip()
+                environment = environment | {
+                    "GIT_INDEX_FILE": str(shutil.copy2(index, scratch)),
+                    "GIT_OBJECT_DIRECTORY": scratch,
+                    "GIT_ALTERNATE_OBJECT_DIRECTORIES": str(objects),
+                }
+                add = (
+                    "--literal-pathspecs",
+                    "add",
+                    "-N",
+                    "--pathspec-from-file=-",
+                    "--pathspec-file-nul",
+                )
+                _run(add, self.root, environment, _nul_joined(untracked))
+            options = ("-z", "-M", "--name-status", "--diff-filter=R", *["--cached"] * staged)
+            fields = _fields(_run(("diff-index", *options, "HEAD"), self.root, environment).stdout)
+        return dict(zip(fields[1::3], fields[2::3], strict=True))
 
     def line_dates(self, path: str) -> dict[str, str]:
         """The day on which each line of a file at HEAD was written, by the line's stripped text."""

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mem.cli.options import command, json_option, kb_option, open_kb, today_option
+from mem.cli.options import command, dry_run_option, json_option, kb_option, open_kb, today_option
 from mem.cli.terminal import Styled, inert, report, say, say_json, shown, style
 from mem.errors import MemError
 
 if TYPE_CHECKING:
     from mem.kb.base import KnowledgeBase
+    from mem.lint.context import Context
     from mem.lint.engine import Report
 
 
@@ -33,7 +34,12 @@ def _names(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) 
     default="text",
     help="How to print the findings.",
 )
+@click.option("--since", metavar="REV", default="", help="Drift caused after REV is an error.")
+@click.option(
+    "--write-baseline", is_flag=True, help="Accept today's findings; report only new ones."
+)
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@dry_run_option
 @today_option
 @json_option
 @kb_option
@@ -44,7 +50,10 @@ def lint(
     select: list[str],
     ignore: list[str],
     form: str,
+    since: str,
+    write_baseline: bool,
     no_cache: bool,
+    dry_run: bool,
     today: date | None,
     as_json: bool,
 ) -> int:
@@ -61,13 +70,31 @@ def lint(
     from mem.lint.context import Context
 
     kb = open_kb(staged=staged, use_cache=not no_cache)
-    selection = engine.Selection([_existing(kb, path) for path in paths], select, ignore)
+    selection = engine.Selection([_existing(kb, path) for path in paths], select, ignore, since)
+    if write_baseline:
+        if paths or select or ignore or staged:
+            raise click.UsageError(
+                "--write-baseline takes the whole run: no PATH, --select, --ignore or --staged"
+            )
+        return _write_baseline(Context(kb, today), dry_run, as_json)
     result = engine.lint(Context(kb, today), selection)
     if not result.pages and not result.findings:
         hint = f"the knowledge base is {shown(kb.root)}; name another with `--kb DIR`"
         raise MemError("no-pages", f"found no pages in {', '.join(paths)}", hint)
     _print(kb, result, "json" if as_json else form)
     return int(result.fails(strict))
+
+
+def _write_baseline(context: "Context", dry_run: bool, as_json: bool) -> int:
+    from mem.cli.writing import finish
+    from mem.edit.draft import Draft
+    from mem.lint import baseline, engine
+
+    draft = Draft(context.kb)
+    findings = engine.lint(context, engine.Selection(use_baseline=False)).findings
+    draft.write(baseline.path_of(context.kb), baseline.text(context.kb, findings))
+    finish(draft, baseline.path_of(context.kb), dry_run, as_json)
+    return 0
 
 
 def _existing(kb: "KnowledgeBase", typed: str) -> str:

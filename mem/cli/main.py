@@ -16,7 +16,13 @@ from mem.wording import did_you_mean
 # For each job, its commands and the module of `mem.cli` that defines each.
 COMMANDS = {
     "Set up": {"init": "setup", "install": "setup"},
-    "Check": {"lint": "check", "rules": "check", "status": "check"},
+    "Check": {
+        "lint": "check",
+        "rules": "check",
+        "status": "check",
+        "review": "review",
+        "verify": "review",
+    },
     "Serve": {"site": "site"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}

@@ -13,7 +13,7 @@ from mem.kb.discovery import discover
 from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS, Place, locate
 from mem.kb.links import Resolver
 from mem.kb.page import Page
-from mem.kb.tree import Tree
+from mem.kb.tree import Tree, fold
 from mem.kb.vocabulary import TECHNICAL_FILES
 
 _SERVED = ("", "ai-eligible", "ai-pinned")
@@ -78,7 +78,7 @@ class KnowledgeBase:
         if not path.startswith(self.prefix):
             return Place("doc", "page", "", "present", "")
         root_name = "" if self.is_mem and not self._is_named_for_kind else self.root.name
-        return locate(self.relative(path), root_name, self.config.folders)
+        return locate(self.relative(path), root_name, self.config.folders, self.is_mem)
 
     @cached_property
     def _is_named_for_kind(self) -> bool:
@@ -92,6 +92,31 @@ class KnowledgeBase:
     def area_index(self, page: Page) -> str | None:
         """The index of the folder that gives `page` its kind, such as `tasks/index.md`."""
         return self.links.index_of((self.prefix + page.area).rstrip("/"))
+
+    def successor(self, page: Page) -> str | None:
+        """The page that holds now, through any number of supersessions."""
+        chain = [page.path]
+        while newer := self.links.related(self.pages[chain[-1]], "superseded_by"):
+            if newer[0] in chain:
+                break
+            chain.append(newer[0])
+        return chain[-1] if len(chain) > 1 else None
+
+    def find(self, typed: str, start: Path | None = None) -> Page:
+        """A page by its path, from the current folder or the root, by topic, or by file stem."""
+        for path in (self.path_of(typed, start), self.path_of(typed, self.root), typed):
+            for spelling in filter(None, map(self.pages.spelling, (path, f"{path}.md"))):
+                return self.pages[spelling]
+        topics = [p for p in self.pages.all() if typed and fold(p.field("topic")) == fold(typed)]
+        standing = [page.path for page in topics if not page.is_retired]
+        paths = standing or [page.path for page in topics] or self.links.named(typed)
+        if len(paths) == 1:
+            return self.pages[paths[0]]
+        served = [self.relative(p) for p in paths if self.visibility(self.pages[p]) == "served"]
+        if paths:
+            hint = f"give its path: {', '.join(served[:5])}"
+            raise MemError("ambiguous-page", f"{typed} fits {len(paths)} pages", hint)
+        raise no_such_page(typed)
 
     def visibility(self, page: Page) -> str:
         """`served`, `human-only` (on the site, but not to agents) or `withheld`."""
@@ -115,6 +140,11 @@ class KnowledgeBase:
         if not self.pages:
             hint = "name another folder with `--kb DIR`, or start one with `mem init`"
             raise MemError("no-pages", f"found no Markdown pages in {self.root}", hint)
+
+
+def no_such_page(typed: str) -> MemError:
+    hint = "give a page's path, its topic, or its file name without `.md`"
+    return MemError("no-such-page", f"there is no page {typed}", hint)
 
 
 def _prefix(root: Path, tree: Tree) -> str:

@@ -4,11 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 
+from mem.kb.cache import digest
 from mem.kb.dates import iso_date
 from mem.kb.fields import Field, as_texts, read_fields, read_status
 from mem.kb.layout import Place, stem
 from mem.kb.markdown import EXPLICIT_ID, Block, Document
+from mem.kb.narration import is_marked_over
 from mem.kb.page import Ignore, Link, Marker, Page, Status, estimate_tokens
+from mem.kb.references import references
+from mem.kb.similarity import sketch
 from mem.kb.vocabulary import MARKERS, RETIRED_STATUSES, field_name
 
 RELATIONS = ("supersedes", "superseded_by", "related_tasks", "depends_on", "parent")
@@ -37,11 +41,14 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         return fields[name].text if name in fields else ""
 
     title = next((h.text for h in document.headings[:1] if h.level == 1), "")
-    closed_item = place.kind == "troubleshooting" and status.state == "closed"
-    is_over = status.name in RETIRED_STATUSES or (closed_item and place.stage != "current")
+    if place.tense == "present" and _is_over(document, place, status):
+        place = place._replace(tense="record")
+    kept = {name: _values(fields[name]) for name in _KEPT if name in fields}
+    if (stamp := text("verified_code")) and stamp.startswith(body_mark(document)):
+        kept["verified_code"] = [stamp]
     return Page(
         path,
-        *place._replace(tense="record" if is_over else place.tense),
+        *place,
         title=_one_line(text("title") or title or stem(path)),
         description=_one_line(text("description")) or _first_sentence(document.blocks),
         status=status,
@@ -50,12 +57,28 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         verified=iso_date(text("verified")),
         visibility=_visibility(document),
         tokens=estimate_tokens(document.text),
-        fields={name: _values(fields[name]) for name in _KEPT if name in fields},
+        fields=kept,
         headings=tuple(document.headings),
         ids=tuple(document.ids),
         links=(*_field_links(document), *_body_links(document, fields, status)),
         markers=tuple(_markers(document)),
         ignores=tuple(_ignores(document)),
+        references=tuple(references(document, is_story=place.kind == "troubleshooting")),
+        sketch=sketch(document.body) if (place.tense, place.role) == ("present", "page") else [],
+    )
+
+
+def body_mark(document: Document) -> str:
+    """Opens a `verified_code` stamp, which lapses once the text that was verified changes."""
+    return "v" + digest(" ".join(document.body.split()))[:5]
+
+
+def _is_over(document: Document, place: Place, status: Status) -> bool:
+    is_solved = place.kind == "troubleshooting" and status.state == "closed"
+    return (
+        status.name in RETIRED_STATUSES
+        or (is_solved and place.stage != "current")
+        or (place.role == "page" and is_marked_over(document))
     )
 
 

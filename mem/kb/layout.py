@@ -4,7 +4,14 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mem.kb.vocabulary import FILE_KINDS, FOLDER_KINDS, FOLDER_STAGES, INDEX_NAMES, RECORD_KINDS
+from mem.kb.vocabulary import (
+    FILE_KINDS,
+    FOLDER_KINDS,
+    FOLDER_STAGES,
+    INDEX_NAMES,
+    RECORD_KINDS,
+    words,
+)
 
 INSTRUCTIONS = "MEM.md"
 CONFIG = "MEM.config.md"
@@ -14,6 +21,14 @@ PROJECT = "MEM.project.md"
 OWN_FOLDER = ".mem"
 
 _INDEX_STEMS = {name.lower() for name in INDEX_NAMES}
+_RECORD_WORDS = (
+    "plan|proposal|rfc|prd|report|audit|assessment|analysis|investigation|retrospective|postmortem|"
+    "roadmap|backlog|todos?|handoff|preflight|baseline|migration|refactor|refactoring|progress|"
+    "milestone|summary|changelog|release notes"
+)
+_RECORD_NAME = (
+    rf"\b(?:{_RECORD_WORDS})(?: v?\d+| q\d)*$|^(?:{_RECORD_WORDS}) \d|\b20\d\d ?\d\d ?\d\d\b"
+)
 _TEMPLATE = re.compile(r"(?:^|[-_. ])template$|^_?template(?:[-_.]\w+)?$", re.IGNORECASE)
 
 
@@ -35,7 +50,9 @@ def stem(path: str) -> str:
     return name.rpartition(".")[0] or name
 
 
-def locate(relative: str, root_name: str, settings: Mapping[str, FolderSetting]) -> Place:
+def locate(
+    relative: str, root_name: str, settings: Mapping[str, FolderSetting], is_mem: bool = True
+) -> Place:
     """Classify a path from the knowledge base's root. `root_name` lets `--kb docs/adr` count."""
     *folders, name = relative.split("/")
     kind = "doc" if relative.startswith("MEM.") else FOLDER_KINDS.get(_plain(root_name), "doc")
@@ -54,6 +71,8 @@ def locate(relative: str, root_name: str, settings: Mapping[str, FolderSetting])
             stage = FOLDER_STAGES.get(_plain(folder), stage)
     if kind == "doc" and not settled:
         kind = FILE_KINDS.get(stem(name).lower(), kind)
+    if not tense and not is_mem and kind in ("doc", "architecture") and _is_record_name(name):
+        tense = "record"
     if not tense:
         tense = "record" if kind in RECORD_KINDS or stage in ("done", "archive") else "present"
     return Place(kind, _role(folders, name), stage, tense, area)
@@ -73,6 +92,11 @@ def _overrides(inner: str, outer: str, top: bool) -> bool:
     if outer in RECORD_KINDS or outer == "troubleshooting":
         return outer == "record" and inner in ("task", "decision")
     return inner != "doc"
+
+
+def _is_record_name(name: str) -> bool:
+    """Outside the MEM layout, plans and reports often lie loose among the documentation."""
+    return bool(re.search(_RECORD_NAME, words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", stem(name)))))
 
 
 def _role(folders: list[str], name: str) -> str:

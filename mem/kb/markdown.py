@@ -68,6 +68,10 @@ class Document:
     comments: list[Snippet] = field(default_factory=list)
     undefined: list[Snippet] = field(default_factory=list)  # the `b` of `[a][b]`, and the whole
 
+    @property
+    def body(self) -> str:
+        return self.text[self.frontmatter.end :]
+
     def block_at(self, offset: int) -> Block | None:
         position = bisect_right(self.blocks, offset, key=lambda block: block.start) - 1
         inside = position >= 0 and offset < self.blocks[position].end

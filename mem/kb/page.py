@@ -4,6 +4,7 @@ Positions are offsets in characters into the decoded file, line ends as they are
 """
 
 import json
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mem.kb.vocabulary import ITEM_KINDS, RETIRED_STATUSES
@@ -53,6 +54,21 @@ class Ignore(NamedTuple):
     end: int
 
 
+class Reference(NamedTuple):
+    """Code that the page names. `start` and `end` enclose it as typed; for a value, the value."""
+
+    # path; file (listed in `files:`); argument (a path in a command); command;
+    # symbol; word (may be a symbol or an ordinary word); owner (the `Cart` of `Cart.total`);
+    # value (stated for the setting `name`); hint (a value that stands near the setting's name).
+    kind: str
+    name: str
+    start: int
+    end: int
+    detail: str = ""  # the file that a symbol is said to be in, or the value
+    unit: str = ""
+    is_current: bool = True  # False where the text speaks of the past, of plans or of examples
+
+
 class Page(NamedTuple):
     path: str
     kind: str
@@ -75,6 +91,8 @@ class Page(NamedTuple):
     links: tuple[Link, ...] = ()
     markers: tuple[Marker, ...] = ()
     ignores: tuple[Ignore, ...] = ()
+    references: tuple[Reference, ...] = ()
+    sketch: Sequence[int] = ()  # of a present-tense page's text, to find near copies
 
     @property
     def is_item(self) -> bool:
@@ -116,5 +134,6 @@ _RECORDS: list[tuple[int, Any]] = [
         "links": Link,
         "markers": Marker,
         "ignores": Ignore,
+        "references": Reference,
     }.items()
 ]

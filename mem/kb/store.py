@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 SCHEMA = """
     CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp TEXT, digest TEXT) WITHOUT ROWID;
-    CREATE TABLE pages (key TEXT PRIMARY KEY, data TEXT)
+    CREATE TABLE pages (path TEXT PRIMARY KEY, key TEXT, data TEXT)
 """
 
 
@@ -38,7 +38,7 @@ class PageStore(Mapping[str, Page]):
         self._pages: dict[str, Page] = {}
         self._documents: dict[str, Document] = {}
         self._texts: dict[str, str] = {}
-        self._complete = False
+        self._all: list[Page] = []
         # For each page, a digest of its path and bytes: the key to everything derived from it.
         self.digests: dict[str, str] = dict.fromkeys(sorted(stamps), "")
         self._refresh(stamps)
@@ -57,6 +57,7 @@ class PageStore(Mapping[str, Page]):
         if self._database and (changed or known):
             with self._database as database:
                 database.executemany("DELETE FROM stamps WHERE path = ?", zip(known))
+                database.executemany("DELETE FROM pages WHERE path = ?", zip(known))
                 database.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", changed)
 
     def _key(self, path: str) -> str:
@@ -75,34 +76,44 @@ class PageStore(Mapping[str, Page]):
         return path in self.digests
 
     def __getitem__(self, path: str) -> Page:
-        if path not in self._pages:
-            query, key = "SELECT data FROM pages WHERE key = ?", self.digests[path]
-            row = self._database.execute(query, [key]).fetchone() if self._database else None
-            self._pages[path] = Page.load(row[0]) if row else self._parse(path)
-            if not row:
-                self._save([path], [])
-        return self._pages[path]
+        if path not in self.digests:
+            raise KeyError(path)
+        return self._pages.get(path) or self.read(path)
+
+    def spelling(self, path: str) -> str | None:
+        """The page at `path`, or at one that differs only in letter case and accents."""
+        found = path if path in self else self._tree.spelling(path)
+        return found if found in self else None
 
     def all(self) -> list[Page]:
         """Every page. Much faster than asking for each."""
-        if not self._complete:
-            stored = dict(self._database.execute("SELECT * FROM pages")) if self._database else {}
-            fresh = []
+        if not self._all:
+            rows = self._database.execute("SELECT key, data FROM pages") if self._database else ()
+            stored, fresh = dict(rows), {}
             for path, key in self.digests.items():
-                data = stored.pop(key, None)
                 if path not in self._pages:
+                    data = stored.get(key)
                     self._pages[path] = Page.load(data) if data else self._parse(path)
-                if not data:
-                    fresh.append(path)
-            self._save(fresh, list(stored))
-            self._complete = True
-        return [self._pages[path] for path in self.digests]
+                if key not in stored:
+                    fresh[path] = key
+            self._save(fresh)
+            self._all = [self._pages[path] for path in self.digests]
+        return self._all
 
     def read(self, path: str) -> Page:
         """Any Markdown file of the tree as a page, inside the knowledge base or not."""
         if path not in self._pages:
-            self._pages[path] = self[path] if path in self else self._parse(path)
+            key = self.digest(path)
+            query, row = "SELECT data FROM pages WHERE path = ? AND key = ?", None
+            if self._database:
+                row = self._database.execute(query, [storable(path), key]).fetchone()
+            self._pages[path] = Page.load(row[0]) if row else self._parse(path)
+            if not row:
+                self._save({path: key})
         return self._pages[path]
+
+    def digest(self, path: str) -> str:
+        return self.digests.get(path) or self._key(path)
 
     def text(self, path: str) -> str:
         """Raises `Unreadable`, as does `document`."""
@@ -125,14 +136,13 @@ class PageStore(Mapping[str, Page]):
         except Unreadable as error:
             return Page(path, *self._place(path), title=stem(path), unreadable=error.message)
 
-    def _save(self, fresh: list[str], outdated: list[str]) -> None:
-        if self._database and (fresh or outdated):
+    def _save(self, keys: dict[str, str]) -> None:
+        if self._database and keys:
             # A file that changed after its stamp was taken must not be stored under the old key.
             rows = [
-                (self.digests[path], self._pages[path].dump())
-                for path in fresh
-                if self._key(path) == self.digests[path]
+                (storable(path), key, self._pages[path].dump())
+                for path, key in keys.items()
+                if self._key(path) == key
             ]
             with self._database as database:
-                database.executemany("DELETE FROM pages WHERE key = ?", zip(outdated))
-                database.executemany("REPLACE INTO pages VALUES (?, ?)", rows)
+                database.executemany("REPLACE INTO pages VALUES (?, ?, ?)", rows)

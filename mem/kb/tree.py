@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mem import files
 from mem.errors import Unreadable
-from mem.git import SUBMODULE, SYMLINK, Repository, Status
+from mem.git import SUBMODULE, SYMLINK, Entry, Repository, Status
 
 _NOT_NOTES = frozenset({"node_modules", "__pycache__", "site-packages"})
 # File times tick coarsely, so a file this young may change again without its stamp changing.
@@ -35,6 +35,8 @@ class Tree:
     `root` is the repository's; outside git it is the knowledge base's.
     """
 
+    is_staged = False
+
     def __init__(self, root: Path, repository: Repository | None) -> None:
         self.root = root
         self.repository = repository
@@ -48,8 +50,12 @@ class Tree:
         return self.repository.status() if self.repository else Status({}, {}, [], [])
 
     @cached_property
-    def tracked(self) -> dict[str, str]:
+    def tracked(self) -> dict[str, Entry]:
         return self.repository.tracked() if self.repository else {}
+
+    @property
+    def untracked(self) -> list[str]:
+        return [] if self.is_staged else [p for p in self.status.untracked if not p.endswith("/")]
 
     @cached_property
     def changed(self) -> set[str]:
@@ -74,7 +80,7 @@ class Tree:
     @cached_property
     def opaque(self) -> tuple[str, ...]:
         """Submodules and symlinks, as prefixes: git does not list what lies below them."""
-        links = [path for path, mode in self.tracked.items() if mode in (SUBMODULE, SYMLINK)]
+        links = [path for path, (mode, _) in self.tracked.items() if mode in (SUBMODULE, SYMLINK)]
         nested = [path for path in self.status.untracked if path.endswith("/")]
         return (*(f"{path}/" for path in [*links, *self._symlinks]), *nested)
 
@@ -151,6 +157,7 @@ class Tree:
 class StagedTree(Tree):
     """The index: what `git commit` would record, whatever else lies on disk."""
 
+    is_staged = True
     repository: Repository
 
     @cached_property

@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from mem.errors import MemError, Unreadable
 from mem.kb.base import KnowledgeBase
+from mem.kb.config import matcher
 from mem.kb.layout import OWN_FOLDER
 from mem.kb.page import Page
+from mem.kb.tree import is_markdown
 from mem.source.history import History
+from mem.source.project import Source
 
 if TYPE_CHECKING:
     from mem.kb.markdown import Document
@@ -23,6 +26,7 @@ class Context:
         self.kb = kb
         self.config = kb.config
         self.today = today or date.today()
+        self.source = Source(kb)
         self._answers: dict[Callable[..., Any], Any] = {}
 
     def once(self, work: "Callable[[Context], T]") -> T:
@@ -35,10 +39,21 @@ class Context:
     def document(self, page: Page) -> "Document":
         return self.kb.pages.document(page.path)
 
-    @cached_property
+    @property
     def history(self) -> History | None:
-        repository = self.kb.tree.repository
-        return History(repository, self.kb.cache) if repository else None
+        return self.source.history
+
+    @cached_property
+    def other_pages(self) -> dict[str, Page]:
+        """The files of `lint.also`: outside the knowledge base, but read by the same agents."""
+        tree, patterns = self.kb.tree, self.config.texts("lint.also")
+        paths = [path for path in patterns if path in tree.files]
+        if globs := [f"/{pattern}" for pattern in patterns if "*" in pattern or "?" in pattern]:
+            paths += sorted(filter(matcher(globs), filter(is_markdown, tree.files)))
+        # CLAUDE.md is often a symlink to AGENTS.md.
+        distinct = {(tree.root / path).resolve(): path for path in reversed(paths)}
+        pages = (self.kb.pages.read(p) for p in sorted(distinct.values()) if p not in self.kb.pages)
+        return {page.path: page for page in pages if not page.unreadable}
 
     @cached_property
     def own_schemas(self) -> dict[str, str]:

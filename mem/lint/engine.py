@@ -8,9 +8,11 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from mem.errors import MemError, Unreadable
+from mem.git import UNCOMMITTED
 from mem.kb.config import as_list, matcher
 from mem.kb.page import Page
 from mem.kb.secrets import mask
+from mem.lint import baseline
 from mem.lint.context import Context
 from mem.lint.finding import WHOLE_PAGE, Finding, Rule, Scope, Severity
 from mem.lint.rules import RULES
@@ -23,6 +25,8 @@ class Selection(NamedTuple):
     paths: Collection[str] = ()  # files and folders; none means all
     select: Collection[str] = ()
     ignore: Collection[str] = ()
+    since: str = ""  # drift that a commit after this revision caused is an error
+    use_baseline: bool = True
 
 
 class Report(NamedTuple):
@@ -69,14 +73,29 @@ def lint(context: Context, selection: Selection) -> Report:
         pages = [kb.pages[path] for path in kb.pages if f"{path}/".startswith(prefixes)]
     else:
         pages = kb.pages.all()
+    others = [p for path, p in context.other_pages.items() if f"{path}/".startswith(prefixes)]
     raw = _run(context, [RULES[name] for name in levels], pages)
+    raw += _run(context, [RULES[name] for name in levels if RULES[name].also], others)
     raw = [f for f in raw if f"{f.path}/".startswith(prefixes)]
     excused = kb.tree.ignored({finding.unless_ignored for finding in raw})
-    graded = [_graded(f, levels[f.rule]) for f in raw if f.unless_ignored not in excused]
+    change = _commits_under_review(context, selection.since)
+    graded = [_graded(f, levels[f.rule], change) for f in raw if f.unless_ignored not in excused]
     distinct = _one_for_each_cause(graded)
-    kept = list(_unsuppressed(context, distinct))
-    findings = sorted(_located(context, kept), key=lambda f: (f.path, f.line, f.column, f.rule))
-    return Report(findings, len(pages), len(distinct) - len(kept), _not_checked(context, levels))
+    located = _located(context, list(_unsuppressed(context, distinct)))
+    findings = sorted(located, key=lambda f: (f.path, f.line, f.column, f.rule, f.message))
+    if selection.use_baseline:
+        findings = baseline.new(kb, findings)
+    count = len(pages) or len(others)
+    return Report(findings, count, len(distinct) - len(findings), _not_checked(context, levels))
+
+
+def _commits_under_review(context: Context, since: str) -> set[str]:
+    tree = context.kb.tree
+    if not since:
+        return {UNCOMMITTED.id} if tree.is_staged else set()
+    if tree.repository is None:
+        raise MemError("no-git", f"--since needs a git repository, and {tree.root} is in none")
+    return {UNCOMMITTED.id, *tree.repository.commits_since(since)}
 
 
 def _run(context: Context, rules: list[Rule], pages: list[Page]) -> list[Finding]:
@@ -92,7 +111,7 @@ def _run(context: Context, rules: list[Rule], pages: list[Page]) -> list[Finding
                 for page in readable
                 for finding in check(page, context)
             ]
-    if names := {rule.name for rule in rules if rule.scope is Scope.TEXT}:
+    if readable and (names := {rule.name for rule in rules if rule.scope is Scope.TEXT}):
         findings += [f for f in _text_findings(context, readable) if f.rule in names]
     return findings
 
@@ -106,7 +125,7 @@ def _text_findings(context: Context, pages: list[Page]) -> list[Finding]:
     rules = [rule for rule in RULES.values() if rule.scope is Scope.TEXT]
     findings, fresh = [], []
     for page in pages:
-        key = kb.pages.digests[page.path]
+        key = kb.pages.digest(page.path)
         if key not in stored:
             found = [
                 _masked(finding)._replace(rule=rule.name, path=page.path)
@@ -119,22 +138,29 @@ def _text_findings(context: Context, pages: list[Page]) -> list[Finding]:
             findings += map(Finding._make, json.loads(stored[key]))
     if fresh and kb.cache.folder:
         outdated = stored.keys() - kb.pages.digests.values()
+        outdated -= set(map(kb.pages.digest, context.other_pages))
         with database:
             database.executemany("DELETE FROM findings WHERE key = ?", zip(outdated))
             database.executemany("REPLACE INTO findings VALUES (?, ?)", fresh)
     return findings
 
 
-def _graded(finding: Finding, severity: Severity) -> Finding:
+def _graded(finding: Finding, severity: Severity, change: set[str]) -> Finding:
+    if finding.commit and finding.commit.id in change:
+        return finding._replace(severity=Severity.ERROR)
     is_lowered = finding.minor and severity is Severity.ERROR
     return finding._replace(severity=Severity.WARNING if is_lowered else severity)
 
 
 def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
-    gravest: dict[object, Finding] = {}
-    for finding in sorted(findings, key=lambda finding: finding.severity.rank):
-        gravest.setdefault((finding.path, finding.cause) if finding.cause else finding, finding)
-    return list(gravest.values())
+    """Where several rules report one cause, the gravest and then the first of them speaks."""
+    speakers: dict[object, tuple[str, Severity]] = {}
+    kept = []
+    for finding in sorted(dict.fromkeys(findings), key=lambda finding: finding.severity.rank):
+        voice = finding.rule, finding.severity
+        if not finding.cause or speakers.setdefault((finding.path, finding.cause), voice) == voice:
+            kept.append(finding)
+    return kept
 
 
 def _unsuppressed(context: Context, findings: list[Finding]) -> Iterator[Finding]:
@@ -150,7 +176,8 @@ def _unsuppressed(context: Context, findings: list[Finding]) -> Iterator[Finding
             if matches(kb.relative(finding.path)) or matches(finding.path)
             for name in names
         ]
-        if finding.path in kb.pages and (comments := kb.pages[finding.path].ignores):
+        page = kb.pages.get(finding.path) or context.other_pages.get(finding.path)
+        if page and (comments := page.ignores):
             # Frontmatter cannot hold a comment, so one anywhere on the page speaks for it.
             in_body = finding.start >= kb.pages.document(finding.path).frontmatter.end
             ignored += [
@@ -203,6 +230,9 @@ def _not_checked(context: Context, names: Collection[str]) -> dict[str, str]:
         reason = "this is a shallow clone; run `git fetch --unshallow`"
     elif not repository.head:
         reason = "there is no commit yet"
+    elif context.history and context.history.lacks_blobs:
+        reason = "git lacks the content of some old files, so some renames and removals are unknown"
+        names = [name for name in names if not name.startswith("stale-")]
     else:
         return {}
     return {name: reason for name in names if RULES[name].needs_history}

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from mem.git import Commit
+
 WHOLE_PAGE = -1
 
 
@@ -19,6 +21,15 @@ class Severity(StrEnum):
         return list(Severity).index(self)
 
 
+class Replace(NamedTuple):
+    """A fix: new text for a stretch of the finding's page."""
+
+    start: int
+    end: int
+    text: str
+    is_safe: bool = True  # False if the sentence around it may need rewriting too
+
+
 class Finding(NamedTuple):
     """A rule fills in the first part. The engine adds the rest."""
 
@@ -31,6 +42,8 @@ class Finding(NamedTuple):
     minor: bool = False  # a lesser case of its rule: at most a warning
     cause: str = ""  # of a page's findings with one cause, only the gravest is reported
     unless_ignored: str = ""  # a path that excuses the finding if git ignores it
+    commit: Commit | None = None  # the one that made the page wrong
+    fix: Replace | None = None
 
     rule: str = ""
     severity: Severity = Severity.INFO
@@ -60,6 +73,7 @@ class Rule(NamedTuple):
     severity: Severity
     scope: Scope
     needs_history: bool
+    also: bool  # whether it runs on the files in `lint.also`
     check: Check
 
     @property
@@ -73,9 +87,14 @@ class Rule(NamedTuple):
 
 
 def rule(
-    name: str, severity: Severity, scope: Scope = Scope.PAGE, *, needs_history: bool = False
+    name: str,
+    severity: Severity,
+    scope: Scope = Scope.PAGE,
+    *,
+    needs_history: bool = False,
+    also: bool = False,
 ) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, severity, scope, needs_history, check)
+    return lambda check: Rule(name, severity, scope, needs_history, also, check)
 
 
 def rules_in(namespace: dict[str, Any]) -> list[Rule]:

@@ -1,111 +1,156 @@
-"""What happened to each file, from git's history.
-
-The cache holds one row a commit and marks those that HEAD reaches. So a new commit or another
-branch costs only the commits that differ, and no answer depends on the order of earlier runs.
-"""
+"""Questions about the past. Uncommitted changes count as the latest commit."""
 
 import json
-from collections.abc import Iterable
+from collections import defaultdict
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from mem.errors import MemError
-from mem.git import Commit, Repository
+from mem.git import UNCOMMITTED, Commit
 from mem.kb.cache import Cache, storable
+from mem.kb.tree import Tree
+from mem.source.commits import by_last_part, open_commits, read_patches
+from mem.source.lexing import family
 
-_SCHEMA = """
-    CREATE TABLE head (id TEXT);
-    CREATE TABLE commits (
-        number INTEGER PRIMARY KEY, id TEXT UNIQUE, day TEXT, generation INT, live INT, whole INT
-    );
-    CREATE INDEX partial ON commits (live) WHERE NOT whole;
-    CREATE TABLE changes (
-        path TEXT, number INT, status TEXT, other TEXT, PRIMARY KEY (path, number)
-    ) WITHOUT ROWID;
-    CREATE TABLE blames (path TEXT PRIMARY KEY, id TEXT, days TEXT)
-"""
-# A rename is two rows, each naming the other path: D at the old path and R at the new.
-_LIVE_CHANGES = "changes JOIN commits USING (number) WHERE live"
-_EVER = 2**62
+if TYPE_CHECKING:
+    from mem.source.patches import Removal
+
+_CHANGES = "changes JOIN commits USING (number) WHERE live"
+_LATEST_FIRST = "ORDER BY generation DESC, day DESC, id"
 
 
 class History:
-    def __init__(self, repository: Repository, cache: Cache) -> None:
-        self.repository = repository
-        # Deepening a shallow clone rewrites what is known about the same commits.
-        self.database = cache.open("history", _SCHEMA, repository.shallow_boundary())
-        if self._cached_head() != repository.head:
-            with self.database:
-                self.database.execute("BEGIN IMMEDIATE")
-                self._follow_head()
+    def __init__(self, tree: Tree, cache: Cache) -> None:
+        assert tree.repository
+        self._tree = tree
+        self._repository = tree.repository
+        self._database = open_commits(tree.repository, cache)
+        self._last_changes: dict[str, Commit | None] = {}
 
-    def _cached_head(self) -> str:
-        return next((head for (head,) in self.database.execute("SELECT id FROM head")), "")
+    @property
+    def lacks_blobs(self) -> bool:
+        query = "SELECT 1 FROM commits WHERE NOT whole AND live"
+        return bool(self._database.execute(query).fetchone())
 
-    def _follow_head(self) -> None:
-        database, repository = self.database, self.repository
-        old, new = self._cached_head(), repository.head
-        left = repository.commits(old, exclude=new) if old and new else None
-        if left is None:  # the first run, or git has since pruned the old head
-            database.execute("UPDATE commits SET live = 0")
-            old = ""
-        self._set_live((commit for commit, _ in left or ()), False)
-        arrived = repository.commits(new, exclude=old) if new else []
-        if arrived is None:
-            raise MemError("git", "git cannot list the history", "`git fsck` shows the damage")
-        self._set_live((commit for commit, _ in arrived), True)
-        self._read(arrived)
-        database.execute("DELETE FROM head")
-        database.execute("INSERT INTO head VALUES (?)", [new])
-
-    def _set_live(self, commits: Iterable[Commit], live: bool) -> None:
-        rows = ((live, commit.id) for commit in commits)
-        self.database.executemany("UPDATE commits SET live = ? WHERE id = ?", rows)
-
-    def _read(self, commits: list[tuple[Commit, list[str]]]) -> None:
-        database, numbers = self.database, {}
-        for commit, parents in commits:
-            # A commit's generation exceeds its ancestors', whatever the clocks said.
-            added = database.execute(
-                "INSERT OR IGNORE INTO commits SELECT NULL, ?, ?, coalesce(max(generation), 0) + 1,"
-                f" 1, 1 FROM commits WHERE id IN ({', '.join('?' * len(parents))})",
-                [commit.id, commit.day, *parents],
-            )
-            if added.rowcount and len(parents) < 2:  # a merge only repeats its branches' changes
-                numbers[commit.id] = added.lastrowid
-        rows = []
-        for commit_id, changes, whole in self.repository.changes(list(numbers)):
-            number = numbers[commit_id]
-            for status, path, origin in changes:
-                rows.append((storable(path), number, status, storable(origin)))
-                if origin:
-                    rows.append((storable(origin), number, "D", storable(path)))
-            if not whole:
-                database.execute("UPDATE commits SET whole = 0 WHERE number = ?", [number])
-        database.executemany("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?)", sorted(rows))
-
-    def last_change(self, path: str, before: int = _EVER) -> Commit | None:
+    def last_change(self, path: str) -> Commit | None:
         """The latest commit that changed the file's content. Only moving it is no change."""
-        rows = self.database.execute(
-            f"SELECT id, day, generation, status, other FROM {_LIVE_CHANGES}"
-            " AND path = ? AND generation < ? AND status != 'D'"
-            " ORDER BY day DESC, generation DESC, id LIMIT 1",
-            [storable(path), before],
-        )
-        for commit_id, day, generation, status, origin in rows:
-            earlier = self.last_change(origin, generation) if status == "R100" else None
-            return earlier or Commit(commit_id, day)
+        if path not in self._last_changes:
+            self._last_changes[path] = self._last_change(storable(path), 2**62)
+        return self._last_changes[path]
+
+    def _last_change(self, path: str, before: int) -> Commit | None:
+        for *commit, status, origin in self._database.execute(
+            f"SELECT id, day, generation, status, other FROM {_CHANGES} AND path = ?"
+            " AND generation < ? AND status != 'D' ORDER BY day DESC, generation DESC, id LIMIT 1",
+            [path, before],
+        ):
+            earlier = self._last_change(origin, commit[2]) if status == "R100" else None
+            return earlier or Commit(*commit)
         return None
+
+    def precedes(self, commit: Commit, other: Commit) -> bool:
+        """Whether `commit` came no later than `other`, by both its ancestry and its date."""
+        return commit.generation <= other.generation and commit.day <= other.day
+
+    def has_source_changes_after(self, commit: Commit) -> bool:
+        return self._has_edited_source or not self.precedes(self._last_source_change, commit)
+
+    @cached_property
+    def _has_edited_source(self) -> bool:
+        return any(map(family, self._tree.changed))
+
+    @cached_property
+    def _last_source_change(self) -> Commit:
+        query = "SELECT id, day, generation FROM commits WHERE patch = ? AND live"
+        latest = [
+            Commit(*row)
+            for patch in (1, 2)
+            for row in self._database.execute(f"{query} ORDER BY generation DESC LIMIT 1", [patch])
+        ]
+        return max(latest, key=lambda commit: commit.generation, default=Commit("", "", 0))
+
+    @cached_property
+    def _departing(self) -> dict[str, str]:
+        """The files that the uncommitted change deletes, each with its new path if it moves."""
+        tree = self._tree
+        letters = (*tree.status.staged.items(), *tree.status.unstaged.items())
+        deleted = [path for path, letter in letters if letter == "D" and path not in tree.files]
+        if not deleted or not self._repository.head:
+            return {}
+        renames = self._repository.pending_renames(tree.is_staged, tree.untracked)
+        return {path: renames.get(path, "") for path in deleted}
+
+    def departure(self, path: str) -> tuple[Commit, str] | None:
+        """When a file was last deleted or renamed, and to what."""
+        if path in self._departing:
+            return UNCOMMITTED, self._departing[path]
+        query = f"SELECT id, day, generation, other FROM {_CHANGES} AND path = ? AND status = 'D'"
+        row = self._database.execute(f"{query} {_LATEST_FIRST}", [storable(path)]).fetchone()
+        return (Commit(*row[:3]), row[3]) if row else None
+
+    def origin(self, path: str) -> str:
+        """The path that a file was last renamed from."""
+        query = f"SELECT other FROM {_CHANGES} AND path = ? AND status LIKE 'R%' {_LATEST_FIRST}"
+        pending = (old for old, new in self._departing.items() if new == path)
+        committed = (old for (old,) in self._database.execute(query, [storable(path)]))
+        return next(pending, "") or next(committed, "")
+
+    def last_files(self, folder: str) -> list[str]:
+        """The files that left a folder last, in one commit."""
+        if pending := [path for path in self._departing if path.startswith(f"{folder}/")]:
+            return pending
+        query = f"SELECT path, id FROM {_CHANGES} AND path > ? AND path < ? AND status = 'D'"
+        bounds = [storable(f"{folder}/"), storable(f"{folder}0")]  # `0` follows `/`
+        rows = self._database.execute(f"{query} {_LATEST_FIRST}, path", bounds).fetchall()
+        return [path for path, commit_id in rows if commit_id == rows[0][1]]
+
+    def former_paths(self, last_part: str) -> list[str]:
+        """Files and folders with that name which may have been deleted at some time."""
+        query = "SELECT path FROM former WHERE name = ?"
+        committed = {path for (path,) in self._database.execute(query, [storable(last_part)])}
+        pending = {path for name, path in by_last_part(self._departing) if name == last_part}
+        return sorted(committed | pending)
+
+    @cached_property
+    def _pending_removals(self) -> "dict[str, list[Removal]]":
+        read_patches(self._database, self._repository)
+        by_name = defaultdict(list)
+        if self._has_edited_source and self._repository.head:
+            from mem.source.patches import removals
+
+            for removal in removals(self._repository.pending_patch(self._tree.is_staged)):
+                by_name[removal.name].append(removal)
+        return dict(by_name)
+
+    def removals(self, name: str) -> "list[tuple[Commit, Removal]]":
+        """Each time that a definition of `name` was removed or changed value, latest first."""
+        found = [(UNCOMMITTED, removal) for removal in self._pending_removals.get(name, ())]
+        for row in self._database.execute(
+            "SELECT id, day, generation, name, path, kind, value, is_gone, successor FROM removals"
+            f" JOIN commits USING (number) WHERE name = ? AND live {_LATEST_FIRST}, 5, 6, 7, 9",
+            [name],
+        ):
+            from mem.source.patches import Removal
+
+            found.append((Commit(*row[:3]), Removal(*row[3:])))
+        return found
+
+    def activity(self, since: str) -> list[tuple[str, int]]:
+        """Each change to a file from that day on: the path, and the number of its commit."""
+        query = f"SELECT path, number FROM {_CHANGES} AND day >= ? AND status != 'D'"
+        return self._database.execute(query, [since]).fetchall()
 
     def line_days(self, path: str) -> dict[str, str]:
         """The day on which each committed line of a file was written, by its stripped text."""
         commit = self.last_change(path)
         if commit is None:
             return {}
-        key = storable(path), commit.id
-        for (days,) in self.database.execute(
-            "SELECT days FROM blames WHERE (path, id) = (?, ?)", key
-        ):
+        key, query = (
+            (storable(path), commit.id),
+            "SELECT days FROM blames WHERE (path, id) = (?, ?)",
+        )
+        for (days,) in self._database.execute(query, key):
             return dict(json.loads(days))
-        days = self.repository.line_dates(path)
-        with self.database:
-            self.database.execute("REPLACE INTO blames VALUES (?, ?, ?)", [*key, json.dumps(days)])
+        days = self._repository.line_dates(path)
+        with self._database as database:
+            database.execute("REPLACE INTO blames VALUES (?, ?, ?)", [*key, json.dumps(days)])
         return days

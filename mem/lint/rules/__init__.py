@@ -1,7 +1,17 @@
 """Every rule, by name, in the order that the reference lists them."""
 
 from mem.lint.finding import Rule, rules_in
-from mem.lint.rules import content, core, indexes, lifecycle, links, staleness, structure
+from mem.lint.rules import (
+    consistency,
+    content,
+    core,
+    drift,
+    indexes,
+    lifecycle,
+    links,
+    staleness,
+    structure,
+)
 
 TOPICS: dict[str, list[Rule]] = {
     "Structure": rules_in(vars(structure)),
@@ -10,6 +20,8 @@ TOPICS: dict[str, list[Rule]] = {
     "Indexes": rules_in(vars(indexes)),
     "Lifecycle": rules_in(vars(lifecycle)),
     "Staleness": rules_in(vars(staleness)),
+    "Drift": rules_in(vars(drift)),
+    "Consistency": rules_in(vars(consistency)),
     "Content": rules_in(vars(content)),
 }
 RULES: dict[str, Rule] = {rule.name: rule for rules in TOPICS.values() for rule in rules}

@@ -104,8 +104,8 @@ def relative_date(page: Page, context: Context) -> Iterator[Finding]:
 
     The reader does not know which day that was. Logs are exempt, being named for theirs.
 
-    Bad: We moved to Postgres last week.
-    Good: We moved to Postgres on 2026-03-02.
+    Bad: `We moved to Postgres last week.`
+    Good: `We moved to Postgres on 2026-03-02.`
     """
     document = context.document(page)
     lowered = document.text.lower()

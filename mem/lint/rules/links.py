@@ -21,7 +21,7 @@ def _from(page: Page, path: str) -> str:
     return posixpath.relpath(f"/{path}", posixpath.dirname(f"/{page.path}"))
 
 
-@rule("broken-link", Severity.ERROR)
+@rule("broken-link", Severity.ERROR, also=True)
 def broken_link(page: Page, context: Context) -> Iterator[Finding]:
     """A link, image or wikilink leads to no page or file.
 
@@ -63,13 +63,16 @@ def _whereabouts(page: Page, target: Target, context: Context) -> str:
     tree = context.kb.tree
     if target.path in tree.status.untracked:
         return "it is on disk but not staged; `git add` it"
+    if gone := context.source.paths.fate(target.path):
+        fate = f"moved to {_from(page, gone.successor)}" if gone.successor else "deleted"
+        return f"it was {fate} in {gone.commit}"
     namesakes = context.kb.links.named(target.path.rpartition("/")[2])
     if len(namesakes) == 1 and namesakes != [page.path]:
         return f"a page of that name is at {_from(page, namesakes[0])}"
     return "correct the link or remove it"
 
 
-@rule("broken-anchor", Severity.ERROR)
+@rule("broken-anchor", Severity.ERROR, also=True)
 def broken_anchor(page: Page, context: Context) -> Iterator[Finding]:
     """A link names a heading that its page does not have.
 
@@ -88,7 +91,7 @@ def broken_anchor(page: Page, context: Context) -> Iterator[Finding]:
         yield Finding(message, hint, link.start, link.end, link.target)
 
 
-@rule("undefined-reference", Severity.WARNING, Scope.TEXT)
+@rule("undefined-reference", Severity.WARNING, Scope.TEXT, also=True)
 def undefined_reference(page: Page, context: Context) -> Iterator[Finding]:
     """A `[text][label]` link has no definition.
 
@@ -106,7 +109,7 @@ def undefined_reference(page: Page, context: Context) -> Iterator[Finding]:
             yield Finding(f"the label `{label}` is not defined", hint, start, end, label)
 
 
-@rule("ambiguous-link", Severity.WARNING)
+@rule("ambiguous-link", Severity.WARNING, also=True)
 def ambiguous_link(page: Page, context: Context) -> Iterator[Finding]:
     """A wikilink fits more than one page.
 

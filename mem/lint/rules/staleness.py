@@ -61,7 +61,7 @@ def stale_draft(page: Page, context: Context) -> Iterator[Finding]:
 
     Left alone, drafts become a second knowledge base that nobody maintains.
 
-    Bad: `drafts/migration.md` from last quarter.
+    Bad: `drafts/migration.md` untouched for months.
     Good: its conclusions in a page or a decision, and the draft deleted.
     """
     if _ages_as(page) == "draft":

@@ -1,0 +1,74 @@
+"""`mem review` and `mem verify`."""
+
+import textwrap
+from datetime import date
+
+import click
+
+from mem.cli.options import command, dry_run_option, json_option, kb_option, open_kb, today_option
+from mem.cli.terminal import report, say, shown, style
+
+
+@command("review")
+@click.option(
+    "--limit", type=click.IntRange(1), default=5, show_default=True, help="Items a section."
+)
+@today_option
+@json_option
+@kb_option
+def review(limit: int, today: date | None, as_json: bool) -> None:
+    """Brief an agent on what needs judgement.
+
+    It covers pages whose code changed, with the diff; pages that may contradict each other or
+    should link; old drafts and unverified claims; and busy source folders that no page mentions.
+
+    \b
+    Example:
+      mem review --limit 10
+    """
+    from mem.lint.context import Context
+    from mem.workflow.review import review
+
+    kb = open_kb()
+    sections = review(Context(kb, today), limit)
+    if as_json:
+        report(sections=[s._asdict() | {"items": [i._asdict() for i in s.items]} for s in sections])
+        return
+    for name, advice, items, omitted in (section for section in sections if section.items):
+        say(style(name.replace("-", " ").capitalize(), "bold"), "\n", style(advice, "dim"))
+        for paths, reason, diff in items:
+            say(f"- {' and '.join(shown(kb.tree.root, path) for path in paths)}: {reason}")
+            if diff:
+                say(textwrap.indent(diff, "    "))
+        say(f"- … and {omitted:,} more; raise --limit to see them\n" if omitted else "")
+    if not any(section.items for section in sections):
+        say("Nothing needs judgement.")
+    say("`mem lint` reports what is provably wrong.")
+
+
+@command("verify")
+@click.argument("pages", metavar="PAGE...", nargs=-1, required=True)
+@dry_run_option
+@today_option
+@json_option
+@kb_option
+def verify(pages: tuple[str, ...], dry_run: bool, today: date | None, as_json: bool) -> None:
+    """Record that you checked pages against the code.
+
+    That clears `changed-code` and staleness until the code changes again. It does not hide a
+    reference that is provably gone.
+
+    \b
+    Example:
+      mem verify architecture/auth.md
+    """
+    from mem.cli.writing import finish
+    from mem.edit.draft import Draft
+    from mem.source.project import Source
+    from mem.workflow.verify import verify
+
+    kb = open_kb()
+    draft, source, found = Draft(kb), Source(kb), [kb.find(page) for page in pages]
+    for page in found:
+        verify(draft, source, page, today or date.today())
+    finish(draft, found[0].path, dry_run, as_json)

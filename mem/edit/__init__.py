@@ -1,0 +1,1 @@
+"""Changes to pages as data, and the one transaction that applies them."""

@@ -1,0 +1,37 @@
+"""How alike two texts are, by the runs of three words that they share."""
+
+import heapq
+import re
+from collections.abc import Iterator
+from zlib import crc32
+
+MIN_WORDS = 15
+SKETCH_SIZE = 12
+
+_PUNCTUATION = bytes(32 if code < 128 and not chr(code).isalnum() else code for code in range(256))
+
+
+def _words(text: str) -> list[bytes]:
+    if not text.isascii():  # each Chinese or Japanese character counts as a word
+        text = re.sub(r"[\u3040-\u9fff]", r" \g<0> ", text)
+    return text.lower().encode().translate(_PUNCTUATION).split()
+
+
+def _runs(words: list[bytes]) -> Iterator[bytes]:
+    return map(b" ".join, zip(words, words[1:], words[2:], strict=False))
+
+
+def sketch(text: str) -> list[int]:
+    """The smallest hashes of the text's runs. Near copies share most of them; others few."""
+    words = _words(text)
+    if len(words) < MIN_WORDS:
+        return []
+    hashes = list(set(map(crc32, _runs(words))))
+    heapq.heapify(hashes)
+    return [heapq.heappop(hashes) for _ in range(min(SKETCH_SIZE, len(hashes)))]
+
+
+def likeness(one: str, other: str) -> float:
+    """From 0 to 1: the share of the longer text's runs that the other has too."""
+    first, second = set(_runs(_words(one))), set(_runs(_words(other)))
+    return len(first & second) / max(len(first), len(second), 1)

@@ -1,0 +1,51 @@
+"""Findings that a knowledge base has accepted for now, so that only new ones fail.
+
+The file has one sorted line a finding, without positions: it survives edits and merges well.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable
+
+from mem.errors import MemError, Unreadable
+from mem.kb.base import KnowledgeBase
+from mem.kb.layout import OWN_FOLDER
+from mem.lint.finding import Finding
+
+_HEADER = "# Findings that `mem lint` does not report. `mem lint --write-baseline` writes this.\n"
+
+
+def path_of(kb: KnowledgeBase) -> str:
+    return f"{kb.prefix}{OWN_FOLDER}/baseline.txt"
+
+
+def entry(kb: KnowledgeBase, finding: Finding) -> str:
+    """The page, the rule and the subject, with tabs between them."""
+    parts = kb.relative(finding.path), finding.rule, finding.subject
+    quoted = (json.dumps(p) if not p.isprintable() or p[:1] in ('"', "#") else p for p in parts)
+    return "\t".join(quoted).rstrip()
+
+
+def new(kb: KnowledgeBase, findings: list[Finding]) -> list[Finding]:
+    """Each line accepts one finding, so one more of the same is new."""
+    accepted, kept = _read(kb), []
+    for finding in findings:
+        line = entry(kb, finding) if accepted else ""
+        if accepted[line] > 0:
+            accepted[line] -= 1
+        else:
+            kept.append(finding)
+    return kept
+
+
+def _read(kb: KnowledgeBase) -> Counter[str]:
+    path = path_of(kb)
+    try:
+        lines = kb.tree.text(path).splitlines() if kb.tree.has_file(path) else []
+    except Unreadable as error:
+        raise MemError("bad-baseline", f"{path} cannot be read: {error.message}") from None
+    return Counter(line.rstrip() for line in lines if line.strip())
+
+
+def text(kb: KnowledgeBase, findings: Iterable[Finding]) -> str:
+    return _HEADER + "".join(sorted(f"{entry(kb, finding)}\n" for finding in findings))

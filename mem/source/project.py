@@ -1,0 +1,53 @@
+"""One way in to everything that is known about the source, each part opened on first need."""
+
+from functools import cached_property
+
+from mem.kb.base import KnowledgeBase
+from mem.kb.page import Page
+from mem.source.bodies import Bodies
+from mem.source.history import History
+from mem.source.paths import Paths
+from mem.source.symbols import Symbols
+
+
+class Source:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+
+    @cached_property
+    def history(self) -> History | None:
+        return History(self._kb.tree, self._kb.cache) if self._kb.tree.repository else None
+
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self._kb, self.history)
+
+    @cached_property
+    def symbols(self) -> Symbols:
+        return Symbols(self._kb, self.history, self.paths)
+
+    @cached_property
+    def bodies(self) -> Bodies:
+        return Bodies(self._kb, self.history, self.paths, self.symbols)
+
+    def files_named(self, page: Page) -> dict[str, bool]:
+        """The files and folders, pages aside, that a page names or links to, as now called.
+
+        Each comes with whether `files:` lists it.
+        """
+        named: dict[str, bool] = {}
+        for reference in page.references:
+            if reference.kind in ("path", "file"):
+                found = self.paths.existing(reference.name, page.path)
+                if not found and (gone := self.paths.gone(reference.name, page.path)):
+                    found = [gone.successor] if gone.successor else []
+                if len(found) == 1:
+                    named[found[0]] = named.get(found[0], False) or reference.kind == "file"
+        for _, target in self._kb.links.of(page):
+            if target.exists and not target.path.startswith(self._kb.prefix or "\0"):
+                named.setdefault(target.path, False)
+        return {
+            path: is_listed
+            for path, is_listed in named.items()
+            if path and path not in self._kb.pages
+        }

@@ -1,0 +1,22 @@
+"""Records in a page that somebody checked it against the code."""
+
+from datetime import date
+
+from mem.edit.draft import Draft
+from mem.edit.fields import remove_field, set_field
+from mem.kb.distill import body_mark
+from mem.kb.markdown import parse
+from mem.kb.page import Page
+from mem.source.project import Source
+
+
+def verify(draft: Draft, source: Source, page: Page, today: date) -> None:
+    """The stamp holds digests of the code, not a commit, so it outlives squash and rebase."""
+    text = set_field(draft.text(page.path), page.path, "verified", today.isoformat())
+    marks = source.bodies.stamp(page) if source.history else []
+    if marks:
+        stamp = " ".join([body_mark(parse(text)), *marks])
+        text = set_field(text, page.path, "verified_code", stamp)
+    elif source.history:
+        text = remove_field(text, page.path, "verified_code")
+    draft.write(page.path, text)
