@@ -10,6 +10,7 @@ from typing import NamedTuple
 from mem.errors import Unreadable
 
 MAX_BYTES = 4 * 1024 * 1024
+TEMPORARY = ".mem-*.tmp"
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -95,7 +96,7 @@ def write_atomically(path: Path, data: bytes) -> None:
     """Replace a file in one step, keeping its permissions. A symlink stays; its target changes."""
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".mem-{os.getpid()}-{os.urandom(4).hex()}.tmp")
+    temporary = path.with_name(TEMPORARY.replace("*", os.urandom(6).hex()))
     try:
         with open(temporary, "xb") as file:
             file.write(data)

@@ -99,6 +99,9 @@ class Repository:
             raise MemError("git", f"git {arguments[0]} failed: {_text(done.stderr).strip()}")
         return done.stdout
 
+    def setting(self, name: str) -> str:
+        return _text(self.attempt("config", "--get", name).stdout).strip()
+
     def tracked(self) -> dict[str, Entry]:
         rows = (row.partition("\t") for row in _fields(self.run("ls-files", "-z", "--stage")))
         return {path: Entry(details[:6], details[7:-2]) for details, _, path in rows}

@@ -102,6 +102,19 @@ class Project:
         assert code != 3, err.getvalue()
         return Result(code, out.getvalue(), err.getvalue())
 
+    def write_with(self, *arguments, **options):
+        """Run a writing command that must succeed, and return the path that it reports."""
+        result = self.mem(*arguments, "--json", **options)
+        assert result.code == 0, result.out
+        return result.json["path"]
+
+    def refusal(self, *arguments, **options):
+        """Run a command that must be refused and change nothing, and return the error's code."""
+        before = self.snapshot()
+        result = self.mem(*arguments, "--json", **options)
+        assert (result.code, self.snapshot()) == (1, before), result.out
+        return result.json["error"]["code"]
+
     def findings(self, *arguments):
         result = self.mem("lint", "--json", *arguments)
         assert result.code in (0, 1), result.out
@@ -140,3 +153,11 @@ def folder(tmp_path):
 def repo(folder):
     """An empty git repository."""
     return folder.init()
+
+
+@pytest.fixture
+def started(repo):
+    """A repository with a committed `mem init`."""
+    repo.mem("init")
+    repo.commit()
+    return repo

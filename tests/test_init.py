@@ -10,7 +10,7 @@ from conftest import Project
 
 from mem.kb.base import KnowledgeBase
 
-CORE = ["MEM.md", "MEM.config.md", "MEM.project.md", "MEM.index.md"]
+CORE = ["MEM.md", "MEM.config.md", "MEM.project.md", "MEM.index.md", ".gitattributes"]
 BLOCK = """\
 <!-- mem:start -->
 ## Project memory
@@ -88,7 +88,7 @@ def test_a_long_index_drops_its_descriptions(repo):
 
 def test_existing_instructions_are_kept_and_the_rest_is_added(repo):
     repo.write({"MEM/MEM.md": "# Ours\n"})
-    assert len(repo.mem("init", "--json").json["changed"]) == 9
+    assert len(repo.mem("init", "--json").json["changed"]) == 10
     assert repo.read("MEM/MEM.md") == "# Ours\n"
 
 
@@ -145,7 +145,7 @@ def test_the_block_keeps_encoding_and_line_ends(repo, encoding):
 def test_linked_agent_files_get_one_block(repo, names):
     link, target = names
     (repo.write({target: "Rules\n"}).root / link).symlink_to(target)
-    assert repo.mem("init").out.endswith("MEM/MEM.index.md\nrevised AGENTS.md\n")
+    assert repo.mem("init").out.endswith("MEM/.gitattributes\nrevised AGENTS.md\n")
     assert (repo.root / link).is_symlink()
     assert repo.read(target) == f"Rules\n\n{BLOCK}"
 

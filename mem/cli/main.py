@@ -17,12 +17,14 @@ from mem.wording import did_you_mean
 COMMANDS = {
     "Set up": {"init": "setup", "install": "setup"},
     "Check": {
-        "lint": "check",
+        "lint": "lint",
         "rules": "check",
         "status": "check",
         "review": "review",
         "verify": "review",
     },
+    "Write": dict.fromkeys(("new", "log", "close", "supersede", "archive", "mv", "index"), "write"),
+    "Work": {"task": "task"},
     "Serve": {"site": "site"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}

@@ -1,9 +1,13 @@
 """Options that mean the same in every command, and the knowledge base that they select."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from mem.cli.terminal import note
+from mem.errors import Unreadable
 
 if TYPE_CHECKING:
     from mem.kb.base import KnowledgeBase
@@ -23,6 +27,7 @@ kb_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change; write nothing.")
+yes_option = click.option("--yes", is_flag=True, help="Move more than ten pages without asking.")
 today_option = click.option(
     "--today",
     metavar="YYYY-MM-DD",
@@ -30,6 +35,43 @@ today_option = click.option(
     callback=lambda ctx, param, value: value and value.date(),
     help="Take this as today's date.",
 )
+
+
+def limit_option(default: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    kind = click.IntRange(1, 100_000)
+    return click.option(
+        "--limit",
+        metavar="N",
+        type=kind,
+        default=default,
+        help=f"Show at most N. Default: {default}.",
+    )
+
+
+def comma_list(ctx: click.Context, param: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    """For an option that may be repeated, or given values with commas between them."""
+    return [item.strip() for value in values for item in value.split(",") if item.strip()]
+
+
+class _Text(click.ParamType[str]):
+    """Text, or standard input if it is `-`."""
+
+    name = "text"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if value != "-":
+            return str(value)
+        from mem.files import MAX_BYTES, check_size, decode
+
+        try:
+            data = sys.stdin.buffer.read(MAX_BYTES + 1)
+            check_size(len(data))
+            return decode(data)[0].replace("\r\n", "\n")
+        except Unreadable as error:
+            self.fail(f"standard input cannot be read: {error.message}", param, ctx)
+
+
+TEXT = _Text()
 
 
 class Command(click.Command):
@@ -53,5 +95,6 @@ def given_kb() -> str | None:
 
 def open_kb(*, staged: bool = False, use_cache: bool = True) -> "KnowledgeBase":
     from mem.kb.base import KnowledgeBase
+    from mem.workflow.changes import settled
 
-    return KnowledgeBase.open(given_kb(), staged=staged, use_cache=use_cache)
+    return settled(lambda: KnowledgeBase.open(given_kb(), staged=staged, use_cache=use_cache), note)

@@ -5,14 +5,13 @@ from datetime import date
 
 import click
 
-from mem.cli.options import command, dry_run_option, json_option, kb_option, open_kb, today_option
+from mem.cli.options import command, json_option, kb_option, limit_option, open_kb, today_option
 from mem.cli.terminal import report, say, shown, style
+from mem.cli.writing import Plan, writes
 
 
 @command("review")
-@click.option(
-    "--limit", type=click.IntRange(1), default=5, show_default=True, help="Items a section."
-)
+@limit_option(5)
 @today_option
 @json_option
 @kb_option
@@ -48,11 +47,9 @@ def review(limit: int, today: date | None, as_json: bool) -> None:
 
 @command("verify")
 @click.argument("pages", metavar="PAGE...", nargs=-1, required=True)
-@dry_run_option
 @today_option
-@json_option
-@kb_option
-def verify(pages: tuple[str, ...], dry_run: bool, today: date | None, as_json: bool) -> None:
+@writes
+def verify(pages: tuple[str, ...], today: date | None) -> Plan:
     """Record that you checked pages against the code.
 
     That clears `changed-code` and staleness until the code changes again. It does not hide a
@@ -62,13 +59,8 @@ def verify(pages: tuple[str, ...], dry_run: bool, today: date | None, as_json: b
     Example:
       mem verify architecture/auth.md
     """
-    from mem.cli.writing import finish
-    from mem.edit.draft import Draft
-    from mem.source.project import Source
     from mem.workflow.verify import verify
 
-    kb = open_kb()
-    draft, source, found = Draft(kb), Source(kb), [kb.find(page) for page in pages]
-    for page in found:
-        verify(draft, source, page, today or date.today())
-    finish(draft, found[0].path, dry_run, as_json)
+    return lambda draft: verify(
+        draft, [draft.kb.find(page) for page in pages], today or date.today()
+    )

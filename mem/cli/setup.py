@@ -83,4 +83,4 @@ def _carry_out(plan: "Plan", dry_run: bool, as_json: bool) -> None:
             action = _WOULD[write.action] if dry_run else write.action
             terminal.say(terminal.style(action, "green"), " ", terminal.shown(write.path))
     for note in plan.notes:
-        terminal.say("note: ", note, err=True)
+        terminal.note(note)

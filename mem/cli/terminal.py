@@ -66,6 +66,10 @@ def report(**fields: Any) -> None:
     say_json({"version": 1, **fields})
 
 
+def note(text: str) -> None:
+    say("note: ", text, err=True)
+
+
 def fail(error: MemError, as_json: bool) -> int:
     if as_json:
         report(error={"code": error.code, "message": error.message, "hint": error.hint})

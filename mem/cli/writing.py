@@ -1,24 +1,59 @@
-"""How every writing command ends."""
+"""What every writing command shares: its options, the confirmation, and the report."""
 
-from typing import TYPE_CHECKING
+import functools
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-from mem.cli.terminal import report, say, shown, style
+import click
+
+from mem.cli.options import dry_run_option, json_option, kb_option, open_kb
+from mem.cli.terminal import note, report, say, shown, style
 
 if TYPE_CHECKING:
     from mem.edit.draft import Draft
+    from mem.workflow.changes import Outcome
+
+Plan = Callable[["Draft"], "str | Outcome"]
+
+_WOULD = {"created": "create", "revised": "revise", "moved": "move", "deleted": "delete"}
+_MAX_LISTED = 30
 
 
-def finish(draft: "Draft", path: str, dry_run: bool, as_json: bool) -> None:
-    from mem.files import write_atomically
+def writes(function: Callable[..., Plan]) -> Callable[..., None]:
+    """For a command whose function returns a plan: adds the shared options, and carries it out."""
 
-    root, changes = draft.kb.tree.root, draft.changes()
-    actions = {c.path: "created" if c.before is None else "revised" for c in changes}
-    for change in [] if dry_run else changes:
-        write_atomically(root / change.path, change.after or b"")
+    @functools.wraps(function)
+    def run(dry_run: bool, as_json: bool, yes: bool = False, **arguments: Any) -> None:
+        show(carry_out(function(**arguments), dry_run, yes), dry_run, as_json)
+
+    return dry_run_option(json_option(kb_option(run)))
+
+
+def carry_out(plan: Plan, dry_run: bool, yes: bool) -> "Outcome":
+    from mem.workflow.changes import change
+
+    def confirm(question: str) -> bool:
+        return yes or (sys.stdin.isatty() and click.confirm(question, err=True))
+
+    outcome = change(open_kb(), plan, dry_run=dry_run, confirm=confirm)
+    for text in outcome.draft.notes:
+        note(text)
+    return outcome
+
+
+def show(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
     if as_json:
-        report(path=path, action=actions.get(path, "unchanged"), changed=list(actions))
+        report(**outcome.as_json())
         return
-    for changed, action in (actions or {path: "unchanged"}).items():
-        say(
-            style(f"would have {action}" if dry_run else action, "green"), " ", shown(root, changed)
-        )
+    draft = outcome.draft
+    root, actions = draft.original.tree.root, draft.actions() or {outcome.path: "unchanged"}
+    for path in sorted(actions, key=lambda path: path != outcome.path)[:_MAX_LISTED]:
+        action = actions[path]
+        origin = f"{shown(root, draft.moves[path])} → " if path in draft.moves else ""
+        label = f"would {_WOULD[action]}" if dry_run and action in _WOULD else action
+        say(style(label, "green"), " ", origin, shown(root, path))
+    if len(actions) > _MAX_LISTED:
+        say(f"… and {len(actions) - _MAX_LISTED:,} more files")
+    if dry_run and draft.actions():
+        say("\n", draft.diff())

@@ -3,26 +3,14 @@
 import re
 from typing import Any
 
+from mem.edit.markup import plain
+from mem.edit.text import insertion, line_bounds, splice, spliced
 from mem.errors import Refused
-from mem.files import newline_of
 from mem.kb.fields import Field, as_texts, read_fields
 from mem.kb.frontmatter import read_frontmatter, to_yaml
 from mem.kb.markdown import Document, parse, unix_returns
+from mem.kb.page import Page
 from mem.kb.vocabulary import field_name
-
-
-def splice(text: str, start: int, end: int, new: str) -> str:
-    """Replace a stretch with `new`, whose line ends become the text's own."""
-    return text[:start] + new.replace("\n", newline_of(text)) + text[end:]
-
-
-def line_bounds(text: str, start: int, end: int) -> tuple[int, int]:
-    """The whole lines that hold a stretch, with the last one's line end."""
-    first = max(text.rfind("\n", 0, start), text.rfind("\r", 0, start)) + 1
-    if end > start and text[end - 1] in "\r\n":
-        return first, end
-    rest = re.compile(r"[^\r\n]*(?:\r\n?|\n)?").match(text, end)
-    return first, rest.end() if rest else end
 
 
 def set_field(text: str, path: str, name: str, value: Any) -> str:
@@ -31,13 +19,53 @@ def set_field(text: str, path: str, name: str, value: Any) -> str:
     field = read_fields(document).get(name)
     if field and field.style != "frontmatter":
         return splice(text, field.start, field.end, ", ".join(as_texts(value)))
-    if field:
-        edited = _with_value(text, field, value)
-    elif closing := document.frontmatter.closing:
-        edited = splice(text, closing, closing, f"{name}: {to_yaml(value)}\n")
-    else:
-        edited = splice(text, 0, 0, f"---\n{name}: {to_yaml(value)}\n---\n")
+    edited = (
+        _with_value(text, field, value) if field else splice(text, *_new_key(document, name, value))
+    )
     return _checked(document, edited, path, name, value)
+
+
+def _new_key(document: Document, name: str, value: Any) -> tuple[int, int, str]:
+    line, closing = f"{name}: {to_yaml(value)}\n", document.frontmatter.closing
+    return (closing, closing, line) if closing else (0, 0, f"---\n{line}---\n")
+
+
+def set_status(text: str, page: Page, status: str) -> str:
+    """Only the status's own words change, and keep their letter case."""
+    old = page.status
+    if old.text.islower() or (old.text.isupper() and len(old.text) > 3):
+        status = status.lower() if old.text.islower() else status.upper()
+    document = _editable(text, page.path)
+    field = read_fields(document).get("status")
+    if field and field.style != "frontmatter" and old.text:
+        word = text.find(old.text, field.start, field.end) if old.name else -1
+        start, end = (word, word + len(old.text)) if word >= 0 else (field.start, field.end)
+        return splice(text, start, end, status)
+    if field and field.style != "frontmatter":  # its `## Status` is about something else
+        return splice(text, *_new_key(document, "status", status))
+    return set_field(text, page.path, "status", status)
+
+
+def set_beside_status(
+    text: str, path: str, name: str, value: str, is_markdown: bool = False
+) -> str:
+    """Set a field. A new one takes the style of the page's status, and stands after it."""
+    fields = read_fields(_editable(text, path))
+    model = fields.get(name) or fields.get("status")
+    if model is None or model.style == "frontmatter":
+        return set_field(text, path, name, value)
+    value = value if is_markdown or name == "closed" else plain(value)
+    if name in fields:
+        return splice(text, model.start, model.end, value)
+    label = name.replace("_", " ").capitalize()
+    first, last = line_bounds(text, model.start, model.end)
+    lead = re.sub(r"[^\W\d_]+(?:[ _-][^\W\d_]+)*", label, text[first : model.start], count=1)
+    if model.style == "section" or lead.lstrip().startswith("#"):
+        return spliced(text, [insertion(text, last, f"{label}: {value}")])
+    line = f"{lead}{value}{' |' if '|' in lead else ''}"
+    # Two plain lines in a row would run together as one.
+    is_tight = bool(re.match(r"\s*(?:[-*+] |[>|])", lead)) or text[last : last + 1] not in "\r\n"
+    return spliced(text, [insertion(text, last, line, tight=is_tight)])
 
 
 def remove_field(text: str, path: str, name: str) -> str:

@@ -2,18 +2,19 @@
 
 import os
 import posixpath
+import re
 from functools import cached_property
 from pathlib import Path
 
 from mem.errors import MemError, Unreadable
 from mem.kb import store
 from mem.kb.cache import Cache, digest, state_folder
-from mem.kb.config import Config, ConfigProblem
+from mem.kb.config import Config, ConfigProblem, matcher
 from mem.kb.discovery import discover
-from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS, Place, locate
+from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS, Place, locate, stem
 from mem.kb.links import Resolver
 from mem.kb.page import Page
-from mem.kb.tree import Tree, fold
+from mem.kb.tree import Tree, fold, is_hidden, is_markdown
 from mem.kb.vocabulary import TECHNICAL_FILES
 
 _SERVED = ("", "ai-eligible", "ai-pinned")
@@ -44,6 +45,25 @@ class KnowledgeBase:
     ) -> "KnowledgeBase":
         root, tree = discover(given, start or Path.cwd(), staged)
         return cls(root, tree, Cache(state_folder(tree) if use_cache else None))
+
+    def reopened(self) -> "KnowledgeBase":
+        """The same knowledge base, as it is now."""
+        folder = self.tree.root / posixpath.dirname(self.config.path)
+        return KnowledgeBase(*discover(folder, folder), self.cache)
+
+    def over(self, tree: Tree, changed: set[str]) -> "KnowledgeBase":
+        """This knowledge base in a tree that differs from its own in the `changed` files."""
+        view = KnowledgeBase(self.tree.root / posixpath.dirname(self.config.path), tree, self.cache)
+        paths = {
+            p
+            for p in changed
+            if p.startswith(self.prefix) and is_markdown(p) and not is_hidden(self.relative(p))
+        }
+        same_reading = view.reading_key == self.reading_key
+        view.pages = self.pages.over(
+            tree, view.place, paths if same_reading else {*paths, *self.pages}
+        )
+        return view
 
     @cached_property
     def pages(self) -> store.PageStore:
@@ -93,23 +113,50 @@ class KnowledgeBase:
         """The index of the folder that gives `page` its kind, such as `tasks/index.md`."""
         return self.links.index_of((self.prefix + page.area).rstrip("/"))
 
-    def successor(self, page: Page) -> str | None:
-        """The page that holds now, through any number of supersessions."""
+    def blank(self, path: str) -> Page:
+        """What a page at `path` would be, from its place alone."""
+        return Page(path, *self.place(path), title="")
+
+    @cached_property
+    def also(self) -> list[str]:
+        """The files of `lint.also`: outside the knowledge base, but read by the same agents."""
+        tree, patterns = self.tree, self.config.texts("lint.also")
+        paths = [path for path in patterns if path not in self.pages and path in tree.files]
+        if globs := [f"/{pattern}" for pattern in patterns if "*" in pattern or "?" in pattern]:
+            paths += sorted(
+                filter(matcher(globs), filter(is_markdown, tree.files - set(self.pages)))
+            )
+        # CLAUDE.md is often a symlink to AGENTS.md.
+        return sorted(
+            {os.path.realpath(tree.root / path): path for path in reversed(paths)}.values()
+        )
+
+    @cached_property
+    def other_pages(self) -> dict[str, Page]:
+        return {page.path: page for page in map(self.pages.read, self.also) if not page.unreadable}
+
+    def successors(self, page: Page) -> list[str]:
+        """The chain of pages that replaced this one. The last holds now."""
         chain = [page.path]
         while newer := self.links.related(self.pages[chain[-1]], "superseded_by"):
             if newer[0] in chain:
                 break
             chain.append(newer[0])
-        return chain[-1] if len(chain) > 1 else None
+        return chain[1:]
+
+    def successor(self, page: Page) -> str | None:
+        return next(reversed(self.successors(page)), None)
 
     def find(self, typed: str, start: Path | None = None) -> Page:
-        """A page by its path, from the current folder or the root, by topic, or by file stem."""
+        """A page by its path, from here or the root; or by topic or file stem, dated or not."""
         for path in (self.path_of(typed, start), self.path_of(typed, self.root), typed):
             for spelling in filter(None, map(self.pages.spelling, (path, f"{path}.md"))):
                 return self.pages[spelling]
         topics = [p for p in self.pages.all() if typed and fold(p.field("topic")) == fold(typed)]
         standing = [page.path for page in topics if not page.is_retired]
         paths = standing or [page.path for page in topics] or self.links.named(typed)
+        undated = re.compile(rf"(?:.*/)?\d{{4}}-\d\d-\d\d-{re.escape(fold(typed))}\.md")
+        paths = paths or [path for path in self.pages if undated.fullmatch(fold(path))]
         if len(paths) == 1:
             return self.pages[paths[0]]
         served = [self.relative(p) for p in paths if self.visibility(self.pages[p]) == "served"]
@@ -125,6 +172,16 @@ class KnowledgeBase:
         if page.visibility in _SERVED:
             return "served"
         return "human-only" if page.visibility == "human-only" else "withheld"
+
+    def is_served(self, page: Page) -> bool:
+        return self.visibility(page) == "served"
+
+    def public_title(self, page: Page) -> str:
+        """For another page to repeat: never a withheld page's own words."""
+        return page.title if self.is_served(page) else stem(page.path)
+
+    def public_name(self, page: Page) -> str:
+        return self.relative(page.path) if self.is_served(page) else "a withheld page"
 
     def path_of(self, typed: str | Path, start: Path | None = None) -> str:
         """A path as the user typed it, from the tree's root. It may not exist."""

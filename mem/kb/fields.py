@@ -11,6 +11,7 @@ from mem.kb.vocabulary import FIELD_NAMES, field_name
 
 # Further down, a labelled line is about a part of the page, such as one phase of a plan.
 _HEAD_LINES = 30
+_LABELLED = {*FIELD_NAMES.values(), "assignee", "priority"} - {"description", "depends_on"}
 _LABEL = re.compile(
     r"""^[ \t]{0,8} (?P<lead>(?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3})
         [*_]{0,2} (?P<key>[^\W\d_][^\W_]{1,20}(?:[ _-][^\W_]{1,20}){0,2}) [*_]{0,2} [ \t]{0,40}
@@ -77,7 +78,7 @@ def _head_labels(document: Document) -> Iterator[Field]:
     head = re.compile(rf"(?:[^\r\n]*(?:\r\n?|\n|\Z)){{0,{_HEAD_LINES}}}")
     found = head.match(document.text, document.frontmatter.end)
     for field in labels(document, found.end() if found else None):
-        if field.value and field.name in FIELD_NAMES.values() and field.name != "description":
+        if field.value and field.name in _LABELLED:
             yield field
 
 

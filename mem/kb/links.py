@@ -106,28 +106,28 @@ class Resolver:
             return Target("found", source)
         folder = source.rpartition("/")[0]
         if form == "code":
-            paths = (_join(base, name) for base in (folder, self._prefix, ""))
+            paths = (join(base, name) for base in (folder, self._prefix, ""))
             return next((Target("found", p) for p in paths if p in self._pages), _ELSEWHERE)
         if (folder, name) not in self._located:
             self._located[folder, name] = self._by_url(folder, name)
         return self._located[folder, name]
 
     def _by_url(self, folder: str, url: str) -> Target:
-        if (path := _join(folder, url)) in self._pages and "%" not in url and url[0] != "/":
+        if (path := join(folder, url)) in self._pages and "%" not in url and url[0] != "/":
             return Target("found", path)
         if re.search(r"\{\{|\{%|\$\{", url):  # a site generator fills this in
             return _ELSEWHERE
         name = unquote(url.partition("?")[0], errors="surrogateescape")
         bases = ("", self._prefix) if name.startswith("/") else (folder,)
-        exact = [_join(base, name.lstrip("/")) for base in bases]
+        exact = [join(base, name.lstrip("/")) for base in bases]
         for path in exact:
             if found := self._at(path):
                 return found
         loose = [re.sub(r"\.html$|$", ".md", path, count=1) for path in exact]
         if "/" in name.strip("/") and not name.startswith((".", "/")):
-            loose.append(_join("", name))
+            loose.append(join("", name))
         if "\\" in name:
-            loose.append(_join(folder, name.replace("\\", "/")))
+            loose.append(join(folder, name.replace("\\", "/")))
         return next(
             (Target("loose", path) for path in loose if path in self._tree),
             Target("missing", exact[-1]),
@@ -151,29 +151,36 @@ class Resolver:
             return Target("found", source)
         folder = source.rpartition("/")[0]
         for base in (folder, self._prefix, "") if name[0] != "/" else (self._prefix, ""):
-            path = _join(base, name.lstrip("/"))
+            path = join(base, name.lstrip("/"))
             # A bare name is a page of the knowledge base, whatever lies at the repository root.
             if path.startswith(self._prefix) or "/" in name or "." in name:
                 for candidate in (f"{path}.md", path):
                     if candidate in self._tree.files:
                         return Target("found", candidate)
-        wanted = fold(_join(folder, name) if name.startswith(("./", "../")) else name.strip("/"))
+        wanted = fold(join(folder, name) if name.startswith(("./", "../")) else name.strip("/"))
         matches = [
             path
             for path in self._by_file_name.get(wanted.rpartition("/")[2], ())
             if any(f"/{fold(p)}".endswith(f"/{wanted}") for p in (path, path.rpartition(".")[0]))
         ]
         matches = [path for path in matches if path in self._pages] or matches
-        if not matches and (inside := _join(self._prefix, name.strip("/"))) in self._tree.folders:
+        if not matches and (inside := join(self._prefix, name.strip("/"))) in self._tree.folders:
             return Target("found", inside)
         matches = matches or self._by_key.get(_key(name), [])
         if len(matches) > 1:
             return Target("ambiguous", matches[0], others=tuple(matches))
-        return Target("found", matches[0]) if matches else Target("missing", _join(folder, name))
+        return Target("found", matches[0]) if matches else Target("missing", join(folder, name))
 
     def named(self, name: str) -> list[str]:
         """The pages whose file name, with or without its ending, is `name`."""
         return [path for path in self._by_file_name.get(fold(name), ()) if path in self._pages]
+
+    def name_for(self, source: str, path: str) -> str:
+        """How `source` names a page in its frontmatter: the file name if that is unique."""
+        name = stem(path)
+        is_unique = self.named(name) == [path] and not re.fullmatch(r"[\d.]+|.*[#:].*", name)
+        is_right = is_unique and self._by_name(source, name).path == path
+        return name if is_right else path.removeprefix(self._prefix)
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:
@@ -228,7 +235,11 @@ class Resolver:
         return Target("no-anchor", target.path, unquote(fragment))
 
 
-def _join(folder: str, name: str) -> str:
+def is_url(target: str) -> bool:
+    return bool(_EXTERNAL.match(target))
+
+
+def join(folder: str, name: str) -> str:
     path = posixpath.normpath(f"{folder}/{name}" if folder else name)
     return "" if path == "." else path
 

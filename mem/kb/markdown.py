@@ -133,7 +133,7 @@ class _Parser:
         self.at = offsets(self.body, document.frontmatter.end)
         self.anchors = Anchors()
         self.used_labels: set[str] = set()
-        self.depth = self.quotes = 0
+        self.depth = self.quotes = self.link_end = 0
         # The block being read.
         self.parts: list[str] = []
         self.kind = "paragraph"
@@ -231,7 +231,7 @@ class _Parser:
         if found >= 0:
             start, end = found, found + len(value)
         self.document.code.append(Snippet(value, start, end))
-        if value[-3:].lower() == ".md" or value.lower().endswith(".markdown"):
+        if start >= self.link_end and value.lower().endswith((".md", ".markdown")):
             self.add("code", value, start, end)
 
     def add(self, form: str, target: str, start: int, end: int) -> None:
@@ -240,6 +240,7 @@ class _Parser:
 
     def link(self, link: Any, image: bool, start: int, end: int) -> None:
         style, target = link["link_type"], link["dest_url"]
+        self.link_end = max(self.link_end, end)
         if style == "Inline":
             self.add(
                 "image" if image else "markdown", target, *self.destination(target, start, end)

@@ -159,7 +159,8 @@ class Narration:
 
 
 def _without_code(text: str) -> str:
-    return re.sub(r"`[^`]*`", "§", text)
+    """Nor do the words in a link's target say anything."""
+    return re.sub(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]", "]", re.sub(r"`[^`]*`", "§", text))
 
 
 def _leads_elsewhere(block: Block, text: str) -> bool:

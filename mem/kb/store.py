@@ -60,6 +60,15 @@ class PageStore(Mapping[str, Page]):
                 database.executemany("DELETE FROM pages WHERE path = ?", zip(known))
                 database.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", changed)
 
+    def over(self, tree: Tree, place: Callable[[str], Place], changed: set[str]) -> "PageStore":
+        """These pages in another tree, in which those in `changed` differ, are new or are gone."""
+        view = PageStore(tree, {}, None, place, self._statuses)
+        view._pages = {page.path: page for page in self.all() if page.path not in changed}
+        view._documents = {p: known for p, known in self._documents.items() if p in view._pages}
+        fresh = {path: view._key(path) for path in changed if tree.has_file(path)}
+        view.digests = dict(sorted(({p: self.digests[p] for p in view._pages} | fresh).items()))
+        return view
+
     def _key(self, path: str) -> str:
         try:
             return digest(f"{path}\0{self.text(path)}")

@@ -114,6 +114,8 @@ FIELD_NAMES = _by_word(
         "supersedes": "supercedes, replaces",
         "description": "summary",
         "tags": "labels",
+        "depends_on": "depends on, deps, dependencies, blocked by",
+        "close_reason": "close reason",
     }
 )
 
@@ -149,6 +151,16 @@ _SECTION_WORDS = {
 }
 # These start with a section's word and mean something else.
 _NOT_SECTIONS = {"decision": ("decision drivers", "decision makers", "decision date")}
+
+PRIORITIES = {
+    "critical": 0,
+    "urgent": 0,
+    "high": 1,
+    "medium": 2,
+    "normal": 2,
+    "low": 3,
+    "backlog": 4,
+}
 
 MARKERS = (
     "Unverified",

@@ -8,10 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from mem.errors import MemError, Unreadable
 from mem.kb.base import KnowledgeBase
-from mem.kb.config import matcher
 from mem.kb.layout import OWN_FOLDER
 from mem.kb.page import Page
-from mem.kb.tree import is_markdown
 from mem.source.history import History
 from mem.source.project import Source
 
@@ -44,18 +42,6 @@ class Context:
         return self.source.history
 
     @cached_property
-    def other_pages(self) -> dict[str, Page]:
-        """The files of `lint.also`: outside the knowledge base, but read by the same agents."""
-        tree, patterns = self.kb.tree, self.config.texts("lint.also")
-        paths = [path for path in patterns if path in tree.files]
-        if globs := [f"/{pattern}" for pattern in patterns if "*" in pattern or "?" in pattern]:
-            paths += sorted(filter(matcher(globs), filter(is_markdown, tree.files)))
-        # CLAUDE.md is often a symlink to AGENTS.md.
-        distinct = {(tree.root / path).resolve(): path for path in reversed(paths)}
-        pages = (self.kb.pages.read(p) for p in sorted(distinct.values()) if p not in self.kb.pages)
-        return {page.path: page for page in pages if not page.unreadable}
-
-    @cached_property
     def own_schemas(self) -> dict[str, str]:
         """The text of the knowledge base's own schemas, by path."""
         tree, folder = self.kb.tree, f"{self.kb.prefix}{OWN_FOLDER}/schemas"
@@ -72,10 +58,10 @@ class Context:
     def last_touched(self, page: Page) -> str:
         """The last day on which the page was changed or verified; empty if nothing says."""
         stated = max(page.updated, page.verified)
-        if self.history is None:
+        if self.history is None and page.path not in self.kb.tree.changed:
             modified = (self.kb.tree.root / page.path).stat().st_mtime
             return stated or date.fromtimestamp(modified).isoformat()
-        if page.path in self.kb.tree.changed:
+        if self.history is None or page.path in self.kb.tree.changed:
             return max(stated, date.today().isoformat())
         commit = self.history.last_change(page.path)
         return max(stated, commit.day) if commit else stated

@@ -28,6 +28,12 @@ class Selection(NamedTuple):
     since: str = ""  # drift that a commit after this revision caused is an error
     use_baseline: bool = True
 
+    def following(self, moves: dict[str, str]) -> "Selection":
+        """Also the new paths, given with their old ones, of selected pages that have moved."""
+        selected = tuple(f"{path}/" for path in self.paths)
+        moved = [new for new, old in moves.items() if f"{old}/".startswith(selected)]
+        return self._replace(paths=[*self.paths, *moved])
+
 
 class Report(NamedTuple):
     findings: list[Finding]
@@ -73,7 +79,7 @@ def lint(context: Context, selection: Selection) -> Report:
         pages = [kb.pages[path] for path in kb.pages if f"{path}/".startswith(prefixes)]
     else:
         pages = kb.pages.all()
-    others = [p for path, p in context.other_pages.items() if f"{path}/".startswith(prefixes)]
+    others = [p for path, p in kb.other_pages.items() if f"{path}/".startswith(prefixes)]
     raw = _run(context, [RULES[name] for name in levels], pages)
     raw += _run(context, [RULES[name] for name in levels if RULES[name].also], others)
     raw = [f for f in raw if f"{f.path}/".startswith(prefixes)]
@@ -138,7 +144,7 @@ def _text_findings(context: Context, pages: list[Page]) -> list[Finding]:
             findings += map(Finding._make, json.loads(stored[key]))
     if fresh and kb.cache.folder:
         outdated = stored.keys() - kb.pages.digests.values()
-        outdated -= set(map(kb.pages.digest, context.other_pages))
+        outdated -= set(map(kb.pages.digest, kb.other_pages))
         with database:
             database.executemany("DELETE FROM findings WHERE key = ?", zip(outdated))
             database.executemany("REPLACE INTO findings VALUES (?, ?)", fresh)
@@ -176,7 +182,7 @@ def _unsuppressed(context: Context, findings: list[Finding]) -> Iterator[Finding
             if matches(kb.relative(finding.path)) or matches(finding.path)
             for name in names
         ]
-        page = kb.pages.get(finding.path) or context.other_pages.get(finding.path)
+        page = kb.pages.get(finding.path) or kb.other_pages.get(finding.path)
         if page and (comments := page.ignores):
             # Frontmatter cannot hold a comment, so one anywhere on the page speaks for it.
             in_body = finding.start >= kb.pages.document(finding.path).frontmatter.end

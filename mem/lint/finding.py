@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
 from mem.git import Commit
@@ -30,6 +30,16 @@ class Replace(NamedTuple):
     is_safe: bool = True  # False if the sentence around it may need rewriting too
 
 
+class Tidy(Enum):
+    """A fix that takes more than one page."""
+
+    LIST = auto()  # list the page in its index, under its status
+    MOVE = auto()  # move the item to where its status belongs
+    DROP_ENTRY = auto()
+    SHORTEN = auto()  # bring the main index within its budget
+    REBUILD = auto()  # do all that `mem index` does
+
+
 class Finding(NamedTuple):
     """A rule fills in the first part. The engine adds the rest."""
 
@@ -43,7 +53,7 @@ class Finding(NamedTuple):
     cause: str = ""  # of a page's findings with one cause, only the gravest is reported
     unless_ignored: str = ""  # a path that excuses the finding if git ignores it
     commit: Commit | None = None  # the one that made the page wrong
-    fix: Replace | None = None
+    fix: Replace | Tidy | None = None
 
     rule: str = ""
     severity: Severity = Severity.INFO
@@ -51,6 +61,11 @@ class Finding(NamedTuple):
     column: int = 1
     end_line: int = 1
     end_column: int = 2
+
+    @property
+    def is_fixable(self) -> bool:
+        """By `--fix` alone."""
+        return self.fix.is_safe if isinstance(self.fix, Replace) else self.fix is not None
 
     @property
     def full_message(self) -> str:

@@ -31,7 +31,9 @@ def summary_line(report: Report) -> str:
     counts = [counted(report.total(level), level) for level in Severity if report.total(level)]
     suppressed = f" ({report.suppressed:,} suppressed)" if report.suppressed else ""
     outcome = ", ".join(counts) or "no findings"
-    return f"Checked {counted(report.pages, 'page')}: {outcome}{suppressed}."
+    fixable = sum(finding.is_fixable for finding in report.findings)
+    offer = f" `mem lint --fix` mends {fixable:,}." if fixable else ""
+    return f"Checked {counted(report.pages, 'page')}: {outcome}{suppressed}.{offer}"
 
 
 def notices(report: Report) -> list[str]:
@@ -52,7 +54,7 @@ def as_json(report: Report) -> dict[str, Any]:
             "column": finding.column,
             "message": finding.full_message,
             "subject": finding.subject,
-            "fixable": False,
+            "fixable": finding.is_fixable,
         }
         for finding in report.findings
     ]

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from mem.kb.fields import as_texts, labels, read_fields
+from mem.kb.fields import read_fields
 from mem.kb.frontmatter import KeyPath
 from mem.kb.layout import stem
 from mem.kb.markdown import Document
 from mem.kb.page import Page
 from mem.kb.schemas import Schemas, Violation
-from mem.kb.vocabulary import FILE_KINDS, KNOWN_KEYS, section_names
+from mem.kb.sections import sections
+from mem.kb.vocabulary import FILE_KINDS, KNOWN_KEYS
 from mem.lint.context import Context
 from mem.lint.finding import WHOLE_PAGE, Finding
 
@@ -74,32 +75,6 @@ def outline(
         "frontmatter": frontmatter,
         "sections": sections(document),
     }
-
-
-def sections(document: Document) -> dict[str, bool]:
-    """Each section by every name that it goes by, and whether it says anything."""
-    found: list[tuple[str, bool]] = [
-        (key, bool(as_texts(value)) or isinstance(value, dict))
-        for key, value in document.frontmatter.data.items()
-    ]
-    # A title such as "Error in the build" is not a section.
-    several_tops = sum(heading.level == 1 for heading in document.headings) > 1
-    for heading in document.headings:
-        if heading.level > 1 or several_tops:
-            blocks = document.section_blocks(heading)
-            filled = any(b.kind not in ("heading", "html") and not _is_todo(b.text) for b in blocks)
-            found.append((heading.text, filled or ": " in heading.text))
-    titles = {heading.start for heading in document.headings}
-    found += ((label.name, True) for label in labels(document) if label.key not in titles)
-    names: dict[str, bool] = {}
-    for text, filled in found:
-        for name in section_names(text[:200]):
-            names[name] = names.get(name, False) or filled
-    return names
-
-
-def _is_todo(text: str) -> bool:
-    return text.startswith(("TODO", "TBD")) or not text.strip(" .?-…")
 
 
 def _frontmatter(document: Document) -> tuple[dict[str, Any], dict[KeyPath, tuple[int, int]]]:

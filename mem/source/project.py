@@ -3,7 +3,9 @@
 from functools import cached_property
 
 from mem.kb.base import KnowledgeBase
-from mem.kb.page import Page
+from mem.kb.links import Target
+from mem.kb.page import Link, Page
+from mem.kb.tree import is_markdown
 from mem.source.bodies import Bodies
 from mem.source.history import History
 from mem.source.paths import Paths
@@ -29,6 +31,28 @@ class Source:
     @cached_property
     def bodies(self) -> Bodies:
         return Bodies(self._kb, self.history, self.paths, self.symbols)
+
+    def whereabouts(self, page: Page, link: Link, missing: Target) -> Target | None:
+        """Where a broken link should lead: it moved, or its page did, or one page has that name."""
+        kb = self._kb
+        is_name = link.form in ("wiki", "embed", "field")
+        name = link.target.partition("#")[0]
+        was = [missing.path]
+        if is_name and self.history:
+            file = name if is_markdown(name) else f"{name}.md"
+            former = self.history.former_paths(file.rpartition("/")[2])
+            was = [
+                path
+                for path in former
+                if f"/{path}".endswith(f"/{file}") and path.startswith(kb.prefix)
+            ]
+        moved = {gone.successor for gone in map(self.paths.fate, was) if gone and gone.successor}
+        for source in self.paths.former_names(page.path)[:1]:
+            from_there = kb.links.resolve(source, link._replace(target=name))
+            moved |= {from_there.path} if from_there.state == "found" else set()
+        namesakes = kb.links.named(missing.path.rpartition("/")[2])
+        found = moved or {p for p in namesakes if kb.pages[p].role == "page" and p != page.path}
+        return Target("found", found.pop()) if len(found) == 1 else None
 
     def files_named(self, page: Page) -> dict[str, bool]:
         """The files and folders, pages aside, that a page names or links to, as now called.

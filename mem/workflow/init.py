@@ -6,6 +6,8 @@ import shlex
 from datetime import date
 from pathlib import Path
 
+from mem.edit.templates import render
+from mem.edit.text import insertion, spliced
 from mem.errors import MemError, Refused
 from mem.files import newline_of
 from mem.git import Repository
@@ -17,7 +19,6 @@ from mem.wording import listed
 from mem.workflow.contents import Entry, by_category, entries_of
 from mem.workflow.plan import Plan, TextFile, Write, check_writable
 from mem.workflow.project import Project, detect
-from mem.workflow.templates import render
 
 DEFAULT_FOLDER = "MEM"
 
@@ -50,6 +51,7 @@ def plan_init(given: str | None, start: Path, today: date, *, agents: bool) -> P
     ]
     for write in writes:
         check_writable(root, write.path)
+    writes += _merge_attributes(root) if repository else []
     writes += pointers
     if repository:
         notes += _ignored(repository, writes)
@@ -146,6 +148,20 @@ def _with_block(text: str, folder: Path) -> str:
     while text and not text.endswith(newline * 2):
         text += newline
     return text + f"{_BLOCK_START}\n{block}{_BLOCK_END}\n".replace("\n", newline)
+
+
+def _merge_attributes(root: Path) -> list[Write]:
+    """Two branches that each add a line to the log or an index should merge by themselves."""
+    file = TextFile.read(root, ".gitattributes")
+    if "merge=union" in file.text:
+        return []
+    return [
+        file.holding(
+            spliced(
+                file.text, [insertion(file.text, len(file.text), render("gitattributes").rstrip())]
+            )
+        )
+    ]
 
 
 def _ignored(repository: Repository, writes: list[Write]) -> list[str]:

@@ -10,13 +10,15 @@ from mem.kb.page import Page
 from mem.source.project import Source
 
 
-def verify(draft: Draft, source: Source, page: Page, today: date) -> None:
+def verify(draft: Draft, pages: list[Page], today: date) -> str:
     """The stamp holds digests of the code, not a commit, so it outlives squash and rebase."""
-    text = set_field(draft.text(page.path), page.path, "verified", today.isoformat())
-    marks = source.bodies.stamp(page) if source.history else []
-    if marks:
-        stamp = " ".join([body_mark(parse(text)), *marks])
-        text = set_field(text, page.path, "verified_code", stamp)
-    elif source.history:
-        text = remove_field(text, page.path, "verified_code")
-    draft.write(page.path, text)
+    source = Source(draft.kb)
+    for page in pages:
+        text = set_field(draft.text(page.path), page.path, "verified", today.isoformat())
+        if source.history and (marks := source.bodies.stamp(page)):
+            stamp = " ".join([body_mark(parse(text)), *marks])
+            text = set_field(text, page.path, "verified_code", stamp)
+        elif source.history:
+            text = remove_field(text, page.path, "verified_code")
+        draft.write(page.path, text)
+    return pages[0].path

@@ -11,6 +11,7 @@ from mem.lint.rules import (
     links,
     staleness,
     structure,
+    tasks,
 )
 
 TOPICS: dict[str, list[Rule]] = {
@@ -19,6 +20,7 @@ TOPICS: dict[str, list[Rule]] = {
     "Links": rules_in(vars(links)),
     "Indexes": rules_in(vars(indexes)),
     "Lifecycle": rules_in(vars(lifecycle)),
+    "Tasks": rules_in(vars(tasks)),
     "Staleness": rules_in(vars(staleness)),
     "Drift": rules_in(vars(drift)),
     "Consistency": rules_in(vars(consistency)),

@@ -6,7 +6,7 @@ from mem.kb.config import as_list
 from mem.kb.extensions import STATUSES, extensions, registry_path
 from mem.kb.layout import INDEX
 from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
 from mem.wording import did_you_mean, listed
 
 
@@ -24,7 +24,8 @@ def missing_core_file(context: Context) -> Iterator[Finding]:
     if kb.entry is None or (kb.is_mem and kb.entry != kb.prefix + INDEX):
         effect = "" if kb.entry else ", so no page can be reached from one"
         message = f"there is no {INDEX}{effect}"
-        yield Finding(message, "`mem init` writes one", path=kb.prefix + INDEX)
+        fix = Tidy.REBUILD if kb.is_mem else None
+        yield Finding(message, "`mem index` writes one", path=kb.prefix + INDEX, fix=fix)
     if kb.is_mem:
         items = (
             page for page in kb.pages.all() if page.is_item and page.stage in ("current", "done")
@@ -32,7 +33,12 @@ def missing_core_file(context: Context) -> Iterator[Finding]:
         for area, page in {page.area: page for page in items}.items():
             if not kb.area_index(page):
                 path = f"{kb.prefix}{area}index.md"
-                yield Finding(f"{area} has no index", "list its items there by status", path=path)
+                yield Finding(
+                    f"{area} has no index",
+                    "list its items there by status",
+                    path=path,
+                    fix=Tidy.REBUILD,
+                )
 
 
 @rule("bad-config", Severity.WARNING, Scope.KB)

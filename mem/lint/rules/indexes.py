@@ -1,36 +1,13 @@
 """Can every page be found from the index, and do the indexes tell the truth?"""
 
-from bisect import bisect_right
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from mem.kb.base import KnowledgeBase
+from mem.kb.indexes import Group, Groups, needs_indexing, reachable
+from mem.kb.layout import INDEX
 from mem.kb.page import Page
-from mem.kb.statuses import UMBRELLAS, recognise_status
 from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
-
-
-def reachable(kb: KnowledgeBase, start: str, within: str = "") -> set[str]:
-    """The pages that links lead to from `start`, passing only through those under `within`."""
-    seen, queue = {start}, [start]
-    for path in queue:
-        page = kb.pages[path]
-        for link, target in kb.links.of(page):
-            if link.form == "code" and page.role != "index":
-                continue
-            for found in target.others or [kb.links.page_at(target)]:
-                if found and found not in seen and found in kb.pages:
-                    seen.add(found)
-                    if found.startswith(within):
-                        queue.append(found)
-    return seen
-
-
-def needs_indexing(page: Page, kb: KnowledgeBase) -> bool:
-    """Logs are found by date, extensions through their registry, and `MEM.*` files by name."""
-    is_core = kb.relative(page.path).startswith("MEM.")
-    return not is_core and page.kind not in ("log", "extension") and page.role != "template"
+from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
 
 
 @rule("orphan-page", Severity.ERROR, Scope.KB)
@@ -60,34 +37,9 @@ def orphan_page(context: Context) -> Iterator[Finding]:
         index = kb.relative(area_index if area_index and area_index in reached else kb.entry)
         if not page.unreadable:
             message = f"not reachable from {kb.relative(kb.entry)}"
-            yield Finding(message, f"link it from {index}", path=page.path, cause="unlisted")
-
-
-class _Group(NamedTuple):
-    """A heading of an area's index, read as a status."""
-
-    heading: str = ""
-    name: str = ""
-    state: str = ""
-
-
-def _groups(index: Page, context: Context) -> dict[str, list[_Group]]:
-    """For each page that the index lists, the status headings that it is listed under."""
-    kb = context.kb
-    groups, above = [_Group()], dict[int, _Group]()
-    for level, text, _, _ in index.headings:
-        above = {depth: group for depth, group in above.items() if depth < level}
-        _, name, state = recognise_status(text, context.config.statuses)
-        if name and level > 1:
-            above[level] = _Group(text, name, state)
-        groups.append(above[max(above)] if above else _Group())
-    starts = [heading.start for heading in index.headings]
-    listed: dict[str, list[_Group]] = {}
-    for link, target in kb.links.of(index):
-        if path := kb.links.page_at(target):
-            group = groups[bisect_right(starts, link.start)]
-            listed.setdefault(path, []).extend([group] if link.role == "entry" else [])
-    return listed
+            yield Finding(
+                message, f"link it from {index}", path=page.path, cause="unlisted", fix=Tidy.LIST
+            )
 
 
 @rule("index-mismatch", Severity.WARNING, Scope.KB)
@@ -106,29 +58,32 @@ def index_mismatch(context: Context) -> Iterator[Finding]:
             areas.setdefault(page.area, []).append(page)
     for items in areas.values():
         path = kb.area_index(items[0])
-        if path is None or kb.pages[path].unreadable:
-            continue
-        listed, name = _groups(kb.pages[path], context), kb.relative(path)
-        # Outside the MEM layout, a README that lists no item is not meant as their index.
-        if not kb.is_mem and not any(item.path in listed for item in items):
-            continue
-        headings = {group.name for groups in listed.values() for group in groups}
-        for item in items:
-            status, groups = item.status, listed.get(item.path)
-            if groups is None:
-                hint = f"list it there under {status.name or 'its status'}"
-                yield Finding(f"missing from {name}", hint, path=item.path, cause="unlisted")
-            elif status.name and groups and all(_is_wrong(g, item, headings) for g in groups):
-                message = f"status is {status.text}, but {name} lists it under {groups[0].heading}"
-                place = status.start, status.end, status.text, item.path
-                yield Finding(message, f"move it under {status.name}", *place, cause="status")
+        if path and not kb.pages[path].unreadable and path != kb.prefix + INDEX:
+            yield from _mismatches(kb, kb.pages[path], items)
 
 
-def _is_wrong(group: _Group, item: Page, headings: set[str]) -> bool:
-    if not group.name or group.name == item.status.name or item.status.state == "standing":
-        return False
-    is_umbrella = group.name in UMBRELLAS and item.status.name not in headings
-    return group.state != item.status.state or not is_umbrella
+def _mismatches(kb: KnowledgeBase, index: Page, items: list[Page]) -> Iterator[Finding]:
+    groups, name = Groups(kb, index), kb.relative(index.path)
+    listed: dict[str | None, list[Group | None]] = {}
+    for link, target in kb.links.of(index):
+        entries = listed.setdefault(kb.links.page_at(target), [])
+        entries += [groups.at(link.start)] if link.role == "entry" else []
+    # Outside the MEM layout, a README that lists no item is not meant as their index.
+    if not kb.is_mem and not any(item.path in listed for item in items):
+        return
+    for item in items:
+        status, under = item.status, listed.get(item.path)
+        if under is None:
+            hint = f"list it there under {status.name or 'its status'}"
+            yield Finding(
+                f"missing from {name}", hint, path=item.path, cause="unlisted", fix=Tidy.LIST
+            )
+        elif under and under[0] and all(groups.misfiles(group, item) for group in under):
+            message = f"status is {status.text}, but {name} lists it under {under[0].heading.text}"
+            place = status.start, status.end, status.text, item.path
+            yield Finding(
+                message, f"move it under {status.name}", *place, cause="status", fix=Tidy.LIST
+            )
 
 
 @rule("oversized-index", Severity.WARNING, Scope.KB)
@@ -143,4 +98,6 @@ def oversized_index(context: Context) -> Iterator[Finding]:
     entry, budget = context.kb.entry, context.config["lint.index_tokens"]
     if entry and (tokens := context.kb.pages[entry].tokens) > budget:
         message = f"the index costs about {tokens:,} tokens, over the budget of {budget:,}"
-        yield Finding(message, "move large categories to their folder's own index", path=entry)
+        yield Finding(
+            message, "give large categories an index of their own", path=entry, fix=Tidy.SHORTEN
+        )

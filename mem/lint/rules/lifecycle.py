@@ -2,17 +2,26 @@
 
 from collections.abc import Iterator
 
+from mem.kb.indexes import reachable
 from mem.kb.page import Page
 from mem.kb.vocabulary import RETIRED_STATUSES
 from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
-from mem.lint.rules.indexes import reachable
+from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
 from mem.wording import counted
 
 
 def _at_status(page: Page, message: str, hint: str) -> Finding:
     status = page.status
-    return Finding(message, hint, status.start, status.end, status.text, page.path, cause="status")
+    return Finding(
+        message,
+        hint,
+        status.start,
+        status.end,
+        status.text,
+        page.path,
+        cause="status",
+        fix=Tidy.MOVE,
+    )
 
 
 @rule("closed-in-current", Severity.ERROR)
@@ -63,7 +72,9 @@ def superseded_without_successor(page: Page, context: Context) -> Iterator[Findi
     forward = [pair for pair in context.kb.links.of(page) if pair[0].role == "superseded_by"]
     if not forward and is_superseded:
         message = "the page is superseded, but does not say by what"
-        yield _at_status(page, message, _likely_successor(page, context))._replace(cause="")
+        yield _at_status(page, message, _likely_successor(page, context))._replace(
+            cause="", fix=None
+        )
     elif forward and all(target.state == "missing" for _, target in forward):
         link = forward[0][0]
         place = link.start, link.end, link.target
@@ -121,7 +132,9 @@ def misplaced_archive(context: Context) -> Iterator[Finding]:
     hint = "say there when and why it was archived"
     if index or len(unlisted) == 1:
         for path in unlisted:
-            yield Finding("missing from archive/index.md", hint, path=path, cause="unlisted")
+            yield Finding(
+                "missing from archive/index.md", hint, path=path, cause="unlisted", fix=Tidy.LIST
+            )
     elif unlisted:
         message = f"the archive holds {counted(len(unlisted), 'page')} but has no index"
         yield Finding(message, hint.replace(" it ", " each "), path=f"{folder}index.md")

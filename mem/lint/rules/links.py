@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mem.kb.links import Target
 from mem.kb.page import Link, Page
 from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.lint.finding import Finding, Replace, Scope, Severity, Tidy, rule
 from mem.wording import did_you_mean, listed
 
 
@@ -34,17 +34,58 @@ def broken_link(page: Page, context: Context) -> Iterator[Finding]:
     """
     for link, target in _links(page, context, "missing", "wrong-case", "loose"):
         place = link.start, link.end, link.target
-        if target.state == "wrong-case":
-            hint = f"the file is {_from(page, target.path)}"
-            yield Finding(f"{link.target} has the wrong letter case", hint, *place)
-        elif target.state == "loose":
-            message = f"{link.target} does not lead there from this page on GitHub"
-            yield Finding(message, f"write {_from(page, target.path)}", *place, minor=True)
-        elif link.form != "field" or _is_unchecked_path(link):
-            hint = _whereabouts(page, target, context)
-            message = f"{link.target} does not exist"
-            found = Finding(message, hint, *place, minor=_is_route(link, context))
-            yield found._replace(cause=f"link {link.start}", unless_ignored=target.path)
+        if target.state == "missing":
+            if link.form != "field" or _is_unchecked_path(link):
+                yield _missing(page, link, target, context)
+            continue
+        is_loose = target.state == "loose"
+        fault = (
+            "does not lead there from this page on GitHub"
+            if is_loose
+            else "has the wrong letter case"
+        )
+        hint, fix = f"write {_from(page, target.path)}", _pointing(page, link, target, context)
+        yield Finding(f"{link.target} {fault}", hint, *place, minor=is_loose, fix=fix)
+
+
+def _missing(page: Page, link: Link, target: Target, context: Context) -> Finding:
+    source, hint = context.source, "correct the link or remove it"
+    found = source.whereabouts(page, link, target)
+    fix = _pointing(page, link, found, context) if found else None
+    if target.path in context.kb.tree.status.untracked:
+        hint, fix = "it is on disk but not staged; `git add` it", None
+    elif (gone := source.paths.fate(target.path)) and (gone.successor or not found):
+        fate = f"moved to {_from(page, gone.successor)}" if gone.successor else "deleted"
+        hint = f"it was {fate} in {gone.commit}"
+    elif found:
+        hint = f"it is at {_from(page, found.path)}"
+    is_dead_entry = (
+        page.role == "index"
+        and link.role == "entry"
+        and not found
+        and _is_listed(page, link, context)
+    )
+    return Finding(
+        f"{link.target} does not exist",
+        hint,
+        *(link.start, link.end, link.target),
+        minor=_is_route(link, context),
+        cause=f"link {link.start}",
+        unless_ignored=target.path,
+        fix=Tidy.DROP_ENTRY if is_dead_entry else fix,
+    )
+
+
+def _is_listed(page: Page, link: Link, context: Context) -> bool:
+    block = context.document(page).block_at(link.start)
+    return block is not None and block.kind in ("item", "row") and not block.quoted
+
+
+def _pointing(page: Page, link: Link, target: Target, context: Context) -> Replace:
+    from mem.edit.relinking import respell
+
+    text = context.kb.pages.text(page.path)
+    return Replace(link.start, link.end, respell(context.kb, text, link, page.path, target))
 
 
 def _is_route(link: Link, context: Context) -> bool:
@@ -57,19 +98,6 @@ def _is_route(link: Link, context: Context) -> bool:
 def _is_unchecked_path(link: Link) -> bool:
     """A relation that names a file. Other names may be a tracker's, and other keys are free."""
     return link.role in ("supersedes", "related_tasks") and link.target.endswith(".md")
-
-
-def _whereabouts(page: Page, target: Target, context: Context) -> str:
-    tree = context.kb.tree
-    if target.path in tree.status.untracked:
-        return "it is on disk but not staged; `git add` it"
-    if gone := context.source.paths.fate(target.path):
-        fate = f"moved to {_from(page, gone.successor)}" if gone.successor else "deleted"
-        return f"it was {fate} in {gone.commit}"
-    namesakes = context.kb.links.named(target.path.rpartition("/")[2])
-    if len(namesakes) == 1 and namesakes != [page.path]:
-        return f"a page of that name is at {_from(page, namesakes[0])}"
-    return "correct the link or remove it"
 
 
 @rule("broken-anchor", Severity.ERROR, also=True)

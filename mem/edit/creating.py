@@ -1,0 +1,154 @@
+"""New pages, and lines in the day's log."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from mem.edit import indexes, markup
+from mem.edit.draft import Draft, secret_refusal
+from mem.edit.fields import set_field
+from mem.edit.moving import home_folder, stage_path
+from mem.edit.relinking import relink
+from mem.edit.templates import render_page
+from mem.edit.text import append, section_bounds, set_section
+from mem.errors import MemError, Refused
+from mem.kb.base import KnowledgeBase
+from mem.kb.cache import digest
+from mem.kb.fields import read_fields
+from mem.kb.frontmatter import with_frontmatter
+from mem.kb.markdown import parse
+from mem.kb.secrets import find_secrets
+from mem.kb.statuses import recognise_status
+
+_DATED = ("decision", "task", "troubleshooting", "changelog", "draft")
+_FIRST_STATUS = {"decision": "Accepted", "task": "Open", "troubleshooting": "Open"}
+_RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
+
+
+def slug(title: str) -> str:
+    """A file name in the title's own script."""
+    text = unicodedata.normalize("NFC", title).lower().replace("'", "").replace("’", "")
+    kept = "".join(
+        c if unicodedata.category(c)[0] in "LMN" and c != "\ufe0f" else " " for c in text
+    )
+    name = "-".join(kept.split())
+    short = name.encode()[:72].decode(errors="ignore")
+    if name != short or not name:  # titles that differ only in what was cut must not collide
+        return f"{short.rpartition('-')[0] or short or 'page'}-{digest(title)[:6]}"
+    return f"{name}-page" if re.fullmatch(_RESERVED_ON_WINDOWS, name) else name
+
+
+def page_path(kb: KnowledgeBase, kind: str, title: str, today: date) -> str:
+    path = f"{home_folder(kb, kind)}{f'{today}-' if kind in _DATED else ''}{slug(title)}"
+    # "Index" or "Email template" must not make an index or a template.
+    return f"{path}.md" if kb.place(f"{path}.md").role == "page" else f"{path}-page-1.md"
+
+
+def new_page(
+    draft: Draft,
+    kind: str,
+    title: str,
+    today: date,
+    fields: Mapping[str, Any],
+    body: str = "",
+    sections: Sequence[tuple[str, str]] = (),
+) -> str:
+    """Write a page from its template, list it, and return its path."""
+    for secret in find_secrets(title):
+        raise secret_refusal(secret.kind)
+    title = " ".join(markup.printable(title).split())
+    if not title:
+        raise MemError("usage", "the title is empty")
+    kb = draft.kb
+    stated = {name: value for name, value in fields.items() if value or value == 0}
+    defaults = {"status": _FIRST_STATUS.get(kind), "date": kind in _DATED and today.isoformat()}
+    defaults = {name: value for name, value in defaults.items() if value}
+    path = page_path(kb, kind, title, today)
+    status = str((defaults | stated).get("status", ""))
+    text = render_page(kb, kind, title=title, date=today.isoformat(), status=status)
+    text = _with_fields(text, path, defaults, stated)
+    for name, content in (*_split(body, text), *sections):
+        text = set_section(text, name, content) if name else append(text, content)
+    if kind in ("task", "troubleshooting"):
+        if not (state := recognise_status(status, kb.config.statuses)[2]):
+            raise MemError("usage", f"`{status}` is not a known status", "try Open or Completed")
+        if state == "closed":
+            path = stage_path(kb, kb.blank(path), "done")
+    add_page(draft, path, text)
+    indexes.file(draft, [path])
+    return path
+
+
+def add_page(draft: Draft, path: str, text: str) -> None:
+    before = draft.kb
+    if before.tree.ignored([path]) and not before.tree.ignored([before.entry or path + "/.."]):
+        hint = "find the rule with `git check-ignore -v`, and narrow it"
+        raise Refused("ignored", f"git ignores {path}, so nobody else would see it", hint)
+    draft.create(path, text)
+    relink(draft, before, {})  # the new name may make a wikilink ambiguous
+
+
+def _with_fields(text: str, path: str, defaults: dict[str, Any], stated: dict[str, Any]) -> str:
+    present = read_fields(parse(text))
+    if not present:
+        return with_frontmatter(defaults | stated, text)
+    missing = {name: value for name, value in defaults.items() if name not in present}
+    for name, value in (missing | stated).items():
+        text = set_field(text, path, name, value)
+    return text
+
+
+def _split(body: str, template: str) -> list[tuple[str, str]]:
+    """Markdown as sections. What comes before any heading fills the template's first section."""
+    document = parse(f"\n.\n\n{body}")  # the lead keeps `---` from being frontmatter
+    text, headings = document.text, document.headings
+    start = 4
+    if headings and headings[0].level == 1 and not text[start : headings[0].start].strip():
+        start, headings = section_bounds(document, headings[0])[0], headings[1:]  # a title
+    top = [h for h in headings if h.level <= 2]
+    lead = text[start : top[0].start if top else len(text)].strip()
+    first = next((h.text for h in parse(template).headings if h.level > 1), "")
+    stops = [*(h.start for h in top[1:]), len(text)]
+    parts = [
+        (h.text, text[section_bounds(document, h)[0] : stop])
+        for h, stop in zip(top, stops, strict=False)
+    ]
+    merged: dict[str, str] = {"" if top else first: lead} if lead else {}
+    for name, content in parts:
+        merged[name] = f"{merged.get(name, '')}\n\n{content}".strip("\n")
+    return list(merged.items())
+
+
+def log(
+    draft: Draft,
+    text: str,
+    today: date,
+    section: str = "",
+    label: str = "",
+    refs: Sequence[str] = (),
+) -> str:
+    """Add a line to the day's log, and return the log's path."""
+    if not text.strip():
+        raise MemError("usage", "the text is empty")
+    kb = draft.kb
+    path = f"{home_folder(kb, 'log')}{today}.md"
+    lead = f"**{markup.plain(label)}:** " if label else ""
+    cited = ", ".join(_cite(kb, path, ref) for ref in refs)
+    first, newline, rest = text.strip().partition("\n")
+    line = markup.bullet(f"{lead}{first.rstrip()}{f' ({cited})' if cited else ''}{newline}{rest}")
+    page = draft.text(path) or render_page(kb, "log", title=str(today), date=str(today), status="")
+    draft.write(path, append(page, line, section, exact=True))
+    return path
+
+
+def _cite(kb: KnowledgeBase, source: str, ref: str) -> str:
+    """A link for a page or a URL; anything else, such as a file or a commit, as code."""
+    if re.fullmatch(r"https?://[^\s<>]+", ref):
+        return f"<{ref}>"
+    try:
+        page = kb.find(ref)
+    except MemError:
+        return markup.code(ref)
+    return markup.link(kb, source, page.path, kb.public_title(page))

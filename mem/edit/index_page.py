@@ -1,0 +1,148 @@
+"""One index page as a list of entries that can be added, moved and dropped."""
+
+import re
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+from typing import NamedTuple
+
+from mem.edit import markup
+from mem.edit.draft import Draft
+from mem.edit.text import Splice, content_end, insertion, line_bounds, section_bounds, spliced
+from mem.kb.links import Target
+from mem.kb.page import Heading, Link, Page
+from mem.kb.secrets import mask
+from mem.kb.vocabulary import words
+
+
+class Entry(NamedTuple):
+    """A list item or table row that starts with a link."""
+
+    link: Link
+    target: Target
+    path: str  # the page that it lists; empty if none
+    start: int
+    own_end: int  # of its own lines
+    end: int  # with the items nested under it
+    is_row: bool
+    heading: Heading | None
+
+
+class IndexPage:
+    """Collects edits against the page as it was when opened; `save` makes them all."""
+
+    def __init__(self, draft: Draft, path: str) -> None:
+        self.kb = draft.kb
+        self.page = self.kb.pages[path]
+        self.text = draft.text(path)
+        self.document = self.kb.pages.document(path)
+        self._links = sorted(self.kb.links.of(self.page), key=lambda pair: pair[0].start)
+        self.entries = list(filter(None, (self._entry(*pair) for pair in self._links)))
+        self._draft = draft
+        self._splices: list[Splice] = []
+
+    def _entry(self, link: Link, target: Target) -> Entry | None:
+        block, text = self.document.block_at(link.start), self.text
+        if (
+            link.role != "entry"
+            or block is None
+            or block.kind not in ("item", "row")
+            or block.quoted
+        ):
+            return None
+        start = line_bounds(text, block.start, block.start)[0]
+        end = own_end = content_end(text, start, block.end)
+        indent = len(text[start:own_end]) - len(text[start:own_end].lstrip(" \t"))
+        nested = re.compile(
+            rf"(?:(?:[ \t]*(?:\r\n?|\n))*[ \t]{{{indent + 1},}}\S[^\r\n]*(?:\r\n?|\n)?)*"
+        )
+        if block.kind == "item" and (found := nested.match(text, own_end)):
+            end = found.end()
+        position = bisect_right(self.page.headings, start, key=lambda heading: heading.start)
+        heading = self.page.headings[position - 1] if position else None
+        path = self.kb.links.page_at(target) or ""
+        return Entry(link, target, path, start, own_end, end, block.kind == "row", heading)
+
+    def links_in(self, entry: Entry) -> list[tuple[Link, Target]]:
+        first, last = (
+            bisect_left(self._links, at, key=lambda pair: pair[0].start)
+            for at in (entry.start, entry.end)
+        )
+        return self._links[first:last]
+
+    def under(self, heading: Heading) -> list[Entry]:
+        return [entry for entry in self.entries if entry.heading == heading]
+
+    def heading(self, title: str) -> Heading | None:
+        wanted = words(title)
+        return next(
+            (h for h in self.page.headings if h.level > 1 and words(h.text) == wanted), None
+        )
+
+    def source(self, entry: Entry) -> str:
+        return self.text[entry.start : entry.end].rstrip("\r\n")
+
+    def line(self, page: Page, like: Entry | None = None, description: str = "") -> str:
+        """A new entry, shaped like its neighbour. A withheld page gets only its file name."""
+        title = self.kb.public_title(page)
+        description = description or (page.description if self.kb.is_served(page) else "")
+        title, description = (mask(text).replace("`", "") for text in (title, description))
+        description = markup.plain(description) if description != title else ""
+        in_table = like is not None and like.is_row
+        link = markup.link(self.kb, self.page.path, page.path, title, in_table)
+        if like and in_table:
+            columns = len(re.findall(r"(?<!\\)\|", self.source(like).strip().strip("|"))) + 1
+            return f"| {' | '.join([link, *[''] * (columns - 2), description][:columns])} |"
+        marker = re.match(r"[ \t]*(?:[-*+]|\d+[.)])", self.source(like)) if like else None
+        return f"{marker[0] if marker else '-'} {link}" + (
+            f": {description}" if description else ""
+        )
+
+    def drop(self, entry: Entry, nested_too: bool = False) -> None:
+        start, end = entry.start, entry.end if nested_too else entry.own_end
+        self._splices.append((start, end, ""))
+
+    def replace(self, start: int, end: int, text: str) -> None:
+        self._splices.append((start, end, text))
+
+    def add_after(self, entry: Entry, lines: list[str]) -> None:
+        self._splices.append(insertion(self.text, entry.end, "\n".join(lines), tight=True))
+
+    def add_under(self, heading: Heading, lines: list[str]) -> None:
+        later = (h.start for h in self.page.headings if h.start > heading.start)
+        end = content_end(self.text, heading.start, next(later, len(self.text)))
+        self._splices.append(insertion(self.text, end, "\n".join(lines)))
+
+    def add_section(self, title: str, lines: list[str], before: Heading | None = None) -> None:
+        level = before.level if before else 2
+        end = content_end(self.text, 0, before.start if before else len(self.text))
+        block = "\n".join([f"{'#' * level} {markup.plain(title)}", "", *lines] if title else lines)
+        self._splices.append(insertion(self.text, end, block))
+
+    def drop_if_empty(self, heading: Heading) -> None:
+        start, end = section_bounds(self.document, heading)
+        if start == end:
+            self._splices.append((content_end(self.text, 0, heading.start), end, ""))
+
+    def save(self) -> None:
+        if self._splices:
+            self._draft.write(self.page.path, _without_new_gaps(self.text, self._splices))
+
+
+def _without_new_gaps(text: str, splices: list[Splice]) -> str:
+    """Dropping a whole list would leave the blank lines on both of its sides."""
+    inserted = {start for start, _, new in splices if new}
+    fills = {start for start, _, new in splices if new.strip("\n") and new[0] != "\n"}
+    runs: list[list[int]] = []
+    for start, end, _ in sorted(each for each in splices if not each[2]):
+        if runs and start <= runs[-1][1]:
+            runs[-1][1] = max(end, runs[-1][1])
+        else:
+            runs.append([start, end])
+    kept = [each for each in splices if each[2]]
+    for start, end in runs:
+        blank = re.search(r"(?:\r\n|\n|\r(?!\n))(\r\n?|\n)\Z", text[max(start - 4, 0) : start])
+        is_alone = blank and text[end : end + 1] in ("", "\r", "\n") and end not in fills
+        cuts = [start - len(blank[1]) if blank and is_alone else start]
+        cuts += [*sorted(at for at in inserted if start < at < end), end]
+        kept += [(first, last, "") for first, last in pairwise(cuts)]
+    return spliced(text, kept)

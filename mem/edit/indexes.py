@@ -1,0 +1,263 @@
+"""Keeps the indexes true. People's wording, order and prose stay as they are."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable
+
+from mem.edit import markup
+from mem.edit.draft import Draft
+from mem.edit.grouping import add_items, regroup
+from mem.edit.index_page import Entry, IndexPage
+from mem.edit.relinking import respell
+from mem.edit.text import section_bounds, spliced
+from mem.kb.base import KnowledgeBase
+from mem.kb.indexes import needs_indexing, reachable
+from mem.kb.layout import INDEX
+from mem.kb.page import Page, estimate_tokens
+from mem.source.project import Source
+
+
+def refresh(draft: Draft) -> None:
+    """Everything that `mem index` does."""
+    if draft.kb.entry is None or (draft.kb.is_mem and not draft.exists(draft.kb.prefix + INDEX)):
+        draft.create(draft.kb.prefix + INDEX, "# Index\n")
+    for page in draft.kb.pages.all():
+        if page.role == "index" and not page.unreadable:
+            drop_dead(draft, page.path)
+            drop_doubles(draft, page.path)
+    kb = draft.kb
+    # Outside the MEM layout, hub pages may stand in for indexes.
+    listed = reachable(kb, kb.entry or "", indexes_only=kb.is_mem)
+    pages = (page for page in kb.pages.all() if page.path not in listed or page.is_item)
+    file(draft, [page.path for page in pages])
+
+
+def file(draft: Draft, paths: Iterable[str], remark: str = "") -> None:
+    """List each page in the index that it belongs in, under its status if it has one."""
+    if draft.kb.entry is None:
+        return
+    pages = (draft.kb.pages[path] for path in paths)
+    waiting = [
+        p
+        for p in pages
+        if needs_indexing(p, draft.kb) and p.path != draft.kb.entry and not p.unreadable
+    ]
+    while waiting:
+        kb = draft.kb
+        reached = reachable(kb, kb.entry or "")
+        homes: dict[str, list[Page]] = defaultdict(list)
+        for page in waiting:
+            homes[_home(kb, page)].append(page)
+        for index, members in homes.items():
+            _list_in(draft, index, members, remark)
+        # An index that nothing leads to needs an entry of its own.
+        waiting, remark = [draft.kb.pages[index] for index in homes if index not in reached], ""
+    while _move_out_a_category(draft):
+        pass
+
+
+def _home(kb: KnowledgeBase, page: Page) -> str:
+    assert kb.entry
+    archive = f"{kb.prefix}archive"
+    if page.path.startswith(f"{archive}/") and page.path != kb.links.index_of(archive):
+        return kb.links.index_of(archive) or f"{archive}/index.md"
+    if page.is_item and page.area and page.stage != "archive":
+        index = kb.area_index(page)
+        if kb.is_mem or (index and _lists_pages(kb, index)):
+            return index or f"{kb.prefix}{page.area}index.md"
+    folder = posixpath.dirname(page.path)
+    while f"{folder}/" != kb.prefix and folder:
+        index = kb.links.index_of(folder)
+        if index and index != page.path and _lists_pages(kb, index):
+            return index
+        folder = posixpath.dirname(folder)
+    return kb.entry
+
+
+def _lists_pages(kb: KnowledgeBase, index: str) -> bool:
+    """A README may be all prose, and is then no place for entries."""
+    folder = posixpath.dirname(index)
+    links = kb.links.of(kb.pages[index])
+    return any(
+        link.role == "entry" and t.path.startswith(f"{folder}/") and t.path != index
+        for link, t in links
+    )
+
+
+def _list_in(draft: Draft, path: str, pages: list[Page], remark: str) -> None:
+    if not draft.exists(path):
+        draft.create(
+            path, f"# {markup.plain(_title(posixpath.basename(posixpath.dirname(path))))}\n"
+        )
+    index = IndexPage(draft, path)
+    kb = index.kb
+    linked = {kb.links.page_at(target) for _, target in kb.links.of(index.page)}
+    missing = [page for page in pages if page.path not in linked]
+    is_area = [p for p in pages if p.is_item and p.stage != "archive" and kb.area_index(p) == path]
+    if is_area and path != kb.prefix + INDEX:
+        add_items(index, [page for page in missing if page.is_item])
+        index.save()
+        regroup(draft, path)
+        index, missing = IndexPage(draft, path), [page for page in missing if not page.is_item]
+    folder = path.removesuffix(posixpath.basename(path))
+    categories: dict[str, list[Page]] = defaultdict(list)
+    for page in missing:
+        categories[_category(page.path, folder)].append(page)
+    for category, members in categories.items():
+        _add(index, category, members, folder, remark)
+    index.save()
+
+
+def _category(path: str, folder: str) -> str:
+    top, slash, _ = path.removeprefix(folder).partition("/")
+    return top if slash else ""
+
+
+def _title(folder: str) -> str:
+    return folder[:1].upper() + folder[1:]
+
+
+def _add(index: IndexPage, category: str, pages: list[Page], folder: str, remark: str) -> None:
+    """After the last entry of the same category; else under its heading; else in a new section."""
+    peers = [
+        entry
+        for entry in index.entries
+        if entry.path.startswith(folder)
+        and entry.path
+        and _category(entry.path, folder) == category
+        if not posixpath.basename(entry.path).startswith("MEM.")
+    ]
+    usual = Counter(entry.heading for entry in peers).most_common(1)
+    last = next((entry for entry in reversed(peers) if entry.heading == usual[0][0]), None)
+    title = _title(category) or (
+        "Pages" if len(index.page.headings) > 1 or index.page.path == index.kb.entry else ""
+    )
+    heading = index.heading(title) if title else None
+    last = last or (next(reversed(index.under(heading)), None) if heading else None)
+    lines = [index.line(page, last, remark) for page in pages]
+    if last:
+        index.add_after(last, lines)
+    elif heading:
+        index.add_under(heading, lines)
+    else:
+        index.add_section(title, lines)
+
+
+def unlist(draft: Draft, path: str) -> None:
+    """Drop a page's entries from every index."""
+    kb = draft.kb
+    for page in kb.pages.all():
+        if page.role == "index" and any(target.path == path for _, target in kb.links.of(page)):
+            index = IndexPage(draft, page.path)
+            for entry in index.entries:
+                if entry.target.path == path and _stands_alone(index, entry):
+                    index.drop(entry)
+            index.save()
+
+
+def _stands_alone(index: IndexPage, entry: Entry) -> bool:
+    """Whether the entry can go without cutting off another page."""
+    links = [target for link, target in index.links_in(entry)[1:] if link.start < entry.own_end]
+    others = {target.path for target in links if target.path in index.kb.pages}
+    return not others or others <= {other.path for other in index.entries}
+
+
+def drop_dead(draft: Draft, path: str, only: Collection[int] = ()) -> None:
+    """An entry for a page that has moved follows it; one for a page that is gone goes."""
+    index, source = IndexPage(draft, path), Source(draft.kb)
+    dead = [entry for entry in index.entries if entry.target.state == "missing"]
+    ignored = index.kb.tree.ignored(entry.target.path for entry in dead)
+    for entry in dead:
+        if entry.target.path in ignored or (only and entry.link.start not in only):
+            continue
+        if found := source.whereabouts(index.page, entry.link, entry.target):
+            link = entry.link
+            index.replace(link.start, link.end, respell(index.kb, index.text, link, path, found))
+        elif _stands_alone(index, entry):
+            index.drop(entry)
+    index.save()
+
+
+def drop_doubles(draft: Draft, path: str) -> None:
+    """Undo what a union merge leaves: a heading twice in a row of sections, an entry twice."""
+    index = IndexPage(draft, path)
+    is_flat = all(heading.level <= 2 for heading in index.page.headings)
+    for heading in index.page.headings if is_flat else ():
+        first = index.heading(heading.text)
+        entries = index.under(heading)
+        start, end = section_bounds(index.document, heading)
+        only_entries = sum(e.end - e.start for e in entries) >= end - start
+        if first and first != heading and only_entries and (anchor := index.under(first)):
+            if entries:
+                index.add_after(anchor[-1], [index.source(entry) for entry in entries])
+            index.replace(heading.start, end, "")
+    index.save()
+    index, seen = IndexPage(draft, path), set()
+    for entry in index.entries:
+        line = index.text[entry.start : entry.own_end].strip()
+        is_item = entry.path and index.kb.pages[entry.path].is_item and not entry.target.anchor
+        key = (entry.heading, entry.path if is_item else line)
+        if entry.path and key in seen and _stands_alone(index, entry):
+            index.drop(entry)
+        seen.add(key)
+    index.save()
+
+
+def _move_out_a_category(draft: Draft) -> bool:
+    """Past the budget, the largest category goes to its folder's own index."""
+    kb = draft.kb
+    if not kb.entry or estimate_tokens(draft.text(kb.entry)) <= kb.config["lint.index_tokens"]:
+        return False
+    index = IndexPage(draft, kb.entry)
+    categories: dict[str, list[Entry]] = defaultdict(list)
+    for entry in index.entries:
+        is_nested = index.text[entry.start] in " \t"
+        if (
+            entry.path
+            and not entry.is_row
+            and not is_nested
+            and kb.pages[entry.path].role != "index"
+        ):
+            categories[_category(entry.path, kb.prefix)].append(entry)
+    categories.pop("", None)
+    category = max(
+        categories, key=lambda c: sum(e.end - e.start for e in categories[c]), default=""
+    )
+    if len(categories[category]) < 3:
+        return False
+    entries, folder = categories[category], kb.prefix + category
+    path = kb.links.index_of(folder) or f"{folder}/index.md"
+    if not draft.exists(path):
+        draft.create(path, f"# {markup.plain(_title(category))}\n")
+    own = IndexPage(draft, path)
+    present = {entry.path for entry in own.entries}
+    sections: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        index.drop(entry, nested_too=True)
+        if entry.path not in present or entry.end != entry.own_end:
+            sections[entry.heading.text if entry.heading else ""].append(
+                _rebased(index, entry, own)
+            )
+    for title, lines in sections.items():
+        own.add_section(title if len(sections) > 1 else "", lines)
+    own.save()
+    if not any(entry.path == path for entry in index.entries):
+        link = markup.link(own.kb, index.page.path, path, own.page.title)
+        index.add_after(entries[0], [f"- {link}: every page in {markup.plain(category)}/"])
+    index.save()
+    return True
+
+
+def _rebased(index: IndexPage, entry: Entry, destination: IndexPage) -> str:
+    """An entry's text, with its links as another index must write them."""
+    path = destination.page.path
+    splices = [
+        (
+            link.start - entry.start,
+            link.end - entry.start,
+            respell(destination.kb, index.text, link, path, target),
+        )
+        for link, target in index.links_in(entry)
+        if target.state in ("found", "no-anchor", "loose")
+    ]
+    return spliced(index.source(entry), splices)

@@ -1,0 +1,71 @@
+"""Writes text, code and links as Markdown, so that a value stays what it is."""
+
+import posixpath
+import re
+from urllib.parse import quote
+
+from mem.kb.base import KnowledgeBase
+
+_MARKUP = re.compile(
+    r"""[\\`*\[\]<~|] | &(?=\#?\w+;) | (?<![^\W_])_ | _(?![^\W_])  # anywhere in a line
+      | ^[#>+-] | (?<=\ )\#(?=\#*$) | \{(?=:?\ ?\#)                # at either end""",
+    re.VERBOSE,
+)
+# What a file name must do without to be linked in every form, on every system.
+UNSAFE_IN_NAMES = r"""[#|\[\]^:\\<>"*?\x00-\x1f]"""
+
+
+def printable(value: str) -> str:
+    """On one line, without control codes. Joiners stay: emoji and Persian need them."""
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " for c in value).strip()
+
+
+def plain(value: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", printable(value))
+    return re.sub(r"^(\d+)([.)] )", r"\1\\\2", escaped)
+
+
+def code(value: str) -> str:
+    longest = max(map(len, re.findall("`+", value)), default=0)
+    fence, padding = "`" * (longest + 1), " " if longest else ""
+    return f"{fence}{padding}{printable(value)}{padding}{fence}"
+
+
+def code_block(value: str) -> str:
+    fence = "`" * max(3, max(map(len, re.findall("`+", value)), default=0) + 1)
+    return f"{fence}text\n{value.strip()}\n{fence}"
+
+
+def bullet(text: str) -> str:
+    """A list item. Further lines are indented, so nothing in them can leave the item."""
+    text = text if "```" in text else re.sub(r"(?m)^(#+ )", r"\\\1", text)
+    first, *rest = text.strip().splitlines() or [""]
+    return "\n".join([f"- {first}", *(f"  {line}".rstrip() for line in rest)])
+
+
+def url(path: str) -> str:
+    """Escapes only what would break a link, so that other scripts stay readable."""
+    return re.sub(r"""[\s%()<>\[\]#?&:\\"'`|{\udc80-\udcff]""", _quoted, path)
+
+
+def _quoted(found: re.Match[str]) -> str:
+    return quote(found[0], safe="", errors="surrogateescape")
+
+
+def relative(path: str, folder: str) -> str:
+    """`path` as seen from `folder`. Either may lie above the root, as `../src` does."""
+    above = "/_" * 40
+    return posixpath.relpath(posixpath.normpath(f"{above}/{path}"), f"{above}/{folder}")
+
+
+def link(kb: KnowledgeBase, source: str, target: str, title: str, in_table: bool = False) -> str:
+    """A link from one page to another, in the knowledge base's `link_style`."""
+    name = kb.relative(target).removesuffix(".md")
+    folder = posixpath.dirname(source)
+    is_shadowed = f"{folder}/{name}.md" in kb.tree.files and f"{folder}/" != kb.prefix
+    fits = target in kb.pages and not is_shadowed and not re.search(UNSAFE_IN_NAMES, name)
+    if kb.config["link_style"] == "wikilink" and fits:
+        alias = " ".join(re.sub(r"[\[\]|<`\\]", " ", printable(title)).split()) or name
+        bar = r"\|" if in_table else "|"
+        return f"[[{name}{bar}{alias}]]"
+    return f"[{plain(title)}]({url(relative(target, folder))})"

@@ -1,0 +1,100 @@
+"""Moves pages and folders, with the links to them and from them."""
+
+import os
+import posixpath
+import re
+
+from mem.edit.draft import Draft
+from mem.edit.markup import UNSAFE_IN_NAMES
+from mem.edit.relinking import relink
+from mem.errors import Refused
+from mem.kb.base import KnowledgeBase
+from mem.kb.page import Page
+from mem.kb.tree import is_hidden, is_markdown
+from mem.kb.vocabulary import FOLDER_STAGES, HOME_FOLDERS
+
+
+def move(draft: Draft, moves: dict[str, str]) -> None:
+    """Each old path is a file or a folder."""
+    before = draft.kb
+    files, folders = dict[str, str](), dict[str, str]()
+    for old, new in moves.items():
+        if old in before.tree.folders:
+            inside = (p for p in _files_in(draft, old) if draft.exists(p))
+            files |= {path: new + path[len(old) :] for path in inside}
+            below = (p for p in before.tree.folders if f"{p}/".startswith(f"{old}/"))
+            folders |= {path: new + path[len(old) :] for path in below}
+        else:
+            files[old] = new
+    for old in files:
+        if (before.tree.root / old).is_symlink():
+            raise Refused("symlink", f"{old} is a symlink, which would break", "move it by hand")
+    draft.rename(files)
+    relink(draft, before, files | folders)
+
+
+def _files_in(draft: Draft, folder: str) -> list[str]:
+    """Those that git ignores belong to the folder too."""
+    root = draft.original.tree.root
+    on_disk = (
+        os.path.join(top, name) for top, _, names in os.walk(root / folder) for name in names
+    )
+    known = {path for path in draft.kb.tree.files if path.startswith(f"{folder}/")}
+    return sorted(known | {os.path.relpath(path, root).replace(os.sep, "/") for path in on_disk})
+
+
+def destination(kb: KnowledgeBase, old: str, new: str, into: bool) -> str:
+    """Where `mv` puts `old` when told `new`, which may be a folder to move it into."""
+    if into or (new in kb.tree.folders and new != old):
+        new = posixpath.join(new, posixpath.basename(old))
+    elif old in kb.pages and not is_markdown(new):
+        new += ".md"
+    relative = kb.relative(new)
+    if f"{new}/".startswith(f"{old}/") and new != old:
+        raise Refused("bad-name", f"cannot move {old} into itself")
+    if not new.startswith(kb.prefix) or relative.startswith("../"):
+        raise Refused("outside", f"{new} is outside the knowledge base")
+    added = [part for part in relative.split("/") if part not in old.split("/")]
+    unsafe = re.search(UNSAFE_IN_NAMES, "/".join(added))
+    if unsafe or any(is_hidden(part) or len(os.fsencode(part)) > 255 for part in added):
+        cause = f"links cannot hold {unsafe[0]!r}" if unsafe else "the name is hidden, or too long"
+        raise Refused("bad-name", f"cannot move to {new}: {cause}")
+    if kb.tree.ignored([new]) and not kb.tree.ignored([old]):
+        raise Refused("ignored", f"git ignores {new}, so the page would drop out of the repository")
+    return new
+
+
+def stage_path(kb: KnowledgeBase, page: Page, stage: str) -> str:
+    """Where an item belongs when it is `current` or `done`, in the folders that its area has."""
+    if page.stage == stage or (stage == "current" and not page.stage):
+        return page.path
+    area = kb.prefix + page.area
+    parts = page.path.removeprefix(area).split("/")
+    if page.stage == "archive":
+        area = "/".join(p for p in area.split("/") if FOLDER_STAGES.get(p.lower()) != "archive")
+        area = area if page.area else kb.prefix
+    parts = [*(part for part in parts[:-1] if part.lower() not in FOLDER_STAGES), parts[-1]]
+    return area + _stage_folder(kb, area, stage) + "/".join(parts)
+
+
+def _stage_folder(kb: KnowledgeBase, area: str, stage: str) -> str:
+    for name, meaning in FOLDER_STAGES.items():
+        if meaning == stage and area + name in kb.tree.folders:
+            return f"{name}/"
+    return f"{stage}/" if stage == "done" or kb.is_mem else ""
+
+
+def home_folder(kb: KnowledgeBase, kind: str) -> str:
+    """Where a new page of that kind goes: the standard folder, unless they live elsewhere."""
+    area = f"{kb.prefix}{HOME_FOLDERS[kind]}/"
+    if area.rstrip("/") not in kb.tree.folders and (kind != "doc" or not kb.is_mem):
+        used = [
+            p.area
+            for p in kb.pages.all()
+            if (p.kind, p.role) == (kind, "page") and p.stage != "archive"
+        ]
+        if used and (kind != "log" or max(used)):
+            area = kb.prefix + max(sorted(set(used)), key=used.count)
+    return area + (
+        _stage_folder(kb, area, "current") if kind in ("task", "troubleshooting") else ""
+    )

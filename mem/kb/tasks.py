@@ -1,0 +1,83 @@
+"""Which tasks can be started, and in what order."""
+
+import re
+
+from mem.kb.base import KnowledgeBase
+from mem.kb.page import Page
+from mem.kb.vocabulary import PRIORITIES
+
+DEFAULT_PRIORITY = 2
+
+
+def tasks(kb: KnowledgeBase) -> list[Page]:
+    """Most urgent first, then oldest."""
+    found = (page for page in kb.pages.all() if page.is_item and page.kind == "task")
+    return sorted(found, key=lambda task: (priority(task), task.date or "9999", task.path))
+
+
+def parse_priority(text: str) -> int | None:
+    number = re.fullmatch(r"[pP]?([0-4])", text)
+    return int(number[1]) if number else PRIORITIES.get(text.lower())
+
+
+def priority(task: Page) -> int:
+    stated = parse_priority(task.field("priority"))
+    return DEFAULT_PRIORITY if stated is None else stated
+
+
+def is_open(page: Page) -> bool:
+    """Without a known status, the folder decides."""
+    state = page.status.state or ("closed" if page.stage == "done" else "open")
+    return state != "closed" and page.stage != "archive"
+
+
+def is_claimed(task: Page) -> bool:
+    return task.status.name in ("In progress", "Active")
+
+
+def blockers(kb: KnowledgeBase, task: Page) -> list[str]:
+    """Its open dependencies, and its parent if that is blocked. A merely open parent is not."""
+    found = _open_dependencies(kb, task)
+    for parent in kb.links.related(task, "parent"):
+        line, seen = [parent], {task.path}
+        for path in line:
+            ancestor = kb.pages[path]
+            if path in seen or not is_open(ancestor):
+                continue
+            seen.add(path)
+            if ancestor.status.name == "Blocked" or set(_open_dependencies(kb, ancestor)) - seen:
+                found.append(parent)
+                break
+            line += kb.links.related(ancestor, "parent")
+    return found
+
+
+def _open_dependencies(kb: KnowledgeBase, task: Page) -> list[str]:
+    pages = (kb.pages[path] for path in kb.links.related(task, "depends_on"))
+    return [
+        page.path
+        for page in pages
+        if is_open(page) and (page.is_item or page.status.state == "open")
+    ]
+
+
+def is_ready(kb: KnowledgeBase, task: Page) -> bool:
+    waits = task.status.name in ("Blocked", "Proposed") or is_claimed(task)
+    return is_open(task) and not waits and not blockers(kb, task)
+
+
+def cycle(kb: KnowledgeBase, task: Page, role: str) -> list[str]:
+    """The shortest chain of `role` relations that leads from the task back to it."""
+    came_from: dict[str, str] = {}
+    queue = [task.path]
+    for path in queue:
+        for following in kb.links.related(kb.pages[path], role):
+            if following not in came_from:
+                came_from[following] = path
+                queue.append(following)
+        if task.path in came_from:
+            chain = [came_from[task.path]]
+            while chain[-1] != task.path:
+                chain.append(came_from[chain[-1]])
+            return chain[::-1]
+    return []
