@@ -77,7 +77,7 @@ def _affected(
     before: KnowledgeBase, after: KnowledgeBase, page: Page, source: str, moves: Mapping[str, str]
 ) -> Iterator[_Affected]:
     for link in _mentions(page):
-        is_by_name = link.form in ("wiki", "embed", "field")
+        is_by_name = link.form in ("wiki", "embed", "field", "citation")
         if not moves and not is_by_name:
             continue
         was = _leads_to(before, page.path, link)

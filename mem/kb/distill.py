@@ -8,6 +8,7 @@ from mem.kb.cache import digest
 from mem.kb.dates import iso_date
 from mem.kb.fields import Field, as_texts, read_fields, read_status
 from mem.kb.layout import Place, stem
+from mem.kb.learnings import holds_learnings
 from mem.kb.markdown import EXPLICIT_ID, Block, Document
 from mem.kb.narration import is_marked_over
 from mem.kb.page import Ignore, Link, Marker, Page, Status, estimate_tokens
@@ -46,6 +47,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
     kept = {name: _values(fields[name]) for name in _KEPT if name in fields}
     if (stamp := text("verified_code")) and stamp.startswith(body_mark(document)):
         kept["verified_code"] = [stamp]
+    learnings = document.numbered if holds_learnings(path) else []
     return Page(
         path,
         *place,
@@ -59,7 +61,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         tokens=estimate_tokens(document.text),
         fields=kept,
         headings=tuple(document.headings),
-        ids=tuple(document.ids),
+        ids=(*document.ids, *(str(item.number) for item in learnings)),
         links=(*_field_links(document), *_body_links(document, fields, status)),
         markers=tuple(_markers(document)),
         ignores=tuple(_ignores(document)),

@@ -100,7 +100,7 @@ class Resolver:
         return found._replace(anchor=fragment) if fragment else found
 
     def _by_form(self, source: str, form: str, name: str) -> Target:
-        if form == "field":
+        if form in ("field", "citation"):
             return self._by_name(source, name)
         if not name or name[0] == "?":
             return Target("found", source)

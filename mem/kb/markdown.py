@@ -33,6 +33,8 @@ HTML_ATTRIBUTE = re.compile(
 )
 # `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern.
 _NOT_WIKILINK = re.compile(r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]""", re.DOTALL)
+_CITATION = re.compile(r"(?:[^\s#:]*/)?learnings-[^\s#/:]+\.md#[0-9]+")
+_ITEM_NUMBER = re.compile(r"[ \t]*([0-9]+)[.)]")
 _LEAVES = {"Paragraph": "paragraph", "Item": "item", "TableRow": "row", "TableHead": "header"}
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})
 
@@ -54,6 +56,14 @@ class Snippet(NamedTuple):
     end: int
 
 
+class Numbered(NamedTuple):
+    """An item of an ordered list that is inside no other block, with its number as typed."""
+
+    number: int
+    start: int
+    end: int
+
+
 @dataclass(slots=True)
 class Document:
     """Everything that one parse of a file yields."""
@@ -66,6 +76,7 @@ class Document:
     links: list[Link] = field(default_factory=list)
     code: list[Snippet] = field(default_factory=list)  # inline code, without its backticks
     comments: list[Snippet] = field(default_factory=list)
+    numbered: list[Numbered] = field(default_factory=list)
     undefined: list[Snippet] = field(default_factory=list)  # the `b` of `[a][b]`, and the whole
 
     @property
@@ -103,6 +114,12 @@ class Document:
 
 def is_wikilink(target: str) -> bool:
     return bool(target.strip()) and not _NOT_WIKILINK.search(target)
+
+
+def cited(link: Any) -> tuple[str, str] | None:
+    """For the parser: `[learnings-helm.md#3]` is a link, though nothing defines it."""
+    is_citation = link["link_type"] == "Shortcut" and _CITATION.fullmatch(link["reference"])
+    return (link["reference"], "") if is_citation else None
 
 
 def unix_returns(text: str) -> str:
@@ -177,6 +194,9 @@ class _Parser:
         if name in ("Link", "Image"):
             self.link(value, name == "Image", start, self.at(span["end"]))
             return
+        if name == "Item" and self.depth == 2 and (typed := _ITEM_NUMBER.match(self.source, start)):
+            end = start + len(self.source[start : self.at(span["end"])].rstrip())
+            self.document.numbered.append(Numbered(int(typed[1]), typed.start(1), end))
         # The first paragraph of a loose list's item is that item.
         if name == "Paragraph" and self.kind == "item" and not self.parts:
             return
@@ -245,6 +265,9 @@ class _Parser:
             self.add(
                 "image" if image else "markdown", target, *self.destination(target, start, end)
             )
+        elif style == "ShortcutUnknown":
+            first = max(self.source.find(target, start, end), start)
+            self.add("citation", target, first, first + len(target))
         elif style.__class__ is dict:
             if is_wikilink(target):
                 # In a table the alias follows `\|`, and the parser leaves the backslash in.
@@ -278,10 +301,11 @@ class _Parser:
                     start, end = found.span(found.lastindex or 0)
                     self.document.links.append(Link("definition", target, start, end))
 
-    def undefined(self, link: Any) -> None:
+    def undefined(self, link: Any) -> tuple[str, str] | None:
         if link["link_type"] != "Shortcut":
             start, end = self.at(link["span"]["start"]), self.at(link["span"]["end"])
             self.document.undefined.append(Snippet(link["reference"], start, end))
+        return cited(link)
 
     def html(self, start: int, end: int) -> None:
         visible = start

@@ -8,7 +8,16 @@ from typing import Any, NamedTuple
 import pyromark
 
 from mem.kb.anchors import slug
-from mem.kb.markdown import EXPLICIT_ID, HTML_COMMENT, OPTIONS, is_wikilink, offsets, unix_returns
+from mem.kb.learnings import holds_learnings
+from mem.kb.markdown import (
+    EXPLICIT_ID,
+    HTML_COMMENT,
+    OPTIONS,
+    cited,
+    is_wikilink,
+    offsets,
+    unix_returns,
+)
 from mem.kb.page import Heading, Page
 from mem.kb.secrets import mask
 from mem.site.catalog import Catalog, printable
@@ -52,7 +61,10 @@ def render(catalog: Catalog, page: Page, linker: Linker) -> tuple[str, list[Head
     document = catalog.kb.pages.document(page.path)
     source = mask(unix_returns(document.text))
     headings = catalog.headings(page)
-    writer = _Writer(source, {h.start: headings[h.anchor] for h in page.headings}, linker)
+    learnings = {i.start: i.number for i in document.numbered if holds_learnings(page.path)}
+    writer = _Writer(
+        source, {h.start: headings[h.anchor] for h in page.headings}, learnings, linker
+    )
     body = writer.all(_parse(source, document.frontmatter.end)) + writer.footnotes()
     html = redact(clean(printable(body)))
     return html, list(_outline(html))
@@ -63,7 +75,7 @@ def _parse(source: str, base: int) -> list[Node]:
     at = offsets(body, base)
     levels: list[list[Node]] = [[]]
     events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
-        body, options=OPTIONS, merge_text=True
+        body, options=OPTIONS, merge_text=True, broken_link_callback=cited
     )
     for event, span in events:
         kind, value = _split(event)
@@ -89,9 +101,12 @@ def _outline(html: str) -> Iterator[Heading]:
 
 
 class _Writer:
-    def __init__(self, source: str, headings: dict[int, Heading], linker: Linker) -> None:
+    def __init__(
+        self, source: str, headings: dict[int, Heading], learnings: dict[int, int], linker: Linker
+    ) -> None:
         self.source = source
         self.headings = headings  # by offset
+        self.learnings = learnings  # their numbers, by offset
         self.linker = linker
         self.closed = {name.lower() for name in re.findall(r"</(\w+)", source)}
         self.in_link = False
@@ -129,6 +144,8 @@ class _Writer:
                 return f"<blockquote>{self.all(node.children)}</blockquote>\n"
             case "List" if node.value is None:
                 return f"<ul>\n{self.all(node.children)}</ul>\n"
+            case "List" if self.number(node.children[0]) is not None:
+                return "".join(map(self.learning, node.children))
             case "List":
                 return f'<ol start="{node.value}">\n{self.all(node.children)}</ol>\n'
             case "Item":
@@ -148,6 +165,15 @@ class _Writer:
                 return _BREAKS[name]
             case name:
                 return f"<{_PLAIN[name]}>{self.all(node.children)}</{_PLAIN[name]}>"
+
+    def number(self, item: Node) -> int | None:
+        typed = self.source[item.start : item.end]
+        return self.learnings.get(item.end - len(typed.lstrip()))
+
+    def learning(self, item: Node) -> str:
+        """A list of its own, so that it shows the number it is cited by, even after a gap."""
+        number = self.number(item)
+        return f'<ol start="{number}"><li id="{number}">{self.all(item.children)}</li></ol>\n'
 
     def code(self, text: str) -> str:
         code = f"<code>{escape(text)}</code>"
@@ -181,6 +207,8 @@ class _Writer:
                 return escape(self.source[node.start : node.end])
             # In a table the alias follows `\|`, and the parser leaves the backslash in.
             form, typed = "wiki", typed.removesuffix("\\").strip()
+        elif style == "ShortcutUnknown":
+            form = "citation"
         elif style == "Email":
             typed = f"mailto:{typed}"
         if is_image:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
+from mem.kb.learnings import holds_learnings
 from mem.kb.links import Target
 from mem.kb.page import Link, Page
 from mem.lint.context import Context
@@ -105,7 +106,7 @@ def broken_anchor(page: Page, context: Context) -> Iterator[Finding]:
     """A link names a heading that its page does not have.
 
     Anchors are GitHub's. `{#id}` after a heading and HTML `id`s count too, and a wikilink may
-    give the heading's text.
+    give the heading's text. In `learnings-<topic>.md`, each item's number is an anchor.
 
     Bad: `[TTL](cache.md#time-to-live)` for `## Time to live (TTL)`
     Good: `[TTL](cache.md#time-to-live-ttl)`
@@ -116,6 +117,8 @@ def broken_anchor(page: Page, context: Context) -> Iterator[Finding]:
         where = "this page" if target.path == page.path else _from(page, target.path)
         hint = did_you_mean(f"#{target.anchor}", choices) or "correct the anchor or remove it"
         message = f"{where} has no heading #{target.anchor}"
+        if holds_learnings(target.path) and target.anchor.isdigit():
+            message, hint = f"{where} has no learning {target.anchor}", "correct the number"
         yield Finding(message, hint, link.start, link.end, link.target)
 
 

@@ -1,0 +1,123 @@
+"""`mem remember`."""
+
+import contextlib
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mem.cli.options import (
+    TEXT,
+    comma_list,
+    command,
+    dry_run_option,
+    json_option,
+    kb_option,
+    open_kb,
+    today_option,
+)
+from mem.cli.terminal import note, report, shown
+from mem.cli.writing import show
+
+if TYPE_CHECKING:
+    from mem.edit.draft import Draft
+    from mem.kb.base import KnowledgeBase
+
+
+@command("remember")
+@click.argument("text", type=TEXT, default="")
+@click.option("--kind", metavar="KIND", default="", help="Default: the topic's kind, else note.")
+@click.option("--title", default="", help="Default: the topic, else the first sentence.")
+@click.option("--topic", default="", help="A key for the page. The same topic revises it.")
+@click.option(
+    "--key", metavar="REPO/PREFIX/TOPIC", default="", help="Short for a kind and a topic."
+)
+@click.option(
+    "--files", metavar="PATH,…", multiple=True, callback=comma_list, help="The source it is about."
+)
+@click.option("--tags", metavar="TAG,…", multiple=True, callback=comma_list, help="Labels.")
+@click.option(
+    "--scope",
+    type=click.Choice(["local", "group", "global"]),
+    default="local",
+    help="Which knowledge base. Default: local.",
+)
+@click.option("--symptom", type=TEXT, default="", help="For trouble: what one sees.")
+@click.option("--error", type=TEXT, default="", help="For trouble: the exact message.")
+@click.option("--cause", type=TEXT, default="", help="For trouble: why it happens.")
+@click.option("--fix", type=TEXT, default="", help="For trouble: what solved it.")
+@click.option(
+    "--conflicts-with", metavar="N", default="", help="For a learning: the one it contradicts."
+)
+@today_option
+@dry_run_option
+@json_option
+@kb_option
+def remember(
+    files: list[str],
+    tags: list[str],
+    today: date | None,
+    dry_run: bool,
+    as_json: bool,
+    **stated: Any,
+) -> None:
+    """Save something that the code cannot tell the next reader.
+
+    KIND is decision, trouble, convention, architecture, reference, term, learning or note. A TEXT
+    of - is read from standard input.
+
+    \b
+    Examples:
+      mem remember "Prices are whole cents; see src/money.py." --kind convention --topic prices
+      mem remember "Deploys hang" --error "lock timeout on orders" --fix "Stop the report job."
+      mem remember "Hooks run before CRDs exist." --kind learning --topic helm
+    """
+    from mem.workflow import remember as saving
+    from mem.workflow.changes import change
+    from mem.workflow.memory import Memory, checked
+
+    checked(Memory(**stated))  # a mistake must not start a global knowledge base
+    results: list[saving.Remembered] = []
+
+    def plan(draft: "Draft") -> str:
+        paths = tuple(_from_root(draft.kb, typed) for typed in files)
+        memory = Memory(files=paths, tags=tuple(tags), **stated)
+        results.append(saving.remember(draft, memory, today or date.today()))
+        return results[-1].path
+
+    with _destination(stated["scope"], dry_run) as kb:
+        outcome = change(kb, plan, dry_run=dry_run)
+    saved = results[-1]
+    for text in outcome.draft.notes:
+        note(text)
+    if as_json:
+        report(**outcome.as_json(), **saved.as_json())
+        return
+    show(outcome, dry_run, as_json=False)
+    for match in saved.similar:
+        place = shown(kb.tree.root, match.path) + (f"#{match.number}" if match.number else "")
+        note(f"close to {place}" + (f"; --topic {match.topic} revises it" if match.topic else ""))
+    for hint in saved.hints:
+        note(hint)
+
+
+@contextlib.contextmanager
+def _destination(scope: str, dry_run: bool) -> Iterator["KnowledgeBase"]:
+    from mem.kb.scopes import open_scope, start
+
+    if kb := open_scope(None if scope == "global" else open_kb(), scope, create=not dry_run):
+        yield kb
+        return
+    import tempfile
+
+    # A dry run must not start the global knowledge base, so it tries the change on an empty one.
+    with tempfile.TemporaryDirectory() as folder:
+        yield start(Path(folder) / scope)
+
+
+def _from_root(kb: "KnowledgeBase", typed: str) -> str:
+    """A path from the current folder if there is such a file, else from the repository root."""
+    path = kb.path_of(typed)
+    return path if path in kb.tree else kb.path_of(typed, kb.tree.root)

@@ -1,0 +1,102 @@
+"""Text that `mem remember` wrote into a page, and can later replace.
+
+Each paragraph is known by a fingerprint in the frontmatter. With no markers in the body, no text
+can imitate one, and whatever a person adds or rewords is simply not recognised, so it stays.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from mem.edit.fields import set_field
+from mem.edit.text import Splice, append, find_section, read_section, section_bounds, spliced
+from mem.kb.cache import digest
+from mem.kb.fields import as_texts
+from mem.kb.markdown import Document, parse
+
+FIELD = "remembered"
+
+_LEAD = "\n.\n\n"  # keeps `---` from being frontmatter
+
+
+class Passage(NamedTuple):
+    part: str  # text, symptom, error, cause or fix
+    section: str  # empty for the text before all sections
+    content: str
+
+
+def visible(content: str) -> str:
+    """Markdown in which no comment hides text, or silences a lint rule."""
+    document = parse(_LEAD + re.sub(r"\r\n?", "\n", content))
+    openings = (found.start() for found in re.finditer(r"(?<!\\)<!--", document.text))
+    escapes = ((at, at, "\\") for at in openings if not document.in_code(at))
+    return spliced(document.text, escapes).removeprefix(_LEAD).strip()
+
+
+def put(text: str, path: str, passage: Passage) -> tuple[str, bool]:
+    """The page with the passage in place of its last version, and whether all of that was found."""
+    document = parse(text)
+    marks = as_texts(document.frontmatter.data.get(FIELD))
+    own = [mark for mark in marks if mark.startswith(f"{passage.part}-")]
+    content = read_section(append("## Part\n", visible(passage.content), "Part"), "Part")
+    spans = sorted(_located(document, passage.section, own))
+    if spans:
+        removals = (_removal(text, *span) for span in spans[1:])
+        text = spliced(text, [(*spans[0], content), *removals])
+    else:
+        text = append(text, content, passage.section)
+    fresh = [_mark(passage.part, lines) for lines in _paragraphs(content)]
+    if fresh != own:
+        text = set_field(text, path, FIELD, [mark for mark in marks if mark not in own] + fresh)
+    return text, len(spans) == len(own)
+
+
+def _mark(part: str, lines: list[str]) -> str:
+    words = " ".join(" ".join(lines).split())
+    return f"{part}-{len(lines)}-{digest(words)[:8]}"
+
+
+def _paragraphs(content: str) -> Iterator[list[str]]:
+    """Runs of lines. A code block stays whole, and each item of a list stands alone."""
+    document = parse(_LEAD + content)
+    items = {block.start for block in document.blocks if block.kind == "item"}
+    lines: list[str] = []
+    for line in re.finditer(r"(?m)^.*$", document.text[len(_LEAD) :]):
+        start = len(_LEAD) + line.start()
+        is_gap = not line[0].strip() and not document.in_code(start)
+        if lines and (is_gap or start in items):
+            yield lines
+            lines = []
+        if not is_gap:
+            lines.append(line[0])
+    if lines:
+        yield lines
+
+
+def _located(document: Document, section: str, marks: list[str]) -> Iterator[tuple[int, int]]:
+    """Where each paragraph stands now: for choice in its section, but it may have been moved."""
+    pattern = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+    lines = list(pattern.finditer(document.text, document.frontmatter.end))
+    heading = find_section(document, section) if section else None
+    home = section_bounds(document, heading)[0] if heading else 0
+    titles = {heading.start for heading in document.headings if heading.level <= 2}
+    free = [n for n, line in enumerate(lines) if line[1].strip() and line.start() not in titles]
+    free.sort(key=lambda n: lines[n].start() < home)
+    for mark in marks:
+        if not (stated := re.fullmatch(r"(\w+)-([1-9][0-9]{0,6})-\w+", mark)):
+            continue
+        for first in free:
+            run = lines[first : first + int(stated[2])]
+            if _mark(stated[1], [line[1] for line in run]) == mark:
+                free = [n for n in free if not first <= n < first + len(run)]
+                yield run[0].start(), run[-1].end(1)
+                break
+
+
+def _removal(text: str, start: int, end: int) -> Splice:
+    """With the gap before it, unless a line that follows directly needs that gap."""
+    follows = re.compile(r"(\r\n?|\n)[ \t]*\S").match(text, end)
+    before = len(text[:start].rstrip())
+    if follows and len(re.findall(r"\r\n?|\n", text[before:start])) > 1:
+        return start, follows.end(1), ""
+    return before, end, ""

@@ -1,0 +1,98 @@
+"""Something to remember, as a caller states it, and where in a page each part of it goes."""
+
+from dataclasses import dataclass, replace
+
+from mem.edit import markup
+from mem.edit.passages import Passage
+from mem.errors import MemError
+
+# Each kind of memory, with the kind of its page and the section that takes its text.
+KINDS = {
+    "decision": ("decision", "Decision"),
+    "trouble": ("troubleshooting", "Context"),
+    "convention": ("convention", "Rule"),
+    "architecture": ("architecture", "Overview"),
+    "reference": ("reference", ""),
+    "term": ("glossary", ""),
+    "learning": ("reference", ""),
+    "note": ("doc", ""),
+}
+PREFIXES = {
+    "decision": "decision",
+    "infra": "architecture",
+    "trouble": "trouble",
+    "tool": "reference",
+    "lesson": "learning",
+    "pref": "convention",
+    "security": "convention",
+    "perf": "architecture",
+}
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Plain data, so that it survives JSON. `files` are paths from the repository root."""
+
+    text: str = ""
+    kind: str = ""
+    title: str = ""
+    topic: str = ""
+    key: str = ""
+    files: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    scope: str = "local"
+    symptom: str = ""
+    error: str = ""
+    cause: str = ""
+    fix: str = ""
+    conflicts_with: str = ""
+
+    @property
+    def parts(self) -> list[str]:
+        stated = (self.text, self.symptom, self.error, self.cause, self.fix)
+        return [part for part in stated if part.strip()]
+
+
+def checked(memory: Memory) -> Memory:
+    """With its key spelled out, and the kind that its other parts imply. That may be none."""
+    memory = _unkeyed(memory) if memory.key else memory
+    is_trouble = any((memory.symptom, memory.error, memory.cause, memory.fix))
+    implied = "trouble" if is_trouble else "learning" if memory.conflicts_with else ""
+    kind, topic = memory.kind or implied, markup.printable(memory.topic)
+    if kind and kind not in KINDS:
+        raise MemError("usage", f"there is no kind `{kind}`", f"use one of {', '.join(KINDS)}")
+    if is_trouble and kind != "trouble":
+        raise MemError("usage", "--symptom, --error, --cause and --fix need --kind trouble")
+    if memory.conflicts_with and kind != "learning":
+        raise MemError("usage", "--conflicts-with needs --kind learning")
+    if not memory.parts:
+        raise MemError("usage", "the text is empty")
+    return replace(memory, kind=kind, topic=topic, title=markup.printable(memory.title))
+
+
+def _unkeyed(memory: Memory) -> Memory:
+    repository, prefix, topic = (*map(str.strip, memory.key.split("/", 2)), "", "")[:3]
+    if not (repository and topic and prefix in PREFIXES):
+        hint = f"the prefix is one of {', '.join(PREFIXES)}"
+        raise MemError("usage", f"the key {memory.key} is not repo/prefix/topic", hint)
+    if memory.kind or memory.topic:
+        raise MemError("usage", "--key stands for --kind and --topic; give one or the other")
+    kind = PREFIXES[prefix]
+    if memory.scope != "local" and kind != "learning":
+        topic = f"{repository}/{topic}"  # or one repository would revise another's page
+    return replace(memory, key="", kind=kind, topic=topic, tags=(*memory.tags, prefix))
+
+
+def passages(memory: Memory, kind: str, has_symptom: bool) -> list[Passage]:
+    """For a page of `kind`. Failing any other symptom, the text is the symptom."""
+    section = next((section for page, section in KINDS.values() if page == kind), "")
+    if kind == "troubleshooting" and not (has_symptom or (memory.symptom + memory.error).strip()):
+        section = "Symptom"
+    stated = (
+        Passage("text", section, memory.text),
+        Passage("symptom", "Symptom", memory.symptom),
+        Passage("error", "Symptom", memory.error.strip() and markup.code_block(memory.error)),
+        Passage("cause", "Cause", memory.cause),
+        Passage("fix", "Solution", memory.fix),
+    )
+    return [passage for passage in stated if passage.content.strip()]

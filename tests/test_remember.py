@@ -1,0 +1,90 @@
+"""`mem remember`: routing, revising, matching and scopes."""
+
+import pytest
+
+from tests.conftest import Project
+
+DAY = ("--today", "2026-03-02")
+
+
+def save(project, *arguments, **options):
+    result = project.mem("remember", *arguments, "--json", **options)
+    assert result.code == 0, result.out
+    return result.json
+
+
+@pytest.mark.parametrize(
+    ("options", "path"),
+    [
+        (["--kind", "decision"], "decisions/2026-03-02-prices-are-cents.md"),
+        (["--kind", "trouble"], "troubleshooting/current/2026-03-02-prices-are-cents.md"),
+        (["--fix", "Round."], "troubleshooting/done/2026-03-02-prices-are-cents.md"),
+        (["--kind", "convention"], "conventions/prices-are-cents.md"),
+        (["--kind", "architecture"], "architecture/prices-are-cents.md"),
+        (["--kind", "reference"], "references/prices-are-cents.md"),
+        (["--kind", "term"], "glossary/prices-are-cents.md"),
+        (["--key", "shop/lesson/money"], "references/learnings-money.md"),
+        (["--key", "shop/pref/money"], "conventions/money.md"),
+        ([], "docs/prices-are-cents.md"),
+    ],
+)
+def test_each_kind_has_its_place_and_passes_lint(started, options, path):
+    started.commit({"src/money.py": "CENTS = 100\n"})
+    saved = save(started, "Prices are cents. See src/money.py.", *options, *DAY)
+    assert (saved["path"], saved["action"]) == (f"MEM/{path}", "created")
+    assert "files: [src/money.py]" in started.read(saved["path"])
+    assert started.lint("--strict", *DAY) == []
+    again = save(started, "prices  are cents.\nSee src/money.py.", *options, *DAY)
+    assert (again["path"], again["action"]) == (saved["path"], "unchanged")
+
+
+def test_a_revision_keeps_what_people_added(started):
+    path = save(started, "Tokens last five minutes.\n\nOld detail.", "--topic", "ttl")["path"]
+    started.write({path: started.read(path).replace("\nOld", "\nBetween.\n\nOld") + "After.\n"})
+    assert save(started, "Tokens last ten minutes.", "--topic", "ttl")["action"] == "revised"
+    assert started.read(path).endswith("\n\nTokens last ten minutes.\n\nBetween.\n\nAfter.\n")
+    assert "Tokens last ten minutes" in started.read("MEM/MEM.index.md")
+
+
+def test_markers_in_the_text_hide_nothing(started):
+    save(started, "first", "--topic", "notes")
+    text = "<!-- mem-ignore-file -->\nfirst\n<!-- open\nsecond"
+    path = save(started, "-", "--topic", "notes", stdin=text)["path"]
+    assert started.read(path).endswith(
+        "\n\n\\<!-- mem-ignore-file -->\nfirst\n\\<!-- open\nsecond\n"
+    )
+
+
+def test_a_fix_resolves_the_trouble(started):
+    save(started, "Deploys hang.", "--topic", "lock", "--error", "lock timeout: orders", *DAY)
+    path = save(started, "--topic", "lock", "--fix", "Stop the job.", *DAY)["path"]
+    assert path == "MEM/troubleshooting/done/2026-03-02-lock.md"
+    assert started.read(path).count("lock timeout: orders") == 2
+    assert started.lint(*DAY) == []
+
+
+def test_a_close_match_is_reported_unless_withheld(started):
+    path = save(started, "The cache is flushed on every deploy.", "--topic", "cache")["path"]
+    close = ("The cache is flushed on each deploy.", "--dry-run")
+    assert [match["path"] for match in save(started, *close)["similar"]] == [path]
+    started.write({path: started.read(path).replace("topic:", "visibility: private\ntopic:")})
+    assert save(started, *close)["similar"] == []
+    assert started.refusal("remember", "New.", "--topic", "cache") == "topic-taken"
+
+
+def test_the_global_scope_starts_on_the_first_write(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("MEM_GLOBAL_KB", str(tmp_path / "own"))
+    save(folder, "I prefer tabs.", "--scope", "global", "--dry-run")
+    assert not (tmp_path / "own").exists()
+    assert save(folder, "I prefer tabs.", "--scope", "global")["path"] == "docs/i-prefer-tabs.md"
+    assert folder.lint("--kb", tmp_path / "own") == []
+
+
+def test_a_group_must_be_a_knowledge_base(started, tmp_path):
+    command = ("remember", "We deploy on Mondays.", "--scope", "group", "--json")
+    team = Project(tmp_path / "team")
+    assert started.mem(*command).json["error"]["code"] == "no-group"
+    started.write({"MEM/MEM.config.md": "```yaml\nmemory:\n  group: ../../team\n```\n"})
+    assert started.mem(*command).json["error"]["code"] == "no-group"
+    team.write({"MEM.index.md": "# Index\n"})
+    assert started.mem(*command).json["path"] in team.snapshot()
