@@ -88,3 +88,17 @@ def test_a_group_must_be_a_knowledge_base(started, tmp_path):
     assert started.mem(*command).json["error"]["code"] == "no-group"
     team.write({"MEM.index.md": "# Index\n"})
     assert started.mem(*command).json["path"] in team.snapshot()
+
+
+def test_a_revision_may_only_drop_a_paragraph(started):
+    save(started, "Keep this.\n\nDrop this.", "--topic", "two")
+    path = save(started, "Keep this.", "--topic", "two")["path"]
+    assert started.read(path).endswith("# Two\n\nKeep this.\n")
+
+
+def test_headings_in_the_text_fill_sections(started):
+    text = "## Context\nOrders were lost.\n\n## Decision\nUse {}."
+    save(started, text.format("MySQL"), "--key", "shop/decision/db")
+    path = save(started, text.format("Postgres"), "--key", "shop/decision/db")["path"]
+    expected = "## Context\n\nOrders were lost.\n\n## Decision\n\nUse Postgres.\n\n## Rationale"
+    assert expected in started.read(path)

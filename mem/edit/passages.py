@@ -20,7 +20,7 @@ _LEAD = "\n.\n\n"  # keeps `---` from being frontmatter
 
 
 class Passage(NamedTuple):
-    part: str  # text, symptom, error, cause or fix
+    part: str  # what a revision replaces as one, such as text, error or fix
     section: str  # empty for the text before all sections
     content: str
 

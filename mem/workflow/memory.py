@@ -1,10 +1,14 @@
 """Something to remember, as a caller states it, and where in a page each part of it goes."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mem.edit import markup
-from mem.edit.passages import Passage
+from mem.edit.passages import Passage, visible
+from mem.edit.text import section_bounds
 from mem.errors import MemError
+from mem.kb.markdown import parse
 
 # Each kind of memory, with the kind of its page and the section that takes its text.
 KINDS = {
@@ -89,10 +93,26 @@ def passages(memory: Memory, kind: str, has_symptom: bool) -> list[Passage]:
     if kind == "troubleshooting" and not (has_symptom or (memory.symptom + memory.error).strip()):
         section = "Symptom"
     stated = (
-        Passage("text", section, memory.text),
+        *_by_section(memory.text, section),
         Passage("symptom", "Symptom", memory.symptom),
         Passage("error", "Symptom", memory.error.strip() and markup.code_block(memory.error)),
         Passage("cause", "Cause", memory.cause),
         Passage("fix", "Solution", memory.fix),
     )
     return [passage for passage in stated if passage.content.strip()]
+
+
+def _by_section(text: str, home: str) -> Iterator[Passage]:
+    """The text's own `##` headings name sections. What comes before them goes to `home`."""
+    lead = "\n.\n\n"  # keeps `---` from being frontmatter
+    document = parse(lead + visible(text))
+    headings = [h for h in document.headings if h.level == 2 and h.text[:1].isalnum()]
+    stops = [*(heading.start for heading in headings), len(document.text)]
+    contents = {home: [document.text[len(lead) : stops[0]]]}
+    for heading, stop in zip(headings, stops[1:], strict=True):
+        name = next((n for n in contents if n.lower() == heading.text.lower()), heading.text)
+        start = section_bounds(document, heading)[0]
+        contents.setdefault(name, []).append(document.text[start:stop])
+    for name, pieces in contents.items():
+        part = "text" if name == home else "_".join(["text", *re.findall(r"\w+", name.lower())])
+        yield Passage(part, name, "\n\n".join(piece.strip() for piece in pieces))

@@ -90,13 +90,9 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
         return Remembered(same.path, [], hints if memory.topic else [], same.number)
     title = memory.title if page else memory.title or _title(memory)
     is_new, page = not page, page or _new_page(draft, memory, title, today)
-    before, text, hints = draft.copy(), draft.text(page.path), []
+    before = draft.copy()
     is_said = any(match.is_same and match.path == page.path for match in found)
-    for passage in passages(memory, page.kind, bool(read_section(text, "Symptom"))):
-        if not is_said:
-            text, is_whole = put(text, page.path, passage)
-            if not is_whole:
-                hints = ["the earlier text was edited by hand and stays; check that it still holds"]
+    text, hints = _revised(draft.text(page.path), page, memory, is_said)
     if title and title != page.title:
         text = _retitled(text, page.path, title)
     if not is_new and text != draft.text(page.path):
@@ -106,6 +102,18 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
     if memory.fix.strip() and page.status.name == "Open" and not is_said:
         return Remembered(lifecycle.close(draft, draft.kb.pages[page.path], today), [], hints)
     return Remembered(page.path, [], hints)
+
+
+def _revised(old: str, page: Page, memory: Memory, is_said: bool) -> tuple[str, list[str]]:
+    """The page's new text, and hints. Text that it has already can only shorten it."""
+    text, hints = old, []
+    for passage in passages(memory, page.kind, bool(read_section(old, "Symptom"))):
+        text, is_whole = put(text, page.path, passage)
+        if not is_whole:
+            hints = ["the earlier text was edited by hand and stays; check that it still holds"]
+    if is_said and len(parse(text).body.split()) >= len(parse(old).body.split()):
+        return old, []
+    return text, hints
 
 
 def _holder(kb: KnowledgeBase, memory: Memory) -> Page | None:
