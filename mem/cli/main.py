@@ -23,7 +23,9 @@ COMMANDS = {
         "review": "review",
         "verify": "review",
     },
-    "Write": dict.fromkeys(("new", "log", "close", "supersede", "archive", "mv", "index"), "write"),
+    "Write": {"new": "write", "remember": "remember"}
+    | dict.fromkeys(("log", "close", "supersede", "archive", "mv", "index"), "write"),
+    "Read": dict.fromkeys(("search", "show", "context", "prime"), "read"),
     "Work": {"task": "task"},
     "Serve": {"site": "site"},
 }

@@ -4,12 +4,15 @@ import io
 import os
 import re
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from mem.errors import MemError
+
+T = TypeVar("T")
 
 # Terminal escapes, and the marks that reorder a line for the eye.
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -64,6 +67,14 @@ def say_json(data: Any) -> None:
 def report(**fields: Any) -> None:
     """The answer of a command run with `--json`."""
     say_json({"version": 1, **fields})
+
+
+def progress(items: Sequence[T], label: str) -> Iterator[T]:
+    """The items, with a bar on a terminal."""
+    with click.progressbar(
+        items, label=label, file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as bar:
+        yield from bar
 
 
 def note(text: str) -> None:

@@ -41,9 +41,11 @@ class Cache:
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder
 
-    def open(self, name: str, schema: str, inputs: str = "") -> sqlite3.Connection:
-        """A database with the tables in `schema`, emptied if `mem` or `inputs` has changed."""
-        version = int(digest(f"{build_id()} {inputs}")[:7], 16) or 1
+    def open(
+        self, name: str, schema: str, inputs: str = "", any_build: bool = False
+    ) -> sqlite3.Connection:
+        """A database, emptied if `inputs` changed or, unless `any_build`, `mem` itself did."""
+        version = int(digest(f"{schema if any_build else build_id()} {inputs}")[:7], 16) or 1
         if self.folder:
             path = self.folder / f"{name}.sqlite"
             _opened.add(path)

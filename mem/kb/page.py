@@ -21,7 +21,7 @@ class Link(NamedTuple):
     """A pointer to a page or file. `start` and `end` enclose the target alone."""
 
     # markdown, image, definition, html, wiki or embed; `code` for a backticked page path;
-    # `field` for a frontmatter value that names a page.
+    # `field` for a frontmatter value that names a page; `citation` for `[learnings-a.md#3]`.
     form: str
     target: str
     start: int

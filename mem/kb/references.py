@@ -104,6 +104,8 @@ def _listed_files(document: Document) -> Iterator[Reference]:
 
 def _split_path(text: str) -> tuple[str, str] | None:
     """The path that `text` is, and the symbol that follows it."""
+    if " " in text and re.fullmatch(r"[\w.-]+/[^`*?<>|:=]*\.md", text):  # a page, with spaces
+        return text.removeprefix("./"), ""
     found = _PATH.fullmatch(text)
     if not found or not ("/" in text or "\\" in text or _FILE_NAME.search(found["path"])):
         return None

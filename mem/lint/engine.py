@@ -83,16 +83,30 @@ def lint(context: Context, selection: Selection) -> Report:
     raw = _run(context, [RULES[name] for name in levels], pages)
     raw += _run(context, [RULES[name] for name in levels if RULES[name].also], others)
     raw = [f for f in raw if f"{f.path}/".startswith(prefixes)]
-    excused = kb.tree.ignored({finding.unless_ignored for finding in raw})
+    findings, suppressed = _settled(context, selection, levels, raw)
+    return Report(findings, len(pages) or len(others), suppressed, _not_checked(context, levels))
+
+
+def findings_on(context: Context, selection: Selection, pages: list[Page]) -> list[Finding]:
+    """For a few pages, and rules that take a page at a time: the other pages are not opened."""
+    levels = severities(context, selection)
+    raw = _run(context, [RULES[name] for name in levels], pages)
+    return _settled(context, selection, levels, raw)[0]
+
+
+def _settled(
+    context: Context, selection: Selection, levels: dict[str, Severity], raw: list[Finding]
+) -> tuple[list[Finding], int]:
+    """The findings to report, graded and in order, and how many were suppressed."""
+    excused = context.kb.tree.ignored({finding.unless_ignored for finding in raw})
     change = _commits_under_review(context, selection.since)
     graded = [_graded(f, levels[f.rule], change) for f in raw if f.unless_ignored not in excused]
     distinct = _one_for_each_cause(graded)
     located = _located(context, list(_unsuppressed(context, distinct)))
     findings = sorted(located, key=lambda f: (f.path, f.line, f.column, f.rule, f.message))
     if selection.use_baseline:
-        findings = baseline.new(kb, findings)
-    count = len(pages) or len(others)
-    return Report(findings, count, len(distinct) - len(findings), _not_checked(context, levels))
+        findings = baseline.new(context.kb, findings)
+    return findings, len(distinct) - len(findings)
 
 
 def _commits_under_review(context: Context, since: str) -> set[str]:

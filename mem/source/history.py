@@ -134,6 +134,13 @@ class History:
             found.append((Commit(*row[:3]), Removal(*row[3:])))
         return found
 
+    def renamed_to(self, name: str) -> set[str]:
+        """The symbols that a plain rename turned into `name`."""
+        pending = (each for found in self._pending_removals.values() for each in found)
+        query = "SELECT name FROM removals JOIN commits USING (number) WHERE successor = ? AND live"
+        names = {removal.name for removal in pending if removal.successor == name}
+        return names | {old for (old,) in self._database.execute(query, [storable(name)])}
+
     def activity(self, since: str) -> list[tuple[str, int]]:
         """Each change to a file from that day on: the path, and the number of its commit."""
         query = f"SELECT path, number FROM {_CHANGES} AND day >= ? AND status != 'D'"

@@ -1,10 +1,11 @@
 """One way in to everything that is known about the source, each part opened on first need."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from mem.kb.base import KnowledgeBase
 from mem.kb.links import Target
-from mem.kb.page import Link, Page
+from mem.kb.page import Link, Page, Reference
 from mem.kb.tree import is_markdown
 from mem.source.bodies import Bodies
 from mem.source.history import History
@@ -35,7 +36,7 @@ class Source:
     def whereabouts(self, page: Page, link: Link, missing: Target) -> Target | None:
         """Where a broken link should lead: it moved, or its page did, or one page has that name."""
         kb = self._kb
-        is_name = link.form in ("wiki", "embed", "field")
+        is_name = link.form in ("wiki", "embed", "field", "citation")
         name = link.target.partition("#")[0]
         was = [missing.path]
         if is_name and self.history:
@@ -54,20 +55,20 @@ class Source:
         found = moved or {p for p in namesakes if kb.pages[p].role == "page" and p != page.path}
         return Target("found", found.pop()) if len(found) == 1 else None
 
-    def files_named(self, page: Page) -> dict[str, bool]:
+    def files_named(self, page: Page, only: Iterable[Reference] | None = None) -> dict[str, bool]:
         """The files and folders, pages aside, that a page names or links to, as now called.
 
         Each comes with whether `files:` lists it.
         """
         named: dict[str, bool] = {}
-        for reference in page.references:
+        for reference in page.references if only is None else only:
             if reference.kind in ("path", "file"):
                 found = self.paths.existing(reference.name, page.path)
                 if not found and (gone := self.paths.gone(reference.name, page.path)):
                     found = [gone.successor] if gone.successor else []
                 if len(found) == 1:
                     named[found[0]] = named.get(found[0], False) or reference.kind == "file"
-        for _, target in self._kb.links.of(page):
+        for _, target in self._kb.links.of(page) if only is None else ():
             if target.exists and not target.path.startswith(self._kb.prefix or "\0"):
                 named.setdefault(target.path, False)
         return {

@@ -87,6 +87,15 @@ class Symbols:
             name = next((later.successor for _, later in self._endings(name)), "")
         return "" if name in seen else name
 
+    def aliases(self, name: str) -> list[str]:
+        """The name, and every other that the same symbol has had, before or since."""
+        names = [name]
+        for known in names if self._history else ():
+            later = {removal.successor for _, removal in self._endings(known) if removal.successor}
+            earlier = self._history.renamed_to(known) if self._history else set()
+            names += sorted((later | earlier).difference(names))
+        return names
+
     def new_value(self, name: str, stated: list[str]) -> NewValue | None:
         """Evidence that the code gave `name` the first of these values, and now gives it none."""
         values = [normal_value(value) for value in stated]

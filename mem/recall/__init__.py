@@ -1,0 +1,1 @@
+"""Finding pages, and saying whether to trust them."""

@@ -1,0 +1,218 @@
+"""The keyword index. Opening it brings it up to date, so there is no step to forget."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from mem.kb.base import KnowledgeBase
+from mem.kb.cache import storable
+from mem.kb.page import Page
+from mem.kb.tree import fold
+from mem.recall.words import Query, indexable, match
+
+# A passage's rowid is its page's id, shifted, plus its number in the page.
+SHIFT = 10
+_SCHEMA = """
+    CREATE TABLE pages (
+        id INTEGER PRIMARY KEY, key TEXT UNIQUE, path TEXT, served INT, weight REAL, labels TEXT
+    );
+    CREATE INDEX withheld ON pages (path) WHERE NOT served;
+    CREATE VIRTUAL TABLE passages USING fts5(
+        title, keys, heading, body, section UNINDEXED, start UNINDEXED, stop UNINDEXED,
+        tokenize = 'porter unicode61 remove_diacritics 2'
+    )
+"""
+_SCORE = "-bm25(passages, 4.0, 4.0, 2.0, 1.0)"
+# What each further kind of match adds, as a share of its own BM25 score.
+_COMPOUNDS, _PAIRS, _VOLATILE = 1.0, 0.2, 0.15
+_ALL_TERMS, _EXACT = 1.25, 1.5
+_CANDIDATES = 300
+
+
+class Filters(NamedTuple):
+    labels: tuple[tuple[str, ...], ...] = ()  # a page needs one label from each group
+    withheld_too: bool = False
+
+
+class Ranked(NamedTuple):
+    row: int
+    score: float
+
+    @property
+    def page(self) -> int:
+        return self.row >> SHIFT
+
+
+def labels(page: Page) -> list[str]:
+    """What filters can ask for, each as `name=value`."""
+    status = page.status
+    values = {
+        "kind": [page.kind],
+        "status": [status.name, status.text, f"is {status.state}"],
+        "tag": page.fields.get("tags", []),
+        "workstream": page.fields.get("workstream", []),
+        "has": ["files"] * ("files" in page.fields) + ["pin"] * (page.visibility == "ai-pinned"),
+    }
+    return [f"{name}={fold(value)}" for name, found in values.items() for value in found if value]
+
+
+def _weight(page: Page) -> float:
+    if page.role in ("core", "template") or page.unreadable:
+        return 0
+    if page.is_retired:
+        return 0.25
+    return 0.6 if page.role == "index" or page.kind == "log" else 1
+
+
+class SearchIndex:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self.kb = kb
+        _ = kb.config.withholds  # a broken setting stops here, before anything is served
+        inputs = f"{kb.reading_key}{kb.config.texts('memory.withhold')}"
+        self.database = kb.cache.open(f"search-{kb.id}", _SCHEMA, inputs)
+        self._paths = {key: path for path, key in kb.pages.digests.items()}
+        if self._stored() != self._paths.keys():
+            with self.database:
+                self.database.execute("BEGIN IMMEDIATE")
+                self._refresh()
+
+    def _stored(self) -> set[str]:
+        (keys,) = self.database.execute("SELECT group_concat(key) FROM pages").fetchone()
+        return set(keys.split(",")) if keys else set()
+
+    def _refresh(self) -> None:
+        from mem.recall.passages import passages
+
+        kb, stored = self.kb, self._stored()
+        fresh = {self._paths[key] for key in self._paths.keys() - stored}
+        pages = (
+            [p for p in kb.pages.all() if p.path in fresh]
+            if len(fresh) > 50
+            else map(kb.pages.__getitem__, sorted(fresh))
+        )
+        pages = list(pages)
+        withheld = self.withheld()
+        self._forget(stored - self._paths.keys())
+        # A link may repeat a title, so hiding a page affects those that link to it.
+        if toggled := withheld ^ (
+            self.withheld() | {storable(p.path) for p in pages if not kb.is_served(p)}
+        ):
+            pages += (
+                p for p in kb.pages.all() if p.path not in fresh and _may_link(kb, p, toggled)
+            )
+            self._forget(kb.pages.digests[page.path] for page in pages)
+        for page in pages:
+            details = (
+                storable(page.path),
+                kb.is_served(page),
+                _weight(page),
+                json.dumps(labels(page)),
+            )
+            insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?)"
+            number = self.database.execute(
+                insert, [kb.pages.digests[page.path], *details]
+            ).lastrowid
+            title = indexable(storable(page.title))
+            rows = (
+                (
+                    row,
+                    title,
+                    indexable(keys),
+                    indexable(section),
+                    indexable(storable(body)),
+                    section,
+                    start,
+                    end,
+                )
+                for row, (section, start, end, keys, body) in enumerate(
+                    passages(kb, page) if _weight(page) else (), (number or 0) << SHIFT
+                )
+            )
+            columns = "rowid, title, keys, heading, body, section, start, stop"
+            self.database.executemany(
+                f"INSERT INTO passages ({columns}) VALUES (?,?,?,?,?,?,?,?)", rows
+            )
+
+    def _forget(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            for (number,) in self.database.execute(
+                "SELECT id FROM pages WHERE key = ?", [key]
+            ).fetchall():
+                bounds = number << SHIFT, (number + 1) << SHIFT
+                self.database.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", bounds)
+                self.database.execute("DELETE FROM pages WHERE id = ?", [number])
+
+    def withheld(self) -> set[str]:
+        return {
+            path for (path,) in self.database.execute("SELECT path FROM pages WHERE NOT served")
+        }
+
+    def _condition(self, filters: Filters) -> tuple[str, list[str]]:
+        clauses = ["weight > 0", *["served"] * (not filters.withheld_too)]
+        for group in filters.labels:
+            clauses.append("(" + " OR ".join(["instr(labels, ?)"] * len(group)) + ")")
+        return " AND ".join(clauses), [
+            json.dumps(label) for group in filters.labels for label in group
+        ]
+
+    def allowed(self, filters: Filters) -> dict[int, tuple[str, float]]:
+        """By id, the path and weight of each page that passes."""
+        condition, values = self._condition(filters)
+        rows = self.database.execute(f"SELECT id, key, weight FROM pages WHERE {condition}", values)
+        return {id_: (self._paths[key], weight) for id_, key, weight in rows if key in self._paths}
+
+    def _scores(self, expression: str, filters: Filters, limit: int) -> dict[int, float]:
+        condition, values = self._condition(filters)
+        # CROSS JOIN fixes the order: the full-text match first, then each row's page.
+        query = (
+            f"SELECT passages.rowid, {_SCORE} * weight AS score FROM passages CROSS JOIN pages"
+            f" ON id = passages.rowid >> {SHIFT} WHERE passages MATCH ? AND {condition}"
+            " ORDER BY score DESC, path, passages.rowid LIMIT ?"
+        )
+        return dict(self.database.execute(query, [expression, *values, limit]))
+
+    def rank(self, query: Query, filters: Filters, pages: int) -> list[Ranked]:
+        """Passages, best first, from at least that many pages if so many match."""
+        if not (phrases := query.terms or query.volatile):
+            return []
+        limit = max(_CANDIDATES, pages * 4)
+        scores = self._scores(match(phrases), filters, limit)
+        if len(scores) == limit and len({row >> SHIFT for row in scores}) < pages:
+            scores = self._scores(match(phrases), filters, -1)
+        if not scores:  # perhaps only the start of a word was typed
+            scores = self._scores(
+                " OR ".join(f'"{p}"*' for p in phrases if len(p) > 2) or '""', filters, limit
+            )
+        extras = (query.compounds, _COMPOUNDS), (query.pairs, _PAIRS), (query.volatile, _VOLATILE)
+        for extra, share in extras:
+            for row, score in self._scores(match(extra), filters, limit).items() if extra else ():
+                scores[row] = scores.get(row, 0) + share * score
+        if len(query.terms) > 1:
+            for expression, factor in (
+                (match(query.terms, "AND"), _ALL_TERMS),
+                (match([query.whole]), _EXACT),
+            ):
+                for row in self._scores(expression, filters, limit).keys() & scores.keys():
+                    scores[row] *= factor
+        return sorted(map(Ranked._make, scores.items()), key=lambda ranked: -ranked.score)
+
+    def holding(self, phrases: list[str], filters: Filters) -> list[Ranked]:
+        """Every passage with one of the phrases, best first."""
+        found = self._scores(match(phrases), filters, -1) if any(phrases) else {}
+        return list(map(Ranked._make, found.items()))
+
+    def place(self, row: int) -> tuple[str, str, int, int] | None:
+        """A passage's path, section, start and end; None if it has just been replaced."""
+        query = f"SELECT key, section, start, stop FROM passages JOIN pages ON id = ? >> {SHIFT}"
+        found = self.database.execute(f"{query} WHERE passages.rowid = ?", [row, row]).fetchone()
+        return (
+            (self._paths[found[0]], found[1], found[2], found[3])
+            if found and found[0] in self._paths
+            else None
+        )
+
+
+def _may_link(kb: KnowledgeBase, page: Page, paths: set[str]) -> bool:
+    return any(
+        storable(t.path) in paths or t.others or t.state == "missing" for _, t in kb.links.of(page)
+    )

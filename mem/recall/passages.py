@@ -1,0 +1,112 @@
+"""Cuts a page into the passages that search ranks."""
+
+import re
+from typing import NamedTuple
+
+from mem.kb.base import KnowledgeBase
+from mem.kb.fields import as_texts
+from mem.kb.layout import stem
+from mem.kb.markdown import Block
+from mem.kb.page import Page
+from mem.kb.secrets import mask
+from mem.kb.vocabulary import field_name, section_names
+from mem.recall.redaction import blanked, readable
+
+MAX_PASSAGES = 1024
+_BOOKKEEPING = (
+    "title",
+    "status",
+    "date",
+    "updated",
+    "closed",
+    "verified",
+    "verified_code",
+    "remembered",
+)
+_LONG = 2400  # characters; a longer section is cut between blocks
+
+
+class Passage(NamedTuple):
+    section: str
+    start: int
+    end: int
+    keys: str  # the words by which the page asks to be found
+    body: str
+
+
+def passages(kb: KnowledgeBase, page: Page) -> list[Passage]:
+    """A section each. The first is the page's opening, and carries its frontmatter."""
+    document, text = kb.pages.document(page.path), blanked(kb, page)
+    titles = {heading.start: heading for heading in page.headings}
+    # An index's entries repeat other pages' titles, and would compete with those pages.
+    links = kb.links.of(page) if page.role == "index" else ()
+    entries = {
+        document.block_at(k.start) for k, t in links if k.role == "entry" and t.path in kb.pages
+    }
+    groups: list[tuple[str, list[Block]]] = [("", [])]
+    for block in document.blocks:
+        section, blocks = groups[-1]
+        heading = titles.get(block.start) if block.kind == "heading" else None
+        is_long = blocks and block.end - blocks[0].start > _LONG and blocks[-1].kind != "heading"
+        is_title = heading and heading.level == 1 and len(groups) == 1 and not blocks
+        if ((heading and not is_title) or is_long) and len(groups) < MAX_PASSAGES:
+            groups.append((_words(block, text, document.text) if heading else section, []))
+        if block not in entries or block.kind not in ("item", "row"):
+            groups[-1][1].append(block)
+    found = []
+    for section, blocks in groups:
+        body = "\n".join(_words(b, text, document.text) for b in blocks if b.kind != "heading")
+        start, end = (
+            (blocks[0].start, blocks[-1].end) if blocks else (document.frontmatter.end,) * 2
+        )
+        is_symptom = page.kind == "troubleshooting" and "symptom" in section_names(section)
+        found.append(
+            Passage(section, start, end, body if is_symptom else "", "" if is_symptom else body)
+        )
+    found = _with_bare_headings_merged(found)
+    keys, others = _frontmatter(page, document.frontmatter.data, text[: document.frontmatter.end])
+    sources = " ".join(link.target for link in page.links if _may_be_source(link.target))
+    found[0] = found[0]._replace(
+        keys=f"{found[0].keys}\n{keys}".strip(),
+        body=f"{found[0].body}\n{others}\n{mask(sources)}".strip(),
+    )
+    return found
+
+
+def _with_bare_headings_merged(found: list[Passage]) -> list[Passage]:
+    """A heading with nothing under it is no answer; its words go to the passage beside it."""
+    merged, carried = list[Passage](), list[str]()
+    for passage in found:
+        if passage.keys or passage.body:
+            merged.append(passage._replace(body="\n".join([*carried, passage.body])))
+            carried = []
+        else:
+            carried += filter(None, [passage.section])
+    last = merged.pop() if merged else found[0]
+    return [*merged, last._replace(body="\n".join([last.body, *carried]))]
+
+
+def _words(block: Block, shown: str, original: str) -> str:
+    source = shown[block.start : block.end]
+    if block.kind == "html":
+        return re.sub(r"(?s)<!--.*?-->|<[^<>]*>", " ", readable(source))
+    is_whole = source == original[block.start : block.end]
+    return block.text if is_whole else readable(source).replace("(withheld)", "").strip("#\n ")
+
+
+def _may_be_source(target: str) -> bool:
+    return "://" not in target and bool(
+        re.search(r"\.(?!md\b|markdown\b)\w+(?:#L.*)?$", target, re.I)
+    )
+
+
+def _frontmatter(page: Page, data: dict[str, object], shown: str) -> tuple[str, str]:
+    keys, others = list[str](), [stem(page.path)]
+    for key, value in data.items():
+        name = field_name(key)
+        is_key = name in ("topic", "queries", "aliases", "id") or "symptom" in section_names(key)
+        skips = name in _BOOKKEEPING
+        # Where the frontmatter names a withheld page, only what still shows may be indexed.
+        texts = [text for text in as_texts(value) if "\0" not in shown or text in shown]
+        (keys if is_key else others).extend([] if skips else texts)
+    return mask("\n".join(keys)), mask("\n".join(others))

@@ -1,0 +1,120 @@
+"""Ranks passages by meaning, with a small local model. Needs the `semantic` extra."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from mem.errors import MemError
+from mem.kb.cache import digest
+from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
+
+try:
+    import numpy as np
+    import onnxruntime
+    from tokenizers import Tokenizer
+except ImportError as error:
+    raise MemError(
+        "missing-extra",
+        f"searching by meaning needs the `semantic` extra ({error.name} is not installed)",
+        'install it: `pip install "mem-kb[semantic]"`, or in a clone `pip install ".[semantic]"`',
+    ) from None
+
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+
+_BATCH = 16
+_MAX_TOKENS = 256
+_FILES = ("onnx/model.onnx", "tokenizer.json")
+
+
+class Model:
+    def __init__(self, weights: Path, tokenizer: Path) -> None:
+        onnxruntime.disable_telemetry_events()
+        self.identity = f"{weights} {weights.stat().st_size}"
+        self._session = onnxruntime.InferenceSession(
+            str(weights), providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._tokenizer.enable_padding()
+
+    def embed(self, texts: list[str]) -> Any:
+        """One vector of length 1 for each text: the mean of its tokens' vectors."""
+        encodings = self._tokenizer.encode_batch(texts)
+        fields = {
+            "input_ids": "ids",
+            "attention_mask": "attention_mask",
+            "token_type_ids": "type_ids",
+        }
+        inputs = {
+            each.name: np.array([getattr(e, fields[each.name]) for e in encodings], dtype=np.int64)
+            for each in self._session.get_inputs()
+        }
+        tokens = self._session.run(None, inputs)[0]
+        vectors = (tokens * inputs["attention_mask"][..., None]).sum(axis=1)
+        return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
+
+
+@cache
+def load_model(name: str, root: Path) -> Model:
+    folder = root / Path(name).expanduser()
+    try:
+        if not folder.is_dir():
+            return Model(*map(Path, (_download(name, file) for file in _FILES)))
+        weights = next(filter(Path.exists, [folder / _FILES[0]]), folder / "model.onnx")
+        return Model(weights, folder / _FILES[1])
+    except Exception as error:  # three libraries, each with exceptions of its own
+        hint = (
+            "`memory.model` takes a name on Hugging Face, or a folder; `--mode keyword` needs none"
+        )
+        raise MemError(
+            "no-model", f"cannot load {name}: {str(error).splitlines()[0]}", hint
+        ) from None
+
+
+def _download(name: str, file: str) -> str:
+    """The network is touched only for a file that is not here yet."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(name, file)
+    return cached if isinstance(cached, str) else str(hf_hub_download(name, file))
+
+
+def rank(
+    index: SearchIndex, text: str, filters: Filters, limit: int, progress: Progress
+) -> list[Ranked]:
+    model = load_model(index.kb.config["memory.model"], index.kb.root)
+    rows, vectors = _vectors(index, model, progress)
+    if not rows:
+        return []
+    allowed = index.allowed(filters)
+    weights = np.array([allowed.get(row >> SHIFT, ("", 0))[1] for row in rows])
+    scores = vectors @ model.embed([text.encode("utf-8", "replace").decode()])[0] * np.sqrt(weights)
+    best = np.argsort(-scores, kind="stable")[:limit]
+    return [Ranked(rows[at], float(scores[at])) for at in best if scores[at] > 0.1]
+
+
+def _vectors(index: SearchIndex, model: Model, progress: Progress) -> tuple[list[int], Any]:
+    """Only passages whose text is new are embedded, and each batch is saved as it is done."""
+    schema = "CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB)"
+    database = index.kb.cache.open(f"vectors-{index.kb.id}", schema, model.identity, any_build=True)
+    query = "SELECT rowid, title, heading, keys, body FROM passages"
+    texts = {row: ". ".join(filter(None, parts)) for row, *parts in index.database.execute(query)}
+    keys = {row: digest(text) for row, text in texts.items()}
+    stored = dict(database.execute("SELECT * FROM vectors"))
+    missing = sorted({text for row, text in texts.items() if keys[row] not in stored}, key=len)
+    batches = [missing[at : at + _BATCH] for at in range(0, len(missing), _BATCH)]
+    for batch in progress(batches, "Embedding") if batches else ():
+        fresh = {digest(t): v.tobytes() for t, v in zip(batch, model.embed(batch), strict=True)}
+        stored |= fresh
+        with database:
+            database.executemany("REPLACE INTO vectors VALUES (?, ?)", fresh.items())
+    if len(stored) > 2 * len(keys):
+        with database:
+            database.executemany(
+                "DELETE FROM vectors WHERE key = ?", zip(stored.keys() - keys.values())
+            )
+    joined = b"".join(stored[key] for key in keys.values())
+    return list(keys), np.frombuffer(joined, np.float32).reshape(len(keys), -1) if keys else None

@@ -1,0 +1,268 @@
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from samples import kb
+
+NOISE = {
+    f"docs/n{n}.md": f"# Note {n}\n\nThe worker handles job {n} on the host.\n" for n in range(5)
+}
+
+
+def paths(project, *arguments):
+    result = project.mem("search", "--json", *arguments)
+    assert result.code == 0, result.out
+    return [hit["path"].removeprefix("MEM/") for hit in result.json["hits"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("部署之前必须清理缓存目录", "缓存"),
+        ("Settled in ADR-0042.", "ADR-0042"),
+        ("Settled in ADR-0042.", '"ADR-0042"'),
+        ("Call flush_write_buffer before exit.", "flush_write_buffer"),
+        ("Call flushWriteBuffer before exit.", "write buffer"),
+        ("Call flushWriteBuffer before exit.", "flushwritebuffer"),
+        ("We use postgresql.", "PostgreSQL"),
+        ("Patched @acme/queue in src/jobs/run.py.", "@acme/queue"),
+        ("Patched @acme/queue in src/jobs/run.py.", "src/jobs/run.py"),
+        ("Edit .npmrc first.", "npmrc"),
+        ("The worker can't reconnect.", "can't reconnect"),
+        ("Warning: drain the queue first\n\nThen restart.", "drain"),
+        ("---\ntitle: Outage: queue stalled\n---\nRestart the consumer.", "consumer"),
+        ("---\nqueries: ['EADDRINUSE']\n---\nStop it.", "eaddrinuse"),
+        ("Needs 3.11.2 or later.", "3.11.2"),
+        ("Le café est prêt.", "cafe pret"),
+        ("Retries are logged.", "retrying logs"),
+        ("Use Kubernetes.", "kuber"),
+        ("The worker handles NEAR things.", 'worker AND NEAR( "handles * -x: ^'),
+    ],
+)
+def test_the_page_is_found_first(repo, text, query):
+    assert paths(repo.write(kb({"a.md": text, **NOISE})), "--", query)[0] == "a.md"
+
+
+def test_a_hit_gives_the_section_line_and_warnings(repo):
+    page = "# Pay\n\n> Unverified\n\n## Retry\n\nIntro.\nDeclined cards go to `src/bill.py`.\n"
+    repo.commit(kb({"pay.md": page}) | {"src/bill.py": "A = 1\n"}, day="2020-01-01")
+    commit = repo.commit({"src/bill.py": None}, day="2020-01-02")
+    [hit] = repo.mem("search", "declined", "--json").json["hits"]
+    assert (hit["title"], hit["section"], hit["line"]) == ("Pay", "Retry", 8)
+    assert hit["snippet"] == "Declined cards go to `src/bill.py`."
+    assert [warning.split(":")[0] for warning in hit["warnings"]] == [
+        "stale-page",
+        "missing-path (line 8)",
+        "marked Unverified",
+    ]
+    assert hit["warnings"][1].endswith(f"deleted in {commit} (2020-01-02)")
+    shown = repo.mem("show", "pay#retry", "--json").json
+    assert (shown["text"], shown["line"], shown["warnings"]) == (
+        page[page.index("##") :].strip(),
+        5,
+        hit["warnings"],
+    )
+
+
+def test_a_pasted_error_finds_its_runbook_despite_other_numbers(repo):
+    pages = {
+        "troubleshooting/db.md": "## Symptom\n\n```\n2026-01-02T10:00:01 could not connect to db-1:5432: refused (req 9f3a1c)\n```",
+        "docs/ports.md": "Use cache-7:6543 since 2026-03-04T11:22:33, request 77bb2e.",
+    }
+    error = "2026-03-04T11:22:33 could not connect to cache-7:6543: refused (req 77bb2e)"
+    assert paths(repo.write(kb(pages | NOISE)), error)[0] == "troubleshooting/db.md"
+
+
+def test_filters_limit_and_retired_pages(repo):
+    pages = {
+        "decisions/1-old.md": "---\nstatus: superseded\nsuperseded_by: 2-new\n---\n# Queue\n\nQueue, queue.",
+        "decisions/2-new.md": "---\nstatus: accepted\ntags: ops, db\n---\n# Jobs\n\nWe use a queue.",
+        "tasks/current/t.md": "---\nstatus: WIP\nworkstream: infra\ntags: [ops]\n---\n# Queue work",
+    }
+    repo.write(kb(pages | NOISE))
+    last = repo.mem("search", "queue", "--json").json["hits"][-1]
+    assert (last["path"], last["warnings"]) == (
+        "MEM/decisions/1-old.md",
+        ["superseded by decisions/2-new.md"],
+    )
+    assert paths(repo, "queue", "--kind=adr", "--status=accepted") == ["decisions/2-new.md"]
+    assert paths(repo, "queue", "--tag=OPS,db") == ["decisions/2-new.md"]
+    assert (
+        paths(repo, "--status=open") == paths(repo, "--workstream=infra") == ["tasks/current/t.md"]
+    )
+    assert repo.mem("search", "queue", "--limit=2", "--json").json["truncated"]
+
+
+def test_the_index_follows_edits_and_survives_damage(repo):
+    repo.commit(kb({"a.md": "apples", "b.md": "pears"}), day="2020-01-01")
+    assert paths(repo, "apples") == ["a.md"]
+    repo.write({"MEM/a.md": None, "MEM/c.md": "apples too"})
+    assert (paths(repo, "apples"), paths(repo)) == (["c.md"], ["c.md", "b.md"])
+    for cache in (repo.root / ".git/mem").glob("search-*"):
+        cache.write_bytes(cache.read_bytes()[:5000] + b"\xff" * 30000)
+    assert paths(repo, "apples") == ["c.md"]
+
+
+def test_a_checkout_whose_cache_cannot_be_written_works(repo):
+    repo.write(kb({"a.md": "apples"}) | {".git/mem": "in the way"})
+    assert paths(repo, "apples") == ["a.md"]
+
+
+CODE = "def charge_card(order):\n    total = order.total\n    return pay(total)\n"
+
+
+@pytest.fixture
+def about(repo):
+    pages = {
+        "listed.md": "---\nfiles: [src/billing.py]\n---\n# Money\n\nSee charge_card for declined cards.",
+        "named.md": "# Flow\n\n`src/billing.py` does it.",
+        "symbol.md": "# Call\n\nUse `charge_card()`.",
+        "loose.md": "# Loose\n\nAnother project has a billing.py and a charge card.",
+    }
+    repo.commit(kb(pages | NOISE) | {"src/billing.py": CODE})
+    return repo
+
+
+def test_file_and_symbol_follow_renames_and_say_why(about):
+    def sources(*arguments):
+        hits = about.mem("search", "--json", *arguments).json["hits"]
+        return {hit["path"][4:-3]: "+".join(hit["link_sources"]) for hit in hits}
+
+    both, mention = "files-field+content-mention", "content-mention"
+    expected = {"listed": both, "named": mention, "symbol": mention, "loose": "inference"}
+    assert sources("--file=src/billing.py") == expected
+    assert sources("--symbol=charge_card") == {
+        "listed": both,
+        "symbol": mention,
+        "loose": "inference",
+    }
+    about.commit({"src/billing.py": None, "lib/pay.py": CODE})
+    assert sources("--file=lib/pay.py") == sources("--file=src/billing.py") == expected
+    about.commit({"lib/pay.py": CODE.replace("charge_card", "take_payment")})
+    assert sources("--symbol=lib/pay.py::take_payment") == {
+        "listed": both,
+        "symbol": mention,
+        "loose": "inference",
+    }
+
+
+def test_context_holds_pinned_pages_sections_source_and_neighbours(about):
+    pinned = "---\nvisibility: ai-pinned\n---\n# Always\n\nNever deploy on Friday."
+    key = "ghp_" + "q7Zr2Lm9Xc4Vb8Nw3Kd6Hf1Js5Tg0PyUa2Ew"
+    about.commit({"MEM/always.md": pinned, "src/billing.py": f'{CODE}KEY = "{key}"\n'})
+    about.write(
+        {
+            "src/local.py": "MINE = 1",
+            "MEM/listed.md": about.read("MEM/listed.md") + " `src/local.py`",
+        }
+    )
+    brief = about.mem("context", "declined", "--json").json
+    assert brief["included"][:3] == ["MEM/always.md", "MEM/listed.md", "src/billing.py:1"]
+    assert set(brief["included"][3:]) == {"MEM/named.md", "MEM/symbol.md"}
+    assert (
+        "return pay(total)" in brief["text"]
+        and key not in brief["text"]
+        and "MINE" not in brief["text"]
+    )
+    assert "Did not fit: " in about.mem("context", "declined", "--max-tokens=80").out
+
+
+def test_prime_at_any_size(started):
+    started.write_with("new", "task", "Add gift cards")
+    started.write_with("new", "task", "Fix login")
+    started.write_with("task", "claim", "fix-login", "--assignee=kim")
+    started.write_with("log", "Ask about refunds", "--section=Pending")
+    for _ in ("small", "large"):
+        text = started.mem("prime").out
+        for words in (
+            "Ready, P2: Add gift cards",
+            "Claimed by kim: Fix login",
+            "- Ask about refunds",
+            "Checked ",
+        ):
+            assert words in text
+        assert len(text) <= 8000
+        started.write(
+            {f"MEM/f{n % 90}/{'long' * 20}{n}.md": f"# {'Title ' * 40}" for n in range(400)}
+        )
+        started.write({"MEM/MEM.project.md": "# P\n\n" + "Words and words.\n" * 2000})
+
+
+HIDDEN = "zebrasalary"
+
+
+@pytest.fixture
+def private(repo):
+    secret = f"# {HIDDEN} plan\n\nThe worker {HIDDEN} in `src/a.py`.\n"
+    links = f"[{HIDDEN}](hr/b.md), [[a|{HIDDEN}]], <a href='a.md'>{HIDDEN}</a> [{HIDDEN}][r]\n\n[r]: a.md\n"
+    pages = {
+        "a.md": f"---\nvisibility: privte\n---\n{secret}",
+        "hr/b.md": secret,
+        "tasks/current/c.md": f"---\nvisibility: human-only\nstatus: open\ntags: [a, b\n---\n{secret}",
+        "open.md": f"---\nvisibility: ai-pinned\nsuperseded_by: a\n---\n# Open\n\nThe worker reads {links}",
+        "MEM.project.md": f"# Project\n\nSee {links}",
+        "MEM.index.md": f"# Index\n\n- [{HIDDEN}](a.md): all on {HIDDEN}\n- [[open]]\n\n| [[b]] | {HIDDEN} |\n|---|---|\n| [[b]] | {HIDDEN} |\n".replace(
+            f"| [[b]] | {HIDDEN} |", "| A | B |", 1
+        ),
+    }
+    repo.commit(kb(pages | NOISE, "memory:\n  withhold: [hr/]") | {"src/a.py": "A = 1\n"})
+    return repo
+
+
+def test_withheld_pages_show_only_to_a_person_who_asks(private):
+    assert paths(private, HIDDEN) == paths(private, "--file=src/a.py") == []
+    assert len(paths(private, HIDDEN, "--all")) == 3
+    assert private.mem("show", "a").code == 2 and HIDDEN in private.mem("show", "a", "--all").out
+    for command in (
+        ["prime"],
+        ["show", "open"],
+        ["show", "MEM.index.md"],
+        ["search"],
+        ["task", "list"],
+        ["review"],
+    ):
+        assert HIDDEN not in private.mem(*command).out
+    private.write({"MEM/a.md": "# Now public"})
+    assert "open.md" in paths(private, HIDDEN)
+    private.write({"MEM/MEM.config.md": "```yaml\nmemory:\n  withold: [hr/]\n```"})
+    assert private.mem("search", "worker").code == 2
+
+
+QUERIES = st.lists(
+    st.sampled_from(["worker", HIDDEN, "reads", '"', "*", "NOT", "缓", "a:b"]) | st.text(),
+    max_size=5,
+)
+
+
+@settings(max_examples=60)
+@given(words=QUERIES, budget=st.integers(50, 400))
+def test_no_query_crashes_overruns_or_leaks(private, words, budget):
+    query = " ".join(words).replace("\0", "") + " "
+    found = private.mem("search", "--", query)
+    brief = private.mem("context", f"--max-tokens={budget}", "--", query)
+    assert (found.code, brief.code) == (0, 0)
+    assert len(brief.out.encode()) <= budget * 4
+    assert HIDDEN not in found.out + brief.out
+
+
+def test_by_meaning_finds_what_no_word_matches(repo):
+    from huggingface_hub import hf_hub_download
+
+    try:
+        hf_hub_download("Xenova/all-MiniLM-L6-v2", "tokenizer.json")
+    except OSError:
+        pytest.skip("the embedding model cannot be downloaded")
+    repo.write(kb({"a.md": "# Refunds\n\nCustomers get their money back within a week.", **NOISE}))
+    assert paths(repo, "reimburse buyer") == []
+    assert paths(repo, "reimburse buyer", "--mode=semantic")[0] == "a.md"
+    repo.write(kb({"b.md": "# Dogs\n\nPuppies bark."}, "memory:\n  search_mode: hybrid"))
+    assert paths(repo, "canine noise")[0] == "b.md"
+
+
+def test_without_the_extra_the_error_says_how_to_install_it(repo, monkeypatch):
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.delitem(sys.modules, "mem.recall.semantic", raising=False)
+    monkeypatch.delattr("mem.recall.semantic", raising=False)
+    result = repo.write(kb({"a.md": "A"})).mem("search", "a", "--mode=hybrid")
+    assert (result.code, "mem-kb[semantic]" in result.err) == (2, True)
