@@ -1,0 +1,35 @@
+"""Pages that nobody wrote: the knowledge base seen by date, status, symptom, tag, file and link."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mem.lint.context import Context
+from mem.lint.finding import Finding
+from mem.site.catalog import Catalog
+from mem.site.views import graph, health, lookup, records
+from mem.site.views.cards import Cards
+from mem.site.views.lookup import tag_url
+from mem.site.views.paging import FOLDER, View
+
+__all__ = ["View", "assets", "tag_url", "views"]
+
+
+def views(catalog: Catalog, context: Context, findings: Sequence[Finding]) -> list[View]:
+    """Those that have something to show, in the navigation's order."""
+    cards = Cards(catalog)
+    return [
+        *records.decisions(cards),
+        *records.board(cards),
+        *lookup.symptoms(cards),
+        *records.logs(cards),
+        *lookup.glossary(cards),
+        *lookup.tags(cards),
+        *lookup.code_map(cards, context.source),
+        *health.health(cards, context, findings),
+        *graph.graph(cards),
+    ]
+
+
+def assets(catalog: Catalog, context: Context, findings: Sequence[Finding]) -> dict[str, bytes]:
+    names = ("views.css", "graph.js")
+    return {f"{FOLDER}/{name}": Path(__file__).with_name(name).read_bytes() for name in names}

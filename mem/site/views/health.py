@@ -1,0 +1,59 @@
+"""How far the pages can be trusted, and where to start mending them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mem.kb.vocabulary import OPEN_MARKERS
+from mem.lint.context import Context
+from mem.lint.finding import Finding, Severity
+from mem.site.views.cards import Card, Cards, shorten
+from mem.site.views.paging import FOLDER, View, render
+
+_MAX_FINDINGS = 200
+_MAX_DOUBTS = 25
+_MAX_OLDEST = 10
+
+
+class Trouble(NamedTuple):
+    card: Card | None
+    path: str
+    severity: str
+    rule: str
+    message: str
+    hint: str
+
+
+def health(cards: Cards, context: Context, findings: Sequence[Finding]) -> Iterator[View]:
+    published = cards.catalog.pages
+    if not published:
+        return
+    found = [f for f in findings if f.path in published or f.path not in cards.kb.pages]
+    found.sort(key=lambda finding: (finding.severity.rank, finding.path, finding.line))
+    troubled = {finding.path for finding in found if finding.severity != Severity.INFO}
+    present = [page for page in cards.pages if page.tense == "present" and not page.is_retired]
+    doubts = [
+        (cards.of(page), markers)
+        for page in present
+        if (markers := sorted(OPEN_MARKERS & {marker.name for marker in page.markers}))
+    ]
+    touched = sorted((day, p.path) for p in present if (day := context.last_touched(p)))
+    html = render(
+        "health",
+        pages=len(published),
+        sound=len(published.keys() - troubled),
+        verified=sum(1 for page in published.values() if page.verified),
+        severities=Counter(str(finding.severity) for finding in found),
+        rules=Counter(finding.rule for finding in found).most_common(),
+        troubles=[_trouble(cards, finding) for finding in found[:_MAX_FINDINGS]],
+        findings=len(found),
+        doubts=doubts[:_MAX_DOUBTS],
+        doubted=len(doubts),
+        oldest=[(day, cards.at(path)) for day, path in touched[:_MAX_OLDEST]],
+    )
+    yield View(f"{FOLDER}/health.html", "Health", html)
+
+
+def _trouble(cards: Cards, finding: Finding) -> Trouble:
+    path, message, hint = map(shorten, (finding.path, finding.message, finding.hint))
+    return Trouble(cards.at(finding.path), path, finding.severity, finding.rule, message, hint)

@@ -1,0 +1,131 @@
+"""Ways to a page from what the reader has in hand: an error, a word, a tag or a file."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+from urllib.parse import quote
+
+from mem.kb.fields import as_texts
+from mem.kb.glossary import Term, terms
+from mem.kb.links import Target
+from mem.kb.page import Page
+from mem.kb.tasks import is_open
+from mem.kb.tree import fold
+from mem.site.views.cards import Card, Cards, shorten
+from mem.site.views.paging import FOLDER, Group, View, anchor, overview, paged
+from mem.source.project import Source
+
+_PAGES_A_FILE = 12
+
+
+class Problem(NamedTuple):
+    card: Card
+    symptom: str
+    solution: str
+
+
+class Definition(NamedTuple):
+    name: str
+    meaning: str
+    href: str
+
+
+class File(NamedTuple):
+    name: str
+    pages: list[Card]
+    more: int
+
+
+def symptoms(cards: Cards) -> Iterator[View]:
+    groups: dict[str, list[Problem]] = {"Still happens": [], "Closed": []}
+    for page in cards.of_kind("troubleshooting"):
+        solution = cards.opening(page, "solution")
+        said = shorten(solution.text, 160) if solution and solution.kind != "code" else ""
+        problem = Problem(cards.of(page), _symptom(cards, page), said)
+        # A write-up that has a solution and no status is not an open problem.
+        unsolved = is_open(page) and (page.status.state or page.stage or not solution)
+        groups["Still happens" if unsolved else "Closed"].append(problem)
+    for problems in groups.values():
+        problems.sort(key=lambda problem: fold(problem.symptom or problem.card.title).lstrip("`"))
+    return paged("symptoms", "Symptoms", [Group(*group) for group in groups.items()])
+
+
+def _symptom(cards: Cards, page: Page) -> str:
+    if block := cards.opening(page, "symptom"):
+        is_bare_code = block.kind == "code" and "`" not in block.text
+        return f"`{shorten(block.text)}`" if is_bare_code else shorten(block.text)
+    data = cards.kb.pages.document(page.path).frontmatter.data
+    stated = as_texts(data.get("symptoms") or data.get("symptom")) or page.fields.get("queries")
+    return shorten(stated[0]) if stated else cards.description(page)
+
+
+def glossary(cards: Cards) -> Iterator[View]:
+    pages = [page for page in cards.of_kind("glossary") if not page.is_retired]
+    found = (_definition(cards, page, term) for page in pages for term in terms(cards.kb, page))
+    entries = sorted((e for e in found if e and e.name), key=lambda e: (_letter(e), fold(e.name)))
+    letters = [Group(letter, list(rows)) for letter, rows in groupby(entries, _letter)]
+    return paged("glossary", "Glossary", letters)
+
+
+def _definition(cards: Cards, page: Page, term: Term) -> Definition | None:
+    card, document = cards.of(page), cards.kb.pages.document(page.path)
+    if term == Term(page.title, page.description, page.path, 0):
+        return Definition(card.title, cards.description(page), card.href)
+    blocks, href = [document.block_at(term.start)], card.href
+    if heading := cards.catalog.headings(page).get(term.anchor):
+        blocks += document.section_blocks(heading)[:1]
+        href += f"#{quote(heading.anchor)}"
+    if any(block and cards.tells(page, block) for block in blocks):
+        return None
+    return Definition(shorten(term.name, 100), shorten(term.meaning, 400), href)
+
+
+def _letter(entry: Definition) -> str:
+    first = entry.name[0].upper()
+    return first if first.isupper() else "#"
+
+
+def tag_name(tag: str) -> str:
+    return shorten(tag, 80).lower()
+
+
+def tag_url(tag: str) -> str:
+    """From the site's root."""
+    return f"{FOLDER}/tags.html#{anchor(tag_name(tag))}"
+
+
+def tags(cards: Cards) -> Iterator[View]:
+    tagged: dict[str, list[Card]] = defaultdict(list)
+    for page in _current_first(list(cards.catalog.pages.values())):
+        for name in {tag_name(tag) for tag in page.fields.get("tags", ())}:
+            tagged[name].append(cards.of(page))
+    return overview("tags", "Tags", [Group(name, tagged[name]) for name in sorted(tagged)])
+
+
+def code_map(cards: Cards, source: Source) -> Iterator[View]:
+    about: dict[str, list[Card]] = defaultdict(list)
+    for page in _current_first(cards.pages):
+        for path in source.files_named(page):
+            about[path].append(cards.of(page))
+    folders: dict[str, list[File]] = defaultdict(list)
+    for path in sorted(filter(lambda path: _is_source(cards, path), about)):
+        is_folder = path in cards.kb.tree.folders
+        folder, name = (path, "") if is_folder else posixpath.split(path)
+        shown = about[path][:_PAGES_A_FILE]
+        folders[folder].append(File(shorten(name), shown, len(about[path]) - len(shown)))
+    groups = [Group(shorten(f"{folder or '.'}/"), folders[folder]) for folder in sorted(folders)]
+    return paged("code", "Code map", groups)
+
+
+def _is_source(cards: Cards, path: str) -> bool:
+    kb = cards.kb
+    if kb.prefix:
+        return not f"{path}/".startswith(kb.prefix)
+    is_withheld = kb.config.withholds(path) or cards.catalog.withholds(Target("found", path))
+    return not is_withheld and path not in cards.catalog.folders
+
+
+def _current_first(pages: list[Page]) -> list[Page]:
+    return sorted(pages, key=lambda page: (page.is_retired, page.tense != "present", page.path))

@@ -1,0 +1,100 @@
+"""Turns groups of rows into pages of a bounded size."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from mem.wording import counted
+
+FOLDER = "_views"
+ROWS_A_PAGE = 400
+ROWS_IN_OVERVIEW = 25
+
+
+class View(NamedTuple):
+    url: str  # from the site's root
+    title: str
+    html: str  # escaped, with its own `h1`
+    in_nav: bool = True
+    scripts: tuple[str, ...] = ()  # from the site's root
+
+
+class Group(NamedTuple):
+    title: str
+    rows: Sequence[object]
+    total: int = 0  # if there are more than `rows`
+
+    @property
+    def anchor(self) -> str:
+        return anchor(self.title)
+
+
+def anchor(title: str) -> str:
+    """Fit for an id and a file name. The checksum tells `C`, `C#` and `C++` apart."""
+    words = re.findall(r"[a-z0-9]+", title.lower()[:40])
+    return "-".join([*words, f"{zlib.crc32(title.encode()):08x}"])
+
+
+def paged(
+    name: str, title: str, groups: Sequence[Group], template: str = "", **values: object
+) -> Iterator[View]:
+    """As many pages as the rows need; none if there are no rows."""
+    pages = _split(groups)
+    files = [f"{name}-{n + 1}.html" if n else f"{name}.html" for n in range(len(pages))]
+    for file, shown in zip(files, pages, strict=True):
+        html = render(template or name, title=title, groups=shown, files=files, file=file, **values)
+        yield View(f"{FOLDER}/{file}", title, html, in_nav=file == files[0] and not template)
+
+
+def overview(name: str, title: str, groups: Sequence[Group]) -> Iterator[View]:
+    """Every group on one page, cut short. A group that was cut has pages of its own too."""
+    cut = [Group(g.title, g.rows[:ROWS_IN_OVERVIEW], len(g.rows)) for g in groups if g.rows]
+    if cut:
+        html = render(name, title=title, groups=cut, files=[], name=name)
+        yield View(f"{FOLDER}/{name}.html", title, html)
+    for group in groups:
+        if len(group.rows) > ROWS_IN_OVERVIEW:
+            yield from paged(f"{name}-{group.anchor}", f"{title}: {group.title}", [group], name)
+
+
+def render(template: str, **values: object) -> str:
+    return _templates().get_template(f"{template}.html").render(values)
+
+
+def _split(groups: Sequence[Group]) -> list[list[Group]]:
+    pages: list[list[Group]] = []
+    room = 0
+    for group in groups:
+        taken = 0
+        while taken < len(group.rows):
+            if not room:
+                pages.append([])
+                room = ROWS_A_PAGE
+            rows = group.rows[taken : taken + room]
+            pages[-1].append(Group(group.title, rows, len(group.rows)))
+            taken, room = taken + len(rows), room - len(rows)
+    return pages
+
+
+def _with_code(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@cache
+def _templates() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"with_code": _with_code, "counted": counted}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
+    return environment
