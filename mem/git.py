@@ -102,6 +102,9 @@ class Repository:
     def setting(self, name: str) -> str:
         return _text(self.attempt("config", "--get", name).stdout).strip()
 
+    def tracked_paths(self) -> list[str]:
+        return _fields(self.run("ls-files", "-z"))
+
     def tracked(self) -> dict[str, Entry]:
         rows = (row.partition("\t") for row in _fields(self.run("ls-files", "-z", "--stage")))
         return {path: Entry(details[:6], details[7:-2]) for details, _, path in rows}

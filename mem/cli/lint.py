@@ -147,12 +147,14 @@ def _print(kb: "KnowledgeBase", result: "Report", form: str, extra: dict[str, ob
         for annotation in formats.as_github(result):
             say(Styled(f"::{inert(annotation)}"))
     else:
+        parts: list[str] = []
         for found in result.findings:
             place = f"{shown(kb.tree.root, found.path)}:{found.line}:{found.column}:"
             label = style(f"{found.severity}[{found.rule}]", found.severity)
-            say(style(place, "bold"), " ", label, f" {found.message}")
-            if found.hint:
-                say(style(f"  {found.hint}", "dim"))
+            parts += "\n" * bool(parts), style(place, "bold"), " ", label, f" {found.message}"
+            parts += ("\n", style(f"  {found.hint}", "dim")) if found.hint else ()
+        if parts:
+            say(*parts)
     if form != "json":
         gap = "\n" if result.findings and form == "text" else ""
         lines = [formats.summary_line(result), *formats.notices(result)]

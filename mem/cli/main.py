@@ -99,7 +99,7 @@ def run(arguments: list[str]) -> int:
 
 def main() -> NoReturn:
     # Pages are many small objects without cycles; frequent collections would only rescan them.
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(1_000_000, 50, 50)
     terminal.prepare()
     try:
         code = run(sys.argv[1:])
@@ -107,4 +107,5 @@ def main() -> NoReturn:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         code = 141
+    gc.freeze()  # spares the last collection, which on a large base is a tenth of the run
     sys.exit(code)

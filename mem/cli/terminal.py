@@ -5,8 +5,9 @@ import os
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
@@ -41,9 +42,18 @@ def inert(text: str) -> str:
     return text
 
 
+@lru_cache(maxsize=1)
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty()
+
+
 def style(text: str, look: str) -> Styled:
     """`look` is a severity, a colour, `bold` or `dim`. Plain unless a terminal wants colour."""
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    if (
+        not _is_terminal(sys.stdout)
+        or os.environ.get("NO_COLOR")
+        or os.environ.get("TERM") == "dumb"
+    ):
         return Styled(inert(text))
     colour = None if look in ("bold", "dim") else _COLOURS.get(look, look)
     return Styled(click.style(inert(text), colour, bold=look == "bold", dim=look == "dim"))
@@ -91,8 +101,17 @@ def fail(error: MemError, as_json: bool) -> int:
 
 def shown(root: Path, path: str = "") -> str:
     """A path under `root` as text output gives it: from the current folder."""
+    folder, _, name = path.rpartition("/")
+    if name.endswith(".md"):  # never a folder above the current one, so its own folder decides
+        return f"{_relative(root, folder, os.getcwd())}/{name}".removeprefix("./").replace(
+            "\n", "\\n"
+        )
+    return _relative(root, path, os.getcwd()).replace("\n", "\\n")
+
+
+@cache
+def _relative(root: Path, path: str, start: str) -> str:
     try:
-        relative = os.path.relpath(root / path)
+        return os.path.relpath(root / path, start).replace(os.sep, "/")
     except ValueError:  # on another Windows drive
-        relative = str(root / path)
-    return relative.replace(os.sep, "/").replace("\n", "\\n")
+        return (root / path).as_posix()

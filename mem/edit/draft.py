@@ -183,6 +183,7 @@ class _DraftTree(Tree):
         self._draft = draft.copy()
         self._touched = draft.touched
         self.status, self.tracked, self.opaque = base.status, base.tracked, base.opaque
+        self.tracked_paths = base.tracked_paths
 
     @cached_property
     def files(self) -> set[str]:

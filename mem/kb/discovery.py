@@ -51,7 +51,7 @@ def _upward(start: Path, tree: Tree | None) -> Path | None:
 def _only_one(start: Path, tree: Tree | None) -> Path:
     if tree:
         endings = tuple(f"/{name}" for name in _MARKERS)
-        listed = (*tree.tracked, *tree.status.untracked)
+        listed = (*tree.tracked_paths, *tree.status.untracked)
         # A private knowledge base may be git-ignored as a whole.
         private = (path for path in tree.status.ignored if path.endswith("/"))
         folders = {path.rpartition("/")[0] for path in listed if path.endswith(endings)}

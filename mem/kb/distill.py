@@ -21,6 +21,7 @@ _LISTS = ("tags", "files", "aliases", "workstream", *RELATIONS)  # these may be 
 _KEPT = (*_LISTS, "topic", "queries", "id", "priority", "assignee", "closed", "source")
 
 _MARKER_NAMES = {name.lower(): name for name in MARKERS}
+_MARKER_CLUES = _MARKER_NAMES.keys() - {"todo"}
 _ANY_MARKER = "|".join(MARKERS).replace("TODO", "(?-i:TODO)")  # in lower case it is Spanish
 _MARKER = re.compile(
     rf"""^[ \t]*(?:>[ \t]*)+[*_]*({_ANY_MARKER})\b                     # > Unverified
@@ -65,7 +66,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         links=(*_field_links(document), *_body_links(document, fields, status)),
         markers=tuple(_markers(document)),
         ignores=tuple(_ignores(document)),
-        references=tuple(references(document, is_story=place.kind == "troubleshooting")),
+        references=tuple(references(document, place)),
         sketch=sketch(document.body) if (place.tense, place.role) == ("present", "page") else [],
     )
 
@@ -192,8 +193,7 @@ def _forward(document: Document, status: Field) -> Iterator[tuple[int, int]]:
 
 
 def _markers(document: Document) -> Iterator[Marker]:
-    lowered = document.text.lower()
-    if not any(name in lowered for name in _MARKER_NAMES):
+    if "TODO" not in document.text and not any(map(document.lowered.__contains__, _MARKER_CLUES)):
         return
     for found in _MARKER.finditer(document.text, document.frontmatter.end):
         group = found.lastindex or 0

@@ -12,6 +12,7 @@ from mem.kb.vocabulary import FIELD_NAMES, field_name
 # Further down, a labelled line is about a part of the page, such as one phase of a plan.
 _HEAD_LINES = 30
 _LABELLED = {*FIELD_NAMES.values(), "assignee", "priority"} - {"description", "depends_on"}
+_SEPARATOR = re.compile(r"[:：|].*")
 _LABEL = re.compile(
     r"""^[ \t]{0,8} (?P<lead>(?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3})
         [*_]{0,2} (?P<key>[^\W\d_][^\W_]{1,20}(?:[ _-][^\W_]{1,20}){0,2}) [*_]{0,2} [ \t]{0,40}
@@ -60,25 +61,34 @@ def _frontmatter(document: Document) -> list[Field]:
     return [Field(field_name(key), data[key], "frontmatter", *places[key,]) for key in keys]
 
 
-def labels(document: Document, end: int | None = None) -> Iterator[Field]:
+def labels(document: Document) -> list[Field]:
     """Lines of the form `Label: value`, also as a bullet, quote, heading or table row."""
-    text = unix_returns(document.text)
-    for line in _LABEL.finditer(text, document.frontmatter.end, len(text) if end is None else end):
-        value, block = line["value"], document.block_at(line.start("key"))
-        if block is None or block.kind in ("code", "html", "header"):
+    if document.labels is None:
+        document.labels = list(_labels(document))
+    return document.labels
+
+
+def _labels(document: Document) -> Iterator[Field]:
+    text, start = unix_returns(document.text), document.frontmatter.end
+    # Few lines hold a separator, and finding those is much quicker than trying every line.
+    for separator in _SEPARATOR.finditer(text, start):
+        line = _LABEL.match(text, max(text.rfind("\n", start, separator.start()) + 1, start))
+        block = document.block_at(line.start("key")) if line else None
+        if line is None or block is None or block.kind in ("code", "html", "header"):
             continue
         if line["cell"] and block.kind != "row":
             continue
-        value = value.partition("|")[0].rstrip() if block.kind == "row" else value.rstrip()
-        start = line.start("value")
-        yield Field(field_name(line["key"]), value, "line", line.start(), start, start + len(value))
+        value = (line["value"].partition("|")[0] if block.kind == "row" else line["value"]).rstrip()
+        at = line.start("value")
+        yield Field(field_name(line["key"]), value, "line", line.start(), at, at + len(value))
 
 
 def _head_labels(document: Document) -> Iterator[Field]:
-    head = re.compile(rf"(?:[^\r\n]*(?:\r\n?|\n|\Z)){{0,{_HEAD_LINES}}}")
-    found = head.match(document.text, document.frontmatter.end)
-    for field in labels(document, found.end() if found else None):
+    for field in labels(document):
         if field.value and field.name in _LABELLED:
+            above = unix_returns(document.text[document.frontmatter.end : field.key][:20_000])
+            if above.count("\n") >= _HEAD_LINES:
+                return
             yield field
 
 

@@ -1,6 +1,9 @@
 """Learnings: the numbered items of a `learnings-<topic>.md` page. A number is an item's anchor."""
 
-from mem.kb.markdown import Document
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mem.kb.markdown import Document
 
 PREFIX = "learnings-"
 
@@ -9,6 +12,6 @@ def holds_learnings(path: str) -> bool:
     return path.rpartition("/")[2].startswith(PREFIX)
 
 
-def learning_at(document: Document, number: int) -> tuple[int, int] | None:
+def learning_at(document: "Document", number: int) -> tuple[int, int] | None:
     """Where the item typed with this number starts and ends."""
     return next(((i.start, i.end) for i in document.numbered if i.number == number), None)

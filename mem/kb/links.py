@@ -58,13 +58,42 @@ class Resolver:
         self._pages = pages
         self._prefix = prefix
         self._resolved: dict[str, list[Target]] = {}
+        self._anchors: dict[str, set[str]] = {}
+        self._faulty: set[str] = set()
         self._located: dict[tuple[str, str], Target] = {}
 
     def of(self, page: Page) -> Iterator[tuple[Link, Target]]:
         """Each of the page's links, with where it leads."""
+        return zip(
+            page.links, self._resolved.get(page.path) or self._resolve_all(page), strict=False
+        )
+
+    def faults(self, page: Page) -> list[tuple[Link, Target]]:
+        """Those that do not simply work."""
         if page.path not in self._resolved:
-            self._resolved[page.path] = [self.resolve(page.path, link) for link in page.links]
-        return zip(page.links, self._resolved[page.path], strict=True)
+            self._resolve_all(page)
+        if page.path not in self._faulty:
+            return []
+        return [pair for pair in self.of(page) if pair[1].state not in ("found", "external")]
+
+    def _resolve_all(self, page: Page) -> list[Target]:
+        targets = self._resolved[page.path] = []
+        folders, pages = page.path.split("/")[:-1], self._pages.digests
+        for link in page.links:
+            # Most links are a plain way up and down to a page, and need none of the rules below.
+            down = link.target.lstrip("./")
+            depth, rest = divmod(len(link.target) - len(down), 3)
+            is_plain = not rest and depth <= len(folders) and link.target.startswith("../" * depth)
+            path, _, anchor = "/".join([*folders[: len(folders) - depth], down]).partition("#")
+            if link.form == "markdown" and is_plain and path in pages and _is_literal(down):
+                target = tuple.__new__(Target, ("found", path, "", ()))
+                target = self._with_anchor(target, anchor, by_text=False) if anchor else target
+            else:
+                target = self.resolve(page.path, link)
+            if target.state not in ("found", "external"):
+                self._faulty.add(page.path)
+            targets.append(target)
+        return targets
 
     def related(self, page: Page, role: str) -> list[str]:
         """The pages that `page` names as, say, `superseded_by`."""
@@ -113,8 +142,6 @@ class Resolver:
         return self._located[folder, name]
 
     def _by_url(self, folder: str, url: str) -> Target:
-        if (path := join(folder, url)) in self._pages and "%" not in url and url[0] != "/":
-            return Target("found", path)
         if re.search(r"\{\{|\{%|\$\{", url):  # a site generator fills this in
             return _ELSEWHERE
         name = unquote(url.partition("?")[0], errors="surrogateescape")
@@ -219,12 +246,13 @@ class Resolver:
 
     def _with_anchor(self, target: Target, fragment: str, by_text: bool) -> Target:
         page = self._pages.read(target.path)
-        anchors = [heading.anchor for heading in page.headings]
-        if fragment in anchors or fragment in page.ids or page.unreadable:
+        if target.path not in self._anchors:
+            self._anchors[target.path] = {*(heading.anchor for heading in page.headings), *page.ids}
+        if fragment in self._anchors[target.path] or page.unreadable:
             return Target(target.state, target.path, fragment)
         # Browsers decode the fragment, and GitHub also tries it in lower case.
         wanted = fold(unquote(fragment)).removeprefix("user-content-")
-        for anchor in (*anchors, *page.ids):
+        for anchor in (*(heading.anchor for heading in page.headings), *page.ids):
             if fold(anchor) == wanted or (by_text and anchor == slug(fragment.strip())):
                 return target._replace(anchor=anchor)
         for heading in page.headings if by_text else ():
@@ -233,6 +261,10 @@ class Resolver:
         if wanted == "top" or _LINE_ANCHOR.fullmatch(fragment) or wanted.startswith(":~:"):
             return target
         return Target("no-anchor", target.path, unquote(fragment))
+
+
+def _is_literal(url: str) -> bool:
+    return "%" not in url and ":" not in url and "?" not in url
 
 
 def is_url(target: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import pyromark
@@ -64,7 +65,7 @@ class Numbered(NamedTuple):
     end: int
 
 
-@dataclass(slots=True)
+@dataclass
 class Document:
     """Everything that one parse of a file yields."""
 
@@ -78,6 +79,11 @@ class Document:
     comments: list[Snippet] = field(default_factory=list)
     numbered: list[Numbered] = field(default_factory=list)
     undefined: list[Snippet] = field(default_factory=list)  # the `b` of `[a][b]`, and the whole
+    labels: list[Any] | None = None  # kept here by `mem.kb.fields.labels`
+
+    @cached_property
+    def lowered(self) -> str:
+        return self.text.lower()
 
     @property
     def body(self) -> str:
@@ -168,13 +174,16 @@ class _Parser:
                 if event != "Rule":
                     parts.append("\n")
                 continue
+            if "Text" in event:
+                parts.append(event["Text"])
+                continue
             [(name, value)] = event.items()
-            if name == "Text" or name == "Html":
-                parts.append(value)
-            elif name == "Start":
+            if name == "Start":
                 self.open(value, span)
             elif name == "End":
                 self.close(value, span)
+            elif name == "Html":
+                parts.append(value)
             elif name == "Code":
                 self.inline_code(value, self.at(span["start"]), self.at(span["end"]))
             elif name == "InlineHtml":
@@ -185,6 +194,9 @@ class _Parser:
 
     def open(self, tag: Any, span: Any) -> None:
         self.depth += 1
+        if tag == "Paragraph" and self.depth == 1:  # by far the most common
+            self.kind, self.start, self.linked = "paragraph", self.at(span["start"]), False
+            return
         if self.depth > MAX_NESTING:
             raise Unreadable(f"it nests deeper than the limit of {MAX_NESTING}")
         [(name, value)] = tag.items() if tag.__class__ is dict else [(tag, tag)]
@@ -229,7 +241,10 @@ class _Parser:
             return
         text = "".join(self.parts).removesuffix(" | ")
         self.parts.clear()
-        language = self.detail.split()[0].lower() if self.kind == "code" and self.detail else ""
+        if self.kind == "paragraph" and text[-1:] != "}":
+            self.document.blocks.append(Block("paragraph", self.start, end, text, self.quotes > 0))
+            return
+        language = "".join(self.detail.split()[:1]).lower() if self.kind == "code" else ""
         explicit = EXPLICIT_ID.search(text[-300:]) if text.endswith("}") else None
         if explicit and (self.kind == "heading" or explicit[0] == text):
             self.document.ids.append(explicit[1])

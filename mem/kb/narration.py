@@ -118,6 +118,10 @@ class Narration:
             return False
         if block.kind == "code":
             return True
+        if (
+            block.kind == "item" and len(block.text) <= end - start + 2
+        ):  # the reference is all there is
+            return "~~" not in self._document.text[block.start : start]
         before, after = self.sentence(block, start, end)
         if _DATED.match(block.text) or self._document.text[block.start : start].count("~~") % 2:
             return False

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mem.kb.layout import Place
 from mem.kb.markdown import Block, Document, Snippet
 from mem.kb.narration import Narration
 from mem.kb.page import Reference
@@ -58,14 +59,18 @@ _STATED = re.compile(
 _NEARBY = re.compile(rf"(?<![\w.:/#-]){_NUMBER}(?![\d_]|[.:/-]\d)")
 
 
-def references(document: Document, is_story: bool) -> list[Reference]:
+def references(document: Document, place: Place) -> list[Reference]:
     shells = [block for block in document.blocks if block.language in SHELLS]
     listed = list(_listed_files(document))
     if not document.code and not shells:
         return listed
-    narration = Narration(document, is_story)
     found = [ref for span, after in _spans(document) for ref in _in_span(document, span, after)]
     found += (ref for block in shells for ref in _in_shell(document.text, block))
+    if place.tense != "present":  # no rule asks what a record says of today
+        return listed + [
+            reference for reference, _ in found if reference.kind not in ("value", "hint")
+        ]
+    narration = Narration(document, tells_a_story=place.kind == "troubleshooting")
     verdicts: dict[tuple[int, int], bool] = {}
     for reference, stretch in found:
         if stretch not in verdicts:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from jsonschema import Draft202012Validator, FormatChecker, SchemaError, ValidationError
 from referencing import Registry
@@ -13,6 +13,7 @@ from referencing.jsonschema import DRAFT202012
 from mem.errors import MemError
 from mem.kb.dates import parse_date
 from mem.kb.frontmatter import KeyPath
+from mem.kb.violation import Violation
 from mem.resources import SCHEMAS
 from mem.wording import did_you_mean
 
@@ -48,14 +49,6 @@ _FORMATS = FormatChecker()
 @_FORMATS.checks("date", raises=ValueError)
 def _is_date(value: object) -> bool:
     return isinstance(value, bool | list | dict | None) or bool(parse_date(str(value)))
-
-
-class Violation(NamedTuple):
-    path: KeyPath  # of the value; for a missing key, where it would be
-    keyword: str
-    message: str
-    rule: str  # the nearest `x-mem-rule` on the way to the keyword, if any
-    severity: str  # likewise `x-mem-severity`
 
 
 class Schemas:

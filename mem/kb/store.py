@@ -45,15 +45,15 @@ class PageStore(Mapping[str, Page]):
 
     def _refresh(self, stamps: dict[str, str]) -> None:
         rows = self._database.execute("SELECT * FROM stamps") if self._database else ()
-        known = {path: (stamp, key) for path, stamp, key in rows}
-        changed = []
+        known = {row[0]: row for row in rows}
+        changed, digests = [], self.digests
         for path, stamp in stamps.items():
-            old_stamp, key = old = known.pop(storable(path), ("", ""))
-            if not stamp or stamp != old_stamp:
-                key = self._key(path)
-                if (stamp, key) != old:
-                    changed.append((storable(path), stamp, key))
-            self.digests[path] = key
+            row = known.pop(path, None) or known.pop(storable(path), (path, "", ""))
+            digests[path] = row[2]
+            if not stamp or stamp != row[1]:
+                digests[path] = self._key(path)
+                if (stamp, digests[path]) != row[1:]:
+                    changed.append((storable(path), stamp, digests[path]))
         if self._database and (changed or known):
             with self._database as database:
                 database.executemany("DELETE FROM stamps WHERE path = ?", zip(known))

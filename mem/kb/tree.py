@@ -44,6 +44,7 @@ class Tree:
         self._prefix = os.path.join(root, "")
         self._walked: list[str] = []
         self._symlinks: set[str] = set()
+        self._plain: dict[str, str] = {}
 
     @cached_property
     def status(self) -> Status:
@@ -52,6 +53,11 @@ class Tree:
     @cached_property
     def tracked(self) -> dict[str, Entry]:
         return self.repository.tracked() if self.repository else {}
+
+    @cached_property
+    def tracked_paths(self) -> list[str]:
+        """Much cheaper than `tracked`, and enough for most runs."""
+        return self.repository.tracked_paths() if self.repository else []
 
     @property
     def untracked(self) -> list[str]:
@@ -66,7 +72,7 @@ class Tree:
     def files(self) -> set[str]:
         deleted = {path for path, letter in self.status.unstaged.items() if letter == "D"}
         untracked = (path.rstrip("/") for path in self.status.untracked)
-        return (self.tracked.keys() - deleted).union(untracked, self._walked)
+        return (set(self.tracked_paths) - deleted).union(untracked, self._walked)
 
     @cached_property
     def folders(self) -> set[str]:
@@ -112,10 +118,11 @@ class Tree:
         """
         # A knowledge base that git ignores as a whole is private, not absent.
         ignored = {p.rstrip("/") for p in self.status.ignored if not prefix.startswith(p)}
-        if not any(path.startswith(prefix) for path in (*self.status.untracked, *self.tracked)):
+        if ignored and not any(
+            path.startswith(prefix) for path in (*self.status.untracked, *self.tracked_paths)
+        ):
             ignored.clear()
         settled = time.time_ns() - _SETTLING_NS
-        stamps = {}
         folders = [prefix]
         for folder in folders:
             for entry in self._entries(folder):
@@ -130,11 +137,12 @@ class Tree:
                 self._walked.append(path)
                 if entry.is_symlink():
                     self._symlinks.add(path)
-                if is_markdown(name) and name[0] != ".":
-                    stamps[path] = "" if entry.is_symlink() else _stamp(entry, settled)
+                elif name[0] != "." and (name[-3:] == ".md" or is_markdown(name)):
+                    self._plain[path] = _stamp(entry, settled)
         for derived in ("files", "folders", "opaque", "_folded"):
             self.__dict__.pop(derived, None)
-        return stamps
+        linked = (p for p in self._symlinks if is_markdown(p) and not is_hidden(p[len(prefix) :]))
+        return self._plain | dict.fromkeys(linked, "")
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         try:
@@ -145,8 +153,10 @@ class Tree:
 
     def read(self, path: str) -> bytes:
         location = self._prefix + path
-        linked = os.path.islink(location) or f"{path}/".startswith(self.opaque)
-        if linked and not Path(os.path.realpath(location)).is_relative_to(self.root):
+        # The scan followed no link, so a plain file that it met is inside.
+        if path not in self._plain and not Path(os.path.realpath(location)).is_relative_to(
+            self.root
+        ):
             raise Unreadable("it is a symlink that leads outside the project")
         return files.read_bytes(location)
 
@@ -167,7 +177,7 @@ class StagedTree(Tree):
     @cached_property
     def files(self) -> set[str]:
         intended = {path for path, letter in self.status.unstaged.items() if letter == "A"}
-        return self.tracked.keys() - intended
+        return set(self.tracked_paths) - intended
 
     def has_file(self, path: str) -> bool:
         return path in self.files

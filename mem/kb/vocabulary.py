@@ -99,6 +99,7 @@ RETIRED_STATUSES = frozenset({"Superseded", "Deprecated", "Rejected"})
 KNOWN_KEYS = frozenset(
     """title description status date updated verified closed topic queries tags files visibility
     workstream related_tasks supersedes superseded_by priority assignee depends_on parent source
+    verified_code remembered last_learning
     """.split()  # noqa: SIM905
 )
 # What a frontmatter key or a `Label: value` line stands for.
@@ -146,6 +147,7 @@ _SECTIONS = {
     "related files": "files, affected files, source files, files changed, files modified, related",
     "goal": "description, objective, summary, purpose, objetivo, ziel, цель, 目标",
 }
+SECTION_NAMES = frozenset(_SECTIONS)
 _SECTION_WORDS = {
     name: (name, *map(str.strip, words.split(","))) for name, words in _SECTIONS.items()
 }

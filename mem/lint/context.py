@@ -25,6 +25,7 @@ class Context:
         self.config = kb.config
         self.today = today or date.today()
         self.source = Source(kb)
+        self.on_finish: list[Callable[[], None]] = []  # for rules with something to cache
         self._answers: dict[Callable[..., Any], Any] = {}
 
     def once(self, work: "Callable[[Context], T]") -> T:

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from mem.errors import MemError, Unreadable
@@ -157,6 +158,8 @@ def _text_findings(context: Context, pages: list[Page]) -> list[Finding]:
         elif stored[key]:
             findings += map(Finding._make, json.loads(stored[key]))
     if fresh and kb.cache.folder:
+        for save in context.on_finish:
+            save()
         outdated = stored.keys() - kb.pages.digests.values()
         outdated -= set(map(kb.pages.digest, kb.other_pages))
         with database:
@@ -235,11 +238,16 @@ def _located(context: Context, findings: list[Finding]) -> Iterator[Finding]:
 
 def _masked(finding: Finding) -> Finding:
     """No finding repeats a secret, or more than a few lines, of the text that it quotes."""
-    message, hint, subject = (
-        mask(text[:2000])[:600].replace("\r", "").replace("\n", " ")
-        for text in (finding.message, finding.hint, finding.subject)
+    texts = finding.message, finding.hint, finding.subject
+    message, hint, subject = safe = tuple(map(_safe, texts))
+    return (
+        finding if safe == texts else finding._replace(message=message, hint=hint, subject=subject)
     )
-    return finding._replace(message=message, hint=hint, subject=subject)
+
+
+@lru_cache(maxsize=4096)
+def _safe(text: str) -> str:
+    return mask(text[:2000])[:600].replace("\r", "").replace("\n", " ")
 
 
 def _not_checked(context: Context, names: Collection[str]) -> dict[str, str]:

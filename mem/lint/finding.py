@@ -18,7 +18,7 @@ class Severity(StrEnum):
     @property
     def rank(self) -> int:
         """0 for the gravest."""
-        return list(Severity).index(self)
+        return ("error", "warning", "info").index(self)
 
 
 class Replace(NamedTuple):

@@ -1,22 +1,62 @@
 """Turns a page into the JSON that schemas describe, and their verdicts into findings."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+from mem.kb.cache import digest
 from mem.kb.fields import read_fields
 from mem.kb.frontmatter import KeyPath
 from mem.kb.layout import stem
 from mem.kb.markdown import Document
 from mem.kb.page import Page
-from mem.kb.schemas import Schemas, Violation
+from mem.kb.secrets import mask
 from mem.kb.sections import sections
-from mem.kb.vocabulary import FILE_KINDS, KNOWN_KEYS
+from mem.kb.violation import Violation
+from mem.kb.vocabulary import FILE_KINDS, KNOWN_KEYS, SECTION_NAMES
 from mem.lint.context import Context
 from mem.lint.finding import WHOLE_PAGE, Finding
 
+if TYPE_CHECKING:
+    from mem.kb.schemas import Schemas
+
+_BUILT_IN = ("decision", "task", "troubleshooting", "log")
 _RULES = ("missing-section", "bad-filename", "missing-status")
 _DATES = ("date", "updated", "verified", "closed")
+
+
+class _Verdicts:
+    """What the schemas said of each instance. Most edits change none, and so need no validator."""
+
+    def __init__(self, context: Context) -> None:
+        self._own = context.own_schemas
+        schema = "CREATE TABLE verdicts (key TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID"
+        self._database = context.kb.cache.open(f"schemas-{context.kb.id}", schema, str(self._own))
+        self._known: dict[str, list[Violation]] = {}
+        self.fresh: list[tuple[str, str]] = []
+
+    @cached_property
+    def _schemas(self) -> "Schemas":
+        from mem.kb.schemas import Schemas  # jsonschema takes longer to import than a warm run
+
+        return Schemas(self._own)
+
+    def on(self, name: str, instance: object) -> list[Violation]:
+        key = f"{name} {instance}"
+        if key not in self._known:
+            query = "SELECT data FROM verdicts WHERE key = ?"
+            if row := self._database.execute(query, [digest(key)]).fetchone():
+                self._known[key] = [Violation(tuple(p), *rest) for p, *rest in json.loads(row[0])]
+            else:
+                self._known[key] = self._schemas.violations(name, instance)
+                self.fresh.append((digest(key), mask(json.dumps(self._known[key]))))
+        return self._known[key]
+
+    def save(self) -> None:
+        with self._database as database:
+            database.executemany("REPLACE INTO verdicts VALUES (?, ?)", self.fresh)
 
 
 class Validation:
@@ -24,8 +64,10 @@ class Validation:
 
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._schemas = Schemas(context.own_schemas)
+        self._verdicts = _Verdicts(context)
+        self._own = {stem(stem(path)) for path in context.own_schemas}
         self._latest: tuple[str, dict[str, list[Finding]]] = "", {}
+        context.on_finish.append(self._verdicts.save)
 
     def findings(self, page: Page) -> dict[str, list[Finding]]:
         """By rule."""
@@ -41,13 +83,18 @@ class Validation:
             return
         fields, places = _frontmatter(document)
         violations = []
-        if (fields or self._context.own_schemas) and not document.frontmatter.problem:
-            violations = self._schemas.violations("frontmatter", fields)
+        if not document.frontmatter.problem:
+            # The built-in schema judges each key alone, and pages share many of their values.
+            alone = [{key: value} for key, value in fields.items() if key in KNOWN_KEYS]
+            parts = [fields] if "frontmatter" in self._own else alone
+            violations = [v for part in parts for v in self._verdicts.on("frontmatter", part)]
         violations = [v._replace(path=("frontmatter", *v.path)) for v in violations]
-        names = [name for name in self._names(page) if name in self._schemas]
-        if names:
-            instance = outline(page, document, fields, self._context.kb.is_mem)
-            violations += (v for name in names for v in self._schemas.violations(name, instance))
+        for name in self._names(page):
+            if name in self._own or name in _BUILT_IN:
+                instance = outline(page, document, fields, self._context.kb.is_mem)
+                violations += self._verdicts.on(
+                    name, instance if name in self._own else _bare(instance, name)
+                )
         for violation in violations:
             name = violation.rule if violation.rule in _RULES else "schema"
             yield name, _finding(violation, name, page, places)
@@ -61,6 +108,13 @@ class Validation:
         top, _, rest = self._context.kb.relative(page.path).partition("/")
         folder = [top] if rest and top not in ("config", "frontmatter", "task", "log") else []
         return list(dict.fromkeys(["page", page.kind, *folder]))
+
+
+def _bare(outline: dict[str, Any], name: str) -> dict[str, Any]:
+    """Only what the built-in schema looks at, so that many pages share one verdict."""
+    sections = {key: value for key, value in outline["sections"].items() if key in SECTION_NAMES}
+    kept = ("layout", "status", *["filename"] * (name in ("decision", "log")))
+    return {key: outline[key] for key in kept if key in outline} | {"sections": sections}
 
 
 def outline(

@@ -136,10 +136,15 @@ def _by_text(index: SearchIndex, request: Request, filters: Filters) -> list[Ran
     by_words = [] if mode == "semantic" else index.rank(Query.parse(request.query), filters, depth)
     if mode == "keyword":
         return by_words
-    from mem.recall import semantic
+    from mem.recall.semantic import Meaning
 
-    by_meaning = semantic.rank(index, request.query, filters, depth * 8, request.progress)
-    return by_meaning if mode == "semantic" else fuse([by_words, by_meaning])
+    meaning = Meaning(index, request.query, filters, request.progress)
+    by_meaning = meaning.rank(depth * 4)
+    if mode == "semantic":
+        return by_meaning
+    # The passages that both methods favour describe the need better than the query alone does.
+    agreed = fuse([by_words, by_meaning])[:3]
+    return fuse([by_words, meaning.rank(depth * 4, like=agreed)])
 
 
 def fuse(rankings: list[list[Ranked]]) -> list[Ranked]:

@@ -23,6 +23,7 @@ except ImportError as error:
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
+_UNRELATED = 0.1  # a cosine below this is chance
 _BATCH = 16
 _MAX_TOKENS = 256
 _FILES = ("onnx/model.onnx", "tokenizer.json")
@@ -82,18 +83,27 @@ def _download(name: str, file: str) -> str:
     return cached if isinstance(cached, str) else str(hf_hub_download(name, file))
 
 
-def rank(
-    index: SearchIndex, text: str, filters: Filters, limit: int, progress: Progress
-) -> list[Ranked]:
-    model = load_model(index.kb.config["memory.model"], index.kb.root)
-    rows, vectors = _vectors(index, model, progress)
-    if not rows:
-        return []
-    allowed = index.allowed(filters)
-    weights = np.array([allowed.get(row >> SHIFT, ("", 0))[1] for row in rows])
-    scores = vectors @ model.embed([text.encode("utf-8", "replace").decode()])[0] * np.sqrt(weights)
-    best = np.argsort(-scores, kind="stable")[:limit]
-    return [Ranked(rows[at], float(scores[at])) for at in best if scores[at] > 0.1]
+class Meaning:
+    """How near each passage is to one query."""
+
+    def __init__(self, index: SearchIndex, text: str, filters: Filters, progress: Progress) -> None:
+        model = load_model(index.kb.config["memory.model"], index.kb.root)
+        self._rows, self._vectors = _vectors(index, model, progress)
+        allowed = index.allowed(filters)
+        self._weights = np.sqrt([allowed.get(row >> SHIFT, ("", 0))[1] for row in self._rows])
+        self._query = model.embed([text.encode("utf-8", "replace").decode()])[0]
+
+    def rank(self, limit: int, like: Sequence[Ranked] = ()) -> list[Ranked]:
+        """With `like`, passages near to those count as much as those near to the query."""
+        if not self._rows:
+            return []
+        scores = self._vectors @ self._query
+        is_near = scores * self._weights > _UNRELATED
+        if examples := [self._rows.index(ranked.row) for ranked in like]:
+            scores += self._vectors @ self._vectors[examples].mean(axis=0)
+        scores *= self._weights * is_near
+        best = np.argsort(-scores, kind="stable")[:limit]
+        return [Ranked(self._rows[at], float(scores[at])) for at in best if scores[at] > 0]
 
 
 def _vectors(index: SearchIndex, model: Model, progress: Progress) -> tuple[list[int], Any]:

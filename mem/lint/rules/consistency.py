@@ -152,11 +152,10 @@ def cites_superseded(page: Page, context: Context) -> Iterator[Finding]:
     if not page.links or page.role != "page" or not speaks_of_today(page):
         return
     kb = context.kb
-    for link, target in kb.links.of(page):
-        cited = kb.pages.get(target.path)
-        if cited is None or not (cited.stage == "archive" or cited.status.name == "Superseded"):
-            continue
-        if cited.role != "page" or link.role == "supersedes" or link.form == "field":
+    retired = context.once(_retired)
+    for link, target in kb.links.of(page) if retired else ():
+        cited = retired.get(target.path)
+        if cited is None or link.role == "supersedes" or link.form == "field":
             continue
         successor = kb.successor(cited)
         if _relies_on(page, link.start, link.end, successor, context):
@@ -164,6 +163,11 @@ def cites_superseded(page: Page, context: Context) -> Iterator[Finding]:
             hint = f"see {kb.relative(successor)}" if successor else "say so, or drop the link"
             message = f"{kb.relative(cited.path)} is {state}"
             yield Finding(message, hint, link.start, link.end, link.target)
+
+
+def _retired(context: Context) -> dict[str, Page]:
+    pages = (page for page in context.kb.pages.all() if page.role == "page")
+    return {p.path: p for p in pages if p.stage == "archive" or p.status.name == "Superseded"}
 
 
 def _relies_on(page: Page, start: int, end: int, successor: str | None, context: Context) -> bool:

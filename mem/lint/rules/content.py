@@ -108,8 +108,11 @@ def relative_date(page: Page, context: Context) -> Iterator[Finding]:
     Good: `We moved to Postgres on 2026-03-02.`
     """
     document = context.document(page)
-    lowered = document.text.lower()
-    if page.kind != "log" and page.role != "core" and any(c in lowered for c in _RELATIVE_CLUES):
+    if (
+        page.kind != "log"
+        and page.role != "core"
+        and any(map(document.lowered.__contains__, _RELATIVE_CLUES))
+    ):
         for found in re.finditer(_RELATIVE, document.text):
             if document.in_prose(found.start()):
                 message = f'"{found[0]}" will not stay true'

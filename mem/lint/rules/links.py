@@ -13,9 +13,8 @@ from mem.wording import did_you_mean, listed
 
 def _links(page: Page, context: Context, *states: str) -> list[tuple[Link, Target]]:
     """The links in one of `states`. A template's links are placeholders."""
-    if page.role == "template":
-        return []
-    return [pair for pair in context.kb.links.of(page) if pair[1].state in states]
+    faults = context.kb.links.faults(page) if page.role != "template" else []
+    return faults and [pair for pair in faults if pair[1].state in states]
 
 
 def _from(page: Page, path: str) -> str:

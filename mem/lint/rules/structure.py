@@ -11,7 +11,7 @@ from mem.wording import did_you_mean, listed
 
 
 def _schema_findings(name: str, page: Page, context: Context) -> list[Finding]:
-    from mem.lint.outline import Validation  # jsonschema is slow to import
+    from mem.lint.outline import Validation  # a warm run needs no parser
 
     return context.once(Validation).findings(page).get(name, [])
 
