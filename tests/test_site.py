@@ -1,12 +1,13 @@
 """`mem site`: what is published, how it reads, and where it is written."""
 
-import json
 import os
 import re
 import subprocess
 import sys
+from html import unescape
 from http.client import HTTPConnection
-from urllib.parse import unquote
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pytest
 
@@ -24,7 +25,9 @@ class Built:
         self.report = result.json
         paths = (path for path in self.root.rglob("*") if path.is_file())
         names = {path.relative_to(self.root).as_posix() for path in paths}
-        self.files = {n for n in names if not n.startswith(("assets/", "search/", "sitemap", "."))}
+        self.views = {name for name in names if name.startswith("_views/")}
+        frame = ("_views/", "assets/", "search/", "sitemap", ".")
+        self.files = {name for name in names if not name.startswith(frame)}
 
     def read(self, name):
         return (self.root / name).read_text(encoding="utf-8")
@@ -33,7 +36,22 @@ class Built:
         return re.search(r"<article[^>]*>(.*)</article>", self.read(name), re.DOTALL)[1]
 
     def everything(self):
-        return "".join(map(self.read, [*self.files, "search/search_index.json"]))
+        return "".join(map(self.read, [*self.files, *self.views, "search/pages.js"]))
+
+
+def dead_links(root):
+    """Each link within the site that leads to no file, or to no anchor in it."""
+    pages = {path: path.read_text(encoding="utf-8") for path in root.rglob("*.html")}
+    ids = {p: set(map(unescape, re.findall(r' id="([^"]*)"', html))) for p, html in pages.items()}
+    dead = []
+    for path, html in pages.items():
+        for href in set(re.findall(r'<\w+ (?:[^<>]* )?(?:href|src)="([^"]*)"', html)):
+            url = urlsplit(unescape(href))
+            to = Path(os.path.normpath(path.parent / unquote(url.path))) if url.path else path
+            no_anchor = url.fragment and to in ids and unquote(url.fragment) not in ids[to]
+            if not (url.scheme or url.netloc) and (no_anchor or not to.is_file()):
+                dead.append(f"{path.relative_to(root)}: {href}")
+    return sorted(dead)
 
 
 RENDERED = {
@@ -71,6 +89,7 @@ def test_every_page_gets_its_own_address(repo):
         "MEM.index.md": "index.html",
         "index.md": "index-2.html",
         "README.md": "README.html",
+        "_views/index.md": "_views_/index.html",
         "404.md": "404-2.html",
         "a.markdown": "a.html",
         "a.md": "a-2.html",
@@ -158,9 +177,8 @@ def test_navigation_is_bounded_and_reaches_every_page(repo):
         hrefs = re.findall(r'<a href="([^":#]+\.html)"', site.read(name))
         found = (os.path.join(os.path.dirname(name), unquote(href)) for href in hrefs)
         reached += {os.path.normpath(path).replace(os.sep, "/") for path in found} - set(reached)
-    assert set(reached) == site.files
-    found = json.loads(site.read("search/search_index.json"))["docs"]
-    assert {"location": "notes/7.html", "title": "Note 7", "text": ""} in found
+    assert set(reached) - site.views == site.files
+    assert '["notes/7.html","Note 7",' in site.read("search/pages.js")
 
 
 def test_default_output_leaves_git_clean_and_drops_old_pages(repo):
@@ -194,7 +212,14 @@ def test_plugin_builds_from_a_mkdocs_file(repo):
     repo.write({"docs/plan.md": PRIVATE, "docs/unused.txt": ""})
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "-qs"], cwd=repo.root, check=True)
     built = {path.name for path in (repo.root / "site").iterdir()}
-    assert built == {"index.html", "a.html", "assets", "search", "sitemap.xml", "sitemap.xml.gz"}
+    assert built - {"_views"} == {
+        "index.html",
+        "a.html",
+        "assets",
+        "search",
+        "sitemap.xml",
+        "sitemap.xml.gz",
+    }
     assert '<a href="a.html">a</a>' in repo.read("site/index.html")
 
 

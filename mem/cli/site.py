@@ -2,8 +2,9 @@
 
 import os
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,6 +14,8 @@ from mem.wording import counted
 
 if TYPE_CHECKING:
     from mem.site.content import Site
+
+_LONG_BUILD = 200  # pages
 
 
 @click.group("site")
@@ -37,11 +40,11 @@ def build_site(out: str | None, dry_run: bool, as_json: bool) -> None:
     kb = open_kb(use_cache=not dry_run)
     folder = output.choose(kb, out)
     action = "revised" if output.is_site(folder) else "created"
-    content = assemble(kb)
+    content = assemble(kb, _progress)
     if not dry_run:
         from mem.site.build import build
 
-        build(content, folder)
+        build(content, folder, _progress)
     root = kb.tree.root
     if as_json:
         path = (folder.relative_to(root) if folder.is_relative_to(root) else folder).as_posix()
@@ -92,9 +95,13 @@ def serve_site(port: int, as_json: bool) -> None:
     # However it is stopped, the temporary copy of the pages goes too.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        serve(kb, port, announce, lambda error: terminal.fail(error, as_json=False))
+        serve(kb, port, announce, lambda error: terminal.fail(error, as_json=False), _progress)
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def _progress(pages: Sequence[Any], label: str) -> Iterator[Any]:
+    return terminal.progress(pages, label) if len(pages) >= _LONG_BUILD else iter(pages)
 
 
 def _summary(content: "Site") -> str:

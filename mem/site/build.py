@@ -18,24 +18,24 @@ from mem.kb.base import KnowledgeBase
 from mem.kb.cache import despite_damage
 from mem.kb.tree import is_hidden
 from mem.site import output
-from mem.site.content import Site, assemble
+from mem.site.content import Progress, Site, assemble, silently
 from mem.site.plugin import MemPlugin
 
 HOST = "127.0.0.1"
 
 
-def build(site: Site, folder: Path) -> None:
+def build(site: Site, folder: Path, progress: Progress = silently) -> None:
     """Replace what `folder` holds with the site. `output.choose` says whether that is safe."""
     output.mark(folder)
     # MkDocs would walk a real `docs_dir`, symlinks and all.
     with tempfile.TemporaryDirectory(prefix="mem-") as nothing:
         config = load_config(
             io.StringIO("{theme: material, plugins: []}"),
-            site_name=escape(site.name),
+            site_name=escape(site.settings.name),
             docs_dir=nothing,
             site_dir=str(folder),
         )
-        config.plugins["mem"] = MemPlugin(site)
+        config.plugins["mem"] = MemPlugin(site, progress)
         run_mkdocs(config)
 
 
@@ -44,6 +44,7 @@ def serve(
     port: int,
     on_ready: Callable[[str, Site], None],
     on_failure: Callable[[MemError], object],
+    progress: Progress = silently,
 ) -> None:
     """Serve until interrupted. A rebuild that fails leaves the last site in place."""
     with tempfile.TemporaryDirectory(prefix="mem-site-") as folder:
@@ -54,11 +55,11 @@ def serve(
             except MemError as error:
                 on_failure(error)
 
-        site = assemble(kb)
+        site = assemble(kb, progress)
         server = _Server(rebuild, port, folder)
         try:
             server.listen()
-            build(site, Path(folder))
+            build(site, Path(folder), progress)
             server.watch(str(kb.root))
             server.run(lambda: on_ready(f"http://{HOST}:{server.server_port}/", site))
         finally:

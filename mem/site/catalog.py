@@ -14,6 +14,7 @@ from mem.kb.secrets import mask
 from mem.kb.tree import fold, is_hidden
 
 _THEME_FILES = ("404.html", "assets/images/favicon.png")
+_VIEWS = "_views"
 
 
 class Catalog:
@@ -43,6 +44,8 @@ class Catalog:
         parts = filter(None, self.kb.relative(f"{folder}/").split("/"))
         # A folder must not take the place of a file.
         folders = [re.sub(r"(?i)\.(html|xml|gz|json)$", r"_\1", _portable(part)) for part in parts]
+        if folders and fold(folders[0]) == _VIEWS:
+            folders[0] += "_"
         base, ending = posixpath.splitext(name)
         first = "/".join([*folders, _portable(base)])
         address, number = first + ending, 1

@@ -47,7 +47,7 @@ def _vet(tag: str, attribute: str, value: str) -> str | None:
 
 # Balances the tags, and has the last word on what they may carry.
 clean = nh3.Cleaner(
-    tags=TAGS | {"input"},
+    tags=TAGS | {"aside", "input"},
     attributes={"*": _ATTRIBUTES | {"class"}, "a": {"href"}, "img": {"src"}, "input": _BOX},
     set_tag_attribute_values={"input": {"type": "checkbox"}},
     attribute_filter=_vet,

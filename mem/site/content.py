@@ -1,15 +1,23 @@
 """All that a site holds, as plain data. Nothing here knows MkDocs or writes a file."""
 
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from mem.kb.base import KnowledgeBase
 from mem.kb.page import Heading, Page
-from mem.kb.secrets import mask
+from mem.lint.context import Context
+from mem.site import search, settings, views
 from mem.site.assets import Asset
-from mem.site.catalog import Catalog, printable
+from mem.site.catalog import Catalog
+from mem.site.findings import publishable
+from mem.site.frame import Frame
+from mem.site.host import Host
 from mem.site.html import render
 from mem.site.links import Linker
 from mem.site.nav import Entry, Navigation
+
+Progress = Callable[[Sequence[Any], str], Iterator[Any]]
 
 
 class WebPage(NamedTuple):
@@ -18,15 +26,18 @@ class WebPage(NamedTuple):
     address: str
     title: str
     html: str
-    headings: list[Heading]
-    source: str = ""  # the page's path; empty for a generated one
+    headings: Sequence[Heading] = ()
+    source: str = ""  # the page's path in the knowledge base; empty for a generated one
+    scripts: tuple[str, ...] = ()
+    is_view: bool = False
 
 
 class Site(NamedTuple):
-    name: str
+    settings: settings.Settings
     pages: list[WebPage]
     assets: list[Asset]
     navigation: list[Entry]
+    views: list[Entry]
     left_out: list[Page]  # withheld or unreadable
 
     @property
@@ -34,20 +45,40 @@ class Site(NamedTuple):
         return sum(1 for page in self.pages if page.source)
 
 
-def assemble(kb: KnowledgeBase) -> Site:
+def silently(items: Sequence[Any], label: str) -> Iterator[Any]:
+    return iter(items)
+
+
+def assemble(kb: KnowledgeBase, progress: Progress = silently) -> Site:
     kb.require_pages()
-    catalog = Catalog(kb)
-    navigation = Navigation(catalog)
-    pages = [WebPage(at, title, html, []) for title, at, html in navigation.listings()]
+    catalog, context, host = Catalog(kb), Context(kb), Host(kb)
+    navigation, frame = Navigation(catalog), Frame(catalog, context, host)
+    chosen = settings.read(catalog)
+    findings = publishable(catalog, context)
+    by_path = defaultdict(list)
+    for finding in findings:
+        by_path[finding.path].append(finding)
+
+    pages = [WebPage(at, title, html) for title, at, html in navigation.listings()]
     known: dict[str, Asset | None] = {}
-    assets: dict[str, Asset] = {}
-    for path, page in catalog.pages.items():
-        linker = Linker(catalog, page, known)
-        html, headings = render(catalog, page, linker)
-        pages.append(WebPage(catalog.addresses[path], catalog.title(page), html, headings, path))
-        assets |= {asset.address: asset for asset in linker.assets_in(html)}
-    name = kb.config["site.name"] or kb.config.stated.get("project_id") or kb.tree.root.name
-    left_out = [page for page in kb.pages.all() if page.path not in catalog.pages]
+    assets = {asset.address: asset for asset in chosen.assets}
+    records = []
+    for page in progress(list(catalog.pages.values()), "Reading pages"):
+        linker = Linker(catalog, page, known, host, context.source)
+        body, headings, unplaced = render(catalog, page, linker, by_path[page.path])
+        html, address = frame.around(page, body, unplaced), catalog.addresses[page.path]
+        pages.append(WebPage(address, catalog.title(page), html, headings, kb.relative(page.path)))
+        assets |= {asset.address: asset for asset in linker.assets_in(body)}
+        records.append(search.record(catalog, page, body))
+
+    shown = views.views(catalog, context, findings)
+    pages += (WebPage(v.url, v.title, v.html, scripts=v.scripts, is_view=True) for v in shown)
+    generated = views.assets(catalog, context, findings) | {search.ADDRESS: search.script(records)}
     return Site(
-        printable(mask(str(name))), pages, list(assets.values()), navigation.entries(), left_out
+        chosen,
+        pages,
+        [*assets.values(), *(Asset(*pair) for pair in generated.items())],
+        navigation.entries(),
+        [Entry(view.title, view.url) for view in shown if view.in_nav],
+        [page for page in kb.pages.all() if page.path not in catalog.pages],
     )

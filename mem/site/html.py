@@ -1,7 +1,7 @@
 """A page as HTML, from the same parser, anchors and link resolver that lint uses."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape, unescape
 from typing import Any, NamedTuple
 
@@ -20,11 +20,13 @@ from mem.kb.markdown import (
 )
 from mem.kb.page import Heading, Page
 from mem.kb.secrets import mask
+from mem.lint.finding import Finding
 from mem.site.catalog import Catalog, printable
 from mem.site.clean import TAGS, attributes_of, clean, harmless, start_tag
 from mem.site.links import Linker
+from mem.site.margin import Margin
 from mem.site.redact import TAG, redact
-from mem.site.text import code_block, prose
+from mem.site.text import code_block
 
 _PLAIN = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
@@ -37,6 +39,7 @@ _ALERTS = {
     "Caution": "danger",
 }
 _RAW_TAG = re.compile(r"""<(/?)([a-zA-Z][a-zA-Z0-9-]*)([\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>|<""")
+_BLOCKS = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table"})
 _VOID = ("br", "hr", "img", "wbr")
 
 
@@ -56,18 +59,21 @@ class Node(NamedTuple):
         return " " if self.name in _BREAKS else "".join(child.text for child in self.children)
 
 
-def render(catalog: Catalog, page: Page, linker: Linker) -> tuple[str, list[Heading]]:
-    """The page's body, and the headings as they stand in it."""
+def render(
+    catalog: Catalog, page: Page, linker: Linker, findings: Sequence[Finding]
+) -> tuple[str, list[Heading], list[Finding]]:
+    """The page's body, the headings as they stand in it, and the findings with no place there."""
     document = catalog.kb.pages.document(page.path)
     source = mask(unix_returns(document.text))
     headings = catalog.headings(page)
     learnings = {i.start: i.number for i in document.numbered if holds_learnings(page.path)}
+    margin = Margin(findings, page.markers)
     writer = _Writer(
-        source, {h.start: headings[h.anchor] for h in page.headings}, learnings, linker
+        source, {h.start: headings[h.anchor] for h in page.headings}, learnings, linker, margin
     )
     body = writer.all(_parse(source, document.frontmatter.end)) + writer.footnotes()
     html = redact(clean(printable(body)))
-    return html, list(_outline(html))
+    return html, list(_outline(html)), margin.unplaced
 
 
 def _parse(source: str, base: int) -> list[Node]:
@@ -102,26 +108,42 @@ def _outline(html: str) -> Iterator[Heading]:
 
 class _Writer:
     def __init__(
-        self, source: str, headings: dict[int, Heading], learnings: dict[int, int], linker: Linker
+        self,
+        source: str,
+        headings: dict[int, Heading],
+        learnings: dict[int, int],
+        linker: Linker,
+        margin: Margin,
     ) -> None:
         self.source = source
         self.headings = headings  # by offset
         self.learnings = learnings  # their numbers, by offset
         self.linker = linker
+        self.margin = margin
         self.closed = {name.lower() for name in re.findall(r"</(\w+)", source)}
         self.in_link = False
         self.notes: dict[str, str] = {}
         self.cited: list[str] = []
 
     def all(self, nodes: list[Node]) -> str:
-        return "".join([self.one(node) for node in nodes])
+        return "".join([self.one(node) + self.findings_after(node) for node in nodes])
+
+    def findings_after(self, node: Node) -> str:
+        return self.margin.take(node.start, node.end) if node.name in _BLOCKS else ""
+
+    def item(self, node: Node) -> str:
+        return self.all(node.children) + self.margin.take(node.start, node.end)
 
     def one(self, node: Node) -> str:
         match node.name:
             case "Text":
-                return escape(node.value) if self.in_link else prose(node.value)
+                return (
+                    escape(node.value)
+                    if self.in_link
+                    else self.margin.prose(node.value, node.start, node.end)
+                )
             case "Code":
-                return self.code(node.value)
+                return self.code(node)
             case "Paragraph":
                 if explicit := EXPLICIT_ID.fullmatch(self.source[node.start : node.end].strip()):
                     return f'<span id="{explicit[1]}"></span>'
@@ -149,7 +171,7 @@ class _Writer:
             case "List":
                 return f'<ol start="{node.value}">\n{self.all(node.children)}</ol>\n'
             case "Item":
-                body = self.all(node.children)
+                body = self.item(node)
                 is_task = body.startswith(("<input", "<p><input"))
                 return ('<li class="mem-task">' if is_task else "<li>") + f"{body}</li>\n"
             case "TaskListMarker":
@@ -173,13 +195,16 @@ class _Writer:
     def learning(self, item: Node) -> str:
         """A list of its own, so that it shows the number it is cited by, even after a gap."""
         number = self.number(item)
-        return f'<ol start="{number}"><li id="{number}">{self.all(item.children)}</li></ol>\n'
+        return f'<ol start="{number}"><li id="{number}">{self.item(item)}</li></ol>\n'
 
-    def code(self, text: str) -> str:
-        code = f"<code>{escape(text)}</code>"
-        if self.in_link or not self.linker.names_page(text):
+    def code(self, node: Node) -> str:
+        code = f"<code>{escape(node.value)}</code>"
+        if self.in_link:
             return code
-        return f"{self.linker.anchor('code', text)}{code}</a>"
+        if self.linker.names_page(node.value):
+            return f"{self.linker.anchor('code', node.value)}{code}</a>"
+        href = self.linker.source_url(node.start, node.end)
+        return f'<a href="{escape(href)}">{code}</a>' if href else code
 
     def heading(self, node: Node) -> str:
         tag, children, alias = node.value["level"].lower(), node.children, ""

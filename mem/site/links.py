@@ -5,11 +5,13 @@ from html import escape
 from urllib.parse import quote
 
 from mem.kb.links import Target
-from mem.kb.page import Link, Page
+from mem.kb.page import Link, Page, Reference
 from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, url
 from mem.site.clean import start_tag
+from mem.site.host import Host
 from mem.site.redact import WITHHELD
+from mem.source.project import Source
 
 _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
 
@@ -17,7 +19,16 @@ _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
 class Linker:
     """`assets` is shared by all pages, so that each file is published once."""
 
-    def __init__(self, catalog: Catalog, page: Page, assets: dict[str, Asset | None]) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        page: Page,
+        assets: dict[str, Asset | None],
+        host: Host,
+        source: Source,
+    ) -> None:
+        self._host = host
+        self._source = source
         self._catalog = catalog
         self._page = page
         self._assets = assets
@@ -56,6 +67,21 @@ class Linker:
         """Whether inline code is the path of a page."""
         return code.lower().endswith((".md", ".markdown")) and self._resolve("code", code).exists
 
+    def source_url(self, start: int, end: int) -> str:
+        """Where the host shows the code that a stretch of the page names."""
+        if not self._host.pattern:
+            return ""
+        named = [r for r in self._page.references if start <= r.start < end]
+        named.sort(key=lambda reference: reference.kind != "symbol")  # it also gives the line
+        return next(filter(None, map(self._on_host, named)), "")
+
+    def _on_host(self, reference: Reference) -> str:
+        if reference.kind == "symbol":
+            home = self._source.symbols.home(reference, self._page)
+            return self._host.url(home.path, home.line) if home else ""
+        files = self._source.files_named(self._page, [reference])
+        return next(map(self._host.url, files), "")
+
     def _resolve(self, form: str, typed: str) -> Target:
         return self._catalog.kb.links.resolve(self._page.path, Link(form, typed, 0, 0))
 
@@ -73,8 +99,10 @@ class Linker:
             href = "" if here else url(self._address, catalog.addresses[target.path])
         elif asset := self._asset(target):
             href = self._use(asset)
-        else:
+        elif not target.exists or not (href := self._host.url(target.path)):
             return ""
+        elif line := re.search(r":(\d+)(?:-\d+)?$", typed):
+            return self._host.url(target.path, int(line[1][:9]))
         return f"{href}#{quote(anchor, safe='=:', errors='replace')}" if anchor else href
 
     def _asset(self, target: Target) -> Asset | None:

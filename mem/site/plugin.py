@@ -1,13 +1,16 @@
-"""Hands a finished `Site` to MkDocs, which adds Material's frame and search and writes the files.
+"""Hands a finished `Site` to MkDocs, which adds Material's frame and writes the files.
 
 MkDocs never sees a page's Markdown or frontmatter. Its templates escape nothing, so we do.
 """
 
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
-from material.plugins.search.plugin import SearchPlugin  # type: ignore[import-untyped]
+from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, get_plugin_logger
@@ -19,14 +22,22 @@ from mkdocs.theme import Theme
 from mem.errors import MemError
 from mem.kb.base import KnowledgeBase
 from mem.kb.cache import despite_damage
+from mem.kb.links import is_url
 from mem.kb.page import Heading
-from mem.site.content import Site, assemble
+from mem.site.catalog import url
+from mem.site.clean import start_tag
+from mem.site.content import Progress, Site, WebPage, assemble, silently
 from mem.site.nav import Entry
+from mem.site.settings import MERMAID, MERMAID_HASH, Settings
+from mem.site.text import DIAGRAM
 
+_STATIC = Path(__file__).with_name("static")
 _STYLE = "assets/stylesheets/mem.css"
-_SEARCH = "material/search"
-# Words within paths and identifiers are words too.
-_SEPARATOR = r"""[\s\-,:;!=\[\]()"'`/_.]+|&[lg]t;"""
+_SEARCH = "assets/javascripts/search.js"
+_DIAGRAMS = "assets/javascripts/diagrams.js"
+_VIEW_STYLE = "_views/views.css"
+# The theme's source maps, and the parts of its own search.
+_UNUSED = re.compile(r"assets/(?:.*\.map|javascripts/(?:lunr|workers)/.*)")
 _FEATURES = ["content.code.copy", "navigation.indexes", "navigation.prune"]
 _PALETTE = [
     {
@@ -44,29 +55,38 @@ _PALETTE = [
 class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """Publishes `site`; by default, the knowledge base in `docs_dir`."""
 
-    def __init__(self, site: Site | None = None) -> None:
+    def __init__(self, site: Site | None = None, progress: Progress = silently) -> None:
         self._given = site
+        self._progress = progress
 
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
-        self._site = self._given or _read(config.docs_dir)
-        self._pages = {_source(page.address): page for page in self._site.pages}
+        site = self._site = self._given or _read(config.docs_dir)
+        self._pages = {_source(page.address): page for page in site.pages}
+        self._written = self._progress(site.pages, "Writing pages")
         config.use_directory_urls = False
-        config.nav = [_nav_item(entry) for entry in self._site.navigation]
+        config.nav = _navigation(site, config.nav)
         config.extra_css.insert(0, _STYLE)
-        _set_theme(config)
-        if _SEARCH not in config.plugins:
-            search = SearchPlugin()
-            search.load_config({"separator": _SEPARATOR})
-            config.plugins[_SEARCH] = search
-            search.on_config(config)
+        config.extra_javascript.insert(0, _SEARCH)
+        config.update({key: text for key, text in site.settings.mkdocs.items() if not config[key]})
+        _set_theme(config, site.settings)
+        if stock_search := config.plugins.get("material/search"):
+            stock_search.config.enabled = False
         return config
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> Environment:
+        # The theme's indentation would be half of every page.
+        env.trim_blocks = env.lstrip_blocks = True
+        return env
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         """Of what MkDocs found in `docs_dir`, only what `mkdocs.yml` names is kept."""
         named = {*config.extra_css, *map(str, config.extra_javascript)}
         named |= {config.theme.get("logo"), config.theme.get("favicon")}
+        named -= {asset.address for asset in self._site.assets}
         kept = [f for f in files if f.src_dir != config.docs_dir or f.src_uri in named]
-        kept.append(_file(config, _STYLE, _STYLE, Path(__file__).with_name("mem.css")))
+        kept = [file for file in kept if not _UNUSED.fullmatch(file.src_uri)]
+        for address in (_STYLE, _SEARCH, _DIAGRAMS):
+            kept.append(_file(config, address, address, _STATIC / posixpath.basename(address)))
         kept += (_file(config, a.address, a.address, a.content) for a in self._site.assets)
         kept += (_file(config, name, page.address, b"") for name, page in self._pages.items())
         return Files(kept)
@@ -78,9 +98,36 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if ours is None:
             return html
         # Without `meta`, the theme would undo the escapes for the window's title.
-        page.meta = {"title": escape(ours.title), "search": {"exclude": not ours.source}}
+        page.meta = {"title": escape(ours.title), "hide": ["toc"] if ours.is_view else []}
         page.toc = _table_of_contents(ours.headings)
         return ours.html
+
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        ours = self._pages.get(page.file.src_uri)
+        if ours is None:
+            return output
+        next(self._written, None)
+        head = "".join(_head(ours, self._site.settings.mermaid))
+        return output.replace("</head>", f"{head}</head>", 1)
+
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        next(self._written, None)  # ends the bar
+
+
+def _head(page: WebPage, mermaid: str) -> Iterator[str]:
+    """The styles and scripts that only some pages need."""
+
+    def script(address: str, data: dict[str, str]) -> str:
+        attributes = {"defer": "", "src": url(page.address, address)} | data
+        return f"{start_tag('script', attributes)}</script>"
+
+    if page.is_view:
+        yield start_tag("link", {"rel": "stylesheet", "href": url(page.address, _VIEW_STYLE)})
+    yield from (script(address, {}) for address in page.scripts)
+    if mermaid == MERMAID and DIAGRAM in page.html:
+        yield script(_DIAGRAMS, {"data-source": MERMAID, "data-hash": MERMAID_HASH})
+    elif mermaid and DIAGRAM in page.html:
+        yield script(_DIAGRAMS, {"data-source": url(page.address, mermaid)})
 
 
 def _read(folder: str) -> Site:
@@ -94,13 +141,19 @@ def _read(folder: str) -> Site:
     return site
 
 
-def _set_theme(config: MkDocsConfig) -> None:
+def _set_theme(config: MkDocsConfig, settings: Settings) -> None:
     if config.theme.name != "material":
         config.theme = Theme("material")
     theme = config.theme
-    theme["font"] = False  # they would come from Google
-    theme["features"] = theme.get("features") or _FEATURES
-    theme["palette"] = theme.get("palette") or _PALETTE
+    theme.update(settings.theme)
+    if theme["font"] == Theme("material")["font"]:
+        theme["font"] = False  # nobody asked for them, and they would come from Google
+    theme["features"] = [*(theme.get("features") or _FEATURES), *settings.features]
+    theme["palette"] = theme.get("palette") or [mode | settings.colours for mode in _PALETTE]
+    language = f"partials/languages/{theme['language']}.html"
+    if not any(Path(folder, language).is_file() for folder in theme.dirs):
+        message = f"the site's theme has no language `{theme['language']}`"
+        raise MemError("bad-config", message, "set `site.mkdocs.theme.language` to one like `de`")
     if not config.site_url:
         theme.static_templates.discard("404.html")  # it cannot do with relative links
 
@@ -121,6 +174,24 @@ def _file(config: MkDocsConfig, name: str, address: str, content: Path | bytes) 
     return file
 
 
+def _navigation(site: Site, own: Any) -> list[Any]:
+    views = [{"Views": [*map(_nav_item, site.views)]}] if site.views else []
+    if own:
+        sources = {page.source: _source(page.address) for page in site.pages if page.source}
+        return [*(_published(own, sources) or ()), *views]
+    home, *others = map(_nav_item, site.navigation)
+    return [home, *views, *others]
+
+
+def _published(item: Any, sources: dict[str, str]) -> Any:
+    """A project's own `nav`, less the entries and sections that lead to no published page."""
+    if isinstance(item, dict):
+        return {title: to for title, child in item.items() if (to := _published(child, sources))}
+    if isinstance(item, list):
+        return [kept for child in item if (kept := _published(child, sources))]
+    return item if is_url(item) or item.startswith("/") else sources.get(posixpath.normpath(item))
+
+
 def _nav_item(entry: Entry) -> dict[str, Any]:
     title, source = escape(entry.title), _source(entry.address)
     # Bare, a folder's `index.md` would be taken for that of the section around it.
@@ -129,7 +200,7 @@ def _nav_item(entry: Entry) -> dict[str, Any]:
     return {title: source}
 
 
-def _table_of_contents(headings: list[Heading]) -> TableOfContents:
+def _table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
     # The theme shows only what lies below a leading `h1`, so later ones must count as sections.
     root = AnchorLink("", "", 0)
     path = [root]

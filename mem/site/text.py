@@ -10,6 +10,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+DIAGRAM = '<div class="highlight mem-diagram">'
 _BARE_URL = re.compile(r"(?<![A-Za-z0-9/@.])(?:https?://|www\.)\w[^\s<>\"，。、；：（）「」]*")
 _FORMATTER = HtmlFormatter(nowrap=True)
 # Some lexers take quadratic time, and nobody reads a dump for its colours.
@@ -41,7 +42,8 @@ def code_block(code: str, info: str) -> str:
     language = re.split(r"[\s,{:]", info.strip().lower())[0]
     lexer = _lexer(language) if language and len(code) <= _MAX_HIGHLIGHTED else None
     body = pygments.highlight(code, lexer, _FORMATTER) if lexer else escape(code)
-    return f'<div class="highlight"><pre><code>{body}</code></pre></div>\n'
+    look = DIAGRAM if language == "mermaid" else '<div class="highlight">'
+    return f"{look}<pre><code>{body}</code></pre></div>\n"
 
 
 @cache

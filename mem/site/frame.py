@@ -1,0 +1,108 @@
+"""What stands around a page's own words: how far to trust it, and what leads to it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from mem.kb.page import Page
+from mem.kb.secrets import mask
+from mem.lint.context import Context
+from mem.lint.finding import Finding
+from mem.site.catalog import Catalog, printable, url
+from mem.site.findings import notes
+from mem.site.host import Host
+from mem.site.views import tag_url
+
+MAX_BACKLINKS = 30
+_TITLE = re.compile(r"(?:<span[^>]*></span>|\s)*<h1.*?</h1>", re.DOTALL)
+
+
+class Frame:
+    def __init__(self, catalog: Catalog, context: Context, host: Host) -> None:
+        self._catalog = catalog
+        self._context = context
+        self._host = host
+        self._titles = {path: escape(catalog.title(page)) for path, page in catalog.pages.items()}
+        self._backlinks: dict[str, list[str]] = defaultdict(list)
+        links = catalog.kb.links
+        # A page that speaks of this one says more than an index that lists it.
+        for page in sorted(catalog.pages.values(), key=lambda p: (p.is_retired, p.role != "page")):
+            for path in {links.page_at(target) for _, target in links.of(page)}:
+                if path and path != page.path:
+                    self._backlinks[path].append(page.path)
+
+    def around(self, page: Page, body: str, findings: Sequence[Finding]) -> str:
+        """`findings` are those that have no place in the body."""
+        if found := _TITLE.match(body):
+            title, body = found[0], body[found.end() :]
+        else:
+            title = "" if "<h1" in body else f"<h1>{self._titles[page.path]}</h1>"
+        facts = " ".join(self._facts(page))
+        header = f'<p class="mem-facts">{facts}</p>' if facts else ""
+        return f"{self._banner(page)}{title}{header}{notes(findings)}{body}{self._footer(page)}"
+
+    def _link(self, page: Page, path: str) -> str:
+        addresses = self._catalog.addresses
+        return f'<a href="{url(addresses[page.path], addresses[path])}">{self._titles[path]}</a>'
+
+    def _banner(self, page: Page) -> str:
+        catalog = self._catalog
+        chain = catalog.kb.successors(page)
+        if newer := [path for path in chain if path in catalog.pages]:
+            text = f"<b>Superseded</b> by {self._link(page, newer[0])}"
+            text += f", and since by {self._link(page, newer[-1])}." if newer[1:] else "."
+        elif chain or page.is_retired:
+            state = "Archived" if page.stage == "archive" else page.status.name
+            home = url(catalog.addresses[page.path], catalog.addresses[catalog.root])
+            text = f"<b>{'Superseded' if chain else escape(state)}.</b> This page no longer holds. "
+            text += f'<a href="{home}">See the current pages</a>.'
+        else:
+            return ""
+        return f'<p class="mem-banner">{text}</p>'
+
+    def _facts(self, page: Page) -> Iterator[str]:
+        status = page.status
+        # An unknown status is free text, which may go on to name a withheld page.
+        name = status.name or (status.text if re.fullmatch(r"\w+(?:[ -]\w+)?", status.text) else "")
+        if name:
+            look = "retired" if page.is_retired else status.state or "other"
+            yield f'<span class="mem-status mem-status-{look}">{_text(name)}</span>'
+        for label, day in (("Changed", self._changed(page)), ("Verified", page.verified)):
+            if day:
+                yield f"<span>{label} <time>{day}</time></span>"
+        for tag in page.fields.get("tags", ()):
+            if mask(tag) == tag:
+                address, mark, anchor = tag_url(tag).partition("#")
+                href = url(self._catalog.addresses[page.path], address) + mark + anchor
+                yield f'<a class="mem-page-tag" href="{escape(href)}">{_text(tag)}</a>'
+
+    def _changed(self, page: Page) -> str:
+        repository = self._catalog.kb.tree.repository
+        if repository and repository.shallow:  # every file looks as new as the clone
+            return page.updated
+        return self._context.last_touched(page._replace(verified=""))
+
+    def _footer(self, page: Page) -> str:
+        sources = self._backlinks[page.path]
+        backlinks = [self._link(page, path) for path in sources[:MAX_BACKLINKS]]
+        if more := len(sources) - len(backlinks):
+            backlinks.append(f"and {more:,} more")
+        listed = [reference for reference in page.references if reference.kind == "file"]
+        files = [
+            f'<a href="{escape(href)}"><code>{_text(path)}</code></a>'
+            for path in self._context.source.files_named(page, listed)
+            if (href := self._host.url(path))
+        ]
+        return _list("mem-sources", "Files", files) + _list(
+            "mem-backlinks", "Linked from", backlinks
+        )
+
+
+def _list(look: str, title: str, items: list[str]) -> str:
+    rows = "".join(f"<li>{item}</li>" for item in items)
+    return rows and f'<nav class="mem-footer {look}"><b>{title}</b><ul>{rows}</ul></nav>'
+
+
+def _text(text: str) -> str:
+    return escape(printable(mask(text)))

@@ -1,0 +1,69 @@
+"""The `site` settings of a knowledge base.
+
+Only the keys that the schema lists are read. MkDocs' others can run code (`hooks`, `plugins`,
+`markdown_extensions`, `theme.custom_dir`) or write elsewhere (`site_dir`).
+"""
+
+from html import escape
+from typing import NamedTuple
+from urllib.parse import quote
+
+from mem.errors import MemError
+from mem.kb.base import KnowledgeBase
+from mem.kb.links import join
+from mem.kb.secrets import mask
+from mem.site.assets import Asset, is_image, publish
+from mem.site.catalog import Catalog, printable
+
+MERMAID = "https://cdn.jsdelivr.net/npm/mermaid@11.12.0/dist/mermaid.min.js"
+MERMAID_HASH = "sha384-o+g/BxPwhi0C3RK7oQBxQuNimeafQ3GE/ST4iT2BxVI4Wzt60SH4pq9iXVYujjaS"
+_OWN_MERMAID = "assets/javascripts/mermaid.js"
+
+
+class Settings(NamedTuple):
+    name: str
+    mermaid: str  # a URL, an address, or empty
+    mkdocs: dict[str, str]  # escaped, since the theme prints them as they are
+    theme: dict[str, str]
+    features: list[str]
+    colours: dict[str, str]
+    assets: list[Asset]
+
+
+def read(catalog: Catalog) -> Settings:
+    kb = catalog.kb
+    name = kb.config["site.name"] or kb.config.stated.get("project_id") or kb.tree.root.name
+    texts = _stated(kb, "", "site_url", "site_description", "site_author", "copyright")
+    theme = _stated(kb, "theme.", "language")
+    assets = []
+    for key, path in _stated(kb, "theme.", "logo", "favicon").items():
+        image = publish(catalog, join(kb.prefix, path)) if is_image(path) else None
+        if image is None or image.inline:
+            raise _unfit(kb, f"mkdocs.theme.{key}", path, "an image")
+        theme[key] = quote(image.address)
+        assets.append(image)
+    mermaid = kb.config["site.mermaid"]
+    if isinstance(mermaid, str):
+        real = catalog.real_path(join(kb.prefix, mermaid))
+        if not real or not real.endswith(".js") or not kb.tree.has_file(real):
+            raise _unfit(kb, "mermaid", mermaid, "a script")
+        assets.append(Asset(_OWN_MERMAID, kb.tree.root / real))
+    return Settings(
+        printable(mask(str(name))),
+        {True: MERMAID, False: ""}.get(mermaid, _OWN_MERMAID),
+        {key: escape(printable(mask(text))) for key, text in texts.items()},
+        theme,
+        kb.config.texts("site.mkdocs.theme.features"),
+        _stated(kb, "theme.palette.", "primary", "accent"),
+        assets,
+    )
+
+
+def _stated(kb: KnowledgeBase, group: str, *keys: str) -> dict[str, str]:
+    return {key: value for key in keys if (value := kb.config[f"site.mkdocs.{group}{key}"])}
+
+
+def _unfit(kb: KnowledgeBase, key: str, path: str, kind: str) -> MemError:
+    message = f"{kb.config.path}: `site.{key}` names {path}, which is not {kind} to publish"
+    hint = "give a path from the knowledge base's folder, to a file that is not ignored or withheld"
+    return MemError("bad-config", message, hint)
