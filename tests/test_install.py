@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 from pathlib import Path
 
@@ -11,7 +12,8 @@ CONFIG, WORKFLOW, PIPELINE = (
     ".github/workflows/mem.yml",
     ".gitlab-ci.yml",
 )
-FILES = {"pre-commit": CONFIG, "github": WORKFLOW, "gitlab": PIPELINE}
+PAGES = ".github/workflows/mem-pages.yml"
+FILES = {"pre-commit": CONFIG, "github": WORKFLOW, "gitlab": PIPELINE, "github-pages": PAGES}
 URL = "https://example.com/mem.git"
 SOURCE = ("--source", f"{URL}@v1")
 HOOK = f"- repo: {URL}\n  rev: v1\n  hooks:\n    - id: mem-lint\n"
@@ -115,6 +117,37 @@ def test_the_github_job_has_full_history_and_quotes_the_folder(project):
 def test_another_workflow_that_lints_is_enough(project):
     project.write({".github/workflows/ci.yaml": "jobs: {a: {steps: [run: mem lint]}}\n"})
     assert project.mem("install", "github").out == "unchanged .github/workflows/ci.yaml\n"
+
+
+def test_the_pages_job_builds_what_it_uploads_and_says_what_becomes_public(project, tmp_path):
+    seen_by = "---\nvisibility: {}\n---\n# Page\n".format
+    pages = {"a.md": "# A\n", "b.md": seen_by("human-only"), "c.md": seen_by("private")}
+    project.write({f"my notes/{name}": text for name, text in pages.items()})
+    said = project.mem("install", "github-pages", "--kb", "my notes", *SOURCE).err
+    for fact in ("makes 2 pages public", "human-only pages (1 now)", "Withheld: 1 page"):
+        assert fact in said
+    job = yaml.safe_load(project.read(PAGES))["jobs"]["mem-pages"]
+    checkout, _, _, build, upload, deploy = job["steps"]
+    assert checkout["with"] == {"fetch-depth": 0}
+    assert job["permissions"] == {"contents": "read", "pages": "write", "id-token": "write"}
+    assert deploy["uses"].startswith("actions/deploy-pages@")
+    runner = os.environ | {"RUNNER_TEMP": str(tmp_path)}
+    subprocess.run(build["run"], shell=True, cwd=project.root, env=runner, check=True)
+    site = Path(upload["with"]["path"].replace("${{ runner.temp }}", str(tmp_path)))
+    assert {path.name for path in site.glob("?.html")} == {"a.html", "b.html"}
+
+
+def test_the_pages_job_keeps_other_jobs_and_names_one_that_deploys_too(project):
+    before = "# Ours\non: push\njobs:\n  a:\n    steps: [uses: actions/deploy-pages@v4]\n"
+    result = project.write({PAGES: before}).mem("install", "github-pages")
+    assert project.read(PAGES).startswith(f"{before}  mem-pages:\n")
+    assert "mem-pages.yml deploys to Pages too" in result.err
+
+
+@pytest.mark.parametrize("target", ["github", "github-pages"])
+def test_a_folder_that_github_would_evaluate_is_refused(project, target):
+    project.write({"${{ x }}/a.md": "# A\n"})
+    assert project.refusal("install", target, "--kb", "${{ x }}") == "unsafe-edit"
 
 
 def test_the_gitlab_job_joins_a_pipeline_and_writes_its_report(project):

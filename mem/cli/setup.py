@@ -53,14 +53,15 @@ def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> N
 @dry_run_option
 @json_option
 def install(target: str, source: str | None, dry_run: bool, as_json: bool) -> None:
-    """Run `mem lint` before each commit, or in CI.
+    """Run `mem lint` before each commit or in CI, or publish the site.
 
-    TARGET is pre-commit, github or gitlab. Other hooks, jobs and comments stay as they are.
+    TARGET is pre-commit, github, gitlab or github-pages. Other hooks, jobs and comments stay.
 
     \b
     Examples:
       mem install pre-commit
       mem install github --kb docs
+      mem install github-pages --dry-run
     """
     from mem.agents.install import plan_install
 

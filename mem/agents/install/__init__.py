@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from mem.agents.install import checks
+from mem.agents.install import checks, pages
 from mem.agents.install.checks import Setup
 from mem.agents.install.source import installed_source, parse_source
 from mem.errors import MemError
@@ -17,6 +17,7 @@ TARGETS: dict[str, Callable[[Setup], Plan]] = {
     "pre-commit": checks.pre_commit,
     "github": checks.github,
     "gitlab": checks.gitlab,
+    "github-pages": pages.github_pages,
 }
 
 
@@ -28,15 +29,16 @@ def plan_install(target: str, given_kb: str | None, source: str | None, start: P
     if not repository:
         raise MemError("no-git", f"{start} is not in a git repository", "run `git init` first")
     origin = parse_source(source, start) if source else installed_source()
-    options = _kb_options(given_kb or os.environ.get("MEM_KB"), start, repository.root)
-    plan = TARGETS[target](Setup(repository.root, options or [], origin))
-    if options is None:
+    named, root = given_kb or os.environ.get("MEM_KB"), repository.root
+    kb = _find_kb(named, start, root)
+    options = ["--kb", kb.relative_to(root).as_posix()] if kb and (named or start != root) else []
+    plan = TARGETS[target](Setup(root, kb, options, origin))
+    if kb is None:
         plan.notes.append("the check fails until there is a knowledge base: run `mem init`")
     return plan
 
 
-def _kb_options(named: str | None, start: Path, root: Path) -> list[str] | None:
-    """What `mem lint`, run from `root`, needs to find the knowledge base. None if there is none."""
+def _find_kb(named: str | None, start: Path, root: Path) -> Path | None:
     try:
         kb, _ = discover(named, start)
     except MemError as error:
@@ -45,4 +47,4 @@ def _kb_options(named: str | None, start: Path, root: Path) -> list[str] | None:
         return None
     if not kb.is_relative_to(root):
         raise MemError("no-kb", f"{kb} is outside the repository {root}")
-    return ["--kb", kb.relative_to(root).as_posix()] if named or start != root else []
+    return kb

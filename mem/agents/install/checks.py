@@ -62,12 +62,14 @@ mem-lint:
     reports:
       codequality: {report}
 """
+_LINTS = r"\bmem (?:--kb[ =]\S+ )?lint\b"
 _GITLAB_REPORT = "gl-code-quality-report.json"
 
 
 class Setup(NamedTuple):
     root: Path  # the repository's
-    kb_options: list[str]
+    kb: Path | None
+    kb_options: list[str]  # what `mem`, run from `root`, needs to find `kb`
     source: Source | None
 
 
@@ -81,7 +83,7 @@ def pre_commit(setup: Setup) -> Plan:
         hook = _REMOTE_HOOK.format(url=scalar(url), revision=scalar(revision or "HEAD"))
         if not revision:
             notes.append("`rev` is HEAD: pin it with `pre-commit autoupdate`")
-        notes += _source_notes(setup.source)
+        notes += source_notes(setup.source)
     else:
         hook = _LOCAL_HOOK
         notes.append("the hook runs the `mem` on PATH; with `--source URL` it installs its own")
@@ -91,35 +93,30 @@ def pre_commit(setup: Setup) -> Plan:
 
 
 def github(setup: Setup) -> Plan:
-    for path in sorted(setup.root.glob(".github/workflows/*.y*ml")):
-        try:
-            if _runs_lint(files.decode(files.read_bytes(path))[0]):
-                return _installed(setup, path)
-        except Unreadable:
-            continue
-    job = _GITHUB_JOB.format(install=_install(setup), lint=scalar(_lint(setup, "github")))
-    if "${{" in job:
-        raise Refused("unsafe-edit", "GitHub would evaluate the `${{` in --kb or --source")
+    if path := workflow_that(setup, _LINTS):
+        return _installed(setup, path)
+    refuse_expressions(setup)
+    job = _GITHUB_JOB.format(install=install_step(setup), lint=scalar(_lint(setup, "github")))
     file = TextFile.read(setup.root, ".github/workflows/mem.yml")
     write = append(file._replace(text=file.text or _WORKFLOW), "jobs", job)
-    return Plan(setup.root, file.path, [write], _source_notes(setup.source))
+    return Plan(setup.root, file.path, [write], source_notes(setup.source))
 
 
 def gitlab(setup: Setup) -> Plan:
     file = TextFile.read(setup.root, ".gitlab-ci.yml")
-    if _runs_lint(file.text):
+    if _says(file.text, _LINTS):
         return _installed(setup, file.path)
 
     def job(stage: str) -> str:
         lint = scalar(f"{_lint(setup, 'gitlab')} > {_GITLAB_REPORT}")
-        install = _install(setup)
+        install = install_step(setup)
         return _GITLAB_JOB.format(stage=stage, install=install, lint=lint, report=_GITLAB_REPORT)
 
     # GitLab rejects the whole pipeline when a job names a stage that `stages` leaves out.
     stages = settings(file, job("test")).get("stages")
     named = [name for name in stages or () if isinstance(name, str) and name[:1] != "."]
     stage = "test" if not named or "test" in named else scalar(named[0])
-    return Plan(setup.root, file.path, [append(file, "", job(stage))], _source_notes(setup.source))
+    return Plan(setup.root, file.path, [append(file, "", job(stage))], source_notes(setup.source))
 
 
 def _says(text: str, pattern: str) -> bool:
@@ -127,8 +124,21 @@ def _says(text: str, pattern: str) -> bool:
     return bool(re.search(rf"(?m)^[^#\n]*{pattern}", text))
 
 
-def _runs_lint(text: str) -> bool:
-    return _says(text, r"\bmem (?:--kb[ =]\S+ )?lint\b")
+def workflow_that(setup: Setup, *patterns: str) -> Path | None:
+    """The first GitHub workflow in which every pattern occurs."""
+    for path in sorted(setup.root.glob(".github/workflows/*.y*ml")):
+        try:
+            text = files.decode(files.read_bytes(path))[0]
+        except Unreadable:
+            continue
+        if all(_says(text, pattern) for pattern in patterns):
+            return path
+    return None
+
+
+def refuse_expressions(setup: Setup) -> None:
+    if any("${{" in text for text in (*setup.kb_options, *(setup.source or ()))):
+        raise Refused("unsafe-edit", "GitHub would evaluate the `${{` in --kb or --source")
 
 
 def _installed(setup: Setup, path: Path) -> Plan:
@@ -136,7 +146,7 @@ def _installed(setup: Setup, path: Path) -> Plan:
     return Plan(setup.root, path, [], [note])
 
 
-def _install(setup: Setup) -> str:
+def install_step(setup: Setup) -> str:
     requirement = setup.source.requirement if setup.source else DISTRIBUTION
     return scalar(shlex.join(["pip", "install", requirement]))
 
@@ -145,7 +155,7 @@ def _lint(setup: Setup, output: str) -> str:
     return shlex.join(["mem", "lint", *setup.kb_options, "--format", output])
 
 
-def _source_notes(source: Source | None) -> list[str]:
+def source_notes(source: Source | None) -> list[str]:
     if not source:
         return [
             f"the job runs `pip install {DISTRIBUTION}`, but {DISTRIBUTION} is not published on "
