@@ -15,6 +15,14 @@ from pathlib import Path
 from textwrap import dedent
 
 MARK = ".git/mem-demo"
+SECTIONS = (
+    "Context",
+    "Decision",
+    "Rationale",
+    "Alternatives Considered",
+    "Consequences",
+    "Follow-up",
+)
 
 
 def ago(days: int) -> date:
@@ -23,6 +31,19 @@ def ago(days: int) -> date:
 
 SQLITE = f"decisions/{ago(240)}-store-orders-in-sqlite.md"
 POSTGRES = f"decisions/{ago(75)}-move-orders-to-postgresql.md"
+
+POOL = f"decisions/{ago(30)}-pool-connections-in-pgbouncer.md"
+FILES = f"decisions/{ago(400)}-keep-orders-in-json-files.md"
+
+
+def decision(title: str, fields: str, *texts: str) -> str:
+    sections = (f"\n## {name}\n{text}\n" for name, text in zip(SECTIONS, texts, strict=True))
+    return f"---\n{fields}\n---\n# {title}\n{''.join(sections)}"
+
+
+def task(title: str, fields: str, goal: str) -> str:
+    return f"---\n{fields}\n---\n# {title}\n\n## Goal\n{goal}\n"
+
 
 SOURCE = {
     "pyproject.toml": """
@@ -35,8 +56,16 @@ SOURCE = {
         pythonpath = ["src"]
         """,
     "src/shop/cart.py": """
+        CART_TTL_MINUTES = 30
+
+
         def total_cents(lines):
             return sum(price * quantity for price, quantity in lines)
+
+
+        def apply_coupon(total, coupon):
+            saving = total * coupon.percent // 100
+            return max(total - saving, 0)
         """,
     "src/shop/billing.py": """
         from shop.cart import total_cents
@@ -55,70 +84,98 @@ FIRST_PAGES = {
         [checkout](checkout.md#charging), and each order is charged once.
         """,
     "MEM/architecture/checkout.md": """
+        ---
+        tags: [payments, cart]
+        ---
         # Checkout
 
         How a cart becomes a paid order.
 
+        ## The cart
+
+        `apply_coupon()` takes a coupon off the total, in [cents](../conventions/coding-style.md).
+        An idle cart expires: `CART_TTL_MINUTES` is 30.
+
         ## Charging
 
-        [The billing module](../../src/shop/billing.py) charges the cart's total. The order's id is
-        the idempotency key, so a retry cannot charge twice.
+        `src/shop/billing.py` charges the cart's total. The order's id is the
+        [idempotency key](../glossary/terms.md), so a retry cannot charge twice.
+
+        > Unverified: the gateway remembers a key for a day.
         """,
     "MEM/conventions/coding-style.md": """
         # Coding style
 
         Money is a whole number of cents, because floats lose them in sums.
         """,
-    f"MEM/{SQLITE}": """
-        ---
-        status: Accepted
-        ---
-        # Store orders in SQLite
+    "MEM/glossary/terms.md": """
+        # Terms
 
-        ## Context
-        The shop runs on one machine and takes a few orders an hour.
-
-        ## Decision
-        Keep orders in one SQLite file.
-
-        ## Rationale
-        There is no server to run.
-
-        ## Alternatives Considered
-        PostgreSQL, which is more than the shop needs.
-
-        ## Consequences
-        Only one order can be written at a time.
-
-        ## Follow-up
-        Look again when the shop needs a second machine.
+        - **Cart**: the books that a customer has chosen and not yet paid for.
+        - **Gateway**: the service that charges cards.
+        - **Idempotency key**: an id that makes a repeated charge count once.
+        - **Order**: a cart that has been through checkout.
         """,
+    f"MEM/{FILES}": decision(
+        "Keep orders in JSON files",
+        f"status: Superseded\nsuperseded_by: {SQLITE}\ntags: [database]",
+        "The shop is a prototype.",
+        "Write each order to a file of its own.",
+        "There is nothing to set up.",
+        "SQLite, which needs a schema that is not settled.",
+        "Finding an order means reading every file.",
+        "Look again before the shop opens.",
+    ),
+    f"MEM/{SQLITE}": decision(
+        "Store orders in SQLite",
+        f"status: Accepted\nsupersedes: {FILES}\ntags: [database]",
+        "The shop runs on one machine and takes a few orders an hour.",
+        "Keep orders in one SQLite file.",
+        "There is no server to run.",
+        "PostgreSQL, which is more than the shop needs.",
+        "Only one order can be written at a time.",
+        "Look again when the shop needs a second machine.",
+    ),
 }
 
 LATER_PAGES = {
-    f"MEM/{POSTGRES}": """
+    f"MEM/{POSTGRES}": decision(
+        "Move orders to PostgreSQL",
+        f"status: Accepted\nsupersedes: {SQLITE}\ntags: [database]\nworkstream: scaling",
+        "The shop now runs on two machines, which cannot share a file.",
+        "Keep orders in PostgreSQL.",
+        "Both machines can write at once.",
+        "One writer behind a queue, which is one more thing to fail.",
+        "Tests need a database.",
+        "Watch the [connection pool](../troubleshooting/current/out-of-connections.md).",
+    ),
+    f"MEM/logs/{ago(75)}.md": f"""
+        # {ago(75)}
+
+        - [Moved orders to PostgreSQL](../{POSTGRES}).
+        - Found why [totals were a cent short](../troubleshooting/done/cent-short.md).
+        """,
+    "MEM/troubleshooting/done/cent-short.md": """
         ---
-        status: Accepted
+        status: Resolved
+        tags: [cart]
         ---
-        # Move orders to PostgreSQL
+        # Totals are a cent short
+
+        ## Symptom
+        `AmountMismatch: expected 2997, got 2996`
 
         ## Context
-        The shop now runs on two machines, which cannot share a file.
+        Carts with three or more books.
 
-        ## Decision
-        Keep orders in PostgreSQL.
+        ## Cause
+        Prices were summed as floats.
 
-        ## Rationale
-        Both machines can write at once.
+        ## Solution
+        Sum [whole cents](../../conventions/coding-style.md).
 
-        ## Alternatives Considered
-        One writer behind a queue, which is one more thing to fail.
-
-        ## Consequences
-        Tests need a database.
-
-        ## Follow-up
-        Watch the size of the connection pool.
+        ## Related files
+        - `src/shop/cart.py`
         """,
     "MEM/tasks/index.md": """
         # Tasks
@@ -128,37 +185,71 @@ LATER_PAGES = {
         - [Add gift cards](current/add-gift-cards.md)
         - [Retry failed charges](current/retry-failed-charges.md)
         """,
-    "MEM/tasks/current/add-gift-cards.md": """
-        ---
-        status: Open
-        ---
-        # Add gift cards
-
-        ## Goal
-        A customer can pay for part of an order with a gift card.
-        """,
-    "MEM/tasks/current/retry-failed-charges.md": """
-        ---
-        status: Open
-        ---
-        # Retry failed charges
-
-        ## Goal
-        A charge that times out is tried again, up to three times.
-        """,
+    "MEM/tasks/current/add-gift-cards.md": task(
+        "Add gift cards",
+        "status: Open\ntags: [payments, cart]",
+        "At [checkout](../../architecture/checkout.md), a gift card pays for part of an order.",
+    ),
+    "MEM/tasks/current/retry-failed-charges.md": task(
+        "Retry failed charges",
+        "status: Open\ntags: [payments]",
+        "A charge that times out is tried again, up to three times.",
+    ),
     "MEM/troubleshooting/index.md": """
         # Troubleshooting
 
         ## Recurring
 
         - [Checkout runs out of connections](current/out-of-connections.md)
+
+        ## Resolved
+
+        - [Totals are a cent short](done/cent-short.md)
         """,
 }
 
+RECENT_TASKS = """- [Send receipts by email](current/send-receipts.md)
+
+## In progress
+
+- [Try PgBouncer on staging](current/try-pgbouncer.md)
+
+## Blocked
+
+- [Add a third machine](current/add-a-third-machine.md)
+"""
+
 RECENT_PAGES = {
+    f"MEM/{POOL}": decision(
+        "Pool connections in PgBouncer",
+        "status: Proposed\ntags: [database]\nworkstream: scaling",
+        "Deploys [run out of connections](../troubleshooting/current/out-of-connections.md).",
+        "Put PgBouncer between the shop and the database.",
+        "The number of connections no longer grows with the machines.",
+        "Smaller pools, which slow checkout down at busy times.",
+        "There is one more service to run.",
+        "[Try it on staging](../tasks/current/try-pgbouncer.md).",
+    ),
+    "MEM/tasks/current/try-pgbouncer.md": task(
+        "Try PgBouncer on staging",
+        "status: In progress\npriority: 1\ntags: [database]\nworkstream: scaling",
+        "A deploy under load stays within the database's connections.",
+    ),
+    "MEM/tasks/current/add-a-third-machine.md": task(
+        "Add a third machine",
+        "status: Blocked\ndepends_on: [try-pgbouncer]\nworkstream: scaling",
+        "The shop stays up while one machine is down.",
+    ),
+    "MEM/tasks/current/send-receipts.md": task(
+        "Send receipts by email",
+        "status: Open\npriority: 3\ntags: [payments]",
+        "`src/shop/payments.py` sends one after [checkout](../../architecture/checkout.md).",
+    ),
     "MEM/troubleshooting/current/out-of-connections.md": """
         ---
         status: Recurring
+        tags: [database]
+        workstream: scaling
         ---
         # Checkout runs out of connections
 
@@ -178,15 +269,19 @@ RECENT_PAGES = {
         - [payments.py](../../../src/shop/payments.py)
         """,
     "MEM/docs/refunds.md": """
+        ---
+        tags: [payments]
+        ---
         # Refunds
 
-        A refund goes back to the card that paid, within 30 days of the order.
+        A refund goes back to the card that paid, within 30 days of the order. It undoes a
+        [charge](../architecture/checkout.md#charging), by the [returns policy](returns.md).
         """,
     f"MEM/logs/{ago(2)}.md": f"""
         # {ago(2)}
 
         - Renamed the billing module to payments.
-        - Failed charges are now retried.
+        - [Failed charges](../tasks/current/retry-failed-charges.md) are now retried.
         """,
 }
 
@@ -227,18 +322,24 @@ def main(root: Path) -> None:
     edit("MEM/MEM.project.md", ", if it needs one.", ": it runs from its source.")
     write(FIRST_PAGES)
     index("- [Checkout](architecture/checkout.md): how a cart becomes a paid order.")
-    index("", "## Decisions", "", f"- [Store orders in SQLite]({SQLITE})")
+    index("- [Terms](glossary/terms.md): the shop's own words.")
+    index("", "## Decisions", "", f"- [Keep orders in JSON files]({FILES})")
+    index(f"- [Store orders in SQLite]({SQLITE})")
     commit(120, "Start the project's memory")
 
     write(LATER_PAGES)
     index(f"- [Move orders to PostgreSQL]({POSTGRES})")
-    edit(f"MEM/{SQLITE}", "Accepted", "Superseded")
+    edit(f"MEM/{SQLITE}", "Accepted", f"Superseded\nsuperseded_by: {POSTGRES}")
     commit(75, "Move orders to PostgreSQL")
 
     run("git", "mv", "src/shop/billing.py", "src/shop/payments.py")
+    edit("src/shop/cart.py", "apply_coupon", "apply_discount")
+    edit("src/shop/cart.py", "MINUTES = 30", "MINUTES = 45")
     write(RECENT_PAGES)
+    index(f"- [Pool connections in PgBouncer]({POOL})")
+    edit("MEM/tasks/index.md", "charges.md)\n", f"charges.md)\n{RECENT_TASKS}")
     edit("MEM/tasks/current/retry-failed-charges.md", "Open", "Completed")
-    commit(2, "Rename billing to payments")
+    commit(2, "Rename billing to payments, and keep carts longer")
     print(f"made the example repository in {root}")
 
 
