@@ -95,7 +95,10 @@
   function draw() {
     const found = matching();
     const fitting = Math.max(3, Math.floor(canvas.clientWidth / 125));
-    const shown = found.slice(0, Math.min(MAX_PAGES, fitting * 8));
+    const room = Math.min(MAX_PAGES, fitting * 8);
+    // Where room is short, pages without links give way.
+    const linked = found.filter((node) => node.near.size);
+    const shown = (found.length > room && linked.length ? linked : found).slice(0, room);
     const columns = Math.min(fitting, Math.max(3, Math.ceil(Math.sqrt(shown.length * 2))));
     const width = canvas.clientWidth / columns;
     const near = new Map(shown.map((node) => [node, shown.filter((other) => node.near.has(other))]));
@@ -122,6 +125,8 @@
       return link;
     });
     const lines = svg("svg", { "aria-hidden": "true" });
+    // The more links there are, the fainter each is.
+    lines.style.setProperty("--strength", Math.min(1, Math.max(0.2, 50 / edges.length)));
     lines.append(...edges.map((edge) => edge.line));
     canvas.replaceChildren(lines, ...links);
     canvas.style.height = `${Math.max(0, ...[...place.values()].map((cell) => cell.y)) + 64}px`;

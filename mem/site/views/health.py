@@ -16,8 +16,7 @@ _MAX_OLDEST = 10
 
 
 class Trouble(NamedTuple):
-    card: Card | None
-    path: str
+    card: Card
     severity: str
     rule: str
     message: str
@@ -28,7 +27,7 @@ def health(cards: Cards, context: Context, findings: Sequence[Finding]) -> Itera
     published = cards.catalog.pages
     if not published:
         return
-    found = [f for f in findings if f.path in published or f.path not in cards.kb.pages]
+    found = [f for f in findings if f.path in published]
     found.sort(key=lambda finding: (finding.severity.rank, finding.path, finding.line))
     troubled = {finding.path for finding in found if finding.severity != Severity.INFO}
     present = [page for page in cards.pages if page.tense == "present" and not page.is_retired]
@@ -55,5 +54,6 @@ def health(cards: Cards, context: Context, findings: Sequence[Finding]) -> Itera
 
 
 def _trouble(cards: Cards, finding: Finding) -> Trouble:
-    path, message, hint = map(shorten, (finding.path, finding.message, finding.hint))
-    return Trouble(cards.at(finding.path), path, finding.severity, finding.rule, message, hint)
+    card = cards.of(cards.catalog.pages[finding.path])
+    message, hint = shorten(finding.message), shorten(finding.hint)
+    return Trouble(card, finding.severity, finding.rule, message, hint)

@@ -17,7 +17,7 @@ from mem.site.views.cards import Card, Cards, shorten
 from mem.site.views.paging import FOLDER, Group, View, anchor, overview, paged
 from mem.source.project import Source
 
-_PAGES_A_FILE = 12
+_PAGES_A_FILE = 8
 
 
 class Problem(NamedTuple):
@@ -39,17 +39,21 @@ class File(NamedTuple):
 
 
 def symptoms(cards: Cards) -> Iterator[View]:
-    groups: dict[str, list[Problem]] = {"Still happens": [], "Closed": []}
+    groups: dict[str, list[Problem]] = {"Still happens": [], "Closed": [], "No status": []}
     for page in cards.of_kind("troubleshooting"):
         solution = cards.opening(page, "solution")
         said = shorten(solution.text, 160) if solution and solution.kind != "code" else ""
         problem = Problem(cards.of(page), _symptom(cards, page), said)
-        # A write-up that has a solution and no status is not an open problem.
-        unsolved = is_open(page) and (page.status.state or page.stage or not solution)
-        groups["Still happens" if unsolved else "Closed"].append(problem)
+        groups[_state(page)].append(problem)
     for problems in groups.values():
         problems.sort(key=lambda problem: fold(problem.symptom or problem.card.title).lstrip("`"))
     return paged("symptoms", "Symptoms", [Group(*group) for group in groups.items()])
+
+
+def _state(page: Page) -> str:
+    if not is_open(page):
+        return "Closed"
+    return "Still happens" if page.status.state == "open" or page.stage else "No status"
 
 
 def _symptom(cards: Cards, page: Page) -> str:
@@ -115,7 +119,7 @@ def code_map(cards: Cards, source: Source) -> Iterator[View]:
         folder, name = (path, "") if is_folder else posixpath.split(path)
         shown = about[path][:_PAGES_A_FILE]
         folders[folder].append(File(shorten(name), shown, len(about[path]) - len(shown)))
-    groups = [Group(shorten(f"{folder or '.'}/"), folders[folder]) for folder in sorted(folders)]
+    groups = [Group(shorten(f"{f}/") if f else "Top level", folders[f]) for f in sorted(folders)]
     return paged("code", "Code map", groups)
 
 

@@ -4,11 +4,12 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from functools import cache
+from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from mem.wording import counted
 
@@ -83,7 +84,8 @@ def _split(groups: Sequence[Group]) -> list[list[Group]]:
 
 
 def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    # The last backtick may have been cut off with the end of a long text.
+    return Markup(re.sub(r"`([^`]+)(?:`|(?<=…)$)", r"<code>\1</code>", escape(text)))
 
 
 @cache

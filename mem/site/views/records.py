@@ -83,7 +83,7 @@ def board(cards: Cards) -> Iterator[View]:
     published = [task for task in tasks.tasks(cards.kb) if task.path in cards.catalog.pages]
     still_open = [task for task in published if tasks.is_open(task)]
     closed = [task for task in published if not tasks.is_open(task)]
-    closed.sort(key=lambda task: task.field("closed") or task.updated or task.date, reverse=True)
+    closed.sort(key=lambda t: (t.field("closed") or t.updated or t.date, t.path), reverse=True)
     columns: dict[str, list[Task]] = {name: [] for name in _FIRST_COLUMNS}
     for task in (*still_open, *closed):
         columns.setdefault(_column(task), []).append(_task(cards, task))
