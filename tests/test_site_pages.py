@@ -32,7 +32,7 @@ def test_findings_stand_at_their_block_and_are_not_searched(repo):
     item = re.search(r"<li>Uses.*?</li>", site.body())[0]
     assert "<b>missing-path</b>" in item and "renamed to src/payments.py" in item
     assert site.body().count("missing-path") == 1
-    assert '<span class="mem-marker mem-marker-doubt">Unverified</span>: it' in site.body()
+    assert '<span class="mem-marker mem-marker-doubt">Unverified</span> it' in site.body()
     assert "payments" not in site.read("search/pages.js")
 
 
@@ -75,12 +75,12 @@ def test_host_comes_from_the_remote_without_credentials(remote, start):
 
 
 def test_references_lead_to_the_host(repo):
-    page = "`src/pay.py` `charge_card()` [x](../src/pay.py#L2) [y](../src/pay.py:5) `src/new.py`"
+    page = "`src/pay.py` `src/pay.py:3` `charge_card()` [x](../src/pay.py#L2) [y](../src/pay.py:5) `src/new.py`"
     repo.commit({"src/pay.py": CODE, "kb/index.md": page})
     repo.git("remote", "add", "origin", "https://me:hunter2@github.com/a/b.git")
     site = Built(repo.write({"src/new.py": ""}), {})
     ends = re.findall(r'href="https://github.com/a/b/blob/HEAD/(.*?)"', site.body())
-    assert ends == ["src/pay.py", "src/pay.py#L4", "src/pay.py#L2", "src/pay.py#L5"]
+    assert ends == ["src/pay.py", *(f"src/pay.py#L{line}" for line in (3, 4, 2, 5))]
     assert "hunter2" not in site.everything()
     site = Built(repo, config("{source_url: 'https://example.com/{commit}/{path}#n{line}'}"))
     assert f'"https://example.com/{repo.git("rev-parse", "HEAD")}/src/pay.py#n4"' in site.body()

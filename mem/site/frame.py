@@ -52,7 +52,7 @@ class Frame:
         if newer := [path for path in chain if path in catalog.pages]:
             text = f"<b>Superseded</b> by {self._link(page, newer[0])}"
             text += f", and since by {self._link(page, newer[-1])}." if newer[1:] else "."
-        elif chain or page.is_retired:
+        elif chain or (page.is_retired and page.role != "index"):
             state = "Archived" if page.stage == "archive" else page.status.name
             home = url(catalog.addresses[page.path], catalog.addresses[catalog.root])
             text = f"<b>{'Superseded' if chain else escape(state)}.</b> This page no longer holds. "

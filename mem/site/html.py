@@ -203,7 +203,7 @@ class _Writer:
             return code
         if self.linker.names_page(node.value):
             return f"{self.linker.anchor('code', node.value)}{code}</a>"
-        href = self.linker.source_url(node.start, node.end)
+        href = self.linker.source_url(node.value, node.start, node.end)
         return f'<a href="{escape(href)}">{code}</a>' if href else code
 
     def heading(self, node: Node) -> str:

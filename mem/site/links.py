@@ -67,20 +67,20 @@ class Linker:
         """Whether inline code is the path of a page."""
         return code.lower().endswith((".md", ".markdown")) and self._resolve("code", code).exists
 
-    def source_url(self, start: int, end: int) -> str:
-        """Where the host shows the code that a stretch of the page names."""
+    def source_url(self, code: str, start: int, end: int) -> str:
+        """Where the host shows what the inline code between two offsets names."""
         if not self._host.pattern:
             return ""
         named = [r for r in self._page.references if start <= r.start < end]
         named.sort(key=lambda reference: reference.kind != "symbol")  # it also gives the line
-        return next(filter(None, map(self._on_host, named)), "")
+        return next(filter(None, (self._on_host(r, _line(code)) for r in named)), "")
 
-    def _on_host(self, reference: Reference) -> str:
+    def _on_host(self, reference: Reference, line: int) -> str:
         if reference.kind == "symbol":
             home = self._source.symbols.home(reference, self._page)
             return self._host.url(home.path, home.line) if home else ""
         files = self._source.files_named(self._page, [reference])
-        return next(map(self._host.url, files), "")
+        return next((self._host.url(path, line) for path in files), "")
 
     def _resolve(self, form: str, typed: str) -> Target:
         return self._catalog.kb.links.resolve(self._page.path, Link(form, typed, 0, 0))
@@ -101,8 +101,8 @@ class Linker:
             href = self._use(asset)
         elif not target.exists or not (href := self._host.url(target.path)):
             return ""
-        elif line := re.search(r":(\d+)(?:-\d+)?$", typed):
-            return self._host.url(target.path, int(line[1][:9]))
+        elif line := _line(typed):
+            return self._host.url(target.path, line)
         return f"{href}#{quote(anchor, safe='=:', errors='replace')}" if anchor else href
 
     def _asset(self, target: Target) -> Asset | None:
@@ -116,3 +116,9 @@ class Linker:
         href = url(self._address, asset.address)
         self._used[href] = asset
         return href
+
+
+def _line(typed: str) -> int:
+    """The line that `a.py:12` or `a.py#L12-L20` starts at; else 0."""
+    found = re.search(r"(?::|#L)(\d{1,9})(?:[-:]L?\d+)?$", typed)
+    return int(found[1]) if found else 0

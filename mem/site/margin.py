@@ -30,5 +30,5 @@ class Margin:
                 look = "sure" if name == _SURE else "doubt"
                 html += prose(text[: found.start()])
                 html += f'<span class="mem-marker mem-marker-{look}">{found[0]}</span>'
-                text = text[found.end() :]
+                text = text[found.end() :].removeprefix(":")
         return html + prose(text)

@@ -60,7 +60,14 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._progress = progress
 
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
-        site = self._site = self._given or _read(config.docs_dir)
+        try:
+            self._site = self._given or _read(config.docs_dir)
+            _set_theme(config, self._site.settings)
+        except MemError as error:
+            if self._given:
+                raise  # `mem` has its own way to report it
+            raise PluginError(f"{error.message}; {error.hint}".removesuffix("; ")) from None
+        site = self._site
         self._pages = {_source(page.address): page for page in site.pages}
         self._written = self._progress(site.pages, "Writing pages")
         config.use_directory_urls = False
@@ -68,7 +75,6 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         config.extra_css.insert(0, _STYLE)
         config.extra_javascript.insert(0, _SEARCH)
         config.update({key: text for key, text in site.settings.mkdocs.items() if not config[key]})
-        _set_theme(config, site.settings)
         if stock_search := config.plugins.get("material/search"):
             stock_search.config.enabled = False
         return config
@@ -131,10 +137,7 @@ def _head(page: WebPage, mermaid: str) -> Iterator[str]:
 
 
 def _read(folder: str) -> Site:
-    try:
-        site = despite_damage(lambda: assemble(KnowledgeBase.open(folder)))
-    except MemError as error:
-        raise PluginError(f"{error.message}; {error.hint}".removesuffix("; ")) from None
+    site = despite_damage(lambda: assemble(KnowledgeBase.open(folder)))
     for page in site.left_out:
         if page.unreadable:
             get_plugin_logger("mem").warning("%s is left out: %s", page.path, page.unreadable)
@@ -148,7 +151,9 @@ def _set_theme(config: MkDocsConfig, settings: Settings) -> None:
     theme.update(settings.theme)
     if theme["font"] == Theme("material")["font"]:
         theme["font"] = False  # nobody asked for them, and they would come from Google
-    theme["features"] = [*(theme.get("features") or _FEATURES), *settings.features]
+    features = [*(theme.get("features") or _FEATURES), *settings.features]
+    # A page's own scripts expect to run once, when it loads.
+    theme["features"] = [name for name in features if not name.startswith("navigation.instant")]
     theme["palette"] = theme.get("palette") or [mode | settings.colours for mode in _PALETTE]
     language = f"partials/languages/{theme['language']}.html"
     if not any(Path(folder, language).is_file() for folder in theme.dirs):

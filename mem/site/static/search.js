@@ -100,7 +100,8 @@
       const folded = fold(`${heading}\n${text}`);
       return 100 * folded.includes(phrase) + words.filter((word) => folded.includes(word)).length;
     };
-    const [anchor, heading, text] = page.sections.reduce(
+    const isTitle = fold(page.title).includes(phrase);
+    const [anchor, heading, text] = (isTitle ? [] : page.sections).reduce(
       (best, section) => (fit(section) > fit(best) ? section : best),
       page.sections.find((section) => section[2]) ?? ["", "", ""],
     );
@@ -108,9 +109,9 @@
     const pattern = new RegExp(`(${terms.map((t) => t.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
     const marked = (part) => part.split(pattern).map((piece, i) => (i % 2 ? element("mark", "", piece) : piece));
     const at = terms.map((term) => fold(text).indexOf(term)).find((place) => place >= 0) ?? 0;
-    const start = Math.max(0, at - 60);
+    const start = at < 60 ? 0 : Math.min(at, text.indexOf(" ", at - 60) + 1 || at - 60);
     const excerpt = `${start ? "…" : ""}${text.slice(start, start + 200)}${text.length > start + 200 ? "…" : ""}`;
-    const isSection = anchor && heading !== page.title && !fold(page.title).includes(phrase);
+    const isSection = anchor && heading !== page.title && !isTitle;
 
     const title = element("h1", "", ...marked(page.title));
     if (page.retired) title.append(" ", element("span", "mem-status mem-status-retired", page.retired));
