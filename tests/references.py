@@ -57,7 +57,7 @@ def configuration():
             for_agents.append(f"`{key}`")
             continue
         default = f"`{json.dumps(schema['default'])}`" if "default" in schema else ""
-        choices = " or ".join(f"`{choice}`" for choice in schema.get("enum", ()))
+        choices = " or ".join(f"`{choice}`" for choice in schema.get("enum", ()) if choice)
         rows.append(f"| `{key}` | {default} | {schema['description']} {choices}".rstrip() + " |")
     yield "\n".join(rows)
     yield (

@@ -181,8 +181,11 @@ def test_the_demo_has_the_findings_it_is_made_to_show(tmp_path):
     subprocess.run([sys.executable, script, tmp_path / "demo"], check=True)
     assert sorted(finding["rule"] for finding in Project(tmp_path / "demo").findings()) == [
         "broken-link",
+        "changed-value",
         "closed-in-current",
+        "missing-path",
+        "missing-symbol",
         "orphan-page",
         "stale-item",
-        "superseded-without-successor",
+        "stale-marker",
     ]

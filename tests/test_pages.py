@@ -8,6 +8,7 @@ from mem.kb.dates import parse_date
 from mem.kb.frontmatter import read_frontmatter, with_frontmatter
 from mem.kb.layout import locate
 from mem.kb.page import Page
+from mem.kb.vocabulary import MARKERS
 
 
 def read(folder, text, name="a.md"):
@@ -131,3 +132,10 @@ def test_a_page_survives_the_cache(folder):
     page = read(folder, "---\ntags: a, b\nstatus: done\n---\n# T {#t}\n\n> TODO: [x](y.md)\n")
     assert page.markers and page.links and page.ids
     assert repr(Page.load(page.dump())) == repr(page)
+
+
+@pytest.mark.parametrize("name", MARKERS)
+@pytest.mark.parametrize("form", ["> {}", "> **{}:** it is shared.", "{}: it is.", "It is ({})."])
+def test_doubt_markers(folder, name, form):
+    page = read(folder, f"# T\n\n{form.format(name)}\n\n`{name}: no`, todo.\n")
+    assert [marker.name for marker in page.markers] == [name]

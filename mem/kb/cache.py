@@ -5,6 +5,7 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Callable
+from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from mem.resources import build_id
 T = TypeVar("T")
 
 _opened: set[Path] = set()
+_in_memory = ContextVar("in_memory", default=False)
 
 
 def digest(data: bytes | str) -> str:
@@ -46,7 +48,7 @@ class Cache:
     ) -> sqlite3.Connection:
         """A database, emptied if `inputs` changed or, unless `any_build`, `mem` itself did."""
         version = int(digest(f"{schema if any_build else build_id()} {inputs}")[:7], 16) or 1
-        if self.folder:
+        if self.folder and not _in_memory.get():
             path = self.folder / f"{name}.sqlite"
             _opened.add(path)
             with contextlib.suppress(OSError, sqlite3.OperationalError):
@@ -78,7 +80,7 @@ def _prepared(location: str, schema: str, version: int) -> sqlite3.Connection:
 
 
 def despite_damage(work: Callable[[], T]) -> T:
-    """Run `work`; if a cache turns out to be damaged, delete the caches and run it once more."""
+    """Run `work`; if a cache is damaged or the disk full, delete the caches and do without."""
     try:
         return work()
     except sqlite3.DatabaseError:
@@ -86,4 +88,8 @@ def despite_damage(work: Callable[[], T]) -> T:
             for file in (path, path.with_name(f"{path.name}-journal")):
                 with contextlib.suppress(OSError):
                     file.unlink()
+    token = _in_memory.set(True)
+    try:
         return work()
+    finally:
+        _in_memory.reset(token)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 from mem.kb.cache import digest
@@ -22,7 +23,8 @@ _KEPT = (*_LISTS, "topic", "queries", "id", "priority", "assignee", "closed", "s
 
 _MARKER_NAMES = {name.lower(): name for name in MARKERS}
 _MARKER_CLUES = _MARKER_NAMES.keys() - {"todo"}
-_ANY_MARKER = "|".join(MARKERS).replace("TODO", "(?-i:TODO)")  # in lower case it is Spanish
+# In lower case, TODO is a Spanish word.
+_ANY_MARKER = "|".join(map(re.escape, MARKERS)).replace("TODO", "(?-i:TODO)")
 _MARKER = re.compile(
     rf"""^[ \t]*(?:>[ \t]*)+[*_]*({_ANY_MARKER})\b                     # > Unverified
        | ^[ \t]*(?:[-*+][ \t]+)?[*_]*({_ANY_MARKER})[*_]*[ \t]*(?:[:.—]|\r?$)  # Unverified: ...
@@ -205,7 +207,7 @@ def _markers(document: Document) -> Iterator[Marker]:
 def _ignores(document: Document) -> Iterator[Ignore]:
     """A comment covers the block it is in; on a line of its own, the block after it."""
     for comment in document.comments:
-        found = _IGNORE.match(comment.text)
+        found = _IGNORE.match(" ".join(comment.text[:500].split()))
         if not found:
             continue
         block = document.block_at(comment.start)
@@ -213,7 +215,7 @@ def _ignores(document: Document) -> Iterator[Ignore]:
         if found[1]:
             start, end = 0, len(document.text)
         elif block and block.kind == "html" and block.text.strip() == comment.text:
-            following = (b for b in document.blocks if b.start >= end and b.kind != "html")
-            end = next(following, block).end
+            at = bisect_left(document.blocks, end, key=lambda other: other.start)
+            end = next((b for b in document.blocks[at : at + 20] if b.kind != "html"), block).end
         for rule in re.findall(r"[\w-]+", found[2]) or ["all"]:
             yield Ignore(rule, start, end)

@@ -59,6 +59,7 @@ class Resolver:
         self._prefix = prefix
         self._resolved: dict[str, list[Target]] = {}
         self._anchors: dict[str, set[str]] = {}
+        self._spellings: dict[str, tuple[dict[str, str], dict[str, str]]] = {}
         self._faulty: set[str] = set()
         self._located: dict[tuple[str, str], Target] = {}
 
@@ -250,14 +251,20 @@ class Resolver:
             self._anchors[target.path] = {*(heading.anchor for heading in page.headings), *page.ids}
         if fragment in self._anchors[target.path] or page.unreadable:
             return Target(target.state, target.path, fragment)
+        if target.path not in self._spellings:
+            headings = page.headings[::-1]  # of two alike, the first counts
+            self._spellings[target.path] = (
+                {fold(anchor): anchor for anchor in (*page.ids, *(h.anchor for h in headings))},
+                {words(heading.text): heading.anchor for heading in headings},
+            )
+        folded, by_words = self._spellings[target.path]
         # Browsers decode the fragment, and GitHub also tries it in lower case.
         wanted = fold(unquote(fragment)).removeprefix("user-content-")
-        for anchor in (*(heading.anchor for heading in page.headings), *page.ids):
-            if fold(anchor) == wanted or (by_text and anchor == slug(fragment.strip())):
-                return target._replace(anchor=anchor)
-        for heading in page.headings if by_text else ():
-            if words(heading.text) == words(fragment):
-                return target._replace(anchor=heading.anchor)
+        anchor = folded.get(wanted)
+        if by_text and anchor is None:
+            anchor = folded.get(slug(fragment.strip())) or by_words.get(words(fragment))
+        if anchor is not None:
+            return target._replace(anchor=anchor)
         if wanted == "top" or _LINE_ANCHOR.fullmatch(fragment) or wanted.startswith(":~:"):
             return target
         return Target("no-anchor", target.path, unquote(fragment))

@@ -16,6 +16,7 @@ from mem.kb.frontmatter import Frontmatter, read_frontmatter
 from mem.kb.page import Heading, Link
 
 MAX_NESTING = 100
+MAX_CODE_SPANS = 20_000
 
 OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -261,6 +262,10 @@ class _Parser:
         )
 
     def inline_code(self, value: str, start: int, end: int) -> None:
+        if len(self.document.code) >= MAX_CODE_SPANS:
+            raise Unreadable(
+                f"it has more than the limit of {MAX_CODE_SPANS:,} pieces of inline code"
+            )
         self.parts.append(f"`{value}`")
         found = self.source.find(value, start + 1, end)
         if found >= 0:

@@ -13,7 +13,7 @@ _PUNCTUATION = bytes(32 if code < 128 and not chr(code).isalnum() else code for 
 
 def _words(text: str) -> list[bytes]:
     if not text.isascii():  # each Chinese or Japanese character counts as a word
-        text = re.sub(r"[\u3040-\u9fff]", r" \g<0> ", text)
+        text = re.sub(r"[\u3040-\u9fff]+", lambda run: f" {' '.join(run[0])} ", text)
     return text.lower().encode().translate(_PUNCTUATION).split()
 
 

@@ -14,7 +14,8 @@ from mem.recall.words import Query, indexable, match
 SHIFT = 10
 _SCHEMA = """
     CREATE TABLE pages (
-        id INTEGER PRIMARY KEY, key TEXT UNIQUE, path TEXT, served INT, weight REAL, labels TEXT
+        id INTEGER PRIMARY KEY, key TEXT UNIQUE, path TEXT, served INT, weight REAL, labels TEXT,
+        cuts TEXT
     );
     CREATE INDEX withheld ON pages (path) WHERE NOT served;
     CREATE VIRTUAL TABLE passages USING fts5(
@@ -81,57 +82,43 @@ class SearchIndex:
         return set(keys.split(",")) if keys else set()
 
     def _refresh(self) -> None:
-        from mem.recall.passages import passages
+        from mem.recall.redaction import hidden_links
 
         kb, stored = self.kb, self._stored()
-        fresh = {self._paths[key] for key in self._paths.keys() - stored}
-        pages = (
-            [p for p in kb.pages.all() if p.path in fresh]
-            if len(fresh) > 50
-            else map(kb.pages.__getitem__, sorted(fresh))
-        )
-        pages = list(pages)
-        withheld = self.withheld()
+        had_withheld = bool(self.withheld())
         self._forget(stored - self._paths.keys())
-        # A link may repeat a title, so hiding a page affects those that link to it.
-        if toggled := withheld ^ (
-            self.withheld() | {storable(p.path) for p in pages if not kb.is_served(p)}
-        ):
-            pages += (
-                p for p in kb.pages.all() if p.path not in fresh and _may_link(kb, p, toggled)
-            )
-            self._forget(kb.pages.digests[page.path] for page in pages)
+        fresh = {self._paths[key] for key in self._paths.keys() - stored}
+        if len(fresh) > 50:
+            kb.pages.all()  # in one go
+        pages = [kb.pages[path] for path in sorted(fresh)]
+        # A link may repeat a title, so a page changes too when what it links to is hidden or shown.
+        if had_withheld or not all(map(kb.is_served, pages)):
+            cuts = dict(self.database.execute("SELECT key, cuts FROM pages"))
+            for page in kb.pages.all():
+                key = kb.pages.digests[page.path]
+                if key in cuts and cuts[key] != str(hidden_links(kb, page)):
+                    self._forget([key])
+                    pages.append(page)
         for page in pages:
-            details = (
-                storable(page.path),
-                kb.is_served(page),
-                _weight(page),
-                json.dumps(labels(page)),
-            )
-            insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?)"
-            number = self.database.execute(
-                insert, [kb.pages.digests[page.path], *details]
-            ).lastrowid
-            title = indexable(storable(page.title))
-            rows = (
-                (
-                    row,
-                    title,
-                    indexable(keys),
-                    indexable(section),
-                    indexable(storable(body)),
-                    section,
-                    start,
-                    end,
-                )
-                for row, (section, start, end, keys, body) in enumerate(
-                    passages(kb, page) if _weight(page) else (), (number or 0) << SHIFT
-                )
-            )
-            columns = "rowid, title, keys, heading, body, section, start, stop"
-            self.database.executemany(
-                f"INSERT INTO passages ({columns}) VALUES (?,?,?,?,?,?,?,?)", rows
-            )
+            self._add(page, str(hidden_links(kb, page)))
+
+    def _add(self, page: Page, cuts: str) -> None:
+        from mem.recall.passages import passages
+
+        kb, weight = self.kb, _weight(page)
+        details = storable(page.path), kb.is_served(page), weight, json.dumps(labels(page)), cuts
+        insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        number = self.database.execute(insert, [kb.pages.digests[page.path], *details]).lastrowid
+        title = indexable(storable(page.title))
+        numbered = enumerate(passages(kb, page) if weight else (), (number or 0) << SHIFT)
+        self.database.executemany(
+            "INSERT INTO passages (rowid, title, keys, heading, body, section, start, stop)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (row, title, *map(indexable, (keys, section, storable(body))), section, start, end)
+                for row, (section, start, end, keys, body) in numbered
+            ),
+        )
 
     def _forget(self, keys: Iterable[str]) -> None:
         for key in keys:
@@ -210,9 +197,3 @@ class SearchIndex:
             if found and found[0] in self._paths
             else None
         )
-
-
-def _may_link(kb: KnowledgeBase, page: Page, paths: set[str]) -> bool:
-    return any(
-        storable(t.path) in paths or t.others or t.state == "missing" for _, t in kb.links.of(page)
-    )

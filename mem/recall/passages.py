@@ -39,10 +39,8 @@ def passages(kb: KnowledgeBase, page: Page) -> list[Passage]:
     document, text = kb.pages.document(page.path), blanked(kb, page)
     titles = {heading.start: heading for heading in page.headings}
     # An index's entries repeat other pages' titles, and would compete with those pages.
-    links = kb.links.of(page) if page.role == "index" else ()
-    entries = {
-        document.block_at(k.start) for k, t in links if k.role == "entry" and t.path in kb.pages
-    }
+    links = (k for k in page.links if page.role == "index" and k.role == "entry")
+    entries = {document.block_at(link.start) for link in links if "://" not in link.target}
     groups: list[tuple[str, list[Block]]] = [("", [])]
     for block in document.blocks:
         section, blocks = groups[-1]
@@ -89,7 +87,7 @@ def _with_bare_headings_merged(found: list[Passage]) -> list[Passage]:
 def _words(block: Block, shown: str, original: str) -> str:
     source = shown[block.start : block.end]
     if block.kind == "html":
-        return re.sub(r"(?s)<!--.*?-->|<[^<>]*>", " ", readable(source))
+        return re.sub(r"(?s)<!--.*?(?:-->|\Z)|<[^<>]*>", " ", readable(source))
     is_whole = source == original[block.start : block.end]
     return block.text if is_whole else readable(source).replace("(withheld)", "").strip("#\n ")
 

@@ -11,18 +11,21 @@ from mem.kb.secrets import mask
 _GONE = "\0"  # no page holds one
 
 
+def hidden_links(kb: KnowledgeBase, page: Page) -> list[int]:
+    """The positions, among the page's links, of those that may lead to a withheld page."""
+    return [
+        number
+        for number, (_, target) in enumerate(kb.links.of(page))
+        for path in target.others or [target.path]
+        if target.exists and path != page.path and path in kb.pages
+        if not kb.is_served(kb.pages[path])
+    ]
+
+
 def blanked(kb: KnowledgeBase, page: Page) -> str:
     """Every offset and line stays; `readable` tidies any part of the result."""
     text = mask(kb.pages.text(page.path))
-    hidden = [
-        link
-        for link, target in kb.links.of(page)
-        for path in target.others or [target.path]
-        if target.exists
-        and path != page.path
-        and path in kb.pages
-        and not kb.is_served(kb.pages[path])
-    ]
+    hidden = [page.links[number] for number in hidden_links(kb, page)]
     if not hidden:
         return text
     characters, document = list(text), kb.pages.document(page.path)

@@ -21,11 +21,15 @@ _STOP_WORDS = frozenset(
 def indexable(text: str) -> str:
     """`flushWriteBuffer` is indexed as its parts, in order, and also whole."""
     if not text.isascii():
-        text = re.sub(f"[{_UNSPACED}]", r" \g<0> ", unicodedata.normalize("NFKC", text))
+        text = _spaced(unicodedata.normalize("NFKC", text))
     if not re.search(r"[a-z][A-Z]|[A-Z0-9][A-Z][a-z]", text):
         return text
     wholes = (word for word in re.findall(r"[A-Za-z0-9]{2,80}", text) if re.search(_HUMP, word))
     return f"{re.sub(_HUMP, ' ', text)} . {' '.join(wholes)}"
+
+
+def _spaced(text: str) -> str:
+    return re.sub(f"[{_UNSPACED}]+", lambda run: f" {' '.join(run[0])} ", text)
 
 
 class Query(NamedTuple):
@@ -74,7 +78,7 @@ class Query(NamedTuple):
 def _words(text: str) -> list[str]:
     spaced = re.sub(_HUMP, " ", text)
     if not text.isascii():
-        spaced = re.sub(f"[{_UNSPACED}]", r" \g<0> ", spaced)
+        spaced = _spaced(spaced)
     return re.findall(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+", spaced.lower())
 
 

@@ -148,13 +148,11 @@ class History:
 
     def line_days(self, path: str) -> dict[str, str]:
         """The day on which each committed line of a file was written, by its stripped text."""
-        commit = self.last_change(path)
-        if commit is None:
+        latest = f"SELECT id FROM {_CHANGES} AND path = ? {_LATEST_FIRST} LIMIT 5"
+        commits = " ".join(id_ for (id_,) in self._database.execute(latest, [storable(path)]))
+        if not commits:
             return {}
-        key, query = (
-            (storable(path), commit.id),
-            "SELECT days FROM blames WHERE (path, id) = (?, ?)",
-        )
+        key, query = (storable(path), commits), "SELECT days FROM blames WHERE (path, id) = (?, ?)"
         for (days,) in self._database.execute(query, key):
             return dict(json.loads(days))
         days = self._repository.line_dates(path)

@@ -52,7 +52,7 @@ def _part(title: str, lines: list[str], size: int, more: str = "the page") -> st
 
 
 def _lines(kb: KnowledgeBase, page: Page, start: int, end: int | None = None) -> list[str]:
-    text = re.sub(r"(?s)<!--.*?-->", "", readable(blanked(kb, page)[start:end]))
+    text = re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", readable(blanked(kb, page)[start:end]))
     return [re.sub(r"^#+ (.*)", r"\1:", line) for line in text.split("\n") if line.strip()]
 
 

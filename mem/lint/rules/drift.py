@@ -141,11 +141,10 @@ def changed_value(page: Page, context: Context) -> Iterator[Finding]:
     """
     for name, run in groupby(_current(page, "value", "hint"), lambda claim: claim.name):
         claims = list(run)
-        for claim in claims:
+        for at, claim in enumerate(claims):
             # Loose numbers beside the name excuse each other: "from 900 to 300".
-            near = [
-                c.detail for c in claims if c.kind == "hint" and abs(c.start - claim.start) < 150
-            ]
+            hints = (c for c in claims[max(at - 10, 0) : at + 10] if c.kind == "hint")
+            near = [hint.detail for hint in hints if abs(hint.start - claim.start) < 150]
             if new := context.source.symbols.new_value(name, [claim.detail, *near]):
                 site = new.site
                 message = f"{name} is {site.value} now, not {claim.detail}"

@@ -110,8 +110,9 @@ def broken_anchor(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `[TTL](cache.md#time-to-live)` for `## Time to live (TTL)`
     Good: `[TTL](cache.md#time-to-live-ttl)`
     """
-    for link, target in _links(page, context, "no-anchor"):
-        headings = context.kb.pages.read(target.path).headings
+    for number, (link, target) in enumerate(_links(page, context, "no-anchor")):
+        # Comparing spellings is slow, so a page with very many faults gets only some suggestions.
+        headings = context.kb.pages.read(target.path).headings[: 300 if number < 50 else 0]
         choices = [f"#{h.text if link.form == 'wiki' else h.anchor}" for h in headings]
         where = "this page" if target.path == page.path else _from(page, target.path)
         hint = did_you_mean(f"#{target.anchor}", choices) or "correct the anchor or remove it"
