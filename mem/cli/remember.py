@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +24,7 @@ from mem.cli.writing import show
 if TYPE_CHECKING:
     from mem.edit.draft import Draft
     from mem.kb.base import KnowledgeBase
+    from mem.workflow.changes import Outcome
 
 
 @command("remember")
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
 @click.option(
     "--conflicts-with", metavar="N", default="", help="For a learning: the one it contradicts."
 )
+@click.option("--propose", is_flag=True, help="Put it in the inbox for a person to accept.")
 @today_option
 @dry_run_option
 @json_option
@@ -58,6 +60,7 @@ if TYPE_CHECKING:
 def remember(
     files: list[str],
     tags: list[str],
+    propose: bool,
     today: date | None,
     dry_run: bool,
     as_json: bool,
@@ -74,22 +77,33 @@ def remember(
       mem remember "Deploys hang" --error "lock timeout on orders" --fix "Stop the report job."
       mem remember "Hooks run before CRDs exist." --kind learning --topic helm
     """
+    from mem.workflow import inbox, usage
     from mem.workflow import remember as saving
     from mem.workflow.changes import change
     from mem.workflow.memory import Memory, checked
 
     checked(Memory(**stated))  # a mistake must not start a global knowledge base
     results: list[saving.Remembered] = []
+    now = datetime.now().astimezone()
+    now = datetime.combine(today, now.timetz()) if today else now
 
-    def plan(draft: "Draft") -> str:
+    def plan(draft: "Draft") -> "Outcome":
         paths = tuple(_from_root(draft.kb, typed) for typed in files)
         memory = Memory(files=paths, tags=tuple(tags), **stated)
-        results.append(saving.remember(draft, memory, today or date.today()))
-        return results[-1].path
+        results.append(saving.remember(draft, memory, now.date()))
+        path = results[-1].path
+        title, is_risky = draft.kb.pages[path].title, inbox.is_risky(draft)
+        return inbox.routed(draft, path, now, title=title, is_risky=is_risky, force=propose)
 
     with _destination(stated["scope"], dry_run) as kb:
         outcome = change(kb, plan, dry_run=dry_run)
     saved = results[-1]
+    if outcome.action == "proposed":  # no number is given until it is accepted
+        where = "" if stated["scope"] == "local" else f" --kb {kb.root}"
+        hint = f"it waits for a person to accept it; see `mem inbox list{where}`"
+        saved = saved._replace(number=None, hints=[hint])
+    elif outcome.action != "unchanged" and not dry_run:
+        usage.record(kb, "save", paths=[outcome.path])
     for text in outcome.draft.notes:
         note(text)
     if as_json:

@@ -16,7 +16,13 @@ if TYPE_CHECKING:
 
 Plan = Callable[["Draft"], "str | Outcome"]
 
-_WOULD = {"created": "create", "revised": "revise", "moved": "move", "deleted": "delete"}
+_WOULD = {
+    "created": "create",
+    "revised": "revise",
+    "moved": "move",
+    "deleted": "delete",
+    "proposed": "propose",
+}
 _MAX_LISTED = 30
 
 
@@ -49,7 +55,7 @@ def show(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
     draft = outcome.draft
     root, actions = draft.original.tree.root, draft.actions() or {outcome.path: "unchanged"}
     for path in sorted(actions, key=lambda path: path != outcome.path)[:_MAX_LISTED]:
-        action = actions[path]
+        action = outcome.action if path == outcome.path else actions[path]
         origin = f"{shown(root, draft.moves[path])} → " if path in draft.moves else ""
         label = f"would {_WOULD[action]}" if dry_run and action in _WOULD else action
         say(style(label, "green"), " ", origin, shown(root, path))

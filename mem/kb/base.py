@@ -11,7 +11,7 @@ from mem.kb import store
 from mem.kb.cache import Cache, digest, state_folder
 from mem.kb.config import Config, ConfigProblem, matcher
 from mem.kb.discovery import discover
-from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS, Place, locate, stem
+from mem.kb.layout import CONFIG, INBOX, INDEX, INSTRUCTIONS, Place, locate, stem
 from mem.kb.links import Resolver
 from mem.kb.page import Page
 from mem.kb.tree import Tree, fold, is_hidden, is_markdown
@@ -169,9 +169,15 @@ class KnowledgeBase:
         """`served`, `human-only` (on the site, but not to agents) or `withheld`."""
         if self.config.withholds(self.relative(page.path)) or page.unreadable:
             return "withheld"
+        if self.is_proposal(page.path):
+            return "withheld"
         if page.visibility in _SERVED:
             return "served"
         return "human-only" if page.visibility == "human-only" else "withheld"
+
+    def is_proposal(self, path: str) -> bool:
+        """Its place alone decides, so that nothing a proposal says can get it past review."""
+        return path.startswith(self.prefix) and self.relative(path).lower().startswith(INBOX)
 
     def is_served(self, page: Page) -> bool:
         return self.visibility(page) == "served"

@@ -33,6 +33,8 @@ def reachable(
 
 def needs_indexing(page: Page, kb: KnowledgeBase) -> bool:
     """Logs are found by date, extensions through their registry, and `MEM.*` files by name."""
+    if kb.is_proposal(page.path):
+        return False
     is_core = kb.relative(page.path).startswith("MEM.")
     return not is_core and page.kind not in ("log", "extension") and page.role != "template"
 

@@ -19,6 +19,8 @@ INDEX = "MEM.index.md"
 PROJECT = "MEM.project.md"
 # A knowledge base's own schemas and templates. Dot folders hold no pages and are never published.
 OWN_FOLDER = ".mem"
+INBOX = "drafts/inbox/"
+SESSIONS = "sessions/"  # in the folder of the logs
 
 _INDEX_STEMS = {name.lower() for name in INDEX_NAMES}
 _RECORD_WORDS = (

@@ -21,7 +21,10 @@ class Outcome(NamedTuple):
 
     @property
     def action(self) -> str:
-        return self.draft.actions().get(self.path) or (
+        action = self.draft.actions().get(self.path)
+        if action == "created" and self.draft.original.is_proposal(self.path):
+            return "proposed"
+        return action or (
             "moved" if self.draft.moves else "revised" if self.draft.edits() else "unchanged"
         )
 
@@ -59,7 +62,7 @@ def change(
         draft.notes += notes
         planned = plan(draft)
         outcome = planned if isinstance(planned, Outcome) else Outcome(planned, draft)
-        _keep_lint_passing(outcome.draft)
+        keep_lint_passing(outcome.draft)
         if not dry_run:
             _confirm_large_move(outcome.draft, confirm)
             apply(outcome.draft)
@@ -74,7 +77,7 @@ def _confirm_large_move(draft: "Draft", confirm: Callable[[str], bool]) -> None:
         raise Refused("needs-confirmation", f"this would move {moved:,} pages", hint)
 
 
-def _keep_lint_passing(draft: "Draft") -> None:
+def keep_lint_passing(draft: "Draft") -> None:
     """Refuse a change that makes lint fail. Where it fails already, only say what is added."""
     if not draft.actions() or not (after := _errors(draft.kb)):
         return

@@ -13,6 +13,8 @@ from mem.lint.context import Context
 from mem.lint.engine import Selection, lint
 from mem.lint.formats import summary_line
 from mem.recall.redaction import blanked, readable
+from mem.workflow.session_page import is_session
+from mem.workflow.sessions import open_ends
 from mem.workflow.tasks import task_list
 
 MAX_CHARACTERS = 8000
@@ -33,6 +35,7 @@ def prime(kb: KnowledgeBase, shown: Shown = str) -> str:
     before = _part("Project", _project(kb), 1500)
     after = [
         _part("Tasks", _tasks(kb, shown), 1500, "`mem task list`"),
+        _part("Last session", open_ends(kb, shown=shown), 1000, "`mem session list`"),
         _part("Left pending", _pending(kb, served, shown), 1200),
         _part("Health", _health(kb, {page.path for page in served}, shown), 700, "`mem lint`"),
     ]
@@ -108,9 +111,7 @@ def _tasks(kb: KnowledgeBase, shown: Shown) -> list[str]:
 def _pending(kb: KnowledgeBase, served: list[Page], shown: Shown) -> list[str]:
     """From the last daily log: its sections of open ends, and its unticked boxes."""
     logs = [
-        page
-        for page in served
-        if page.kind == "log" and page.date and "/sessions/" not in page.path
+        page for page in served if page.kind == "log" and page.date and not is_session(kb, page)
     ]
     if not logs:
         return []

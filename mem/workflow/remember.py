@@ -98,7 +98,7 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
     if not is_new and text != draft.text(page.path):
         text = set_field(text, page.path, "updated", today.isoformat())
     draft.write(page.path, text)
-    _refresh_entries(before, draft, page.path)
+    refresh_entries(before, draft, page.path)
     if memory.fix.strip() and page.status.name == "Open" and not is_said:
         return Remembered(lifecycle.close(draft, draft.kb.pages[page.path], today), [], hints)
     return Remembered(page.path, [], hints)
@@ -168,7 +168,7 @@ def _retitled(text: str, path: str, title: str) -> str:
     return set_field(text, path, "title", title) if is_stated else text
 
 
-def _refresh_entries(before: Draft, draft: Draft, path: str) -> None:
+def refresh_entries(before: Draft, draft: Draft, path: str) -> None:
     """An index line repeats the page's title and first sentence, unless a person reworded it."""
     old, new = before.kb.pages[path], draft.kb.pages[path]
     if (old.title, old.description) == (new.title, new.description):
