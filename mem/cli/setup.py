@@ -49,23 +49,27 @@ def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> N
     metavar="URL[@REV]",
     help="The git repository to install mem from. Default: the one this copy came from.",
 )
+@click.option("--remove", is_flag=True, help="Take mem out of an agent's client again.")
 @kb_option
 @dry_run_option
 @json_option
-def install(target: str, source: str | None, dry_run: bool, as_json: bool) -> None:
-    """Run `mem lint` before each commit or in CI, or publish the site.
+def install(target: str, source: str | None, remove: bool, dry_run: bool, as_json: bool) -> None:
+    """Connect an agent, run `mem lint` on commits or in CI, or publish the site.
 
-    TARGET is pre-commit, github, gitlab or github-pages. Other hooks, jobs and comments stay.
+    TARGET is a client (claude, cursor, codex, opencode, vscode or gemini), or else pre-commit,
+    github, gitlab or github-pages. Other servers, hooks, jobs and comments stay.
 
     \b
     Examples:
+      mem install claude
       mem install pre-commit
       mem install github --kb docs
       mem install github-pages --dry-run
     """
     from mem.agents.install import plan_install
 
-    _carry_out(plan_install(target, given_kb(), source, Path.cwd().resolve()), dry_run, as_json)
+    plan = plan_install(target, given_kb(), source, Path.cwd().resolve(), remove)
+    _carry_out(plan, dry_run, as_json)
 
 
 def _carry_out(plan: "Plan", dry_run: bool, as_json: bool) -> None:

@@ -41,7 +41,7 @@ def _cached_findings(
     schema = "CREATE TABLE warnings (key TEXT PRIMARY KEY, data TEXT)"
     database = kb.cache.open(f"warnings-{kb.id}", schema)
     world = digest(
-        f"{_source_state(kb)} {date.today()} {kb.config.stated} {kb.reading_key} {sorted(withheld)}"
+        f"{source_state(kb)} {date.today()} {kb.config.stated} {kb.reading_key} {sorted(withheld)}"
     )
     keys = {p.path: f"{world} {kb.pages.digest(p.path)} {p.path in kb.tree.changed}" for p in pages}
     query = "SELECT data FROM warnings WHERE key = ?"
@@ -57,7 +57,7 @@ def _cached_findings(
     return found
 
 
-def _source_state(kb: KnowledgeBase) -> str:
+def source_state(kb: KnowledgeBase) -> str:
     """All that the rules see besides the page itself: history, which files exist, and the code."""
     tree = kb.tree
     assert tree.repository

@@ -6,12 +6,16 @@ from pathlib import Path
 
 from mem.agents.install import checks, pages
 from mem.agents.install.checks import Setup
+from mem.agents.install.claude_hooks import refresh_hooks
+from mem.agents.install.clients import CLIENTS, plan_client
 from mem.agents.install.source import installed_source, parse_source
 from mem.errors import MemError
 from mem.git import Repository
 from mem.kb.discovery import discover
 from mem.wording import did_you_mean, listed
 from mem.workflow.plan import Plan
+
+__all__ = ["plan_install", "refresh_hooks"]
 
 TARGETS: dict[str, Callable[[Setup], Plan]] = {
     "pre-commit": checks.pre_commit,
@@ -21,21 +25,42 @@ TARGETS: dict[str, Callable[[Setup], Plan]] = {
 }
 
 
-def plan_install(target: str, given_kb: str | None, source: str | None, start: Path) -> Plan:
-    if target not in TARGETS:
-        hint = did_you_mean(target, TARGETS) or f"choose {listed(TARGETS, 'or')}"
+def plan_install(
+    target: str, given_kb: str | None, source: str | None, start: Path, remove: bool = False
+) -> Plan:
+    names = [*TARGETS, *CLIENTS]
+    if target not in names:
+        hint = did_you_mean(target, names) or f"choose {listed(names, 'or')}"
         raise MemError("usage", f"no target `{target}`", hint)
+    if remove and target not in CLIENTS:
+        raise MemError("usage", f"--remove is for {listed(CLIENTS, 'or')}", "edit the file by hand")
+    if source and target in CLIENTS:
+        raise MemError("usage", f"--source is not for {target}, which runs the `mem` on PATH")
     repository = Repository.containing(start)
     if not repository:
         raise MemError("no-git", f"{start} is not in a git repository", "run `git init` first")
+    if remove:
+        return plan_client(target, repository.root, [], remove=True)
     origin = parse_source(source, start) if source else installed_source()
     named, root = given_kb or os.environ.get("MEM_KB"), repository.root
     kb = _find_kb(named, start, root)
     options = ["--kb", kb.relative_to(root).as_posix()] if kb and (named or start != root) else []
-    plan = TARGETS[target](Setup(root, kb, options, origin))
+    if target in CLIENTS:
+        plan = plan_client(target, root, [] if _is_found(kb, root) else options, remove=False)
+    else:
+        plan = TARGETS[target](Setup(root, kb, options, origin))
     if kb is None:
-        plan.notes.append("the check fails until there is a knowledge base: run `mem init`")
+        what = "server" if target in CLIENTS else "check"
+        plan.notes.append(f"the {what} fails until there is a knowledge base: run `mem init`")
     return plan
+
+
+def _is_found(kb: Path | None, root: Path) -> bool:
+    """Whether a client, which may not have this shell's `MEM_KB`, finds `kb` unaided."""
+    try:
+        return not os.environ.get("MEM_KB") and discover(None, root)[0] == kb
+    except MemError:
+        return False
 
 
 def _find_kb(named: str | None, start: Path, root: Path) -> Path | None:

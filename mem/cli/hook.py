@@ -1,0 +1,35 @@
+"""`mem hook`."""
+
+import sys
+
+import click
+
+from mem.cli import terminal
+from mem.cli.options import given_kb, kb_option
+
+
+# Not `options.command`: starting over after a damaged cache would find standard input used up.
+@click.command("hook")
+@click.argument(
+    "name",
+    metavar="EVENT",
+    type=click.Choice(["session-start", "post-edit", "pre-compact", "stop"]),
+)
+@kb_option
+def hook(name: str) -> None:
+    """Answer an event of an agent's client, given as JSON on standard input.
+
+    EVENT is session-start, post-edit, pre-compact or stop. `mem install claude` sets these up.
+    A hook never exits 2, and is silent outside a knowledge base.
+
+    \b
+    Example:
+      echo '{"cwd": "."}' | mem hook session-start
+    """
+    from mem.agents.hooks import answer
+    from mem.agents.hooks.event import read_event
+    from mem.kb.cache import despite_damage
+
+    event = read_event(sys.stdin.buffer) if sys.stdin and not sys.stdin.isatty() else None
+    if event and (given := despite_damage(lambda: answer(name, event, given_kb()))):
+        terminal.say_json(given)
