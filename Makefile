@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test demo check docs setup
+.PHONY: test demo check docs bench setup
 
 test: setup
 	$(BIN)/pytest -n auto
@@ -22,6 +22,11 @@ check: setup
 
 docs: setup
 	$(BIN)/python tests/references.py
+
+# The peers get an environment of their own. ripgrep must be installed already.
+bench: setup
+	test -x build/peers/bin/rumdl || { $(PYTHON) -m venv build/peers && build/peers/bin/pip install --quiet rumdl; }
+	PATH="$(CURDIR)/build/peers/bin:$$PATH" $(BIN)/python benchmarks/speed.py build/bench
 
 setup: .venv/.installed
 

@@ -99,6 +99,10 @@ class Repository:
             raise MemError("git", f"git {arguments[0]} failed: {_text(done.stderr).strip()}")
         return done.stdout
 
+    def worktrees(self) -> list[Path]:
+        rows = _text(self.run("worktree", "list", "--porcelain")).splitlines()
+        return [Path(row[9:]).resolve() for row in rows if row.startswith("worktree ")]
+
     def setting(self, name: str) -> str:
         return _text(self.attempt("config", "--get", name).stdout).strip()
 

@@ -70,7 +70,11 @@ def test_review_ranks_what_needs_judgement_within_its_limit(changed):
     }
     changed.write(kb(pages))
     result = changed.mem("review", "--json", "--limit=1")
-    sections = {s["name"]: (s["items"][0]["paths"], s["omitted"]) for s in result.json["sections"]}
+    sections = {
+        s["name"]: (s["items"][0]["paths"], s["omitted"])
+        for s in result.json["sections"]
+        if s["items"]
+    }
     assert sections == {
         "changed-code": (["MEM/fraud.md"], 0),
         "contradictions": (["MEM/risk.md", "MEM/jobs.md"], 0),

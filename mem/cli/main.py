@@ -26,8 +26,8 @@ COMMANDS = {
     "Write": {"new": "write", "remember": "remember"}
     | dict.fromkeys(("log", "close", "supersede", "archive", "mv", "index"), "write"),
     "Read": dict.fromkeys(("search", "show", "context", "prime"), "read"),
-    "Work": {"task": "task"},
-    "Serve": {"site": "site"},
+    "Work": {"task": "task", "session": "session", "inbox": "inbox", "usage": "usage"},
+    "Serve": {"site": "site", "mcp": "mcp", "hook": "hook"},
 }
 _MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
 
@@ -50,6 +50,12 @@ class _LazyGroup(click.Group):
             ctx.fail(f"no command `{args[0]}`; {did_you_mean(args[0], _MODULES) or 'see the help'}")
         return super().resolve_command(ctx, args)
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would answer with 1, which here means findings
+            return _stop_writing()
+
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _MODULES))
         for job, names in COMMANDS.items():
@@ -69,6 +75,14 @@ def cli() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit code."""
+    code = _run(arguments)
+    after_kb = {number + 1 for number, word in enumerate(arguments) if word == "--kb"}
+    names = (word for at, word in enumerate(arguments) if word in _MODULES and at not in after_kb)
+    # To an agent's client, a hook's exit code 2 means "block what the agent was doing".
+    return min(code, 1) if next(names, "") == "hook" else code
+
+
+def _run(arguments: list[str]) -> int:
     as_json = "--json" in arguments or "--format=json" in arguments
     try:
         return int(cli.main(arguments, "mem", standalone_mode=False) or 0)
@@ -83,8 +97,6 @@ def run(arguments: list[str]) -> int:
         return terminal.fail(error, as_json)
     except (click.Abort, KeyboardInterrupt):
         return 130
-    except BrokenPipeError:
-        raise
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         return terminal.fail(MemError("system", cause), as_json)
@@ -97,6 +109,11 @@ def run(arguments: list[str]) -> int:
         return 3
 
 
+def _stop_writing() -> int:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 141
+
+
 def main() -> NoReturn:
     # Pages are many small objects without cycles; frequent collections would only rescan them.
     gc.set_threshold(1_000_000, 50, 50)
@@ -105,7 +122,6 @@ def main() -> NoReturn:
         code = run(sys.argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 141
+        code = _stop_writing()
     gc.freeze()  # spares the last collection, which on a large base is a tenth of the run
     sys.exit(code)

@@ -117,9 +117,11 @@ def show(page: str, withheld_too: bool, as_json: bool) -> None:
       mem show "[learnings-helm.md#3]"
     """
     from mem.recall.show import show
+    from mem.workflow import usage
 
     kb = open_kb()
     found = show(kb, page, withheld_too)
+    usage.record(kb, "read", paths=[found.path])
     if as_json:
         report(**found._asdict())
         return
@@ -149,11 +151,13 @@ def context(words: tuple[str, ...], max_tokens: int, mode: str | None, as_json: 
     """
     from mem.recall.context import ESTIMATE, brief
     from mem.recall.search import Request
+    from mem.workflow import usage
 
     kb = open_kb()
     kb.require_pages()
     request = Request(" ".join(words), mode=mode or "", progress=progress)
     made = brief(kb, request, max_tokens, str if as_json else partial(shown, kb.tree.root))
+    usage.record(kb, "read", query=request.query, paths=made.pages)
     if as_json:
         report(**made._asdict(), estimate=ESTIMATE)
     else:

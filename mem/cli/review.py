@@ -36,7 +36,8 @@ def review(limit: int, today: date | None, as_json: bool) -> None:
     for name, advice, items, omitted in (section for section in sections if section.items):
         say(style(name.replace("-", " ").capitalize(), "bold"), "\n", style(advice, "dim"))
         for paths, reason, diff in items:
-            say(f"- {' and '.join(shown(kb.tree.root, path) for path in paths)}: {reason}")
+            pages = " and ".join(shown(kb.tree.root, path) for path in paths)
+            say(f"- {pages}: {reason}" if pages else f"- {reason}")
             if diff:
                 say(textwrap.indent(diff, "    "))
         say(f"- … and {omitted:,} more; raise --limit to see them\n" if omitted else "")

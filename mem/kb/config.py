@@ -30,12 +30,15 @@ class Config:
         self.stated = stated
         self.starts = starts  # where each key stands in the file
         self.problems = problems
+        self._values: dict[str, Any] = {}
 
     def __getitem__(self, key: str) -> Any:
-        value: Any = self.stated
-        for step in key.split("."):
-            value = value.get(step) if isinstance(value, dict) else None
-        return settings()[key].get("default") if value is None else value
+        if key not in self._values:
+            value: Any = self.stated
+            for step in key.split("."):
+                value = value.get(step) if isinstance(value, dict) else None
+            self._values[key] = settings()[key].get("default") if value is None else value
+        return self._values[key]
 
     def texts(self, key: str) -> list[str]:
         return as_list(self[key])

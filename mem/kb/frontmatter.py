@@ -17,6 +17,7 @@ MAX_VALUES = 20_000  # with aliases expanded
 
 KeyPath = tuple[str | int, ...]
 
+_TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH}"
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _OPENING = re.compile(r"(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
 _CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
@@ -100,7 +101,7 @@ class _Reader:
         elif len(path) <= MAX_DEPTH:
             value, end = self.collection(event, path)
         if self.deepest > MAX_DEPTH:
-            raise _Invalid(f"it nests deeper than the limit of {MAX_DEPTH}", start)
+            raise _Invalid(_TOO_DEEP, start)
         if self.size > MAX_VALUES:
             raise _Invalid(f"it expands to more than the limit of {MAX_VALUES:,} values", start)
         if event.anchor and not isinstance(event, yaml.AliasEvent):
@@ -158,6 +159,8 @@ def _explain(error: yaml.MarkedYAMLError, source: str, offset: int) -> Problem:
     context, problem = error.context or "", error.problem or ""
     at = error.problem_mark.index if error.problem_mark else 0
     opened = error.context_mark.index if error.context_mark else at
+    if "nesting" in problem or "depth" in problem:  # the parser reads ahead, and has its own limit
+        return Problem(_TOO_DEEP, offset + at)
     if "flow" in context:
         opened = max(source.rfind(bracket, 0, opened + 1) for bracket in "[{")
         return Problem(f"this `{source[opened]}` is not closed properly", offset + opened)

@@ -5,6 +5,7 @@ Positions are offsets in characters into the decoded file, line ends as they are
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from mem.kb.vocabulary import ITEM_KINDS, RETIRED_STATUSES
@@ -111,13 +112,12 @@ class Page(NamedTuple):
 
     @classmethod
     def load(cls, data: str) -> "Page":
-        values: list[Any] = json.loads(data)
-        values[_STATUS] = Status(*values[_STATUS])
-        for position, record in _RECORDS:
-            # `tuple.__new__` skips argument parsing, which adds up over 100,000 links.
-            values[position] = tuple([tuple.__new__(record, row) for row in values[position]])
+        values: list[Any] = _decode(data)[0]
+        values[_STATUS] = _new(Status, values[_STATUS])
         values[_IDS] = tuple(values[_IDS])
-        return cls(*values)
+        for position, make in _RECORDS:
+            values[position] = tuple(map(make, values[position])) if values[position] else ()
+        return _new(cls, values)
 
 
 def estimate_tokens(text: str) -> int:
@@ -126,9 +126,11 @@ def estimate_tokens(text: str) -> int:
 
 
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_decode = json.JSONDecoder().raw_decode
+_new = tuple.__new__  # skips argument parsing, which adds up over 100,000 links
 _STATUS, _IDS = Page._fields.index("status"), Page._fields.index("ids")
 _RECORDS: list[tuple[int, Any]] = [
-    (Page._fields.index(name), record)
+    (Page._fields.index(name), partial(_new, record))
     for name, record in {
         "headings": Heading,
         "links": Link,

@@ -28,6 +28,7 @@ _KNOWLEDGE_SHARE = 0.7  # of the budget, where there is source to show as well
 class Piece(NamedTuple):
     name: str  # path, path#section or path:line
     text: str
+    page: str = ""
 
 
 class Brief(NamedTuple):
@@ -35,6 +36,7 @@ class Brief(NamedTuple):
     tokens: int
     included: list[str]
     omitted: list[str]
+    pages: list[str]  # those of which something is included
 
 
 def brief(
@@ -72,7 +74,7 @@ def brief(
         text = re.sub(r"\A#+ .*\n*", "", text)
         notes = "".join(f"> Warning: {warning}\n" for warning in doubts[page.path])
         status = f", {page.status.name}" if page.status.name else ""
-        return Piece(name, f"## {mask(page.title)} ({name}{status})\n{notes}\n{text}")
+        return Piece(name, f"## {mask(page.title)} ({name}{status})\n{notes}\n{text}", page.path)
 
     code = [
         excerpt
@@ -173,4 +175,6 @@ def _fitted(first: list[Piece], then: list[Piece], budget: int) -> Brief:
         text = "\n\n".join([*body, f"[At most {budget:,} tokens, at {ESTIMATE}.{left_out}]"])
         if estimate_tokens(text + "\n") <= budget:
             break
-    return Brief(text, estimate_tokens(text), [p.name for p in pieces if p in chosen], omitted)
+    included = [piece for piece in pieces if piece in chosen]
+    pages = list(dict.fromkeys(piece.page for piece in included if piece.page))
+    return Brief(text, estimate_tokens(text), [piece.name for piece in included], omitted, pages)

@@ -124,6 +124,8 @@ class History:
     def removals(self, name: str) -> "list[tuple[Commit, Removal]]":
         """Each time that a definition of `name` was removed or changed value, latest first."""
         found = [(UNCOMMITTED, removal) for removal in self._pending_removals.get(name, ())]
+        if not self._database.execute("SELECT 1 FROM removals WHERE name = ?", [name]).fetchone():
+            return found  # the usual case, and much quicker to learn
         for row in self._database.execute(
             "SELECT id, day, generation, name, path, kind, value, is_gone, successor FROM removals"
             f" JOIN commits USING (number) WHERE name = ? AND live {_LATEST_FIRST}, 5, 6, 7, 9",

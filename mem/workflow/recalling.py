@@ -5,6 +5,7 @@ from typing import NamedTuple
 from mem.errors import MemError
 from mem.kb.base import KnowledgeBase
 from mem.recall.search import Hit, Request, search
+from mem.workflow import usage
 
 SCOPES = ("local", "group", "global")
 
@@ -31,6 +32,9 @@ def search_scopes(
     ranked, truncated = [], False
     for scope, kb in _open(local, scopes).items():
         hits, more = search(kb, request)
+        if not request.withheld_too:
+            asked = " ".join(filter(None, (request.query, request.file, request.symbol)))
+            usage.record(kb, "search", query=asked, paths=[hit.path for hit in hits if asked])
         ranked += [(place, ScopedHit(scope, kb, hit)) for place, hit in enumerate(hits)]
         truncated = truncated or more
     ranked.sort(key=lambda pair: pair[0])

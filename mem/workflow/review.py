@@ -18,6 +18,7 @@ from mem.lint.rules.drift import speaks_of_today
 from mem.source.bodies import ChangedBody
 from mem.source.index import Code, is_source
 from mem.wording import counted, listed
+from mem.workflow.usage import found_together, usage
 
 MAX_DIFF_LINES = 24
 ACTIVE_DAYS = 90
@@ -58,6 +59,10 @@ def review(context: Context, limit: int) -> list[Section]:
         "loose-ends": (
             "Finish or delete each draft. Check each claim, and remove its marker.",
             _loose_ends(context, served),
+        ),
+        "usage": (
+            "From this clone's searches and reads: see `mem usage`.",
+            list(_from_usage(context, served)),
         ),
         "undocumented": (
             "Write a page if the folder holds something that its code does not tell.",
@@ -148,6 +153,28 @@ def _loose_ends(context: Context, pages: dict[str, Page]) -> list[Item]:
                     (age, Item([page.path], f"{listed(what)}; untouched for {counted(age, 'day')}"))
                 )
     return [item for _, item in sorted(aged, key=lambda pair: -pair[0])]
+
+
+def _from_usage(context: Context, pages: dict[str, Page]) -> Iterator[Item]:
+    """What to promote, merge, write or archive."""
+    seen = usage(context.kb)
+    for place, count in seen.cited:
+        if count >= 3:
+            yield Item([place], f"cited {count} times: promote it to a convention or a decision")
+    for path, count in seen.used:
+        if count >= 5 and pages[path].kind in ("draft", "log"):
+            yield Item([path], f"used {count} times: promote what it says to a lasting page")
+    for pair, count in found_together(context.kb).most_common():
+        if count >= 4 and all(path in pages for path in pair):
+            yield Item(list(pair), f"the top two for {count} different queries: merge them?")
+    for query, count in seen.unanswered:
+        if count >= 2:
+            yield Item([], f'"{query}" found nothing {count} times: write it down')
+    # Going unused says little until the log has seen a fair amount of work.
+    if sum(seen.events.values()) >= 50 and context.days_since(seen.since) >= 30:
+        for page in map(pages.__getitem__, seen.never_used):
+            if speaks_of_today(page) and context.last_touched(page) < seen.since:
+                yield Item([page.path], f"unused since {seen.since}: archive it?")
 
 
 def _undocumented(context: Context) -> list[Item]:

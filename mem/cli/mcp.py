@@ -1,0 +1,28 @@
+"""`mem mcp`."""
+
+import click
+
+from mem.cli.options import command, given_kb, kb_option
+from mem.errors import MemError
+
+
+@command("mcp")
+@click.option("--read-only", is_flag=True, help="Offer only the tools that change nothing.")
+@kb_option
+def mcp(read_only: bool) -> None:
+    """Serve the memory to an agent over MCP, on standard input and output.
+
+    Needs the `mcp` extra. `mem install claude` and its like set a client up to run this.
+
+    \b
+    Example:
+      mem mcp --read-only
+    """
+    try:
+        from mem.agents.server import serve
+    except ModuleNotFoundError as error:
+        hint = 'install it: `pip install "mem-kb[mcp]"`, or in a clone `pip install ".[mcp]"`'
+        raise MemError(
+            "missing-extra", f"the server needs the `mcp` extra: {error}", hint
+        ) from None
+    serve(given_kb(), read_only)

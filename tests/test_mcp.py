@@ -1,0 +1,127 @@
+"""The server, over real standard input and output, with the SDK's client."""
+
+import asyncio
+import contextlib
+import json
+import os
+import sys
+
+from conftest import Project
+from mcp import Client, StdioServerParameters
+
+
+class Agent:
+    def __init__(self, client):
+        self.client = client
+
+    async def __call__(self, tool, fails=False, **arguments):
+        result = await self.client.call_tool(f"mem_{tool}", arguments)
+        assert result.is_error == fails, result.content
+        return result.content[0].text
+
+
+@contextlib.asynccontextmanager
+async def connected(project, *options):
+    arguments = ["-m", "mem", "mcp", *options]
+    server = StdioServerParameters(
+        command=sys.executable, args=arguments, cwd=project.root, env=dict(os.environ)
+    )
+    async with Client(server) as client:
+        yield Agent(client)
+
+
+def test_a_whole_day(started):
+    started.commit({"src/pay.py": "def charge(order):\n    return order.total\n"})
+    started.write_with("new", "task", "Retry charges")
+
+    async def day():
+        async with connected(started) as mem:
+            assert "Ready, P2: Retry charges" in await mem("prime")
+            assert (
+                await mem("search", query="gateway timeout")
+                == '[mem] searched "gateway timeout": 0 hits'
+            )
+            await mem("session", action="start", text="Retry charges", tasks=["retry-charges"])
+            assert (await mem("task", action="claim")).startswith(
+                "[mem] revised MEM/tasks/current/"
+            )
+            assert "already claimed" in await mem(
+                "task", action="claim", task="retry-charges", fails=True
+            )
+            await mem("session", action="checkpoint", text="Found it", next_steps=["Add backoff"])
+            saved = await mem(
+                "remember",
+                text="Charges hang in `src/pay.py`.",
+                error="gateway timeout 504",
+                fix="Retry.",
+            )
+            path = saved.split()[2]
+            assert path in await mem("search", query="gateway timeout 502")
+            assert "files-field" in await mem("search", file="src/pay.py")
+            assert "def charge" in await mem("context", query="charges hang")
+            started.write({path: started.read(path) + "\nEdited behind its back.\n"})
+            assert "Edited behind its back." in await mem("show", page=path)
+            assert "tasks/done/" in await mem("page", action="close", page="retry-charges")
+            await mem("log", text="Charges are retried.", refs=[path])
+            await mem("session", action="close", text="Done")
+            assert (await mem("lint")).endswith(" pages: no findings.")
+            assert await mem("tasks") == "[mem] 0 tasks"
+
+    asyncio.run(day())
+    used = started.mem("usage", "--json").json
+    assert (used["events"]["search"], used["most_used"][0]["count"]) == (3, 4)
+    assert used["unanswered"] == [{"query": "gateway timeout", "count": 1}]
+
+
+def test_the_tools_are_few_small_and_marked(started):
+    async def listed(*options):
+        async with connected(started, *options) as mem:
+            return (await mem.client.list_tools()).tools
+
+    tools = asyncio.run(listed())
+    definitions = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
+    assert (len(tools), len(definitions) < 10_000) == (11, True)
+    reading = [tool.name for tool in tools if tool.annotations.read_only_hint]
+    assert [tool.name for tool in asyncio.run(listed("--read-only"))] == reading
+    assert reading == [
+        f"mem_{name}" for name in ("prime", "search", "show", "context", "tasks", "lint")
+    ]
+
+
+def test_what_is_out_of_reach_and_another_worktree(started, tmp_path):
+    hidden = "---\nvisibility: private\nstatus: open\n---\n# Zebra\n\n[x](gone.md)\n"
+    config = "```yaml\nmemory:\n  review: all\n```\n"
+    started.commit(
+        {"MEM/tasks/current/hush.md": hidden, "README.md": "Outside", "MEM/big.md": "word " * 9000}
+    )
+    started.git("worktree", "add", "-q", str(tmp_path / "linked"))
+    linked = Project(tmp_path / "linked")
+
+    async def attempts():
+        async with connected(started) as mem:
+            for page in (
+                "hush",
+                "MEM/tasks/current/hush.md",
+                "../README.md",
+                "README.md",
+                __file__,
+            ):
+                assert "there is no page" in await mem("show", page=page, fails=True)
+            await mem("page", action="close", page="hush", fails=True)
+            await mem("task", action="claim", fails=True)
+            for text in (
+                await mem("lint"),
+                await mem("prime"),
+                await mem("tasks", ready_only=False),
+            ):
+                assert "hush" not in text and "Zebra" not in text
+            assert "more characters: ask for a section" in await mem("show", page="big")
+            await mem("log", text="Here", worktree=str(tmp_path), fails=True)
+            await mem("log", text="In my own worktree", worktree=str(linked.root / "MEM"))
+            assert started.git("status", "--porcelain") == "" != linked.git("status", "--porcelain")
+            started.write({"MEM/MEM.config.md": config})
+            assert (await mem("remember", text="Okapis are shy.")).startswith("[mem] proposed")
+            assert (await mem("search", query="okapis")).endswith("0 hits")
+
+    asyncio.run(attempts())
+    assert len(list((started.root / "MEM/drafts/inbox").iterdir())) == 1

@@ -1,0 +1,117 @@
+"""The same content gives the same findings, hits and site, however it was saved or typed."""
+
+import re
+import unicodedata
+
+import pytest
+from conftest import Project
+
+PAGE = """\
+---
+title: Café rules
+status: In progress
+updated: 2026-03-14
+tags: [ops, db]
+---
+# Café rules
+
+## Goal
+
+Keep the café open – always. See [gone](gone.md) and [the goal](#goal).
+
+```sh
+echo one
+echo two
+```
+"""
+CONFIG = "# Réglages\n\n```yaml\nlint:\n  rules:\n    broken-link: warning\n```\n"
+NAME = "tasks/current/café.md"
+
+SAVED = {
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "powershell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "windows-1252": lambda text: text.encode("cp1252"),
+}
+TYPED = {
+    "blank lines first": ("---\ntitle", "\n\n---\ntitle"),
+    "keys in another case": ("status: In progress\nupdated", "STATUS: In progress\nUpdated"),
+    "status in another case": ("In progress", "IN_PROGRESS"),
+    "tags in one string": ("[ops, db]", "ops, db"),
+    "date with slashes": ("2026-03-14", "14/03/2026"),
+    "date in words": ("2026-03-14", "March 14, 2026"),
+}
+NAMED = {
+    "decomposed": unicodedata.normalize("NFD", NAME),
+    "upper-case ending": NAME.replace(".md", ".MD"),
+    "long ending": NAME.replace(".md", ".markdown"),
+}
+
+
+def results(root, page=PAGE, name=NAME, save=str.encode):
+    link = unicodedata.normalize("NFC", name.removeprefix("tasks/"))
+    files = {name: page, "MEM.config.md": CONFIG, "MEM.index.md": "- [Tasks](tasks/index.md)\n"}
+    files["tasks/index.md"] = f"## Open\n\n- [It]({link})\n"
+    project = Project(root / "shop").write({path: save(text) for path, text in files.items()})
+    findings = project.findings("--today=2026-12-01")
+    hits = project.mem("search", "cafe always", "--tag=db", "--status=open", "--json").json["hits"]
+    assert project.mem("site", "build", "--out", root / "site").code == 0
+    [built] = (root / "site/tasks/current").glob("caf*.html")
+    article = re.search(r"(?s)<article.*</article>", built.read_text("utf-8"))[0]
+    return (
+        [(f["rule"], f["severity"], f["message"], f["column"]) for f in findings],
+        [(hit["title"], hit["section"], hit["snippet"], hit["status"]) for hit in hits],
+        " ".join(re.sub(r"<[^>]*>", " ", article).split()),
+    )
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    findings, hits, article = found = results(tmp_path_factory.mktemp("plain"))
+    assert [finding[:2] for finding in findings] == [
+        ("stale-item", "warning"),
+        ("broken-link", "warning"),
+    ]
+    assert hits[0][:2] == ("Café rules", "Goal") and "Keep the café open – always." in article
+    return found
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_however_saved(tmp_path, expected, form):
+    assert results(tmp_path, save=SAVED[form]) == expected
+
+
+@pytest.mark.parametrize("form", TYPED)
+def test_however_typed(tmp_path, expected, form):
+    assert results(tmp_path, page=PAGE.replace(*TYPED[form])) == expected
+
+
+@pytest.mark.parametrize("form", NAMED)
+def test_however_named(tmp_path, expected, form):
+    assert results(tmp_path, name=NAMED[form]) == expected
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_writes_keep_the_form(repo, form):
+    def closed(save):
+        repo.write({"MEM/MEM.index.md": "", f"MEM/{NAME}": save(PAGE)})
+        path = repo.root / repo.write_with("close", "café", "--today=2026-04-01")
+        data = path.read_bytes()
+        path.unlink()
+        return data
+
+    assert closed(SAVED[form]) == SAVED[form](closed(str.encode).decode())
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Привет, мир".encode("cp1251"),
+        "日本語のページ".encode("shift_jis"),
+        "é è ê".encode() + b"\xe9",
+    ],
+)
+def test_other_encodings_are_reported_not_misread(folder, data):
+    [finding] = folder.write({"MEM.index.md": "[[a]]", "a.md": data}).findings()
+    assert finding["message"].startswith("cannot be read: line 1 is not valid UTF-8")
