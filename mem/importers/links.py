@@ -1,0 +1,127 @@
+"""Makes an imported page's links lead where they led."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from urllib.parse import unquote
+
+from mem.edit.draft import Draft
+from mem.edit.relinking import respell
+from mem.edit.text import Splice, spliced
+from mem.errors import MemError, Unreadable
+from mem.files import read_bytes
+from mem.importers.records import Record
+from mem.kb.base import KnowledgeBase
+from mem.kb.cache import digest
+from mem.kb.links import Target, is_url
+from mem.kb.page import Link
+
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf")
+
+
+def carry_links(
+    draft: Draft,
+    records: list[Record],
+    by_file: Mapping[Path, str],
+    paths: Mapping[str, str],
+    root: Path,
+) -> None:
+    """A link follows its page. One whose target stays behind becomes text."""
+    places = _Places(draft, by_file, root)
+    wanted = {
+        record.source: [
+            (link, places.of(record, link)) for link in draft.kb.pages[paths[record.source]].links
+        ]
+        for record in records
+    }
+    places.copy_images()
+    kb = draft.kb
+    edits = {}
+    for record in records:
+        path = paths[record.source]
+        text = kb.pages.text(path)
+        splices = (
+            s for pair in wanted[record.source] for s in _carried(kb, path, text, record, *pair)
+        )
+        edits[path] = spliced(text, splices)
+    for path, text in edits.items():
+        draft.write(path, text)
+
+
+class _Places:
+    """Where the things that the input linked to are in the knowledge base's tree."""
+
+    def __init__(self, draft: Draft, by_file: Mapping[Path, str], root: Path) -> None:
+        self._draft, self._kb, self._root = draft, draft.kb, Path(os.path.realpath(root))
+        self._pages = {Path(os.path.abspath(file)): path for file, path in by_file.items()}
+        self._by_name = {file.stem.lower(): path for file, path in reversed(self._pages.items())}
+        self._images: dict[str, bytes] = {}
+
+    def of(self, record: Record, link: Link) -> str | None:
+        """A path; empty if what it led to stays behind; None if it led nowhere."""
+        name = unquote(re.split(r"[#?]", link.target)[0]).replace("\0", "")
+        if not name or is_url(link.target) or (link.form == "field" and not record.file):
+            return None
+        if record.file is None:  # text in a database, where paths start at the repository's root
+            return name.lstrip("/") if name.lstrip("/") in self._kb.tree else ""
+        starts = (record.file.parent, self._root)
+        files = [
+            Path(os.path.abspath(s / f"{name.lstrip('/')}{end}"))
+            for s in starts
+            for end in ("", ".md")
+        ]
+        for file in files:
+            if file in self._pages:
+                return self._pages[file]
+        if link.form in ("wiki", "embed", "citation") and Path(name).stem.lower() in self._by_name:
+            return self._by_name[Path(name).stem.lower()]
+        file = next(filter(os.path.exists, files), None)
+        if file is None or link.form in ("code", "field"):
+            return None
+        path = self._kb.path_of(file)
+        return path if path in self._kb.tree else self._image(file)
+
+    def _image(self, file: Path) -> str:
+        is_inside = Path(os.path.realpath(file)).is_relative_to(self._root)
+        try:
+            data = read_bytes(file) if is_inside and file.suffix.lower() in _IMAGES else b""
+        except Unreadable:
+            return ""
+        name = re.sub(r"[^A-Za-z0-9.]+", "-", file.name)
+        path = f"{self._kb.prefix}assets/{digest(data)[:8]}-{name}"
+        if data:
+            self._images[path] = data
+        return path if data else ""
+
+    def copy_images(self) -> None:
+        for path, data in self._images.items():
+            if not self._draft.exists(path):
+                self._draft.add_file(path, data)
+
+
+def _carried(
+    kb: KnowledgeBase, path: str, text: str, record: Record, link: Link, place: str | None
+) -> Iterator[Splice]:
+    now = kb.links.resolve(path, link)
+    if place and (now.path != place or now.state in ("loose", "ambiguous")):
+        try:
+            yield link.start, link.end, respell(kb, text, link, path, Target("found", place))
+        except MemError:
+            yield from _as_text(text, link)
+    elif record.file:
+        if place == "":  # even if a file here has the same name: it is not the one that was meant
+            yield from _as_text(text, link)
+    elif now.state == "no-anchor" or (place == "" and now.state in ("missing", "wrong-case")):
+        yield from _as_text(text, link)
+
+
+def _as_text(text: str, link: Link) -> Iterator[Splice]:
+    """One backslash, so that every word of it stays."""
+    if link.form in ("code", "field"):  # these read as text already
+        return
+    mark = {"markdown": "](", "image": "](", "definition": "]:", "html": "<"}.get(link.form, "[")
+    at = text.rfind(mark, max(link.start - 500, 0), link.start)
+    if at >= 0:
+        at += len(mark) - 1
+        yield at, at, "\\"
