@@ -103,6 +103,10 @@ class Repository:
         rows = _text(self.run("worktree", "list", "--porcelain")).splitlines()
         return [Path(row[9:]).resolve() for row in rows if row.startswith("worktree ")]
 
+    def branch(self) -> str:
+        """Empty on a detached head."""
+        return _text(self.attempt("symbolic-ref", "--quiet", "--short", "HEAD").stdout).strip()
+
     def setting(self, name: str) -> str:
         return _text(self.attempt("config", "--get", name).stdout).strip()
 

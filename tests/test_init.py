@@ -16,7 +16,7 @@ BLOCK = """\
 ## Project memory
 
 This project keeps its memory in `MEM/`. Before you work, read `MEM/MEM.md`
-and `MEM/MEM.index.md`. Before you finish, record what you learned there and run `mem lint`.
+and `MEM/MEM.index.md`. Before you finish, record what you learned there and run `mem lint --fix`.
 <!-- mem:end -->
 """
 

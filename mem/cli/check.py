@@ -66,6 +66,7 @@ def status(today: date | None, as_json: bool) -> None:
         "Index": shown(kb.tree.root, seen.index_page) if seen.index_page else "none",
         "Pages": f"{seen.pages:,} ({kinds})",
         "Open items": ", ".join(f"{n:,} {kind}" for kind, n in seen.open_items.items()) or "none",
+        "Extensions": ", ".join(f"{e['name']} ({e['state']})" for e in seen.extensions) or "none",
         "Health": " ".join([formats.summary_line(seen.health), *formats.notices(seen.health)]),
     }
     for label, value in rows.items():

@@ -39,7 +39,7 @@ def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> N
     if folder and kb and os.path.realpath(folder) != os.path.realpath(kb):
         raise click.UsageError(f"DIR is {folder} but --kb is {kb}; give one of them")
     plan = plan_init(folder or kb, Path.cwd().resolve(), date.today(), agents=not no_agents)
-    _carry_out(plan, dry_run, as_json)
+    carry_out(plan, dry_run, as_json)
 
 
 @command("install")
@@ -69,10 +69,10 @@ def install(target: str, source: str | None, remove: bool, dry_run: bool, as_jso
     from mem.agents.install import plan_install
 
     plan = plan_install(target, given_kb(), source, Path.cwd().resolve(), remove)
-    _carry_out(plan, dry_run, as_json)
+    carry_out(plan, dry_run, as_json)
 
 
-def _carry_out(plan: "Plan", dry_run: bool, as_json: bool) -> None:
+def carry_out(plan: "Plan", dry_run: bool, as_json: bool, **extra: object) -> None:
     def relative(path: Path) -> str:
         return Path(os.path.relpath(path, plan.root)).as_posix()
 
@@ -80,7 +80,7 @@ def _carry_out(plan: "Plan", dry_run: bool, as_json: bool) -> None:
         plan.apply()
     if as_json:
         changed = [relative(write.path) for write in plan.writes]
-        terminal.report(path=relative(plan.path), action=plan.action, changed=changed)
+        terminal.report(path=relative(plan.path), action=plan.action, changed=changed, **extra)
     elif not plan.writes:
         terminal.say("unchanged ", terminal.shown(plan.path))
     else:

@@ -9,6 +9,7 @@ from typing import Any
 from mem.edit import indexes, markup
 from mem.edit.draft import Draft, secret_refusal
 from mem.edit.fields import set_field
+from mem.edit.instructions import auto_update
 from mem.edit.moving import home_folder, stage_path
 from mem.edit.relinking import relink
 from mem.edit.templates import render_page
@@ -138,9 +139,17 @@ def log(
     cited = ", ".join(_cite(kb, path, ref) for ref in refs)
     first, newline, rest = text.strip().partition("\n")
     line = markup.bullet(f"{lead}{first.rstrip()}{f' ({cited})' if cited else ''}{newline}{rest}")
-    page = draft.text(path) or render_page(kb, "log", title=str(today), date=str(today), status="")
+    page = draft.text(path) or _new_log(draft, today)
     draft.write(path, append(page, line, section, exact=True))
     return path
+
+
+def _new_log(draft: Draft, today: date) -> str:
+    text = render_page(draft.kb, "log", title=str(today), date=str(today), status="")
+    if not draft.kb.config["mem_auto_update"]:
+        return text
+    body = parse(text).frontmatter.end
+    return f"{text[:body]}> MEM auto-update: {auto_update(draft)}\n\n{text[body:]}"
 
 
 def _cite(kb: KnowledgeBase, source: str, ref: str) -> str:

@@ -100,6 +100,11 @@ class Draft:
         self._check_free(path)
         self.write(path, text)
 
+    def add_file(self, path: str, data: bytes) -> None:
+        """For what is not text, such as an image."""
+        self._check_place(path)
+        self._contents[path], self._view = data, None
+
     def delete(self, path: str) -> None:
         self._check_place(path)
         self._stored(path)

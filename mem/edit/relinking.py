@@ -3,7 +3,7 @@
 import html
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -21,14 +21,16 @@ from mem.kb.tree import fold
 _URL_FORMS = ("markdown", "image", "definition", "html")
 
 
-def relink(draft: Draft, before: KnowledgeBase, moves: Mapping[str, str]) -> None:
+def relink(
+    draft: Draft, before: KnowledgeBase, moves: Mapping[str, str], leave: Collection[str] = ()
+) -> None:
     """`before` is the draft's view from before the files and folders in `moves` moved."""
     after = draft.kb
     rewritten = []
     for page in (*before.pages.all(), *before.other_pages.values()):
         source = moves.get(page.path, page.path)
         affected = list(_affected(before, after, page, source, moves))
-        if affected:
+        if affected and source not in leave:
             text, committed = draft.text(source), _committed_spellings(after, source, page)
             splices = (
                 s for each in affected for s in _rewrite(after, text, source, each, committed)

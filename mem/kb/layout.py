@@ -13,6 +13,7 @@ from mem.kb.vocabulary import (
     words,
 )
 
+DEFAULT_FOLDER = "MEM"
 INSTRUCTIONS = "MEM.md"
 CONFIG = "MEM.config.md"
 INDEX = "MEM.index.md"

@@ -59,6 +59,10 @@ class Tree:
         """Much cheaper than `tracked`, and enough for most runs."""
         return self.repository.tracked_paths() if self.repository else []
 
+    @cached_property
+    def branch(self) -> str:
+        return self.repository.branch() if self.repository else ""
+
     @property
     def untracked(self) -> list[str]:
         return [] if self.is_staged else [p for p in self.status.untracked if not p.endswith("/")]

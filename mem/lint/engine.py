@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from mem.errors import MemError, Unreadable
 from mem.git import UNCOMMITTED
+from mem.kb.base import KnowledgeBase
 from mem.kb.config import as_list, matcher
 from mem.kb.page import Page
 from mem.kb.secrets import mask
@@ -86,6 +87,14 @@ def lint(context: Context, selection: Selection) -> Report:
     raw = [f for f in raw if f"{f.path}/".startswith(prefixes)]
     findings, suppressed = _settled(context, selection, levels, raw)
     return Report(findings, len(pages) or len(others), suppressed, _not_checked(context, levels))
+
+
+def errors(kb: KnowledgeBase) -> list[Finding]:
+    """What would make `mem lint` fail. The other rules are not run."""
+    context = Context(kb)
+    names = [name for name, level in severities(context, Selection()).items() if level == "error"]
+    findings = lint(context, Selection(select=names)).findings if names and kb.pages else []
+    return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
 def findings_on(context: Context, selection: Selection, pages: list[Page]) -> list[Finding]:

@@ -10,7 +10,6 @@ from mem.kb.cache import state_folder
 
 if TYPE_CHECKING:
     from mem.edit.draft import Draft
-    from mem.lint.finding import Finding
 
 LARGE_MOVE = 10  # pages
 
@@ -51,6 +50,8 @@ def change(
     plan: Callable[["Draft"], str | Outcome],
     *,
     dry_run: bool = False,
+    may_fail_lint: bool = False,
+    is_linted: bool = True,
     confirm: Callable[[str], bool] = lambda question: False,
 ) -> Outcome:
     """Under the write lock, let `plan` draft a change and name its page; check it; apply it."""
@@ -62,7 +63,8 @@ def change(
         draft.notes += notes
         planned = plan(draft)
         outcome = planned if isinstance(planned, Outcome) else Outcome(planned, draft)
-        keep_lint_passing(outcome.draft)
+        if is_linted:  # a change that holds nobody's own text can do without
+            keep_lint_passing(outcome.draft, insist=not may_fail_lint)
         if not dry_run:
             _confirm_large_move(outcome.draft, confirm)
             apply(outcome.draft)
@@ -77,11 +79,13 @@ def _confirm_large_move(draft: "Draft", confirm: Callable[[str], bool]) -> None:
         raise Refused("needs-confirmation", f"this would move {moved:,} pages", hint)
 
 
-def keep_lint_passing(draft: "Draft") -> None:
+def keep_lint_passing(draft: "Draft", insist: bool = True) -> None:
     """Refuse a change that makes lint fail. Where it fails already, only say what is added."""
-    if not draft.actions() or not (after := _errors(draft.kb)):
+    from mem.lint.engine import errors
+
+    if not draft.actions() or not (after := errors(draft.kb)):
         return
-    before = _errors(draft.original) if draft.original.pages else []
+    before = errors(draft.original)
     known = Counter((finding.path, finding.rule) for finding in before)
     added = []
     for finding in after:
@@ -89,18 +93,7 @@ def keep_lint_passing(draft: "Draft") -> None:
         known[key] -= 1
         if known[key] < 0:
             added.append(f"{finding.path}:{finding.line}: {finding.rule}: {finding.message}")
-    if added and not before:
+    if added and not before and insist:
         hint = "\n  ".join([*added[:5], "nothing was changed"])
         raise Refused("fails-lint", "the change would make `mem lint` fail", hint)
     draft.notes += [f"new lint error at {each}" for each in added[:5]]
-
-
-def _errors(kb: KnowledgeBase) -> "list[Finding]":
-    from mem.lint.context import Context
-    from mem.lint.engine import Selection, lint, severities
-    from mem.lint.finding import Severity
-
-    context = Context(kb)
-    names = [n for n, level in severities(context, Selection()).items() if level is Severity.ERROR]
-    findings = lint(context, Selection(select=names)).findings if names and kb.pages else []
-    return [finding for finding in findings if finding.severity is Severity.ERROR]

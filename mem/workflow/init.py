@@ -2,25 +2,23 @@
 
 import math
 import os
-import shlex
 from datetime import date
 from pathlib import Path
 
+from mem.edit.instructions import packaged
 from mem.edit.templates import render
 from mem.edit.text import insertion, spliced
 from mem.errors import MemError, Refused
-from mem.files import newline_of
 from mem.git import Repository
 from mem.kb.base import KnowledgeBase
 from mem.kb.discovery import discover
-from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS, PROJECT
+from mem.kb.layout import CONFIG, DEFAULT_FOLDER, INDEX, INSTRUCTIONS, PROJECT
 from mem.kb.page import estimate_tokens
 from mem.wording import listed
 from mem.workflow.contents import Entry, by_category, entries_of
 from mem.workflow.plan import Plan, TextFile, Write, check_writable
+from mem.workflow.pointers import with_pointers
 from mem.workflow.project import Project, detect
-
-DEFAULT_FOLDER = "MEM"
 
 _STARTERS = (
     Entry("architecture/system-overview.md", "System overview", "the parts, and how they fit."),
@@ -28,7 +26,6 @@ _STARTERS = (
     Entry("tasks/index.md", "Tasks", "open and finished work."),
     Entry("troubleshooting/index.md", "Troubleshooting", "known failures and their solutions."),
 )
-_BLOCK_START, _BLOCK_END = "<!-- mem:start -->", "<!-- mem:end -->"
 
 
 def plan_init(given: str | None, start: Path, today: date, *, agents: bool) -> Plan:
@@ -37,12 +34,12 @@ def plan_init(given: str | None, start: Path, today: date, *, agents: bool) -> P
     if not existing.is_dir():
         raise Refused("in-the-way", f"{existing} is not a folder", "name another: `mem init DIR`")
     repository = Repository.containing(existing)
-    home = repository.root if repository else _home(root, start)
+    home = repository.root if repository else project_folder(root, start)
 
     kb = KnowledgeBase.open(root, use_cache=False) if existing == root else None
     # Beside an index that cannot be changed, a new AGENTS.md would be an orphan page.
     would_orphan = home == root and (root / INDEX).exists() and not (root / "AGENTS.md").exists()
-    pointers = _pointers(home, root) if agents and not would_orphan else []
+    pointers = with_pointers(home, root) if agents and not would_orphan else []
     pages, notes = _pages(root, kb, detect(home), today, pointers)
     writes = [
         Write(path, text.encode(), "created")
@@ -72,7 +69,7 @@ def _root(given: str | None, start: Path) -> Path:
     return Path(os.path.realpath(start / DEFAULT_FOLDER))
 
 
-def _home(root: Path, start: Path) -> Path:
+def project_folder(root: Path, start: Path) -> Path:
     """The project's folder, where there is no repository to say."""
     if root.name == DEFAULT_FOLDER:
         return root.parent
@@ -83,7 +80,7 @@ def _pages(
     root: Path, kb: KnowledgeBase | None, project: Project, today: date, pointers: list[Write]
 ) -> tuple[dict[Path, str], list[str]]:
     """The text of each page that the folder should have, and what to tell the user."""
-    pages = {root / name: render(name, project=project) for name in (INSTRUCTIONS, CONFIG)}
+    pages = {root / INSTRUCTIONS: packaged(), root / CONFIG: render(CONFIG, project=project)}
     if kb and kb.root != root:  # `kb_root` keeps the pages elsewhere
         return pages, []
     pages[root / PROJECT] = render(PROJECT, project=project)
@@ -116,38 +113,6 @@ def _index(project: Project, entries: list[Entry], budget: float) -> tuple[str, 
     if estimate_tokens(text) > budget:
         notes.append("it is still too long: move large categories to an index.md in their folder")
     return text, notes
-
-
-def _pointers(home: Path, root: Path) -> list[Write]:
-    """Add the block that sends agents to the knowledge base, where it is not there yet."""
-    folder = root.relative_to(home)
-    names = ["AGENTS.md", *(["CLAUDE.md"] if (home / "CLAUDE.md").exists() else [])]
-    # One of the two is often a symlink to the other.
-    distinct = {os.path.realpath(home / name): name for name in reversed(names)}
-    writes = []
-    try:
-        for name in sorted(distinct.values()):
-            file = TextFile.read(home, name)
-            if _BLOCK_START not in file.text:
-                writes.append(file.holding(_with_block(file.text, folder)))
-    except Refused as error:
-        raise Refused(error.code, error.message, "`--no-agents` leaves that file alone") from None
-    return writes
-
-
-def _with_block(text: str, folder: Path) -> str:
-    option = "" if folder == Path(DEFAULT_FOLDER) else f" --kb {shlex.quote(folder.as_posix())}"
-    block = render(
-        "agents-block.md",
-        folder=f"{folder.as_posix()}/",
-        instructions=(folder / INSTRUCTIONS).as_posix(),
-        index=(folder / INDEX).as_posix(),
-        lint=f"mem lint{option}",
-    )
-    newline = newline_of(text)
-    while text and not text.endswith(newline * 2):
-        text += newline
-    return text + f"{_BLOCK_START}\n{block}{_BLOCK_END}\n".replace("\n", newline)
 
 
 def _merge_attributes(root: Path) -> list[Write]:

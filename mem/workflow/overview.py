@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from mem.kb.base import KnowledgeBase
 from mem.kb.config import settings
+from mem.kb.extensions import Extension, extensions
+from mem.kb.secrets import mask
 from mem.lint.context import Context
 from mem.lint.engine import Report, Selection, lint
 
@@ -16,6 +18,7 @@ class Overview(NamedTuple):
     pages: int
     kinds: dict[str, int]
     open_items: dict[str, int]
+    extensions: list[dict[str, str]]
     settings: dict[str, Any]
     health: Report
 
@@ -31,6 +34,20 @@ def overview(kb: KnowledgeBase, today: date | None) -> Overview:
         pages=len(pages),
         kinds=dict(kinds.most_common()),
         open_items=dict(Counter(is_open)),
-        settings={key: kb.config[key] for key in settings() if kb.config[key] is not None},
+        extensions=[_extension(kb, each) for each in extensions(kb)],
+        settings={key: _shown(kb.config[key]) for key in settings() if kb.config[key] is not None},
         health=health,
     )
+
+
+def _shown(value: Any) -> Any:
+    return mask(value) if isinstance(value, str) else value
+
+
+def _extension(kb: KnowledgeBase, extension: Extension) -> dict[str, str]:
+    state = extension.status or "no status"
+    if not extension.index_page and state != "declined":
+        state = "missing files"
+    elif state == "active" and not kb.config["extensions_enabled"]:
+        state = "turned off"
+    return {"name": extension.name, "state": state, "version": extension.version}

@@ -45,7 +45,7 @@ def open_ends(
 
 def latest_checkpoint(kb: KnowledgeBase) -> str:
     """Where the session that is active on this branch stands."""
-    branch = _branch(kb)
+    branch = kb.tree.branch
     found = next((s for s in _active(kb) if s.branch == branch and s.summary), None)
     if found is None:
         return ""
@@ -84,7 +84,7 @@ def checkpoint(
     """Next steps and blockers replace the earlier ones, unless None. Files accumulate."""
     summary = _required(summary, "summary")
     if or_start and not session and _own(draft.kb, agent) is None:
-        branch = _branch(draft.kb)
+        branch = draft.original.tree.branch
         session = start(draft, now, f"Work on {branch or 'the project'}", agent=agent).path
     found = _chosen(draft.kb, agent, session)
     entry = _entry(summary, next_steps, blockers, files)
@@ -125,7 +125,7 @@ def _active(kb: KnowledgeBase) -> list[Session]:
 
 
 def _own(kb: KnowledgeBase, agent: str) -> Session | None:
-    mine = " ".join(agent.split()), _branch(kb)
+    mine = " ".join(agent.split()), kb.tree.branch
     return next((each for each in _active(kb) if (each.agent, each.branch) == mine), None)
 
 
@@ -154,7 +154,7 @@ def _relevant(kb: KnowledgeBase, workstream: str, tasks: Sequence[str]) -> Sessi
         or (workstream and page.field("workstream") == workstream)
         or set(tasks).intersection(page.fields.get("related_tasks", ()))
     ]
-    branch = _branch(kb) if wanted else ""
+    branch = kb.tree.branch if wanted else ""
 
     def closeness(session: Session) -> tuple[bool, ...]:
         return (
@@ -176,14 +176,6 @@ def _standing(session: Session) -> list[str]:
     ]
 
 
-def _branch(kb: KnowledgeBase) -> str:
-    """Empty outside git, and on a detached head."""
-    if kb.tree.repository is None:
-        return ""
-    output = kb.tree.repository.attempt("symbolic-ref", "--quiet", "--short", "HEAD").stdout
-    return output.decode(errors="replace").strip()
-
-
 def _new(
     draft: "Draft", now: datetime, goal: str, agent: str, workstream: str, tasks: list[str]
 ) -> str:
@@ -198,7 +190,7 @@ def _new(
         "status": "Active",
         "date": now.date().isoformat(),
         "agent": _line(agent),
-        "branch": _branch(draft.kb),
+        "branch": draft.original.tree.branch,
         "workstream": _line(workstream),
         "related_tasks": list(dict.fromkeys(tasks)),
         "started": _stamp(now),

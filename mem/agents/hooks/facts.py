@@ -36,12 +36,6 @@ def head(kb: KnowledgeBase) -> str:
     return kb.tree.repository.head if kb.tree.repository else ""
 
 
-def branch_of(kb: KnowledgeBase) -> str:
-    repository = kb.tree.repository
-    output = repository.attempt("branch", "--show-current").stdout if repository else b""
-    return output.decode(errors="replace").strip()
-
-
 def changed_sources(kb: KnowledgeBase) -> dict[str, str]:
     def stamp(path: str) -> str:
         try:
@@ -80,17 +74,12 @@ def _errors(kb: KnowledgeBase) -> list[tuple[str, str]]:
     """For each error on a served page, a key that survives a change of line, and its place."""
 
     def find() -> list[tuple[str, str]]:
-        from mem.lint.context import Context
-        from mem.lint.engine import Selection, lint, severities
+        from mem.lint.engine import errors
 
-        context = Context(kb)
-        names = [
-            name for name, level in severities(context, Selection()).items() if level == "error"
-        ]
         return [
             (digest(f"{f.path} {f.rule} {f.subject}"), f"{f.path}:{f.line}: {f.rule}")
-            for f in (lint(context, Selection(select=names)).findings if names else ())
-            if f.severity == "error" and f.path in kb.pages and kb.is_served(kb.pages[f.path])
+            for f in errors(kb)
+            if f.path in kb.pages and kb.is_served(kb.pages[f.path])
         ]
 
     return until_changed(kb, "errors", find)

@@ -3,8 +3,9 @@
 from datetime import datetime
 
 from mem.agents.hooks.event import Answer, Event
-from mem.agents.hooks.facts import branch_of, changed_sources, knowledge, start_of
+from mem.agents.hooks.facts import changed_sources, knowledge, start_of
 from mem.agents.hooks.state import State
+from mem.edit.markup import plain
 from mem.kb.base import KnowledgeBase
 from mem.workflow.changes import change
 from mem.workflow.sessions import checkpoint
@@ -19,17 +20,19 @@ def answer(kb: KnowledgeBase, event: Event) -> Answer:
         return None
     state, agent = State(kb, event.session), own_name(kb)
     start = start_of(kb, state)
-    branch = branch_of(kb)
+    branch = kb.tree.branch
     summary = f"Context compacted on branch `{branch}`." if branch else "Context compacted."
     if claimed := task_list(kb, assignee=agent)[:MAX_TASKS]:
-        summary += f" Claimed: {'; '.join(task.title for task in claimed)}."
+        summary += f" Claimed: {'; '.join(plain(task.title) for task in claimed)}."
     # A file that the agent has committed since is no longer among the changed ones.
     touched = dict.fromkeys([*(state.get("edited") or ()), *changed_sources(kb)])
     files = [path for path in touched if path in kb.tree.files][:MAX_FILES]
     had_saved = knowledge(kb) != start.knowledge
     now = datetime.now().astimezone()
     change(
-        kb, lambda draft: checkpoint(draft, now, summary, agent=agent, files=files, or_start=True)
+        kb,
+        lambda draft: checkpoint(draft, now, summary, agent=agent, files=files, or_start=True),
+        is_linted=False,
     )
     if not had_saved:  # what the hook wrote is not the agent's doing
         state.put("start", start._replace(knowledge=knowledge(kb.reopened())))

@@ -1,7 +1,7 @@
 """At the start of a session, and after compaction: the brief and the latest checkpoint."""
 
 from mem.agents.hooks.event import Answer, Event, context
-from mem.agents.hooks.facts import branch_of, start_of, until_changed
+from mem.agents.hooks.facts import start_of, until_changed
 from mem.agents.hooks.state import State
 from mem.kb.base import KnowledgeBase
 from mem.workflow.tasks import own_name
@@ -17,5 +17,5 @@ def answer(kb: KnowledgeBase, event: Event) -> Answer:
 
     start_of(kb, State(kb, event.session))
     # Which session is the relevant one depends on who asks, and on which branch.
-    asker = f"{own_name(kb)} {branch_of(kb)}"
+    asker = f"{own_name(kb)} {kb.tree.branch}"
     return context("SessionStart", until_changed(kb, "brief", brief, asker))

@@ -1,0 +1,41 @@
+"""`mem update`."""
+
+import click
+
+from mem.cli.options import command, dry_run_option, given_kb, json_option, kb_option, open_kb
+from mem.cli.setup import carry_out
+from mem.cli.terminal import note, say
+
+
+@command("update")
+@click.option("--force", is_flag=True, help="Replace a MEM.md that was edited, or is not ours.")
+@dry_run_option
+@json_option
+@kb_option
+def update(force: bool, dry_run: bool, as_json: bool) -> None:
+    """Refresh MEM.md, the AGENTS.md block and installed hooks.
+
+    They come from the installed package, unless the config names an address for MEM.md.
+
+    \b
+    Example:
+      mem update --dry-run
+    """
+    from mem.agents.install import refresh_hooks
+    from mem.errors import Refused
+    from mem.workflow.fetching import address
+    from mem.workflow.update import diff, plan_update, source_of
+
+    kb = open_kb()
+    if url := address(source_of(kb)):
+        note(f"fetching {url}")
+    plan = plan_update(kb, force)
+    try:
+        option = kb.prefix.rstrip("/") or "." if given_kb() else None
+        plan.writes.extend(refresh_hooks(kb.tree.root, option))
+    except Refused as error:
+        plan.notes.append(f"the hooks are as they were: {error.message}")
+    changes = diff(plan)
+    if changes and not as_json:
+        say(changes, "\n")
+    carry_out(plan, dry_run, as_json, source=url or "package", diff=changes, notes=plan.notes)
