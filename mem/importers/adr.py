@@ -34,7 +34,7 @@ def read(path: Path) -> Iterator[Read]:
             decisions[file.name] = file
     claims = {claim for name in decisions for claim in _claims(name, decisions)}
     prefix = f"adr:{_place_in_repository(path)}"
-    for name, file, document in decisions.values():
+    for name, location, document in decisions.values():
         stated = read_fields(document)
         status = recognise_status(stated["status"].text, {})[1] if "status" in stated else ""
         # A successor may replace only a part, so its word alone retires nothing.
@@ -54,7 +54,7 @@ def read(path: Path) -> Iterator[Read]:
                 for role, others in related.items()
                 if role not in stated
             },
-            file,
+            location,
         )
 
 

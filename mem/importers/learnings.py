@@ -65,7 +65,7 @@ def _page(file: MarkdownFile, row: dict[str, str]) -> Record:
 def _days(log: MarkdownFile) -> Iterator[Read]:
     """One record a day. An entry runs from its dated heading to the next one."""
     text = log.document.text
-    entries = [(h.start, day[1]) for h in log.document.headings if (day := _ENTRY.match(h.text))]
+    entries = [(h.start, m[1]) for h in log.document.headings if (m := _ENTRY.match(h.text))]
     if not entries:
         yield Skipped(log.name, "it has no dated entry")
     stops = [*(start for start, _ in entries[1:]), len(text)]

@@ -76,11 +76,11 @@ class _Places:
                 return self._pages[file]
         if link.form in ("wiki", "embed", "citation") and Path(name).stem.lower() in self._by_name:
             return self._by_name[Path(name).stem.lower()]
-        file = next(filter(os.path.exists, files), None)
-        if file is None or link.form in ("code", "field"):
+        found = next(filter(os.path.exists, files), None)
+        if found is None or link.form in ("code", "field"):
             return None
-        path = self._kb.path_of(file)
-        return path if path in self._kb.tree else self._image(file)
+        path = self._kb.path_of(found)
+        return path if path in self._kb.tree else self._image(found)
 
     def _image(self, file: Path) -> str:
         is_inside = Path(os.path.realpath(file)).is_relative_to(self._root)
