@@ -1,6 +1,7 @@
 """Which tasks can be started, and in what order."""
 
 import re
+from datetime import UTC, datetime
 
 from mem.kb.base import KnowledgeBase
 from mem.kb.page import Page
@@ -45,11 +46,16 @@ def blockers(kb: KnowledgeBase, task: Page) -> list[str]:
             if path in seen or not is_open(ancestor):
                 continue
             seen.add(path)
-            if ancestor.status.name == "Blocked" or set(_open_dependencies(kb, ancestor)) - seen:
+            if _is_stuck(ancestor) or set(_open_dependencies(kb, ancestor)) - seen:
                 found.append(parent)
                 break
             line += kb.links.related(ancestor, "parent")
     return found
+
+
+def _is_stuck(task: Page) -> bool:
+    """Putting a task off is no obstacle to its parts."""
+    return task.status.name == "Blocked" and task.status.text.lower() != "deferred"
 
 
 def _open_dependencies(kb: KnowledgeBase, task: Page) -> list[str]:
@@ -63,7 +69,21 @@ def _open_dependencies(kb: KnowledgeBase, task: Page) -> list[str]:
 
 def is_ready(kb: KnowledgeBase, task: Page) -> bool:
     waits = task.status.name in ("Blocked", "Proposed") or is_claimed(task)
-    return is_open(task) and not waits and not blockers(kb, task)
+    return is_open(task) and not waits and not _is_for_later(kb, task) and not blockers(kb, task)
+
+
+def _is_for_later(kb: KnowledgeBase, task: Page) -> bool:
+    """Its `defer_until`, or its parent's, is still to come."""
+    parents = (kb.pages[path] for path in kb.links.related(task, "parent"))
+    return any(_is_future(page.field("defer_until")) for page in (task, *parents))
+
+
+def _is_future(moment: str) -> bool:
+    try:
+        stated = datetime.fromisoformat(moment)
+    except ValueError:
+        return False
+    return stated > datetime.now(UTC if stated.tzinfo else None)
 
 
 def cycle(kb: KnowledgeBase, task: Page, role: str) -> list[str]:

@@ -1,0 +1,66 @@
+"""Runs an import, from a format's name to the tally."""
+
+import importlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from mem.edit.draft import Draft
+from mem.errors import MemError
+from mem.importers.pipeline import Tally, plan
+from mem.importers.records import Bad, Note, Read, Record, Skipped
+from mem.kb.base import KnowledgeBase
+from mem.kb.scopes import open_scope
+from mem.workflow.changes import Outcome, change
+
+Reader = Callable[[Path], Iterator[Read]]
+
+
+class Imported(NamedTuple):
+    records: int
+    tally: Tally
+    skipped: list[Skipped]
+    notes: list[str]
+    outcomes: list[Outcome]  # one for each knowledge base written to
+
+
+def run_import(kb: KnowledgeBase, name: str, path: Path, dry_run: bool) -> Imported:
+    """`name` is a module of this package, with a function `read`."""
+    if not path.exists():
+        raise MemError("no-such-path", f"{path} does not exist")
+    if path.resolve() == kb.root:
+        raise MemError("usage", f"{path} is the knowledge base itself, and needs no import")
+    reader: Reader = importlib.import_module(f"mem.importers.{name}").read
+    read = list(reader(path))
+    notes = [each.text for each in read if isinstance(each, Note)]
+    if len(read) == len(notes):
+        raise MemError("no-records", f"found no {name} records in {path}", " ".join(notes))
+    total = Tally(failed=[each for each in read if isinstance(each, Bad)])
+    records = [each for each in read if isinstance(each, Record)]
+    outcomes = []
+    for scope in sorted({record.scope for record in records}, key=lambda scope: scope != "local"):
+        own = [record for record in records if record.scope == scope]
+        try:
+            target = open_scope(kb, scope, create=not dry_run)
+        except MemError as error:
+            total.failed += [Bad(record.origin, f"{error.message}; {error.hint}") for record in own]
+            continue
+        if target is None:  # a dry run does not start the global knowledge base
+            total.created += [record.path for record in own]
+            continue
+        planner = partial(_plan, own, path if path.is_dir() else path.parent, total)
+        outcomes.append(
+            change(target, planner, dry_run=dry_run, confirm=lambda _: True, may_fail_lint=True)
+        )
+        notes += outcomes[-1].draft.notes
+    skipped = [each for each in read if isinstance(each, Skipped)]
+    return Imported(
+        len(read) - sum(isinstance(each, Note) for each in read), total, skipped, notes, outcomes
+    )
+
+
+def _plan(records: list[Record], root: Path, total: Tally, draft: Draft) -> str:
+    for name, paths in vars(plan(draft, records, root)).items():
+        getattr(total, name).extend(paths)
+    return draft.kb.prefix.rstrip("/") or "."

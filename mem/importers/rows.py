@@ -1,0 +1,102 @@
+"""From a database's row to the parts of a page. Any value in a row may be of any type."""
+
+import json
+import re
+from collections.abc import Collection, Iterator, Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from mem.edit import markup
+from mem.edit.creating import slug
+from mem.importers.reading import day_of, json_lines
+from mem.importers.records import Bad
+from mem.kb.fields import as_texts
+from mem.kb.markdown import parse
+from mem.kb.vocabulary import FIELD_NAMES, HOME_FOLDERS, KNOWN_KEYS, field_name
+from mem.workflow.memory import KINDS
+
+Row = Mapping[str, Any]
+
+_OUR_KEYS = KNOWN_KEYS | {*FIELD_NAMES.values(), "imported"}
+_TITLE_LENGTH = 80
+
+
+def rows(path: Path) -> Iterator[tuple[str, Row] | Bad]:
+    for line in json_lines(path):
+        if isinstance(line, Bad):
+            yield line
+            continue
+        try:
+            json.dumps(line[1], ensure_ascii=False).encode()
+        except (UnicodeEncodeError, RecursionError):
+            yield Bad(line[0], "it holds half a Unicode character, or nests too deep")
+        else:
+            yield line
+
+
+def text_of(value: object) -> str:
+    """What is not text is spelled as JSON, so that none of it is lost."""
+    if value in (None, [], {}):
+        return ""
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return re.sub(r"\r\n?", "\n", text).replace("\0", "\ufffd").strip()
+
+
+def list_of(value: object) -> list[str]:
+    """From a list, or from a comma-separated string."""
+    items = value.split(",") if isinstance(value, str) else value
+    return as_texts([text_of(item) for item in (items if isinstance(items, list) else [items])])
+
+
+def dates(row: Row, **names: str) -> dict[str, str]:
+    return {ours: day_of(row.get(theirs)) for ours, theirs in names.items()}
+
+
+def rest(row: Row, used: Collection[str]) -> dict[str, Any]:
+    """The other fields, renamed where their name would mean something here."""
+    return {
+        f"source_{key}" if field_name(key) in _OUR_KEYS else key: value
+        for key, value in row.items()
+        if key not in used
+    }
+
+
+def title_from(text: str) -> str:
+    line = text.partition("\n")[0].lstrip("# ")
+    return line if len(line) <= _TITLE_LENGTH else f"{line[:_TITLE_LENGTH].rsplit(' ', 1)[0]}…"
+
+
+def page_text(title: str, sections: Mapping[str, str]) -> str:
+    """A section without a name has no heading; one without content is left out."""
+    parts = [f"# {markup.plain(title)}"]
+    for name, content in sections.items():
+        if content:
+            parts += [f"## {name}", _contained(content)] if name else [_contained(content)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _contained(text: str) -> str:
+    """Text that neither swallows what follows it nor passes for a merge conflict."""
+    text = re.sub(r"(?m)^(?=<{7} |>{7} )", " ", text)
+    may_run_on = any(opening in text for opening in ("```", "~~~", "<"))
+    if may_run_on:
+        probe = f".\n\n{text}\n\n# End"
+        ends = any(heading.start == len(probe) - 5 for heading in parse(probe).headings)
+        if not ends:
+            return markup.code_block(text)
+    return text
+
+
+def memory_page(kind: str, title: str, text: str, day: str) -> tuple[str, str, dict[str, str]]:
+    """The path, text and fields of a page for one of the kinds that `mem remember` has."""
+    page, section = KINDS[kind]
+    folder, name = HOME_FOLDERS[page], slug(title)
+    dated = f"{day or date.today()}-{name}"
+    if page == "decision":
+        sections = {"Context": "Not recorded.", section: text}
+        return f"{folder}/{dated}.md", page_text(title, sections), {"status": "Accepted"}
+    if page == "troubleshooting":
+        body = page_text(title, {"Symptom": text})
+        return f"{folder}/current/{dated}.md", body, {"status": "Open"}
+    return f"{folder}/{name}.md", page_text(title, {section: text}), {}
