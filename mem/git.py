@@ -3,10 +3,12 @@
 import os
 import re
 import subprocess
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from mem.errors import MemError
 
@@ -157,19 +159,34 @@ class Repository:
 
     def blob(self, revision: str, path: str) -> bytes | None:
         """A file at `revision`, or in the index when that is empty."""
-        done = self.attempt("cat-file", "blob", f"{revision or ':0'}:{path}")
-        return None if done.returncode else done.stdout
+        name = f"{revision or ':0'}:{path}"
+        if "\n" in path or "\r" in path:
+            done = self.attempt("cat-file", "blob", name)
+            return None if done.returncode else done.stdout
+        questions, answers = self._reader
+        questions.write(_lines([name]))
+        questions.flush()
+        if not (line := answers.readline()):  # git dies on some absent objects
+            del self._reader
+        header = re.fullmatch(rb"[0-9a-f]+ (\w+) (\d+)\n", line)
+        data = answers.read(int(header[2]) + 1)[:-1] if header else None
+        return data if header and header[1] == b"blob" else None
 
-    def blobs(self, ids: Sequence[str]) -> list[bytes | None]:
-        """The content of each blob; None where git lacks it."""
-        output = self.attempt("cat-file", "--batch", stdin=_lines(ids)).stdout if ids else b""
-        contents: list[bytes | None] = []
-        position = 0
-        while (end := output.find(b"\n", position)) > 0:
-            size = output[position:end].rpartition(b" ")[2]
-            position = end + 1 + (int(size) + 1 if size.isdigit() else 0)
-            contents.append(output[end + 1 : position - 1] if size.isdigit() else None)
-        return contents
+    @cached_property
+    def _reader(self) -> tuple[IO[bytes], IO[bytes]]:
+        """One process serves every file that a run asks for."""
+        command, pipe = ["git", *_SETTINGS, "cat-file", "--batch"], subprocess.PIPE
+        process = subprocess.Popen(
+            command,
+            cwd=self.root,
+            env=self._environment,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
+        )
+        assert process.stdin and process.stdout
+        weakref.finalize(self, process.communicate)
+        return process.stdin, process.stdout
 
     def commits_since(self, revision: str) -> set[str]:
         """Those after HEAD's merge base with `revision`."""

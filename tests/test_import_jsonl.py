@@ -86,7 +86,6 @@ def test_ready_follows_the_rules_of_beads(started):
     assert errors(started) == []
 
 
-@pytest.mark.xfail(strict=True, reason="a page's fields do not hold `defer_until` yet")
 def test_a_task_for_later_holds_back_its_parts(started):
     later = issue("later", defer_until="2999-01-01T00:00:00Z")
     bring(started, "beads", later, issue("part", ("parent-child", "later")), issue("now"))
@@ -172,3 +171,8 @@ def test_a_file_keeps_its_frontmatter_and_its_links(started, tmp_path):
     assert "[B](../references/b.md)" in page
     found = fields(started, "docs/a.md")
     assert (found["source"], found["earlier_source"], found["tags"]) == ("x:a", "wiki", ["t"])
+
+
+def test_a_kept_value_that_looks_like_a_link_stays_text(started):
+    bring(started, "beads", issue("odd", extra="x\n[a](b) and [[c]]"))
+    assert errors(started) == []

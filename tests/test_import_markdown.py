@@ -134,3 +134,11 @@ def test_a_brain(started, source):
     issue = started.read("MEM/troubleshooting/done/node-port.md")
     assert "title: port-in-use\n" in issue
     assert "[ports](../../architecture/logs-ports.md)" in issue
+
+
+def test_learnings_never_take_another_name(started, source):
+    started.write_with("remember", "Mine.", "--kind=learning", "--topic=helm")
+    source.write({"learnings-helm.md": "# Helm\n\n1. Theirs.\n"})
+    result = started.mem("import", "learnings", source.root)
+    assert (result.code, "citations need that name" in result.out) == (1, True)
+    assert "Theirs" not in started.read("MEM/references/learnings-helm.md")

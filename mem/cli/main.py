@@ -15,7 +15,7 @@ from mem.wording import did_you_mean
 
 # For each job, its commands and the module of `mem.cli` that defines each.
 COMMANDS = {
-    "Set up": {"init": "setup", "install": "setup"},
+    "Set up": {"init": "setup", "install": "setup", "import": "importing", "update": "update"},
     "Check": {
         "lint": "lint",
         "rules": "check",

@@ -182,6 +182,8 @@ def secret_refusal(kind: str) -> Refused:
 
 
 class _DraftTree(Tree):
+    is_real = False
+
     def __init__(self, draft: Draft) -> None:
         self._base = base = draft.original.tree
         super().__init__(base.root, base.repository)

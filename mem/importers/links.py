@@ -14,6 +14,7 @@ from mem.files import read_bytes
 from mem.importers.records import Record
 from mem.kb.base import KnowledgeBase
 from mem.kb.cache import digest
+from mem.kb.frontmatter import read_frontmatter
 from mem.kb.links import Target, is_url
 from mem.kb.page import Link
 
@@ -104,7 +105,7 @@ def _carried(
     kb: KnowledgeBase, path: str, text: str, record: Record, link: Link, place: str | None
 ) -> Iterator[Splice]:
     now = kb.links.resolve(path, link)
-    if place and (now.path != place or now.state in ("loose", "ambiguous")):
+    if place and (now.path != place or now.state in ("loose", "ambiguous", "wrong-case")):
         try:
             yield link.start, link.end, respell(kb, text, link, path, Target("found", place))
         except MemError:
@@ -118,7 +119,8 @@ def _carried(
 
 def _as_text(text: str, link: Link) -> Iterator[Splice]:
     """One backslash, so that every word of it stays."""
-    if link.form in ("code", "field"):  # these read as text already
+    # These read as text already, and a backslash would break YAML.
+    if link.form in ("code", "field") or link.start < read_frontmatter(text).end:
         return
     mark = {"markdown": "](", "image": "](", "definition": "]:", "html": "<"}.get(link.form, "[")
     at = text.rfind(mark, max(link.start - 500, 0), link.start)

@@ -18,6 +18,7 @@ from mem.importers.links import carry_links
 from mem.importers.records import Bad, Record
 from mem.kb.cache import digest
 from mem.kb.frontmatter import read_frontmatter, with_frontmatter
+from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.kb.secrets import find_secrets
 from mem.kb.tree import fold
@@ -107,6 +108,10 @@ def _placed(
             if not record.file and kb.place(path).role != "page":  # a title such as "Index"
                 path = f"{path.removesuffix('.md')}-page-1.md"
             if fold(path) in taken or kb.tree.has_file(path):
+                if holds_learnings(path):
+                    reason = f"{path} exists, and citations need that name"
+                    tally.failed.append(Bad(record.origin, reason))
+                    continue
                 path = f"{path.removesuffix('.md')}-{digest(record.source)[:6]}.md"
             taken.add(fold(path))
             paths[record.source] = path

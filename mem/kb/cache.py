@@ -47,7 +47,7 @@ class Cache:
         self, name: str, schema: str, inputs: str = "", any_build: bool = False
     ) -> sqlite3.Connection:
         """A database, emptied if `inputs` changed or, unless `any_build`, `mem` itself did."""
-        version = int(digest(f"{schema if any_build else build_id()} {inputs}")[:7], 16) or 1
+        version = digest(f"{schema if any_build else build_id()} {inputs}")
         if self.folder and not _in_memory.get():
             path = self.folder / f"{name}.sqlite"
             _opened.add(path)
@@ -58,12 +58,13 @@ class Cache:
         return _prepared(":memory:", schema, version)
 
 
-def _prepared(location: str, schema: str, version: int) -> sqlite3.Connection:
+def _prepared(location: str, schema: str, version: str) -> sqlite3.Connection:
     database = sqlite3.connect(location, timeout=60, isolation_level="IMMEDIATE")
     database.execute("PRAGMA synchronous = OFF")
 
     def outdated() -> bool:
-        return bool(database.execute("PRAGMA user_version").fetchone()[0] != version)
+        query = "SELECT 1 FROM sqlite_master WHERE name = ?"
+        return not database.execute(query, [f"version_{version}"]).fetchone()
 
     if outdated():
         with database:
@@ -73,9 +74,8 @@ def _prepared(location: str, schema: str, version: int) -> sqlite3.Connection:
                 tables = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY rootpage"
                 for (table,) in database.execute(tables).fetchall():
                     database.execute(f'DROP TABLE IF EXISTS "{table}"')
-                for statement in schema.split(";"):
+                for statement in (*schema.split(";"), f"CREATE TABLE version_{version} (unused)"):
                     database.execute(statement)
-                database.execute(f"PRAGMA user_version = {version}")
     return database
 
 

@@ -19,7 +19,17 @@ from mem.kb.vocabulary import MARKERS, RETIRED_STATUSES, field_name
 
 RELATIONS = ("supersedes", "superseded_by", "related_tasks", "depends_on", "parent")
 _LISTS = ("tags", "files", "aliases", "workstream", *RELATIONS)  # these may be comma-separated
-_KEPT = (*_LISTS, "topic", "queries", "id", "priority", "assignee", "closed", "source")
+_KEPT = (
+    *_LISTS,
+    "topic",
+    "queries",
+    "id",
+    "priority",
+    "assignee",
+    "closed",
+    "source",
+    "defer_until",
+)
 
 _MARKER_NAMES = {name.lower(): name for name in MARKERS}
 _MARKER_CLUES = _MARKER_NAMES.keys() - {"todo"}
@@ -34,6 +44,7 @@ _MARKER = re.compile(
 )
 _IGNORE = re.compile(r"<!--\s*mem-ignore(-file)?(?:\s*:|\s|(?=-->))\s*([\w\s,-]*?)\s*(?:--|[(:]|$)")
 _REPLACED = re.compile(r"(?i)\b(?:super[sc]eded|replaced)\b[^.\n]{0,40}?\b(?:by|with)\b")
+_PLAIN_LINK = re.compile(r"((?:\.\./)*)([^./%:?#][^%:?#]*)(?:#[^:]*)?")
 _ADR_NUMBER = re.compile(r"(?i)\bADR[- ]?\d+\b")
 
 
@@ -65,7 +76,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         fields=kept,
         headings=tuple(document.headings),
         ids=(*document.ids, *(str(item.number) for item in learnings)),
-        links=(*_field_links(document), *_body_links(document, fields, status)),
+        links=(*_field_links(document), *_with_paths(_body_links(document, fields, status), path)),
         markers=tuple(_markers(document)),
         ignores=tuple(_ignores(document)),
         references=tuple(references(document, place)),
@@ -137,6 +148,8 @@ def _field_links(document: Document) -> Iterator[Link]:
         if len(path) > 2 and document.text.startswith("[[", start - 2):
             raw, start = document.text[start - 2 : end + 2], start - 2
         if "[[" in raw or "](" in raw:
+            if not role and not raw.lstrip("\"'").startswith("["):  # prose that mentions a link
+                continue
             for link in re.finditer(r"\[\[([^\[\]|\n]+)[^\[\]\n]*\]\]|\]\(([^()\s]+)\)", raw):
                 group = link.lastindex or 0
                 form, (first, last) = ("wiki", "markdown")[group - 1], link.span(group)
@@ -179,6 +192,16 @@ def _body_links(document: Document, fields: dict[str, Field], status: Status) ->
             if name == "superseded_by"
         )
     return links
+
+
+def _with_paths(links: list[Link], source: str) -> Iterator[Link]:
+    folders = source.split("/")[:-1]
+    for link in links:
+        plain = _PLAIN_LINK.fullmatch(link.target) if link.form == "markdown" else None
+        kept = len(folders) - len(plain[1]) // 3 if plain else -1
+        yield (
+            Link(*link[:5], "/".join([*folders[:kept], plain[2]])) if plain and kept >= 0 else link
+        )
 
 
 def _forward(document: Document, status: Field) -> Iterator[tuple[int, int]]:

@@ -47,11 +47,12 @@ def as_texts(value: Any) -> list[str]:
 
 def read_fields(document: Document) -> dict[str, Field]:
     """The first statement of each field: frontmatter, then labelled lines, then sections."""
-    fields: dict[str, Field] = {}
-    for field in (*_frontmatter(document), *_head_labels(document), *_sections(document)):
-        if field.name not in fields or fields[field.name].value is None:
-            fields[field.name] = field
-    return fields
+    if document.fields is None:
+        fields = document.fields = {}
+        for field in (*_frontmatter(document), *_head_labels(document), *_sections(document)):
+            if field.name not in fields or fields[field.name].value is None:
+                fields[field.name] = field
+    return document.fields
 
 
 def _frontmatter(document: Document) -> list[Field]:

@@ -19,15 +19,18 @@ def reachable(
         if indexes_only and page.role != "index":
             continue
         for link, target in kb.links.of(page):
-            if (target.path in seen and not target.others) or (
-                link.form == "code" and page.role != "index"
-            ):
+            if target.path in seen and not target.others:
                 continue
-            for found in target.others or [kb.links.page_at(target)]:
+            if link.form == "code" and page.role != "index":
+                continue
+            is_plain = target.state == "found" and target.path in pages
+            for found in [target.path] if is_plain else target.others or [kb.links.page_at(target)]:
                 if found and found not in seen and found in pages:
                     seen.add(found)
                     if found.startswith(within):
                         queue.append(found)
+        if len(seen) == len(pages):
+            break
     return seen
 
 

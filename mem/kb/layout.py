@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from mem.kb.vocabulary import (
@@ -63,11 +64,11 @@ def locate(
     settled = False  # the config has spoken, or the folders below belong to an extension
     for folder in folders:
         walked += f"{folder}/"
-        setting = settings.get(walked, FolderSetting())
+        set_kind, set_tense = settings.get(walked) or ("", "")
         named = FOLDER_KINDS.get(_plain(folder))
-        tense = setting.tense or tense
-        if setting.kind:
-            kind, area, settled = setting.kind, walked, True
+        tense = set_tense or tense
+        if set_kind:
+            kind, area, settled = set_kind, walked, True
         elif named and not settled and _overrides(named, kind, top=walked == f"{folder}/"):
             kind, area, settled = named, walked, named == "extension"
         if stage != "archive":
@@ -81,6 +82,7 @@ def locate(
     return Place(kind, _role(folders, name), stage, tense, area)
 
 
+@lru_cache(maxsize=256)
 def _plain(folder: str) -> str:
     """`03-Decision_Records` and `.tickets` are the usual names too."""
     return folder.lower().replace("_", "-").lstrip("0123456789.- ")
@@ -114,4 +116,5 @@ def _role(folders: list[str], name: str) -> str:
 
 def _is_template(name: str) -> bool:
     # `adr-template` is one; `2026-03-02-use-an-email-template` is about one.
-    return bool(_TEMPLATE.search(name)) and len(re.findall(r"[^\W\d_]+", name)) <= 3
+    is_named_so = "template" in name.lower() and bool(_TEMPLATE.search(name))
+    return is_named_so and len(re.findall(r"[^\W\d_]+", name)) <= 3

@@ -58,7 +58,6 @@ class Resolver:
         self._pages = pages
         self._prefix = prefix
         self._resolved: dict[str, list[Target]] = {}
-        self._anchors: dict[str, set[str]] = {}
         self._spellings: dict[str, tuple[dict[str, str], dict[str, str]]] = {}
         self._faulty: set[str] = set()
         self._located: dict[tuple[str, str], Target] = {}
@@ -79,22 +78,21 @@ class Resolver:
 
     def _resolve_all(self, page: Page) -> list[Target]:
         targets = self._resolved[page.path] = []
-        folders, pages = page.path.split("/")[:-1], self._pages.digests
+        found = self._plainly_found
         for link in page.links:
-            # Most links are a plain way up and down to a page, and need none of the rules below.
-            down = link.target.lstrip("./")
-            depth, rest = divmod(len(link.target) - len(down), 3)
-            is_plain = not rest and depth <= len(folders) and link.target.startswith("../" * depth)
-            path, _, anchor = "/".join([*folders[: len(folders) - depth], down]).partition("#")
-            if link.form == "markdown" and is_plain and path in pages and _is_literal(down):
-                target = tuple.__new__(Target, ("found", path, "", ()))
-                target = self._with_anchor(target, anchor, by_text=False) if anchor else target
-            else:
+            target = found.get(link.path)
+            if target is None:
                 target = self.resolve(page.path, link)
-            if target.state not in ("found", "external"):
+            elif "#" in link.target and (anchor := link.target.partition("#")[2]):
+                target = self._with_anchor(target, anchor, by_text=False)
+            if target.state != "found" and target.state != "external":
                 self._faulty.add(page.path)
             targets.append(target)
         return targets
+
+    @cached_property
+    def _plainly_found(self) -> dict[str, Target]:
+        return {path: tuple.__new__(Target, ("found", path, "", ())) for path in self._pages}
 
     def related(self, page: Page, role: str) -> list[str]:
         """The pages that `page` names as, say, `superseded_by`."""
@@ -247,20 +245,23 @@ class Resolver:
 
     def _with_anchor(self, target: Target, fragment: str, by_text: bool) -> Target:
         page = self._pages.read(target.path)
-        if target.path not in self._anchors:
-            self._anchors[target.path] = {*(heading.anchor for heading in page.headings), *page.ids}
-        if fragment in self._anchors[target.path] or page.unreadable:
-            return Target(target.state, target.path, fragment)
+        # A short list is quicker to search than to turn into a set.
+        if len(page.headings) < 50 and fragment in [heading.anchor for heading in page.headings]:
+            return tuple.__new__(Target, (target.state, target.path, fragment, ()))
+        if page.unreadable:
+            return target._replace(anchor=fragment)
         if target.path not in self._spellings:
             headings = page.headings[::-1]  # of two alike, the first counts
+            anchors = (*page.ids, *(heading.anchor for heading in headings))
             self._spellings[target.path] = (
-                {fold(anchor): anchor for anchor in (*page.ids, *(h.anchor for h in headings))},
+                {fold(anchor): anchor for anchor in anchors}
+                | {anchor: anchor for anchor in anchors},
                 {words(heading.text): heading.anchor for heading in headings},
             )
         folded, by_words = self._spellings[target.path]
         # Browsers decode the fragment, and GitHub also tries it in lower case.
         wanted = fold(unquote(fragment)).removeprefix("user-content-")
-        anchor = folded.get(wanted)
+        anchor = folded.get(fragment, folded.get(wanted))
         if by_text and anchor is None:
             anchor = folded.get(slug(fragment.strip())) or by_words.get(words(fragment))
         if anchor is not None:
@@ -268,10 +269,6 @@ class Resolver:
         if wanted == "top" or _LINE_ANCHOR.fullmatch(fragment) or wanted.startswith(":~:"):
             return target
         return Target("no-anchor", target.path, unquote(fragment))
-
-
-def _is_literal(url: str) -> bool:
-    return "%" not in url and ":" not in url and "?" not in url
 
 
 def is_url(target: str) -> bool:

@@ -80,7 +80,9 @@ class Document:
     comments: list[Snippet] = field(default_factory=list)
     numbered: list[Numbered] = field(default_factory=list)
     undefined: list[Snippet] = field(default_factory=list)  # the `b` of `[a][b]`, and the whole
-    labels: list[Any] | None = None  # kept here by `mem.kb.fields.labels`
+    # Kept here by `mem.kb.fields`, which is asked more than once.
+    labels: list[Any] | None = None
+    fields: dict[str, Any] | None = None
 
     @cached_property
     def lowered(self) -> str:

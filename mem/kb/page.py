@@ -30,6 +30,8 @@ class Link(NamedTuple):
     # `entry` for the first link of a list item, row or paragraph; else the relation that the
     # page states, such as `superseded_by`; else empty.
     role: str = ""
+    # For a plain way up and down from its own page, the path that it spells. Most links are such.
+    path: str = ""
 
 
 class Status(NamedTuple):

@@ -72,6 +72,8 @@ class Schemas:
 
     def violations(self, name: str, instance: object) -> list[Violation]:
         name += SUFFIX
+        if name not in self._paths and isinstance(instance, dict) and self._passes(name, instance):
+            return []
         if name not in self._validators:
             self._validators[name] = Draft202012Validator(
                 self._schemas[name], registry=self._registry, format_checker=_FORMATS
@@ -91,6 +93,20 @@ class Schemas:
             for path, message in _in_words(error)
         )
         return list(dict.fromkeys(found))
+
+    def _passes(self, name: str, instance: dict[str, Any]) -> bool:
+        """For a schema that only lists properties, asking each one's own is five times as quick."""
+        schema = self._schemas[name]
+        if not schema.keys() <= {"$schema", "title", "description", "type", "properties"}:
+            return False
+        for key in instance.keys() & schema["properties"].keys():
+            if (part := f"{name}#{key}") not in self._validators:
+                self._validators[part] = Draft202012Validator(
+                    schema["properties"][key], format_checker=_FORMATS
+                )
+            if not self._validators[part].is_valid(instance[key]):
+                return False
+        return True
 
     def _annotations(self, name: str, error: ValidationError) -> tuple[str, str]:
         rule = severity = ""

@@ -1,7 +1,9 @@
 """The sections that a page has, under every name that they go by."""
 
+from bisect import bisect_right
+
 from mem.kb.fields import as_texts, labels
-from mem.kb.markdown import Document
+from mem.kb.markdown import Block, Document
 from mem.kb.vocabulary import section_names
 
 
@@ -13,10 +15,11 @@ def sections(document: Document) -> dict[str, bool]:
     ]
     # A title such as "Error in the build" is not a section.
     several_tops = sum(heading.level == 1 for heading in document.headings) > 1
+    said = [block.start for block in document.blocks if _says_something(block)]
     for heading in document.headings:
         if heading.level > 1 or several_tops:
-            blocks = document.section_blocks(heading)
-            filled = any(b.kind not in ("heading", "html") and not _is_todo(b.text) for b in blocks)
+            first = bisect_right(said, heading.start)
+            filled = first < len(said) and said[first] < document.section_end(heading)
             found.append((heading.text, filled or ": " in heading.text))
     titles = {heading.start for heading in document.headings}
     found += ((label.name, True) for label in labels(document) if label.key not in titles)
@@ -27,5 +30,6 @@ def sections(document: Document) -> dict[str, bool]:
     return names
 
 
-def _is_todo(text: str) -> bool:
-    return text.startswith(("TODO", "TBD")) or not text.strip(" .?-…")
+def _says_something(block: Block) -> bool:
+    is_gap = block.text.startswith(("TODO", "TBD")) or not block.text[:9].strip(" .?-…")
+    return block.kind not in ("heading", "html") and (not is_gap or block.kind == "code")

@@ -36,6 +36,7 @@ class Tree:
     """
 
     is_staged = False
+    is_real = True  # False for one that shows a planned change
 
     def __init__(self, root: Path, repository: Repository | None) -> None:
         self.root = root

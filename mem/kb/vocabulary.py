@@ -148,9 +148,10 @@ _SECTIONS = {
     "goal": "description, objective, summary, purpose, objetivo, ziel, цель, 目标",
 }
 SECTION_NAMES = frozenset(_SECTIONS)
-_SECTION_WORDS = {
-    name: (name, *map(str.strip, words.split(","))) for name, words in _SECTIONS.items()
-}
+_BY_FIRST_LETTER: dict[str, list[tuple[str, str]]] = {}
+for _name, _aliases in _SECTIONS.items():
+    for _alias in (_name, *map(str.strip, _aliases.split(","))):
+        _BY_FIRST_LETTER.setdefault(_alias[0], []).append((_name, _alias))
 # These start with a section's word and mean something else.
 _NOT_SECTIONS = {"decision": ("decision drivers", "decision makers", "decision date")}
 
@@ -198,10 +199,9 @@ def section_names(heading: str) -> frozenset[str]:
     ]
     known = {
         name
-        for name, aliases in _SECTION_WORDS.items()
         for part in parts
-        if not part.startswith(_NOT_SECTIONS.get(name, ()))
-        and any(starts_with_word(part, alias) for alias in aliases)
+        for name, alias in _BY_FIRST_LETTER.get(part[:1], ())
+        if starts_with_word(part, alias) and not part.startswith(_NOT_SECTIONS.get(name, ()))
     }
     return frozenset({own, *known})
 

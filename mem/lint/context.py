@@ -35,6 +35,10 @@ class Context:
         answer: T = self._answers[work]
         return answer
 
+    def save(self) -> None:
+        for save in self.on_finish:
+            save()
+
     def document(self, page: Page) -> "Document":
         return self.kb.pages.document(page.path)
 

@@ -1,11 +1,9 @@
 """Runs the rules. Severity, suppression and positions are settled here, once for all of them."""
 
-import json
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from mem.errors import MemError, Unreadable
@@ -13,10 +11,11 @@ from mem.git import UNCOMMITTED
 from mem.kb.base import KnowledgeBase
 from mem.kb.config import as_list, matcher
 from mem.kb.page import Page
-from mem.kb.secrets import mask
 from mem.lint import baseline
 from mem.lint.context import Context
 from mem.lint.finding import WHOLE_PAGE, Finding, Rule, Scope, Severity
+from mem.lint.masking import masked
+from mem.lint.remembered import remembered
 from mem.lint.rules import RULES
 from mem.wording import did_you_mean
 
@@ -44,7 +43,7 @@ class Report(NamedTuple):
     not_checked: dict[str, str]  # for each rule that could not run in full, the reason
 
     def total(self, severity: Severity) -> int:
-        return Counter(finding.severity for finding in self.findings)[severity]
+        return [finding.severity for finding in self.findings].count(severity)
 
     def fails(self, strict: bool) -> bool:
         return bool(self.total(Severity.ERROR) or (strict and self.total(Severity.WARNING)))
@@ -134,54 +133,25 @@ def _run(context: Context, rules: list[Rule], pages: list[Page]) -> list[Finding
     for rule in rules:
         name, check = rule.name, rule.check
         if rule.scope is Scope.KB:
-            findings += [finding._replace(rule=name) for finding in check(context)]
+            findings += [masked(finding)._replace(rule=name) for finding in check(context)]
         elif rule.scope is Scope.PAGE:
             findings += [
-                finding._replace(rule=name, path=page.path)
+                masked(finding)._replace(rule=name, path=page.path)
                 for page in readable
                 for finding in check(page, context)
             ]
-    if readable and (names := {rule.name for rule in rules if rule.scope is Scope.TEXT}):
-        findings += [f for f in _text_findings(context, readable) if f.rule in names]
-    return findings
-
-
-def _text_findings(context: Context, pages: list[Page]) -> list[Finding]:
-    """The findings of every text rule, from the cache for each page that has not changed."""
-    kb = context.kb
-    schema = "CREATE TABLE findings (key TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID"
-    database = kb.cache.open(f"findings-{kb.id}", schema, f"{kb.reading_key}{context.own_schemas}")
-    stored = dict(database.execute("SELECT * FROM findings"))
-    rules = [rule for rule in RULES.values() if rule.scope is Scope.TEXT]
-    findings, fresh = [], []
-    for page in pages:
-        key = kb.pages.digest(page.path)
-        if key not in stored:
-            found = [
-                _masked(finding)._replace(rule=rule.name, path=page.path)
-                for rule in rules
-                for finding in rule.check(page, context)
-            ]
-            findings += found
-            fresh.append((key, json.dumps(found) if found else ""))
-        elif stored[key]:
-            findings += map(Finding._make, json.loads(stored[key]))
-    if fresh and kb.cache.folder:
-        for save in context.on_finish:
-            save()
-        outdated = stored.keys() - kb.pages.digests.values()
-        outdated -= set(map(kb.pages.digest, kb.other_pages))
-        with database:
-            database.executemany("DELETE FROM findings WHERE key = ?", zip(outdated))
-            database.executemany("REPLACE INTO findings VALUES (?, ?)", fresh)
+    for scope in (Scope.TEXT, Scope.SOURCE):
+        if readable and (wanted := [rule for rule in rules if rule.scope is scope]):
+            findings += remembered(context, wanted, readable)
     return findings
 
 
 def _graded(finding: Finding, severity: Severity, change: set[str]) -> Finding:
     if finding.commit and finding.commit.id in change:
-        return finding._replace(severity=Severity.ERROR)
-    is_lowered = finding.minor and severity is Severity.ERROR
-    return finding._replace(severity=Severity.WARNING if is_lowered else severity)
+        severity = Severity.ERROR
+    elif finding.minor and severity is Severity.ERROR:
+        severity = Severity.WARNING
+    return finding._replace(severity=severity)
 
 
 def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
@@ -201,15 +171,22 @@ def _unsuppressed(context: Context, findings: list[Finding]) -> Iterator[Finding
         (matcher([pattern]), as_list(names))
         for pattern, names in (context.config["lint.ignore"] or {}).items()
     ]
+    commented = {}
+    for path in {finding.path for finding in findings}:
+        page = kb.pages[path] if path in kb.pages else kb.other_pages.get(path)
+        if page and page.ignores:
+            commented[path] = page.ignores
     for finding in findings:
+        if not by_path and finding.path not in commented:
+            yield finding
+            continue
         ignored = [
             name
             for matches, names in by_path
             if matches(kb.relative(finding.path)) or matches(finding.path)
             for name in names
         ]
-        page = kb.pages.get(finding.path) or kb.other_pages.get(finding.path)
-        if page and (comments := page.ignores):
+        if comments := commented.get(finding.path):
             # Frontmatter cannot hold a comment, so one anywhere on the page speaks for it.
             in_body = finding.start >= kb.pages.document(finding.path).frontmatter.end
             ignored += [
@@ -224,17 +201,17 @@ def _unsuppressed(context: Context, findings: list[Finding]) -> Iterator[Finding
 def _located(context: Context, findings: list[Finding]) -> Iterator[Finding]:
     by_path = defaultdict(list)
     for finding in findings:
-        by_path[finding.path].append(_masked(finding))
+        if finding.start == WHOLE_PAGE:
+            yield finding
+        else:
+            by_path[finding.path].append(finding)
     for path, found in by_path.items():
         try:
-            text = context.kb.pages.text(path) if any(f.start > 0 for f in found) else ""
+            text = context.kb.pages.text(path)
         except Unreadable:
             text = ""
         starts = [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", text))]
         for finding in found:
-            if finding.start == WHOLE_PAGE:
-                yield finding
-                continue
             end = max(finding.end, finding.start + 1)
             first, last = bisect_right(starts, finding.start), bisect_right(starts, end - 1)
             yield finding._replace(
@@ -243,20 +220,6 @@ def _located(context: Context, findings: list[Finding]) -> Iterator[Finding]:
                 end_line=last,
                 end_column=end - starts[last - 1] + 1,
             )
-
-
-def _masked(finding: Finding) -> Finding:
-    """No finding repeats a secret, or more than a few lines, of the text that it quotes."""
-    texts = finding.message, finding.hint, finding.subject
-    message, hint, subject = safe = tuple(map(_safe, texts))
-    return (
-        finding if safe == texts else finding._replace(message=message, hint=hint, subject=subject)
-    )
-
-
-@lru_cache(maxsize=4096)
-def _safe(text: str) -> str:
-    return mask(text[:2000])[:600].replace("\r", "").replace("\n", " ")
 
 
 def _not_checked(context: Context, names: Collection[str]) -> dict[str, str]:

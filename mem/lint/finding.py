@@ -76,7 +76,8 @@ class Scope(StrEnum):
     """What a rule's answer depends on, which decides how it is called and cached."""
 
     TEXT = "text"  # check(page, context): that page's text alone, so findings are cached with it
-    PAGE = "page"  # check(page, context): other pages or the repository too
+    SOURCE = "source"  # check(page, context): the code and its history too, but no other page
+    PAGE = "page"  # check(page, context): other pages too
     KB = "kb"  # check(context): names the path in each finding
 
 

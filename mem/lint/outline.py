@@ -34,8 +34,9 @@ class _Verdicts:
         self._own = context.own_schemas
         schema = "CREATE TABLE verdicts (key TEXT PRIMARY KEY, data TEXT) WITHOUT ROWID"
         self._database = context.kb.cache.open(f"schemas-{context.kb.id}", schema, str(self._own))
-        self._known: dict[str, list[Violation]] = {}
-        self.fresh: list[tuple[str, str]] = []
+        self._is_kept = bool(context.kb.cache.folder)
+        self._known: dict[str, list[Violation] | None] = {}
+        self._fresh: list[str] = []
 
     @cached_property
     def _schemas(self) -> "Schemas":
@@ -46,17 +47,22 @@ class _Verdicts:
     def on(self, name: str, instance: object) -> list[Violation]:
         key = f"{name} {instance}"
         if key not in self._known:
-            query = "SELECT data FROM verdicts WHERE key = ?"
-            if row := self._database.execute(query, [digest(key)]).fetchone():
-                self._known[key] = [Violation(tuple(p), *rest) for p, *rest in json.loads(row[0])]
-            else:
-                self._known[key] = self._schemas.violations(name, instance)
-                self.fresh.append((digest(key), mask(json.dumps(self._known[key]))))
-        return self._known[key]
+            self._known[key] = self._stored(key) if self._is_kept else None
+        if (known := self._known[key]) is None:
+            known = self._known[key] = self._schemas.violations(name, instance)
+            self._fresh.append(key)
+        return known
+
+    def _stored(self, key: str) -> list[Violation] | None:
+        query = "SELECT data FROM verdicts WHERE key = ?"
+        row = self._database.execute(query, [digest(key)]).fetchone()
+        return [Violation(tuple(p), *rest) for p, *rest in json.loads(row[0])] if row else None
 
     def save(self) -> None:
+        rows = [(digest(key), mask(json.dumps(self._known[key]))) for key in self._fresh]
+        self._fresh.clear()
         with self._database as database:
-            database.executemany("REPLACE INTO verdicts VALUES (?, ?)", self.fresh)
+            database.executemany("REPLACE INTO verdicts VALUES (?, ?)", rows)
 
 
 class Validation:

@@ -4,10 +4,10 @@ import json
 from collections.abc import Collection
 from datetime import date
 
-from mem.errors import Unreadable
 from mem.kb.base import KnowledgeBase
 from mem.kb.cache import digest
 from mem.kb.page import Page
+from mem.source.state import source_state
 
 MAX_WARNINGS = 5
 RULES = (
@@ -55,23 +55,6 @@ def _cached_findings(
             database.executemany("REPLACE INTO warnings VALUES (?, ?)", new_rows)
         found |= fresh
     return found
-
-
-def source_state(kb: KnowledgeBase) -> str:
-    """All that the rules see besides the page itself: history, which files exist, and the code."""
-    tree = kb.tree
-    assert tree.repository
-
-    def content(path: str) -> str:
-        try:
-            return "" if path in kb.pages else digest(tree.read(path))
-        except Unreadable as error:
-            return error.message
-
-    # An edit to one page says nothing about another; its coming or going may.
-    edited = {p for p in tree.changed if p not in kb.pages or tree.status.unstaged.get(p) != "M"}
-    changes = [(path, content(path)) for path in sorted(edited | tree.status.staged.keys())]
-    return f"{tree.repository.head} {tree.repository.shallow_boundary()} {changes}"
 
 
 def _findings(

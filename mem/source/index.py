@@ -112,11 +112,11 @@ class SourceIndex:
                 database.execute("DELETE FROM files WHERE id = ?", [file])
                 database.execute("DELETE FROM definitions WHERE file = ?", [file])
                 database.execute("DELETE FROM words WHERE rowid = ?", [file])
-        absent = [path for path in wanted if not (tree.root / path).exists()]  # a sparse checkout
-        blobs = tree.repository.blobs([wanted[p] for p in absent]) if tree.repository else []
-        from_git = dict(zip(absent, blobs, strict=False))
         for path, version in wanted.items():
-            self._add(Code.of(path, from_git.get(path) or self.read(path)), version)
+            data = self.read(path)
+            if data is None and tree.repository:  # a sparse checkout leaves files out
+                data = tree.repository.blob("", path)
+            self._add(Code.of(path, data), version)
 
     def _add(self, code: Code, version: str) -> None:
         database = self._database

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from mem.agents.hooks.state import State
 from mem.kb.base import KnowledgeBase
 from mem.kb.cache import digest
-from mem.recall.trust import source_state
+from mem.source.state import source_state
 from mem.workflow.session_page import is_session
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from mem.kb.page import Page, Reference
 from mem.lint.context import Context
-from mem.lint.finding import Finding, Replace, Severity, rule
+from mem.lint.finding import Finding, Replace, Scope, Severity, rule
 from mem.source.paths import Gone
 from mem.source.symbols import Lost
 
@@ -35,7 +35,7 @@ def _replacing(finding: Finding, old: str, new: str, is_safe: bool, last: bool =
     )
 
 
-@rule("missing-path", Severity.WARNING, needs_history=True, also=True)
+@rule("missing-path", Severity.WARNING, Scope.SOURCE, needs_history=True, also=True)
 def missing_path(page: Page, context: Context) -> Iterator[Finding]:
     """The page names a file or folder that existed and is gone.
 
@@ -81,7 +81,7 @@ def _gone_path(page: Page, context: Context, reference: Reference, gone: Gone) -
     return _replacing(found, name.rstrip("/"), gone.successor, is_safe=True)
 
 
-@rule("missing-symbol", Severity.WARNING, needs_history=True, also=True)
+@rule("missing-symbol", Severity.WARNING, Scope.SOURCE, needs_history=True, also=True)
 def missing_symbol(page: Page, context: Context) -> Iterator[Finding]:
     """The page names a function, type, constant or variable that the project no longer has.
 
@@ -98,7 +98,7 @@ def missing_symbol(page: Page, context: Context) -> Iterator[Finding]:
             yield _lost(page, context, reference, lost, f"{reference.name} is no longer {where}")
 
 
-@rule("missing-command", Severity.WARNING, needs_history=True, also=True)
+@rule("missing-command", Severity.WARNING, Scope.SOURCE, needs_history=True, also=True)
 def missing_command(page: Page, context: Context) -> Iterator[Finding]:
     """The page gives a make target, package script or just recipe that was removed or renamed.
 
@@ -130,7 +130,7 @@ def _lost(page: Page, context: Context, reference: Reference, lost: Lost, messag
     return _replacing(found, old, new, is_safe=False, last=True) if new else found
 
 
-@rule("changed-value", Severity.WARNING, needs_history=True, also=True)
+@rule("changed-value", Severity.WARNING, Scope.SOURCE, needs_history=True, also=True)
 def changed_value(page: Page, context: Context) -> Iterator[Finding]:
     """The page gives a setting the value that the code used to give it.
 
@@ -156,7 +156,7 @@ def changed_value(page: Page, context: Context) -> Iterator[Finding]:
                 )
 
 
-@rule("changed-code", Severity.INFO, needs_history=True, also=True)
+@rule("changed-code", Severity.INFO, Scope.SOURCE, needs_history=True, also=True)
 def changed_code(page: Page, context: Context) -> Iterator[Finding]:
     """The code of a symbol that the page names has changed since the page did.
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mem.kb.page import Page
 from mem.kb.vocabulary import OPEN_MARKERS
 from mem.lint.context import Context
-from mem.lint.finding import Finding, Severity, rule
+from mem.lint.finding import Finding, Scope, Severity, rule
 
 
 def _ages_as(page: Page) -> str:
@@ -27,7 +27,7 @@ def _stale(page: Page, context: Context, limit: str, what: str, hint: str) -> It
         yield Finding(f"{what} for {age:,} days, since {day}", hint)
 
 
-@rule("stale-page", Severity.WARNING, needs_history=True)
+@rule("stale-page", Severity.WARNING, Scope.SOURCE, needs_history=True)
 def stale_page(page: Page, context: Context) -> Iterator[Finding]:
     """A present-tense page has not been changed or verified for 180 days.
 
@@ -42,7 +42,7 @@ def stale_page(page: Page, context: Context) -> Iterator[Finding]:
         yield from _stale(page, context, "page", "not changed or verified", hint)
 
 
-@rule("stale-item", Severity.WARNING, needs_history=True)
+@rule("stale-item", Severity.WARNING, Scope.SOURCE, needs_history=True)
 def stale_item(page: Page, context: Context) -> Iterator[Finding]:
     """An open task or troubleshooting page has not been touched for 60 days.
 
@@ -55,7 +55,7 @@ def stale_item(page: Page, context: Context) -> Iterator[Finding]:
         yield from _stale(page, context, "item", "open and untouched", "update it or close it")
 
 
-@rule("stale-draft", Severity.WARNING, needs_history=True)
+@rule("stale-draft", Severity.WARNING, Scope.SOURCE, needs_history=True)
 def stale_draft(page: Page, context: Context) -> Iterator[Finding]:
     """A draft has not been touched for 30 days.
 
@@ -69,7 +69,7 @@ def stale_draft(page: Page, context: Context) -> Iterator[Finding]:
         yield from _stale(page, context, "draft", "the draft is untouched", hint)
 
 
-@rule("stale-marker", Severity.WARNING, needs_history=True)
+@rule("stale-marker", Severity.WARNING, Scope.SOURCE, needs_history=True)
 def stale_marker(page: Page, context: Context) -> Iterator[Finding]:
     """An Unverified, Needs confirmation or TODO marker has stood for 90 days.
 
