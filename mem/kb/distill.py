@@ -45,6 +45,7 @@ _MARKER = re.compile(
 _IGNORE = re.compile(r"<!--\s*mem-ignore(-file)?(?:\s*:|\s|(?=-->))\s*([\w\s,-]*?)\s*(?:--|[(:]|$)")
 _REPLACED = re.compile(r"(?i)\b(?:super[sc]eded|replaced)\b[^.\n]{0,40}?\b(?:by|with)\b")
 _PLAIN_LINK = re.compile(r"((?:\.\./)*)([^./%:?#][^%:?#]*)(?:#[^:]*)?")
+_PAGE_LINK = re.compile(r"""["']?\[(?:\[|[^\[\]]*\]\([^()\s]*\.md[#)])""")
 _ADR_NUMBER = re.compile(r"(?i)\bADR[- ]?\d+\b")
 
 
@@ -148,7 +149,7 @@ def _field_links(document: Document) -> Iterator[Link]:
         if len(path) > 2 and document.text.startswith("[[", start - 2):
             raw, start = document.text[start - 2 : end + 2], start - 2
         if "[[" in raw or "](" in raw:
-            if not role and not raw.lstrip("\"'").startswith("["):  # prose that mentions a link
+            if not role and not _PAGE_LINK.match(raw):  # prose that mentions a link
                 continue
             for link in re.finditer(r"\[\[([^\[\]|\n]+)[^\[\]\n]*\]\]|\]\(([^()\s]+)\)", raw):
                 group = link.lastindex or 0
