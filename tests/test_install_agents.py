@@ -102,8 +102,27 @@ def test_hooks_name_a_folder_that_would_not_be_found(repo):
     }
 
 
+@pytest.mark.parametrize("updated", ["one", "two"])
+def test_update_leaves_hooks_on_their_knowledge_base(repo, updated):
+    repo.mem("init", "one")
+    repo.mem("init", "two")
+    repo.mem("install", "claude", "--kb", "one")
+    before = repo.read(SETTINGS)
+    assert commands(before)["Stop"] == ["mem hook stop --kb one"]
+    assert repo.mem("update", cwd=updated).code == 0
+    assert repo.read(SETTINGS) == before
+
+
+def test_update_names_the_folder_once_hooks_would_not_find_it(repo):
+    repo.mem("init", "one")
+    repo.mem("install", "claude")
+    repo.mem("init", "two")
+    repo.mem("update", cwd="one")
+    assert commands(repo.read(SETTINGS))["Stop"] == ["mem hook stop --kb one"]
+
+
 def test_refreshing_adds_no_hook(started):
-    assert refresh_hooks(started.root, None) == []
+    assert refresh_hooks(started.root, "MEM") == []
     hooks = [{"command": "mem hook stop --kb old"}, {"command": "make"}]
     started.write({SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": hooks}]}})})
     (write,) = refresh_hooks(started.root, "new")

@@ -16,7 +16,7 @@ def test_every_kind_passes_strict_lint_and_is_listed(started, style):
     started.write({"MEM/MEM.config.md": f"```yaml\nlink_style: {style}\n```\n"})
     paths = [started.write_with("new", kind, f"One {kind}", DAY) for kind in KINDS]
     assert [path.removeprefix("MEM/") for path in paths] == [
-        "decisions/2026-03-02-one-adr.md",
+        "decisions/2026-03-02-one-decision.md",
         "tasks/current/2026-03-02-one-task.md",
         "troubleshooting/current/2026-03-02-one-troubleshooting.md",
         "architecture/one-architecture.md",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date, datetime
+from functools import partial
 from typing import Literal
 
 from mem.agents.workplace import Workplace
@@ -176,17 +177,10 @@ class Writing:
                 left_open[:] = started.left_open
                 return started.path
             path = _find(draft, session).path if session else ""
-            if action == "close":
-                return sessions.close(
-                    draft,
-                    now,
-                    text,
-                    agent=agent,
-                    session=path,
-                    next_steps=next_steps,
-                    blockers=blockers,
-                )
-            return sessions.checkpoint(
+            record = (
+                sessions.close if action == "close" else partial(sessions.checkpoint, files=files)
+            )
+            return record(
                 draft,
                 now,
                 text,
@@ -194,7 +188,6 @@ class Writing:
                 session=path,
                 next_steps=next_steps,
                 blockers=blockers,
-                files=files,
             )
 
         return "\n".join([_write(kb, plan, action, is_reviewed=False), *left_open])

@@ -17,7 +17,7 @@ from mem.cli.options import given_kb, kb_option
 )
 @kb_option
 def hook(name: str) -> None:
-    """Answer an event of an agent's client, given as JSON on standard input.
+    """Answer an agent's hook, given as JSON on standard input.
 
     EVENT is session-start, post-edit, pre-compact or stop. `mem install claude` sets these up.
     A hook never exits 2, and is silent outside a knowledge base.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from mem.cli.options import command, dry_run_option, json_option, kb_option, open_kb
+from mem.cli.options import PATH, command, dry_run_option, json_option, kb_option, open_kb
 from mem.cli.terminal import note, report, say, shown
 from mem.wording import counted
 
@@ -15,7 +15,7 @@ _MAX_LISTED = 50
 
 @command("import")
 @click.argument("name", metavar="FORMAT", type=click.Choice(FORMATS, case_sensitive=False))
-@click.argument("path", metavar="PATH", required=False)
+@click.argument("path", metavar="PATH", required=False, type=PATH)
 @dry_run_option
 @json_option
 @kb_option
@@ -34,7 +34,8 @@ def import_notes(name: str, path: str | None, dry_run: bool, as_json: bool) -> i
 
     path = path or (os.environ.get("KEP_BRAIN_DIR") if name == "kep" else None)
     if not path:
-        raise click.UsageError("give the PATH to import from")
+        otherwise = ", or set KEP_BRAIN_DIR" if name == "kep" else ""
+        raise click.UsageError(f"give the PATH to import from{otherwise}")
     kb = open_kb()
     done = run_import(kb, name, Path(path).expanduser(), dry_run)
     tally = done.tally

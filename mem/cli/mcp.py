@@ -10,9 +10,10 @@ from mem.errors import MemError
 @click.option("--read-only", is_flag=True, help="Offer only the tools that change nothing.")
 @kb_option
 def mcp(read_only: bool) -> None:
-    """Serve the memory to an agent over MCP, on standard input and output.
+    """Serve the memory to an agent over MCP.
 
-    Needs the `mcp` extra. `mem install claude` and its like set a client up to run this.
+    It speaks on standard input and output, and needs the `mcp` extra. `mem install claude` and its
+    like set a client up to run this.
 
     \b
     Example:

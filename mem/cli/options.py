@@ -10,7 +10,32 @@ from mem.cli.terminal import note
 from mem.errors import Unreadable
 
 if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
     from mem.kb.base import KnowledgeBase
+
+
+class _Place(click.ParamType[str]):
+    """A name that a shell completes as a `file` or a `dir`. Commands say if it does not exist."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        # An unset shell variable must not come to mean the current folder.
+        if self.name == "file" and not value.strip():
+            self.fail("it is empty", param, ctx)
+        return str(value)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        return [CompletionItem(incomplete, type=self.name)]
+
+
+PATH, FOLDER = _Place("file"), _Place("dir")
 
 
 def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None:
@@ -21,6 +46,7 @@ def _remember(ctx: click.Context, param: click.Parameter, value: object) -> None
 kb_option = click.option(
     "--kb",
     metavar="DIR",
+    type=FOLDER,
     expose_value=False,
     callback=_remember,
     help="The knowledge base: any folder of Markdown. Default: MEM_KB, else the nearest.",

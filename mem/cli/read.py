@@ -5,7 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mem.cli.options import TEXT, comma_list, command, json_option, kb_option, limit_option, open_kb
+from mem.cli.options import (
+    PATH,
+    TEXT,
+    comma_list,
+    command,
+    json_option,
+    kb_option,
+    limit_option,
+    open_kb,
+)
 from mem.cli.terminal import progress, report, say, shown, style
 from mem.errors import MemError
 
@@ -104,7 +113,7 @@ def _print(found: "ScopedHit", labelled: bool) -> None:
 
 
 @command("show")
-@click.argument("page", metavar="PAGE[#SECTION]")
+@click.argument("page", metavar="PAGE[#SECTION]", type=PATH)
 @_all_option
 @json_option
 @kb_option

@@ -5,7 +5,15 @@ from datetime import date
 
 import click
 
-from mem.cli.options import command, json_option, kb_option, limit_option, open_kb, today_option
+from mem.cli.options import (
+    PATH,
+    command,
+    json_option,
+    kb_option,
+    limit_option,
+    open_kb,
+    today_option,
+)
 from mem.cli.terminal import report, say, shown, style
 from mem.cli.writing import Plan, writes
 
@@ -47,7 +55,7 @@ def review(limit: int, today: date | None, as_json: bool) -> None:
 
 
 @command("verify")
-@click.argument("pages", metavar="PAGE...", nargs=-1, required=True)
+@click.argument("pages", metavar="PAGE...", nargs=-1, required=True, type=PATH)
 @today_option
 @writes
 def verify(pages: tuple[str, ...], today: date | None) -> Plan:

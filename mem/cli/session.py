@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 @click.group("session")
 @kb_option
 def session() -> None:
-    """Keep a record of long work, so that somebody else can go on with it.
+    """Record long work, so that somebody else can go on with it.
 
     A session belongs to MEM_AGENT, else to git's user name, and to the current branch.
     """

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mem.cli import terminal
-from mem.cli.options import command, dry_run_option, given_kb, json_option, kb_option
+from mem.cli.options import FOLDER, command, dry_run_option, given_kb, json_option, kb_option
 
 if TYPE_CHECKING:
     from mem.workflow.plan import Plan
@@ -16,11 +16,11 @@ _WOULD = {"created": "would create", "revised": "would revise"}
 
 
 @command("init")
-@click.argument("folder", metavar="[DIR]", required=False)
+@click.argument("folder", metavar="[DIR]", required=False, type=FOLDER)
 @click.option("--no-agents", is_flag=True, help="Leave AGENTS.md and CLAUDE.md alone.")
-@kb_option
 @dry_run_option
 @json_option
+@kb_option
 def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> None:
     """Start a knowledge base, or adopt a folder of notes.
 
@@ -42,19 +42,25 @@ def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> N
     carry_out(plan, dry_run, as_json)
 
 
+def _targets(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
+    from mem.agents.install import NAMES
+
+    return [name for name in NAMES if name.startswith(incomplete)]
+
+
 @command("install")
-@click.argument("target")
+@click.argument("target", shell_complete=_targets)
 @click.option(
     "--source",
     metavar="URL[@REV]",
     help="The git repository to install mem from. Default: the one this copy came from.",
 )
 @click.option("--remove", is_flag=True, help="Take mem out of an agent's client again.")
-@kb_option
 @dry_run_option
 @json_option
+@kb_option
 def install(target: str, source: str | None, remove: bool, dry_run: bool, as_json: bool) -> None:
-    """Connect an agent, run `mem lint` on commits or in CI, or publish the site.
+    """Set up an agent, a commit hook, a CI job or GitHub Pages.
 
     TARGET is a client (claude, cursor, codex, opencode, vscode or gemini), or else pre-commit,
     github, gitlab or github-pages. Other servers, hooks, jobs and comments stay.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mem.cli import terminal
-from mem.cli.options import Command, dry_run_option, json_option, kb_option, open_kb
+from mem.cli.options import FOLDER, Command, dry_run_option, json_option, kb_option, open_kb
 from mem.wording import counted
 
 if TYPE_CHECKING:
@@ -25,14 +25,18 @@ def site() -> None:
 
 
 @site.command("build", cls=Command)
-@click.option("--out", metavar="DIR", help="Where to build. Default: a folder that git ignores.")
-@kb_option
+@click.option(
+    "--out", metavar="DIR", type=FOLDER, help="Where to build. Default: a folder that git ignores."
+)
 @dry_run_option
 @json_option
+@kb_option
 def build_site(out: str | None, dry_run: bool, as_json: bool) -> None:
     """Build the site as static files.
 
-    Example: mem site build --out public
+    \b
+    Example:
+      mem site build --out public
     """
     from mem.site import output
     from mem.site.content import assemble
@@ -71,12 +75,14 @@ def build_site(out: str | None, dry_run: bool, as_json: bool) -> None:
     metavar="PORT",
     help="The port on 127.0.0.1; 0 takes a free one. Default: 8000.",
 )
-@kb_option
 @json_option
+@kb_option
 def serve_site(port: int, as_json: bool) -> None:
     """Serve the site to this computer, and reload it after each edit.
 
-    Example: mem site serve --port 8080
+    \b
+    Example:
+      mem site serve --port 8080
     """
     import signal
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mem.cli.options import (
+    PATH,
     TEXT,
     Command,
     json_option,
@@ -93,7 +94,7 @@ def ready(limit: int, as_json: bool) -> None:
 
 
 @task.command("claim")
-@click.argument("page", required=False)
+@click.argument("page", required=False, type=PATH)
 @click.option("--assignee", metavar="NAME", help=_WHO)
 @writes
 def claim(page: str | None, assignee: str | None) -> Plan:
@@ -115,7 +116,7 @@ def claim(page: str | None, assignee: str | None) -> Plan:
 
 
 @task.command("comment")
-@click.argument("page")
+@click.argument("page", type=PATH)
 @click.argument("text", type=TEXT)
 @click.option("--author", metavar="NAME", help=_WHO)
 @today_option
@@ -137,8 +138,8 @@ def comment(page: str, text: str, author: str | None, today: date | None) -> Pla
 
 
 @task.command("dep")
-@click.argument("page")
-@click.argument("other")
+@click.argument("page", type=PATH)
+@click.argument("other", type=PATH)
 @click.option("--parent", is_flag=True, help="OTHER is the task's parent instead.")
 @click.option("--remove", is_flag=True, help="Undo it.")
 @writes

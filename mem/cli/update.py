@@ -2,7 +2,7 @@
 
 import click
 
-from mem.cli.options import command, dry_run_option, given_kb, json_option, kb_option, open_kb
+from mem.cli.options import command, dry_run_option, json_option, kb_option, open_kb
 from mem.cli.setup import carry_out
 from mem.cli.terminal import note, say
 
@@ -31,8 +31,7 @@ def update(force: bool, dry_run: bool, as_json: bool) -> None:
         note(f"fetching {url}")
     plan = plan_update(kb, force)
     try:
-        option = kb.prefix.rstrip("/") or "." if given_kb() else None
-        plan.writes.extend(refresh_hooks(kb.tree.root, option))
+        plan.writes.extend(refresh_hooks(kb.tree.root, kb.prefix.rstrip("/") or "."))
     except Refused as error:
         plan.notes.append(f"the hooks are as they were: {error.message}")
     changes = diff(plan)

@@ -5,16 +5,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mem.cli.options import TEXT, comma_list, command, today_option, yes_option
+from mem.cli.options import PATH, TEXT, comma_list, command, today_option, yes_option
 from mem.cli.writing import Plan, writes
 
 if TYPE_CHECKING:
     from mem.edit.draft import Draft
 
 KINDS = (
-    *("adr", "task", "troubleshooting", "architecture", "doc"),
+    *("decision", "task", "troubleshooting", "architecture", "doc"),
     *("convention", "reference", "glossary", "changelog", "draft"),
 )
+# Other words for some kinds; the last three are those of `mem remember`.
+_PAGE_KINDS = {"adr": "decision", "trouble": "troubleshooting", "term": "glossary", "note": "doc"}
 
 
 def _sections(
@@ -27,7 +29,11 @@ def _sections(
 
 
 @command("new")
-@click.argument("kind", metavar="KIND", type=click.Choice([*KINDS, "decision"], False))
+@click.argument(
+    "kind",
+    metavar="KIND",
+    type=click.Choice([*KINDS, *_PAGE_KINDS], False),
+)
 @click.argument("title")
 @click.option("--body", type=TEXT, default="", help="Markdown; its `##` headings fill sections.")
 @click.option(
@@ -45,7 +51,9 @@ def _sections(
 @click.option(
     "--files", metavar="PATH,…", multiple=True, callback=comma_list, help="The source it is about."
 )
-@click.option("--priority", type=click.IntRange(0, 4), help="For a task; 0 is highest.")
+@click.option(
+    "--priority", metavar="N", type=click.IntRange(0, 4), help="For a task; 0 is highest."
+)
 @click.option("--assignee", metavar="NAME", help="For a task.")
 @click.option("--parent", metavar="PAGE", help="The task that this one is part of.")
 @click.option("--depends-on", metavar="PAGE", multiple=True, help="A task that comes first.")
@@ -63,8 +71,8 @@ def new(
 ) -> Plan:
     """Write a page from its template, and list it in the index.
 
-    KIND is adr, task, troubleshooting, architecture, doc, convention, reference, glossary,
-    changelog or draft. A TEXT of - is read from standard input.
+    KIND is adr (or decision), task, troubleshooting, architecture, doc, convention, reference,
+    glossary, changelog or draft. A TEXT of - is read from standard input.
 
     \b
     Examples:
@@ -76,7 +84,7 @@ def new(
     def plan(draft: "Draft") -> str:
         relations = [("parent", parent)] * bool(parent) + [("depends_on", d) for d in depends_on]
         others = [(role, draft.kb.find(name)) for role, name in relations if name]
-        name = "decision" if kind == "adr" else kind
+        name = _PAGE_KINDS.get(kind, kind)
         stated = dict(sorted(fields.items()))
         path = creating.new_page(draft, name, title, today or date.today(), stated, body, sections)
         for role, other in others:
@@ -116,7 +124,7 @@ def log(text: str, section: str, label: str, refs: tuple[str, ...], today: date 
 
 
 @command("close")
-@click.argument("page")
+@click.argument("page", type=PATH)
 @click.option("--status", default="", help="Default: Completed, or Resolved for troubleshooting.")
 @click.option("--reason", type=TEXT, default="", help="Why; for a recurring page, what helped.")
 @click.option("--solution", type=TEXT, default="", help="Add this to the Solution section.")
@@ -146,8 +154,8 @@ def close(
 
 
 @command("supersede")
-@click.argument("old")
-@click.argument("new")
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
 @writes
 def supersede(old: str, new: str) -> Plan:
     """Mark a page as replaced by another, and link both ways.
@@ -162,7 +170,7 @@ def supersede(old: str, new: str) -> Plan:
 
 
 @command("archive")
-@click.argument("page")
+@click.argument("page", type=PATH)
 @click.option("--reason", type=TEXT, required=True, help="Why it no longer holds.")
 @today_option
 @writes
@@ -179,8 +187,8 @@ def archive(page: str, reason: str, today: date | None) -> Plan:
 
 
 @command("mv")
-@click.argument("old")
-@click.argument("new")
+@click.argument("old", type=PATH)
+@click.argument("new", type=PATH)
 @yes_option
 @writes
 def mv(old: str, new: str) -> Plan:

@@ -25,6 +25,7 @@ from mem.kb.statuses import recognise_status
 
 _DATED = ("decision", "task", "troubleshooting", "changelog", "draft")
 _FIRST_STATUS = {"decision": "Accepted", "task": "Open", "troubleshooting": "Open"}
+_UNHIDE = "find the rule with `git check-ignore -v`, and narrow it"
 _RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
 
 
@@ -84,11 +85,15 @@ def new_page(
 
 def add_page(draft: Draft, path: str, text: str) -> None:
     before = draft.kb
-    if before.tree.ignored([path]) and not before.tree.ignored([before.entry or path + "/.."]):
-        hint = "find the rule with `git check-ignore -v`, and narrow it"
-        raise Refused("ignored", f"git ignores {path}, so nobody else would see it", hint)
+    if _is_hidden(before, path):
+        raise Refused("ignored", f"git ignores {path}, so nobody else would see it", _UNHIDE)
     draft.create(path, text)
     relink(draft, before, {})  # the new name may make a wikilink ambiguous
+
+
+def _is_hidden(kb: KnowledgeBase, path: str) -> bool:
+    """Ignored by git, in a knowledge base that is not ignored as a whole."""
+    return bool(kb.tree.ignored([path])) and not kb.tree.ignored([kb.entry or path + "/.."])
 
 
 def _with_fields(text: str, path: str, defaults: dict[str, Any], stated: dict[str, Any]) -> str:
@@ -141,6 +146,8 @@ def log(
     line = markup.bullet(f"{lead}{first.rstrip()}{f' ({cited})' if cited else ''}{newline}{rest}")
     page = draft.text(path) or _new_log(draft, today)
     draft.write(path, append(page, line, section, exact=True))
+    if _is_hidden(kb, path):  # many projects ignore every folder named `logs`
+        draft.notes.append(f"git ignores {path}, so nobody else will see it; {_UNHIDE}")
     return path
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.text import Splice, content_end, insertion, line_bounds, section_bounds, spliced
+from mem.kb.base import KnowledgeBase
 from mem.kb.links import Target
 from mem.kb.page import Heading, Link, Page
 from mem.kb.secrets import mask
@@ -25,6 +26,13 @@ class Entry(NamedTuple):
     end: int  # with the items nested under it
     is_row: bool
     heading: Heading | None
+
+
+def wording(kb: KnowledgeBase, page: Page, description: str = "") -> tuple[str, str]:
+    """An entry's title and description. Agents read indexes, so a withheld page gives neither."""
+    stated = kb.public_title(page), description or (page.description if kb.is_served(page) else "")
+    title, description = (mask(text).replace("`", "") for text in stated)
+    return title, description if description != title else ""
 
 
 class IndexPage:
@@ -82,11 +90,9 @@ class IndexPage:
         return self.text[entry.start : entry.end].rstrip("\r\n")
 
     def line(self, page: Page, like: Entry | None = None, description: str = "") -> str:
-        """A new entry, shaped like its neighbour. A withheld page gets only its file name."""
-        title = self.kb.public_title(page)
-        description = description or (page.description if self.kb.is_served(page) else "")
-        title, description = (mask(text).replace("`", "") for text in (title, description))
-        description = markup.plain(description) if description != title else ""
+        """A new entry, shaped like its neighbour."""
+        title, description = wording(self.kb, page, description)
+        description = markup.plain(description)
         in_table = like is not None and like.is_row
         link = markup.link(self.kb, self.page.path, page.path, title, in_table)
         if like and in_table:

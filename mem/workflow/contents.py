@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
+from mem.edit.index_page import wording
 from mem.kb.base import KnowledgeBase
-from mem.kb.layout import PROJECT, stem
-from mem.kb.page import Page
-from mem.kb.secrets import mask
+from mem.kb.layout import PROJECT
 
 
 class Entry(NamedTuple):
@@ -24,19 +23,10 @@ def entries_of(kb: KnowledgeBase) -> list[Entry]:
         for _, target in kb.links.of(kb.pages[index])
     }
     return [
-        _entry(kb, page)
+        Entry(kb.relative(page.path), *wording(kb, page))
         for page in sorted(pages, key=lambda page: page.role != "index")
         if not (page.is_item and (kb.area_index(page), page.path) in linked)
     ]
-
-
-def _entry(kb: KnowledgeBase, page: Page) -> Entry:
-    path = kb.relative(page.path)
-    if kb.visibility(page) != "served":
-        # Agents read the index, so it must not repeat what the page says.
-        return Entry(path, stem(path))
-    title, description = (mask(text).replace("`", "") for text in (page.title, page.description))
-    return Entry(path, title, description)
 
 
 def by_category(entries: list[Entry]) -> dict[str, list[Entry]]:

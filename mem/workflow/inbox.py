@@ -81,7 +81,7 @@ def find(kb: KnowledgeBase, typed: str) -> Page:
     for page in _pages(kb):
         if stem(typed) in (stem(page.path), _id(page)):
             return page
-    raise MemError("no-such-proposal", f"there is no proposal {typed}", "see `mem inbox list`")
+    raise MemError("no-such-proposal", f"there is no proposal `{typed}`", "see `mem inbox list`")
 
 
 def describe(kb: KnowledgeBase, page: Page) -> Proposal:

@@ -21,6 +21,8 @@ KINDS = {
     "learning": ("reference", ""),
     "note": ("doc", ""),
 }
+# What `mem new` calls the same kinds.
+_SYNONYMS = {"adr": "decision", "troubleshooting": "trouble", "glossary": "term", "doc": "note"}
 PREFIXES = {
     "decision": "decision",
     "infra": "architecture",
@@ -62,7 +64,8 @@ def checked(memory: Memory) -> Memory:
     memory = _unkeyed(memory) if memory.key else memory
     is_trouble = any((memory.symptom, memory.error, memory.cause, memory.fix))
     implied = "trouble" if is_trouble else "learning" if memory.conflicts_with else ""
-    kind, topic = memory.kind or implied, markup.printable(memory.topic)
+    kind = memory.kind.lower() or implied
+    kind, topic = _SYNONYMS.get(kind, kind), markup.printable(memory.topic)
     if kind and kind not in KINDS:
         raise MemError("usage", f"there is no kind `{kind}`", f"use one of {', '.join(KINDS)}")
     if is_trouble and kind != "trouble":

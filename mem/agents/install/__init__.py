@@ -4,18 +4,15 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from mem.agents.install import checks, pages
+from mem.agents.install import checks, claude_hooks, pages
 from mem.agents.install.checks import Setup
-from mem.agents.install.claude_hooks import refresh_hooks
 from mem.agents.install.clients import CLIENTS, plan_client
 from mem.agents.install.source import installed_source, parse_source
 from mem.errors import MemError
 from mem.git import Repository
 from mem.kb.discovery import discover
 from mem.wording import did_you_mean, listed
-from mem.workflow.plan import Plan
-
-__all__ = ["plan_install", "refresh_hooks"]
+from mem.workflow.plan import Plan, Write
 
 TARGETS: dict[str, Callable[[Setup], Plan]] = {
     "pre-commit": checks.pre_commit,
@@ -23,14 +20,14 @@ TARGETS: dict[str, Callable[[Setup], Plan]] = {
     "gitlab": checks.gitlab,
     "github-pages": pages.github_pages,
 }
+NAMES = (*TARGETS, *CLIENTS)
 
 
 def plan_install(
     target: str, given_kb: str | None, source: str | None, start: Path, remove: bool = False
 ) -> Plan:
-    names = [*TARGETS, *CLIENTS]
-    if target not in names:
-        hint = did_you_mean(target, names) or f"choose {listed(names, 'or')}"
+    if target not in NAMES:
+        hint = did_you_mean(target, NAMES) or f"choose {listed(NAMES, 'or')}"
         raise MemError("usage", f"no target `{target}`", hint)
     if remove and target not in CLIENTS:
         raise MemError("usage", f"--remove is for {listed(CLIENTS, 'or')}", "edit the file by hand")
@@ -53,6 +50,11 @@ def plan_install(
         what = "server" if target in CLIENTS else "check"
         plan.notes.append(f"the {what} fails until there is a knowledge base: run `mem init`")
     return plan
+
+
+def refresh_hooks(root: Path, kb: str) -> list[Write]:
+    """Bring the hooks that are installed up to date. None is added."""
+    return claude_hooks.refresh(root, [] if _is_found(root / kb, root) else ["--kb", kb])
 
 
 def _is_found(kb: Path | None, root: Path) -> bool:

@@ -3,11 +3,14 @@
 import json
 import re
 import shlex
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from mem.agents.install import json_file
 from mem.agents.install.yaml_file import refusal
+from mem.errors import MemError
+from mem.kb.discovery import discover
 from mem.workflow.plan import TextFile, Write
 
 FILE = ".claude/settings.json"
@@ -34,7 +37,7 @@ def snippet(kb_options: list[str]) -> str:
 
 def add_hooks(root: Path, kb_options: list[str]) -> list[Write]:
     file, data = _read(root, kb_options)
-    hooks = _refreshed(data.get("hooks", {}), kb_options)
+    hooks = _refreshed(data.get("hooks", {}), lambda installed: kb_options)
     for event in _EVENTS:
         groups = hooks.get(event, [])
         if not any(_is_ours(hook) for group in groups for hook in group.get("hooks", [])):
@@ -42,13 +45,21 @@ def add_hooks(root: Path, kb_options: list[str]) -> list[Write]:
     return json_file.holding(file, data | {"hooks": hooks})
 
 
-def refresh_hooks(root: Path, kb_option: str | None) -> list[Write]:
-    """Bring the hooks that are installed up to date. None is added."""
-    kb_options = ["--kb", kb_option] if kb_option else []
+def refresh(root: Path, kb_options: list[str]) -> list[Write]:
+    """Renew installed hooks. Only one that finds no knowledge base gets `kb_options`."""
+
+    def working(installed: str) -> list[str]:
+        try:
+            options = shlex.split(installed)[3:]
+            discover(options[-1] if options else None, root)
+        except (MemError, ValueError):  # ValueError: a quote that is never closed
+            return kb_options
+        return options
+
     if not re.search(_OURS, TextFile.read(root, FILE).text):
         return []
     file, data = _read(root, kb_options)
-    hooks = _refreshed(data.get("hooks", {}), kb_options)
+    hooks = _refreshed(data.get("hooks", {}), working)
     return json_file.holding(file, data | {"hooks": hooks}) if hooks else []
 
 
@@ -80,25 +91,31 @@ def _read(root: Path, kb_options: list[str]) -> tuple[TextFile, dict[str, Any]]:
     return file, data
 
 
+def _command(event: str, kb_options: list[str]) -> str:
+    return shlex.join(["mem", "hook", _EVENTS[event][0], *kb_options])
+
+
 def _group(event: str, kb_options: list[str]) -> Group:
-    name, tools = _EVENTS[event]
-    command = shlex.join(["mem", "hook", name, *kb_options])
-    hook = {"type": "command", "command": command, "timeout": _TIMEOUT}
+    _, tools = _EVENTS[event]
+    hook = {"type": "command", "command": _command(event, kb_options), "timeout": _TIMEOUT}
     return {"matcher": tools, "hooks": [hook]} if tools else {"hooks": [hook]}
 
 
-def _refreshed(hooks: dict[str, list[Group]], kb_options: list[str]) -> dict[str, list[Group]]:
+def _refreshed(
+    hooks: dict[str, list[Group]], options_for: Callable[[str], list[str]]
+) -> dict[str, list[Group]]:
     """A command that the user has reworded, to run through `uv` for one, stays theirs."""
+
+    def renewed(event: str, hook: dict[str, Any]) -> dict[str, Any]:
+        installed = str(hook.get("command"))
+        if not re.fullmatch(_AS_WRITTEN, installed):
+            return hook
+        return hook | {"command": _command(event, options_for(installed))}
 
     def current(event: str, group: Group) -> Group:
         if event not in _EVENTS or not any(map(_is_ours, group.get("hooks", []))):
             return group
-        command = {"command": _group(event, kb_options)["hooks"][0]["command"]}
-        entries = [
-            hook | command if re.fullmatch(_AS_WRITTEN, str(hook.get("command"))) else hook
-            for hook in group["hooks"]
-        ]
-        return group | {"hooks": entries}
+        return group | {"hooks": [renewed(event, hook) for hook in group["hooks"]]}
 
     return {event: [current(event, group) for group in groups] for event, groups in hooks.items()}
 
