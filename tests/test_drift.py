@@ -177,6 +177,18 @@ def test_listed_files_must_exist(repo):
     assert [f["subject"] for f in repo.findings()] == ["src/typo.py", "lib/*.py"]
 
 
+def test_a_listed_pattern_may_hold_brackets_or_be_no_pattern(repo):
+    page = r"""---
+files: ['app/[item-id]/*.ts', 'app/[slug]/*.ts', 'src/[ab]*.py', 'lib/[z-a]*.py', 'lib/*\']
+---"""
+    code = {"app/[item-id]/page.ts": "", "app/[slug]/page.ts": "", "src/a.py": ""}
+    repo.commit(code | kb({"a.md": page}))
+    assert [f["subject"][:4] for f in repo.findings()] == ["lib/", "lib/"]
+    assert len(repo.mem("search", "--file", "app/[item-id]/page.ts", "--json").json["hits"]) == 1
+    repo.write({"MEM/MEM.config.md": "```yaml\nlint:\n  ignore:\n    '[z-a]': all\n```\n"})
+    assert repo.mem("lint", "--json").json["error"]["code"] == "bad-config"
+
+
 @pytest.mark.parametrize(
     ("name", "text", "command"),
     [

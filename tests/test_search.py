@@ -92,6 +92,7 @@ def test_filters_limit_and_retired_pages(repo):
         paths(repo, "--status=open") == paths(repo, "--workstream=infra") == ["tasks/current/t.md"]
     )
     assert repo.mem("search", "queue", "--limit=2", "--json").json["truncated"]
+    assert "with the filters: nope" in repo.mem("search", "queue", "--kind=nope").out
 
 
 def test_the_index_follows_edits_and_survives_damage(repo):

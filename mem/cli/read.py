@@ -91,8 +91,11 @@ def search(
         return
     for each in hits:
         _print(each, labelled=scopes != ["local"])
-    if truncated or not hits:
-        say("More pages match; narrow the search or raise --limit." if hits else "No page matches.")
+    if truncated:
+        say("More pages match; narrow the search or raise --limit.")
+    elif not hits:
+        asked = ", ".join(value for values in filters for value in values)
+        say(f"No page matches with the filters: {asked}." if asked else "No page matches.")
 
 
 def _print(found: "ScopedHit", labelled: bool) -> None:

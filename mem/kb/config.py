@@ -1,7 +1,9 @@
 """The settings in effect. `schemas/config.schema.json` defines every key and its default."""
 
 import json
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -110,5 +112,14 @@ def matcher(patterns: list[str]) -> Callable[[str], bool]:
 
     try:
         return GitIgnoreSpec.from_lines(patterns).match_file
-    except ValueError as error:
+    except (ValueError, re.error) as error:
         raise MemError("bad-config", f"a path pattern in the config is invalid: {error}") from None
+
+
+def listed_matcher(pattern: str) -> Callable[[str], bool]:
+    """For a pattern on a page, where `app/[item-id]/*` may well name a folder with brackets."""
+    literal = pattern.replace("[", r"\[")
+    for readings in ([pattern, literal], [literal]):
+        with suppress(MemError):
+            return matcher(readings)
+    return lambda path: False

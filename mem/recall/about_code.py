@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mem.kb.config import matcher
+from mem.kb.config import listed_matcher
 from mem.kb.page import Page, Reference
 from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
 from mem.recall.words import phrase
@@ -85,7 +85,7 @@ def _lists(source: Source, page: Page, paths: set[str]) -> bool:
         meant = (name.rstrip("/"), *source.files_named(page, [reference]))
         if any(f"{path}/".startswith(f"{each}/") for path in paths for each in meant):
             return True
-        if "*" in name and any(map(matcher([name]), paths)):
+        if "*" in name and any(map(listed_matcher(name), paths)):
             return True
     return False
 

@@ -17,7 +17,12 @@ from mem.recall.words import Query
 
 SNIPPET_LENGTH = 200
 _FUSION = 60  # in reciprocal rank fusion, how slowly a lower rank counts for less
-_KINDS = FOLDER_KINDS | {"trouble": "troubleshooting", "term": "glossary", "learning": "reference"}
+_KINDS = FOLDER_KINDS | {
+    "trouble": "troubleshooting",
+    "term": "glossary",
+    "learning": "reference",
+    "note": "doc",
+}
 
 
 class Request(NamedTuple):

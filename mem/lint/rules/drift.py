@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from mem.kb.config import listed_matcher
 from mem.kb.page import Page, Reference
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Replace, Scope, Severity, rule
@@ -63,9 +64,7 @@ def _is_unknown(name: str, page: Page, context: Context) -> bool:
     tree = context.kb.tree
     is_checkable = tree.repository and "://" not in name and not name.startswith(tree.opaque)
     if is_checkable and any(character in name for character in "*?"):
-        from mem.kb.config import matcher
-
-        return not any(map(matcher([name]), tree.files))
+        return not any(map(listed_matcher(name), tree.files))
     return bool(is_checkable) and not context.source.paths.existing(name.lstrip("/"), page.path)
 
 
