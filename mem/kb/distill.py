@@ -14,6 +14,7 @@ from mem.kb.markdown import EXPLICIT_ID, Block, Document
 from mem.kb.narration import is_marked_over
 from mem.kb.page import Ignore, Link, Marker, Page, Status, estimate_tokens
 from mem.kb.references import references
+from mem.kb.scanning import lines_holding
 from mem.kb.similarity import sketch
 from mem.kb.vocabulary import MARKERS, RETIRED_STATUSES, field_name
 
@@ -32,7 +33,6 @@ _KEPT = (
 )
 
 _MARKER_NAMES = {name.lower(): name for name in MARKERS}
-_MARKER_CLUES = _MARKER_NAMES.keys() - {"todo"}
 # In lower case, TODO is a Spanish word.
 _ANY_MARKER = "|".join(map(re.escape, MARKERS)).replace("TODO", "(?-i:TODO)")
 _MARKER = re.compile(
@@ -219,9 +219,8 @@ def _forward(document: Document, status: Field) -> Iterator[tuple[int, int]]:
 
 
 def _markers(document: Document) -> Iterator[Marker]:
-    if "TODO" not in document.text and not any(map(document.lowered.__contains__, _MARKER_CLUES)):
-        return
-    for found in _MARKER.finditer(document.text, document.frontmatter.end):
+    lines = lines_holding(document.lowered, _MARKER_NAMES, document.frontmatter.end)
+    for found in (found for line in lines for found in _MARKER.finditer(document.text, *line)):
         group = found.lastindex or 0
         name = _MARKER_NAMES.get(found[group].lower())
         if name and document.in_prose(found.start(group)):

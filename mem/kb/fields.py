@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from mem.kb.markdown import Document, unix_returns
 from mem.kb.page import Status
+from mem.kb.scanning import lines_holding
 from mem.kb.statuses import recognise_status
 from mem.kb.vocabulary import FIELD_NAMES, field_name
 
 # Further down, a labelled line is about a part of the page, such as one phase of a plan.
 _HEAD_LINES = 30
 _LABELLED = {*FIELD_NAMES.values(), "assignee", "priority"} - {"description", "depends_on"}
-_SEPARATOR = re.compile(r"[:：|].*")
 _LABEL = re.compile(
     r"""^[ \t]{0,8} (?P<lead>(?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3})
         [*_]{0,2} (?P<key>[^\W\d_][^\W_]{1,20}(?:[ _-][^\W_]{1,20}){0,2}) [*_]{0,2} [ \t]{0,40}
@@ -71,9 +71,8 @@ def labels(document: Document) -> list[Field]:
 
 def _labels(document: Document) -> Iterator[Field]:
     text, start = unix_returns(document.text), document.frontmatter.end
-    # Few lines hold a separator, and finding those is much quicker than trying every line.
-    for separator in _SEPARATOR.finditer(text, start):
-        line = _LABEL.match(text, max(text.rfind("\n", start, separator.start()) + 1, start))
+    for first, _ in lines_holding(text, ":：|", start):
+        line = _LABEL.match(text, first)
         block = document.block_at(line.start("key")) if line else None
         if line is None or block is None or block.kind in ("code", "html", "header"):
             continue

@@ -14,6 +14,7 @@ from mem.errors import Unreadable
 from mem.kb.anchors import Anchors
 from mem.kb.frontmatter import Frontmatter, read_frontmatter
 from mem.kb.page import Heading, Link
+from mem.kb.scanning import lowered
 
 MAX_NESTING = 100
 MAX_CODE_SPANS = 20_000
@@ -86,7 +87,7 @@ class Document:
 
     @cached_property
     def lowered(self) -> str:
-        return self.text.lower()
+        return lowered(self.text)
 
     @property
     def body(self) -> str:

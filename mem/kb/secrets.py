@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from mem.kb.scanning import lines_holding, lowered
+
 
 class Secret(NamedTuple):
     start: int
@@ -43,7 +45,7 @@ _PRIVATE_KEY = (
 )
 _IN_URL = r"://[^\s/:@]{0,100}:([^\s/@]{3,200})@([\w.-]+)"
 _AUTHORIZATION = r"\b(?:Bearer|Basic) ([\w.~+/-]{20,}=*)"
-_KEY_WORDS = (b"pass", b"pwd", b"secret", b"token", b"key", b"credential")
+_KEY_WORDS = ("pass", "pwd", "secret", "token", "key", "credential")
 _ASSIGNED = (
     r"(?i)(passw(?:or)?d|passphrase|pwd|secret|token|credentials?|"
     r"(?:api|access|secret|private|auth|signing|encryption|account|master|license)[ _-]?key)"
@@ -106,19 +108,8 @@ def _candidates(text: str) -> Iterator[Secret]:
         for found in _compiled(_AUTHORIZATION).finditer(text):
             if _is_random(found[1]) and not _is_placeholder(found[1]):
                 yield Secret(*found.span(1), "authorization token")
-    for start, end in _lines_with_key_words(text):
+    for start, end in lines_holding(lowered(text), _KEY_WORDS):
         yield from _assigned(text, start, end)
-
-
-def _lines_with_key_words(text: str) -> set[tuple[int, int]]:
-    lowered = text.encode("ascii", "replace").lower() + b"\n"  # one byte for each character
-    lines = set()
-    for word in _KEY_WORDS:
-        end = 0
-        while (at := lowered.find(word, end)) >= 0:
-            end = lowered.find(b"\n", at)
-            lines.add((lowered.rfind(b"\n", 0, at) + 1, end))
-    return lines
 
 
 def _assigned(text: str, first: int, last: int) -> Iterator[Secret]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mem.kb.page import Page
+from mem.kb.scanning import lines_holding
 from mem.kb.secrets import find_secrets
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Scope, Severity, rule
@@ -108,12 +109,10 @@ def relative_date(page: Page, context: Context) -> Iterator[Finding]:
     Good: `We moved to Postgres on 2026-03-02.`
     """
     document = context.document(page)
-    if (
-        page.kind != "log"
-        and page.role != "core"
-        and any(map(document.lowered.__contains__, _RELATIVE_CLUES))
-    ):
-        for found in re.finditer(_RELATIVE, document.text):
+    if page.kind == "log" or page.role == "core":
+        return
+    for line in lines_holding(document.lowered, _RELATIVE_CLUES):
+        for found in re.compile(_RELATIVE).finditer(document.text, *line):
             if document.in_prose(found.start()):
                 message = f'"{found[0]}" will not stay true'
                 yield Finding(message, "write the date", *found.span(), found[0])
