@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from hypothesis import example, given, settings
@@ -114,7 +115,10 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(repo):
 
     def start(*arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen([sys.executable, "-m", "mem", *arguments], cwd=repo.root, **pipes)
+        # A test run that was started in the background hands down an ignored SIGINT.
+        heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        command = [sys.executable, "-m", "mem", *arguments]
+        return subprocess.Popen(command, cwd=repo.root, preexec_fn=heed, **pipes)
 
     for stop, code in (
         (lambda p: p.stdout.close(), 141),
@@ -126,6 +130,17 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(repo):
             if code == 130:
                 process.stdout.read()
             assert (process.stderr.read().strip(), process.wait()) == (b"", code)
+
+
+@posix_only
+@pytest.mark.parametrize(("redirection", "code"), [(">&- <&- 2>&-", 0), (">/dev/full", 2)])
+def test_a_closed_or_full_output_gives_no_traceback(repo, redirection, code):
+    if "full" in redirection and not os.path.exists("/dev/full"):
+        pytest.skip("this system has no /dev/full")
+    repo.write(kb({}))
+    command = ["sh", "-c", f'"$0" -m mem lint {redirection}', sys.executable]
+    done = subprocess.run(command, cwd=repo.root, capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (code, False)
 
 
 PIECES = [

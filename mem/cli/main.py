@@ -1,5 +1,6 @@
 """The `mem` command: loads commands on demand, and turns every failure into an exit code."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -118,10 +119,15 @@ def main() -> NoReturn:
     # Pages are many small objects without cycles; frequent collections would only rescan them.
     gc.set_threshold(1_000_000, 50, 50)
     terminal.prepare()
+    code: int | None = None
+    # Registered first, so run last: it spares taking the interpreter apart, object by object.
+    atexit.register(lambda: None if code is None else os._exit(code))
     try:
         code = run(sys.argv[1:])
         sys.stdout.flush()
+        sys.stderr.flush()
     except BrokenPipeError:
         code = _stop_writing()
-    gc.freeze()  # spares the last collection, which on a large base is a tenth of the run
+    except OSError as error:
+        code = terminal.fail(MemError("system", f"standard output: {error.strerror}"), False)
     sys.exit(code)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 SCHEMA = """
     CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp TEXT, digest TEXT) WITHOUT ROWID;
+    CREATE TABLE summary (stamps TEXT, digests TEXT);
     CREATE TABLE pages (path TEXT PRIMARY KEY, key TEXT, data TEXT)
 """
 
@@ -40,13 +41,27 @@ class PageStore(Mapping[str, Page]):
         self._texts: dict[str, str] = {}
         self._all: list[Page] = []
         # For each page, a digest of its path and bytes: the key to everything derived from it.
-        self.digests: dict[str, str] = dict.fromkeys(sorted(stamps), "")
-        self._refresh(stamps)
+        self.digests = self._summarised(stamps)
 
-    def _refresh(self, stamps: dict[str, str]) -> None:
+    def _summarised(self, stamps: dict[str, str]) -> dict[str, str]:
+        """Usually no file has changed, and then one row says so for all of them."""
+        database = self._database
+        if not (database and stamps and all(stamps.values())):
+            return self._refreshed(stamps)
+        key = digest("\0".join([*stamps, *stamps.values()]))
+        row = database.execute("SELECT digests FROM summary WHERE stamps = ?", [key]).fetchone()
+        if row:
+            return dict(zip(sorted(stamps), row[0].split(), strict=True))
+        digests = self._refreshed(stamps)
+        with database:
+            database.execute("DELETE FROM summary")
+            database.execute("INSERT INTO summary VALUES (?, ?)", [key, " ".join(digests.values())])
+        return digests
+
+    def _refreshed(self, stamps: dict[str, str]) -> dict[str, str]:
         rows = self._database.execute("SELECT * FROM stamps") if self._database else ()
         known = {row[0]: row for row in rows}
-        changed, digests = [], self.digests
+        changed, digests = [], dict.fromkeys(sorted(stamps), "")
         for path, stamp in stamps.items():
             row = known.pop(path, None) or known.pop(storable(path), (path, "", ""))
             digests[path] = row[2]
@@ -59,6 +74,7 @@ class PageStore(Mapping[str, Page]):
                 database.executemany("DELETE FROM stamps WHERE path = ?", zip(known))
                 database.executemany("DELETE FROM pages WHERE path = ?", zip(known))
                 database.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", changed)
+        return digests
 
     def over(self, tree: Tree, place: Callable[[str], Place], changed: set[str]) -> "PageStore":
         """These pages in another tree, in which those in `changed` differ, are new or are gone."""
