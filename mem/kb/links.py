@@ -245,9 +245,9 @@ class Resolver:
 
     def _with_anchor(self, target: Target, fragment: str, by_text: bool) -> Target:
         page = self._pages.read(target.path)
-        # A short list is quicker to search than to turn into a set.
-        if len(page.headings) < 50 and fragment in [heading.anchor for heading in page.headings]:
-            return tuple.__new__(Target, (target.state, target.path, fragment, ()))
+        for heading in page.headings[:50]:  # quicker than building the tables below
+            if heading.anchor == fragment:
+                return tuple.__new__(Target, (target.state, target.path, fragment, ()))
         if page.unreadable:
             return target._replace(anchor=fragment)
         if target.path not in self._spellings:

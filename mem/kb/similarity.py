@@ -26,9 +26,13 @@ def sketch(text: str) -> list[int]:
     words = _words(text)
     if len(words) < MIN_WORDS:
         return []
-    hashes = list(set(map(crc32, _runs(words))))
+    # A checksum can carry on from another, so no run has to be joined.
+    hashes = list(map(crc32, words[2:], map(crc32, words[1:], map(crc32, words))))
     heapq.heapify(hashes)
-    return [heapq.heappop(hashes) for _ in range(min(SKETCH_SIZE, len(hashes)))]
+    smallest: set[int] = set()
+    while hashes and len(smallest) < SKETCH_SIZE:
+        smallest.add(heapq.heappop(hashes))
+    return sorted(smallest)
 
 
 def likeness(one: str, other: str) -> float:
