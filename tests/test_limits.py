@@ -42,6 +42,7 @@ def text(content):
         pytest.param(text("[" * MANY + " x " + "]" * MANY), None, id="brackets"),
         pytest.param(text("a" * 2**20), None, id="one long line"),
         pytest.param(text("`a` " * MANY), "limit of 20,000 pieces of inline code", id="code"),
+        pytest.param(text("# a\n" * MANY), "limit of 20,000 headings", id="headings"),
         pytest.param(text("<!--" * MANY), None, id="open comments"),
         pytest.param(text(f"---\na0: &a0 x\n{BOMB}---\n"), "limit of 20,000 values", id="alias bomb"),
         pytest.param(text(f"---\na: {'[' * MANY}{']' * MANY}\n---\n"), "limit of 40", id="deep YAML"),

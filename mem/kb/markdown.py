@@ -18,6 +18,7 @@ from mem.kb.scanning import lowered
 
 MAX_NESTING = 100
 MAX_CODE_SPANS = 20_000
+MAX_HEADINGS = 20_000
 
 OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -253,6 +254,8 @@ class _Parser:
         if explicit and (self.kind == "heading" or explicit[0] == text):
             self.document.ids.append(explicit[1])
         if self.kind == "heading":
+            if len(self.document.headings) >= MAX_HEADINGS:
+                raise Unreadable(f"it has more than the limit of {MAX_HEADINGS:,} headings")
             plain = text.replace("`", "")
             anchor = self.anchors.take(plain.strip(" "))
             if explicit:

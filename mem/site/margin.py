@@ -25,8 +25,9 @@ class Margin:
 
     def prose(self, text: str, start: int, end: int) -> str:
         html = ""
-        for name, at in self._markers:
-            if start <= at < end and (found := re.search(rf"(?i)(?<![\w/]){name}\b", text)):
+        first, last = (bisect_left(self._markers, at, key=lambda m: m.start) for at in (start, end))
+        for name, _ in self._markers[first:last]:
+            if found := re.search(rf"(?i)(?<![\w/]){name}\b", text):
                 look = "sure" if name == _SURE else "doubt"
                 html += prose(text[: found.start()])
                 html += f'<span class="mem-marker mem-marker-{look}">{found[0]}</span>'
