@@ -1,5 +1,6 @@
 """No file stops a run: past a limit it gets one clear finding, and the rest is still served."""
 
+import json
 import os
 import signal
 import subprocess
@@ -63,6 +64,30 @@ def test_through_lint_search_and_site(repo, tmp_path, make, words):
     assert repo.mem("site", "build", "--out", tmp_path / "site").code == 0
     assert (tmp_path / "site/fine.html").exists()
     assert repo.mem("prime").code == repo.mem("log", "Still works").code == 0
+
+
+def test_a_query_counts_up_to_its_200th_word(repo):
+    repo.write(kb({"a.md": "# Apples\n"}))
+    found = [repo.mem("search", "zzz " * n + "apples", "--json").json["hits"] for n in (199, 200)]
+    assert list(map(len, found)) == [1, 0]
+
+
+def test_an_import_goes_on_past_a_long_line_but_refuses_a_huge_file(started, tmp_path):
+    export = tmp_path / "export.jsonl"
+    rows = {"id": "a", "title": "x" * 2**21}, {"id": "b", "title": "Café"}
+    export.write_text("\r".join(json.dumps(row, ensure_ascii=False) for row in rows), "cp1252")
+    assert "over the limit of 2 MB" in started.mem("import", "beads", export, "--json").out
+    assert [t["title"] for t in started.mem("task", "ready", "--json").json["tasks"]] == ["Café"]
+    os.truncate(export, 257 * 2**20)
+    result = started.mem("import", "beads", export)
+    assert (result.code, "over the limit of 256 MB" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(("padding", "hits"), [(1000, 1), (2**20, 0)])
+def test_a_huge_source_file_defines_nothing(repo, padding, hits):
+    code = "def charge_card():\n    pass\n" + "\n" * padding
+    repo.commit({"src/a.py": code} | kb({"a.md": "---\nfiles: [src/a.py]\n---\n# Paying\n"}))
+    assert len(repo.mem("search", "--symbol=charge_card", "--json").json["hits"]) == hits
 
 
 @posix_only
