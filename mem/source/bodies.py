@@ -29,7 +29,7 @@ class Bodies:
         self._history = history
         self._paths = paths
         self._symbols = symbols
-        self._known: dict[tuple[str, str], dict[str, str]] = {}
+        self._known: dict[tuple[str, Commit | None], dict[str, str]] = {}
         self._database = kb.cache.open("bodies", "CREATE TABLE bodies (key PRIMARY KEY, data)")
 
     def _named(self, page: Page) -> Iterator[tuple[Reference, Site]]:
@@ -78,8 +78,8 @@ class Bodies:
         return next(filter(None, (repository.blob(commit.id, name) for name in names)), None)
 
     def _at(self, path: str, commit: Commit | None) -> dict[str, str]:
-        version = commit.id if commit else digest(self.file_at(path, None) or b"")
-        if (path, version) not in self._known:
+        if (path, commit) not in self._known:
+            version = commit.id if commit else digest(self.file_at(path, None) or b"")
             key = digest(f"{path} {version}")
             row = self._database.execute("SELECT data FROM bodies WHERE key = ?", [key]).fetchone()
             bodies = (
@@ -88,5 +88,5 @@ class Bodies:
             if not row:
                 with self._database as database:
                     database.execute("REPLACE INTO bodies VALUES (?, ?)", [key, json.dumps(bodies)])
-            self._known[path, version] = bodies
-        return self._known[path, version]
+            self._known[path, commit] = bodies
+        return self._known[path, commit]
