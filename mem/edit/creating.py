@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from mem.edit import indexes, markup
-from mem.edit.draft import Draft, secret_refusal
+from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
 from mem.edit.instructions import auto_update
 from mem.edit.moving import home_folder, stage_path
@@ -19,8 +19,7 @@ from mem.kb.base import KnowledgeBase
 from mem.kb.cache import digest
 from mem.kb.fields import read_fields
 from mem.kb.frontmatter import with_frontmatter
-from mem.kb.markdown import parse
-from mem.kb.secrets import find_secrets
+from mem.kb.markdown import LEAD, parse
 from mem.kb.statuses import recognise_status
 
 _DATED = ("decision", "task", "troubleshooting", "changelog", "draft")
@@ -58,8 +57,7 @@ def new_page(
     sections: Sequence[tuple[str, str]] = (),
 ) -> str:
     """Write a page from its template, list it, and return its path."""
-    for secret in find_secrets(title):
-        raise secret_refusal(secret.kind)
+    refuse_secrets(title)
     title = " ".join(markup.printable(title).split())
     if not title:
         raise MemError("usage", "the title is empty")
@@ -108,9 +106,9 @@ def _with_fields(text: str, path: str, defaults: dict[str, Any], stated: dict[st
 
 def _split(body: str, template: str) -> list[tuple[str, str]]:
     """Markdown as sections. What comes before any heading fills the template's first section."""
-    document = parse(f"\n.\n\n{body}")  # the lead keeps `---` from being frontmatter
+    document = parse(LEAD + body)
     text, headings = document.text, document.headings
-    start = 4
+    start = len(LEAD)
     if headings and headings[0].level == 1 and not text[start : headings[0].start].strip():
         start, headings = section_bounds(document, headings[0])[0], headings[1:]  # a title
     top = [h for h in headings if h.level <= 2]

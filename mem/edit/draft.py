@@ -167,16 +167,21 @@ class Draft:
         return "\n".join(lines)
 
 
+def refuse_secrets(text: str) -> None:
+    for secret in find_secrets(text):
+        raise _secret_refusal(secret.kind)
+
+
 def _refuse_new_secrets(path: str, old: str, new: str) -> None:
     if secrets := find_secrets(new):
         known = Counter(old[start:end] for start, end, _ in find_secrets(old))
         for start, end, kind in secrets:
             known[new[start:end]] -= 1
             if known[new[start:end]] < 0:
-                raise secret_refusal(kind)
+                raise _secret_refusal(kind)
 
 
-def secret_refusal(kind: str) -> Refused:
+def _secret_refusal(kind: str) -> Refused:
     hint = "name the variable or the vault that holds it instead; nothing was written"
     return Refused("secret", f"the text holds a possible secret: {kind}", hint)
 

@@ -8,8 +8,8 @@ from mem.edit.creating import slug
 from mem.edit.draft import Draft
 from mem.edit.fields import set_field
 from mem.edit.moving import home_folder
-from mem.edit.passages import visible
-from mem.edit.text import append, content_end, insertion, read_section, spliced
+from mem.edit.passages import contained
+from mem.edit.text import content_end, insertion, spliced
 from mem.errors import MemError
 from mem.kb.base import KnowledgeBase
 from mem.kb.fields import as_texts
@@ -39,7 +39,7 @@ def add_learning(draft: Draft, path: str, content: str, conflicts_with: str = ""
     kb, text = draft.kb, draft.text(path)
     # An archived page of the same name is still cited by its numbers.
     number = max(_last_number(draft.text(p)) for p in kb.links.named(posixpath.basename(path))) + 1
-    content = read_section(append("## Item\n", visible(content), "Item"), "Item")
+    content = contained(content)
     if conflicts_with:
         other = _cited(kb, path, conflicts_with)
         content += f"\n\n> Needs confirmation: this conflicts with {other}."

@@ -32,8 +32,12 @@ def code(value: str) -> str:
 
 
 def code_block(value: str) -> str:
+    return fenced(value.strip(), "text")
+
+
+def fenced(value: str, language: str) -> str:
     fence = "`" * max(3, max(map(len, re.findall("`+", value)), default=0) + 1)
-    return f"{fence}text\n{value.strip()}\n{fence}"
+    return f"{fence}{language}\n{value}\n{fence}"
 
 
 def bullet(text: str) -> str:

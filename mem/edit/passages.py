@@ -12,11 +12,9 @@ from mem.edit.fields import set_field
 from mem.edit.text import Splice, append, find_section, read_section, section_bounds, spliced
 from mem.kb.cache import digest
 from mem.kb.fields import as_texts
-from mem.kb.markdown import Document, parse
+from mem.kb.markdown import LEAD, Document, parse
 
 FIELD = "remembered"
-
-_LEAD = "\n.\n\n"  # keeps `---` from being frontmatter
 
 
 class Passage(NamedTuple):
@@ -27,10 +25,15 @@ class Passage(NamedTuple):
 
 def visible(content: str) -> str:
     """Markdown in which no comment hides text, or silences a lint rule."""
-    document = parse(_LEAD + re.sub(r"\r\n?", "\n", content))
+    document = parse(LEAD + re.sub(r"\r\n?", "\n", content))
     openings = (found.start() for found in re.finditer(r"(?<!\\)<!--", document.text))
     escapes = ((at, at, "\\") for at in openings if not document.in_code(at))
-    return spliced(document.text, escapes).removeprefix(_LEAD).strip()
+    return spliced(document.text, escapes).removeprefix(LEAD).strip()
+
+
+def contained(content: str) -> str:
+    """Visible Markdown that stays inside the section that it is put in."""
+    return read_section(append("## Part\n", visible(content), "Part"), "Part")
 
 
 def put(text: str, path: str, passage: Passage) -> tuple[str, bool]:
@@ -38,7 +41,7 @@ def put(text: str, path: str, passage: Passage) -> tuple[str, bool]:
     document = parse(text)
     marks = as_texts(document.frontmatter.data.get(FIELD))
     own = [mark for mark in marks if mark.startswith(f"{passage.part}-")]
-    content = read_section(append("## Part\n", visible(passage.content), "Part"), "Part")
+    content = contained(passage.content)
     spans = sorted(_located(document, passage.section, own))
     if spans:
         removals = (_removal(text, *span) for span in spans[1:])
@@ -58,11 +61,11 @@ def _mark(part: str, lines: list[str]) -> str:
 
 def _paragraphs(content: str) -> Iterator[list[str]]:
     """Runs of lines. A code block stays whole, and each item of a list stands alone."""
-    document = parse(_LEAD + content)
+    document = parse(LEAD + content)
     items = {block.start for block in document.blocks if block.kind == "item"}
     lines: list[str] = []
-    for line in re.finditer(r"(?m)^.*$", document.text[len(_LEAD) :]):
-        start = len(_LEAD) + line.start()
+    for line in re.finditer(r"(?m)^.*$", document.text[len(LEAD) :]):
+        start = len(LEAD) + line.start()
         is_gap = not line[0].strip() and not document.in_code(start)
         if lines and (is_gap or start in items):
             yield lines

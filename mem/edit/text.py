@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from mem.edit.markup import plain
 from mem.files import newline_of
-from mem.kb.markdown import Document, parse
+from mem.kb.markdown import LEAD, Document, parse
 from mem.kb.page import Heading
 from mem.kb.vocabulary import section_names, words
 
@@ -115,12 +115,11 @@ def append(text: str, block: str, section: str = "", exact: bool = False) -> str
 def _below(content: str, level: int) -> str:
     """Content that stays inside its section: its headings go deeper, and open code is closed."""
     content = content.strip("\r\n").rstrip()
-    document = parse(f"\n.\n\n{content}\n\n# End")  # the lead keeps `---` from being frontmatter
-    marks = [
-        h for h in document.headings if h.start - 4 < len(content) and content[h.start - 4] == "#"
-    ]
+    document = parse(f"{LEAD}{content}\n\n# End")
+    headings = (h._replace(start=h.start - len(LEAD)) for h in document.headings)
+    marks = [h for h in headings if content.startswith("#", h.start)]
     if (shift := level + 1 - min((h.level for h in marks), default=7)) > 0:
-        deeper = ((h.start - 4, h.start - 4, "#" * min(shift, 6 - h.level)) for h in marks)
+        deeper = ((h.start, h.start, "#" * min(shift, 6 - h.level)) for h in marks)
         content = spliced(content, deeper)
     last = document.blocks[-1]
     if last.kind == "code" and (fence := re.match(r"`+|~+", document.text[last.start :])):

@@ -159,7 +159,7 @@ class KnowledgeBase:
         paths = paths or [path for path in self.pages if undated.fullmatch(fold(path))]
         if len(paths) == 1:
             return self.pages[paths[0]]
-        served = [self.relative(p) for p in paths if self.visibility(self.pages[p]) == "served"]
+        served = [self.relative(p) for p in paths if self.is_served(self.pages[p])]
         if paths:
             hint = f"give its path: {', '.join(served[:5])}"
             raise MemError("ambiguous-page", f"{typed} fits {len(paths)} pages", hint)

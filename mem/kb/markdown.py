@@ -19,6 +19,7 @@ from mem.kb.scanning import lowered
 MAX_NESTING = 100
 MAX_CODE_SPANS = 20_000
 MAX_HEADINGS = 20_000
+LEAD = "\n.\n\n"  # parsed before part of a page, it keeps a `---` there from being frontmatter
 
 OPTIONS = (
     pyromark.Options.ENABLE_TABLES

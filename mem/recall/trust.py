@@ -61,14 +61,13 @@ def _findings(
     kb: KnowledgeBase, pages: list[Page], withheld: Collection[str]
 ) -> dict[str, list[str]]:
     from mem.lint.context import Context
-    from mem.lint.engine import Selection, findings_on
+    from mem.lint.engine import Selection, findings_on, severities
 
     found: dict[str, list[str]] = {page.path: [] for page in pages}
-    off = [
-        name for name, level in (kb.config["lint.rules"] or {}).items() if level in ("off", False)
-    ]
-    selection = Selection(select=[name for name in RULES if name not in off], use_baseline=False)
-    findings = findings_on(Context(kb), selection, pages) if selection.select else []
+    context = Context(kb)
+    enabled = severities(context, Selection())
+    selection = Selection(select=[name for name in RULES if name in enabled], use_baseline=False)
+    findings = findings_on(context, selection, pages) if selection.select else []
     for finding in sorted(findings, key=lambda finding: finding.severity.rank):
         names_withheld = any(path in finding.hint for path in withheld)
         evidence = finding.hint.partition(";")[0] if finding.commit and not names_withheld else ""

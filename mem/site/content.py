@@ -73,7 +73,7 @@ def assemble(kb: KnowledgeBase, progress: Progress = silently) -> Site:
 
     shown = views.views(catalog, context, findings)
     pages += (WebPage(v.url, v.title, v.html, scripts=v.scripts, is_view=True) for v in shown)
-    generated = views.assets(catalog, context, findings) | {search.ADDRESS: search.script(records)}
+    generated = views.assets() | {search.ADDRESS: search.script(records)}
     return Site(
         chosen,
         pages,

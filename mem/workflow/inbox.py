@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from mem.edit import creating, indexes, markup
-from mem.edit.draft import Draft, secret_refusal
+from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.relinking import relink
 from mem.errors import MemError, Refused
 from mem.files import decode
@@ -16,7 +16,7 @@ from mem.kb.base import KnowledgeBase
 from mem.kb.frontmatter import with_frontmatter
 from mem.kb.layout import INBOX, stem
 from mem.kb.page import Page
-from mem.kb.secrets import find_secrets, mask
+from mem.kb.secrets import mask
 from mem.kb.tree import fold, is_hidden, is_markdown
 from mem.workflow.changes import Outcome, keep_lint_passing
 from mem.workflow.patches import add_lines, apply_patch, fingerprint, make_patch
@@ -60,8 +60,7 @@ def routed(
     review = draft.original.config["memory.review"]
     if not draft.actions() or not (force or review == "all" or (review == "risky" and is_risky)):
         return Outcome(path, draft)
-    for secret in find_secrets(title):
-        raise secret_refusal(secret.kind)
+    refuse_secrets(title)
     keep_lint_passing(draft)  # now, while its author can still mend it
     kb, title = draft.original, " ".join(markup.printable(title).split()) or stem(path)
     name = f"{now.date()}-{creating.slug(title[:40])}-{secrets.token_hex(4)}"
@@ -152,9 +151,8 @@ def _page(kb: KnowledgeBase, title: str, now: datetime, target: str, changes: li
     for action, path, origin, base, patch in changes:
         moved = {"from": kb.relative(origin)} if origin != path else {}
         listed.append({"action": action, "path": kb.relative(path), **moved, "base": base})
-        fence = "`" * max(3, max(map(len, re.findall("`+", patch)), default=0) + 1)
         parts.append(f"## {action.capitalize()}: {markup.plain(kb.relative(path))}")
-        parts.append(f"{fence}diff\n{patch}\n{fence}")
+        parts.append(markup.fenced(patch, "diff"))
     fields = {"date": now.date().isoformat(), "target": kb.relative(target), "changes": listed}
     return with_frontmatter(dict(fields), "\n\n".join(parts))
 

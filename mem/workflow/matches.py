@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mem.edit.passages import visible
 from mem.kb.base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
-from mem.kb.markdown import Document, parse
+from mem.kb.markdown import LEAD, Document, parse
 from mem.kb.page import Page
 from mem.kb.tree import fold
 
@@ -26,7 +26,7 @@ class Match(NamedTuple):
 
 def matches(kb: KnowledgeBase, parts: Sequence[str]) -> list[Match]:
     """Best first, among the standing pages that agents may see."""
-    wanted = [_paragraphs(parse(f"\n.\n\n{visible(part)}"))[1:] for part in parts]
+    wanted = [_paragraphs(parse(LEAD + visible(part)))[1:] for part in parts]
     words = _words(" ".join(parts))
     found = []
     for page in kb.pages.all():

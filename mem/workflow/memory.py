@@ -8,7 +8,7 @@ from mem.edit import markup
 from mem.edit.passages import Passage, visible
 from mem.edit.text import section_bounds
 from mem.errors import MemError
-from mem.kb.markdown import parse
+from mem.kb.markdown import LEAD, parse
 
 # Each kind of memory, with the kind of its page and the section that takes its text.
 KINDS = {
@@ -107,11 +107,10 @@ def passages(memory: Memory, kind: str, has_symptom: bool) -> list[Passage]:
 
 def _by_section(text: str, home: str) -> Iterator[Passage]:
     """The text's own `##` headings name sections. What comes before them goes to `home`."""
-    lead = "\n.\n\n"  # keeps `---` from being frontmatter
-    document = parse(lead + visible(text))
+    document = parse(LEAD + visible(text))
     headings = [h for h in document.headings if h.level == 2 and h.text[:1].isalnum()]
     stops = [*(heading.start for heading in headings), len(document.text)]
-    contents = {home: [document.text[len(lead) : stops[0]]]}
+    contents = {home: [document.text[len(LEAD) : stops[0]]]}
     for heading, stop in zip(headings, stops[1:], strict=True):
         name = next((n for n in contents if n.lower() == heading.text.lower()), heading.text)
         start = section_bounds(document, heading)[0]

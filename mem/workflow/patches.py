@@ -4,6 +4,7 @@ import difflib
 import re
 
 from mem.edit.text import append
+from mem.files import newline_of
 from mem.kb.cache import digest
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
@@ -28,7 +29,7 @@ def make_patch(old: str, new: str, whole: bool = False) -> str:
 def apply_patch(text: str, patch: str) -> str | None:
     """None unless it fits exactly. The lines that stay keep their own line ends."""
     old: list[str] = _LINE.findall(text)
-    newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+    newline = newline_of(text)
     new, at = list[str](), 0
     for line in patch.split("\n") if patch else ():
         if hunk := _HUNK.fullmatch(line):

@@ -7,8 +7,6 @@ from mem.kb.base import KnowledgeBase
 from mem.recall.search import Hit, Request, search
 from mem.workflow import usage
 
-SCOPES = ("local", "group", "global")
-
 
 class ScopedHit(NamedTuple):
     scope: str
@@ -44,7 +42,7 @@ def search_scopes(
 def _open(local: KnowledgeBase | None, scopes: list[str]) -> dict[str, KnowledgeBase]:
     if scopes == ["local"] and local:
         return {"local": local}
-    from mem.kb.scopes import open_scope
+    from mem.kb.scopes import SCOPES, open_scope
 
     if unknown := set(scopes) - {*SCOPES, "all"}:
         raise MemError(

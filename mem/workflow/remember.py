@@ -8,16 +8,15 @@ from itertools import count
 from typing import NamedTuple
 
 from mem.edit import creating, indexes, learnings, lifecycle, markup
-from mem.edit.draft import Draft, secret_refusal
+from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
 from mem.edit.index_page import IndexPage
 from mem.edit.passages import put
 from mem.edit.text import line_bounds, read_section, splice
 from mem.errors import MemError, Refused
 from mem.kb.base import KnowledgeBase
-from mem.kb.markdown import parse
+from mem.kb.markdown import LEAD, parse
 from mem.kb.page import Page
-from mem.kb.secrets import find_secrets
 from mem.kb.tree import fold
 from mem.workflow.matches import MAX_MATCHES, Match, matches
 from mem.workflow.memory import KINDS, Memory, checked, passages
@@ -40,8 +39,7 @@ def remember(draft: Draft, memory: Memory, today: date) -> Remembered:
     """`draft` is a change to the knowledge base of the memory's scope."""
     memory, kb = checked(memory), draft.kb
     # Before any part of the text can reach a file name or a message.
-    for secret in find_secrets("\n".join([*memory.parts, memory.title, memory.topic])):
-        raise secret_refusal(secret.kind)
+    refuse_secrets("\n".join([*memory.parts, memory.title, memory.topic]))
     files = _files(kb, memory)
     found = matches(kb, memory.parts)
     if memory.kind == "learning":
@@ -152,7 +150,7 @@ def _title(memory: Memory) -> str:
     """The topic outlasts a revision of the text, so it makes the better title."""
     if name := " ".join(re.split(r"[-_/\s]+", memory.topic)).strip():
         return name[0].upper() + name[1:]
-    blocks = parse(f"\n.\n\n{memory.parts[0]}").blocks[1:]
+    blocks = parse(LEAD + memory.parts[0]).blocks[1:]
     lead = blocks[0].text.replace("`", "") if blocks else ""
     sentence = re.split(r"(?<=[.!?])\s|。", " ".join(lead[:500].split()))[0]
     return next(iter(textwrap.wrap(sentence.rstrip("."), 70, break_on_hyphens=False)), "Note")

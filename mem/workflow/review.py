@@ -41,7 +41,7 @@ def review(context: Context, limit: int) -> list[Section]:
     """Each section holds its `limit` most pressing items. Withheld pages are left out."""
     kb = context.kb
     kb.require_pages()
-    served = {p.path: p for p in kb.pages.all() if kb.visibility(p) == "served"}
+    served = {p.path: p for p in kb.pages.all() if kb.is_served(p)}
     present = {path: p for path, p in served.items() if speaks_of_today(p) and p.role == "page"}
     found = {
         "changed-code": (

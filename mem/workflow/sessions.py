@@ -9,7 +9,6 @@ from mem.errors import MemError, Refused
 from mem.kb.base import KnowledgeBase
 from mem.kb.layout import SESSIONS, stem
 from mem.kb.page import Page
-from mem.kb.secrets import find_secrets
 from mem.workflow.session_page import Entry, Session, entries, is_session, read
 
 if TYPE_CHECKING:
@@ -248,12 +247,11 @@ def _entry(
 
 
 def _line(text: str) -> str:
-    from mem.edit.draft import secret_refusal
+    from mem.edit.draft import refuse_secrets
     from mem.edit.markup import printable
 
     # Before the text can reach a file name, or escaping can disguise a secret.
-    for secret in find_secrets(text):
-        raise secret_refusal(secret.kind)
+    refuse_secrets(text)
     return " ".join(printable(text).split())
 
 

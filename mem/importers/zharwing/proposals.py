@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from mem.edit.markup import code_block, plain, printable
+from mem.edit.markup import code_block, fenced, plain, printable
 from mem.importers.reading import day_of
 from mem.importers.records import Bad, Read, Record, Skipped
 from mem.importers.zharwing.items import Item
@@ -68,4 +68,4 @@ def _proposal(project: Project, name: str, data: dict[str, Any], withheld: set[s
 
 
 def _diff(added: str) -> str:
-    return code_block(make_patch("", added)).replace("text", "diff", 1)
+    return fenced(make_patch("", added).strip(), "diff")

@@ -95,12 +95,9 @@ def _likely_successor(page: Page, context: Context) -> str:
 
 
 def _circle(page: Page, context: Context) -> list[str]:
-    kb, chain = context.kb, [page.path]
-    while following := kb.links.related(kb.pages[chain[-1]], "superseded_by"):
-        if following[0] in chain:
-            return chain if following[0] == page.path else []
-        chain.append(following[0])
-    return []
+    kb = context.kb
+    chain = [page.path, *kb.successors(page)]
+    return chain if kb.links.related(kb.pages[chain[-1]], "superseded_by")[:1] == chain[:1] else []
 
 
 @rule("misplaced-archive", Severity.WARNING, Scope.KB)

@@ -30,6 +30,6 @@ def views(catalog: Catalog, context: Context, findings: Sequence[Finding]) -> li
     ]
 
 
-def assets(catalog: Catalog, context: Context, findings: Sequence[Finding]) -> dict[str, bytes]:
+def assets() -> dict[str, bytes]:
     names = ("views.css", "graph.js")
     return {f"{FOLDER}/{name}": Path(__file__).with_name(name).read_bytes() for name in names}
