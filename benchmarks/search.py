@@ -16,9 +16,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
-from mem.kb.base import KnowledgeBase
-from mem.kb.fields import as_texts
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
+from mem.markdown.fields import as_texts
 from mem.recall.index import SearchIndex
 from mem.recall.search import Request, find
 

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import state_folder
+from mem.base.state import state_folder
+from mem.kb.knowledge_base import KnowledgeBase
 
 QUERIES = ("src/pkg1/mod77.py", "related files", "no such error: cannot open the file at line 12")
 # Milliseconds until the results change, the pause for further keys included.

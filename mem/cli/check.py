@@ -52,8 +52,8 @@ def status(today: date | None, as_json: bool) -> None:
     """
     import json
 
+    from mem.app.overview import overview
     from mem.lint import formats
-    from mem.workflow.overview import overview
 
     kb = open_kb()
     seen = overview(kb, today)

@@ -26,9 +26,9 @@ def hook(name: str) -> None:
     Example:
       echo '{"cwd": "."}' | mem hook session-start
     """
-    from mem.agents.hooks import answer
-    from mem.agents.hooks.event import read_event
-    from mem.kb.cache import despite_damage
+    from mem.base.cache import despite_damage
+    from mem.hooks import answer
+    from mem.hooks.event import read_event
 
     event = read_event(sys.stdin.buffer) if sys.stdin and not sys.stdin.isatty() else None
     if event and (given := despite_damage(lambda: answer(name, event, given_kb()))):

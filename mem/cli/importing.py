@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
+from mem.base.wording import counted
 from mem.cli.options import PATH, command, dry_run_option, json_option, kb_option, open_kb
 from mem.cli.terminal import note, report, say, shown
-from mem.wording import counted
 
 FORMATS = ("beads", "learnings", "kep", "devctx", "zharwing", "adr")
 _MAX_LISTED = 50

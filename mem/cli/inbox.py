@@ -31,7 +31,7 @@ def list_proposals(as_json: bool) -> None:
     Example:
       mem inbox list
     """
-    from mem.workflow.inbox import proposals
+    from mem.work.inbox import proposals
 
     kb = open_kb()
     found = proposals(kb)
@@ -56,7 +56,7 @@ def show(proposal: str, as_json: bool) -> None:
     Example:
       mem inbox show 3f2a91c0
     """
-    from mem.workflow.inbox import describe, diff, find
+    from mem.work.inbox import describe, diff, find
 
     kb = open_kb()
     page = find(kb, proposal)
@@ -81,7 +81,7 @@ def accept(proposal: str) -> Plan:
     Example:
       mem inbox accept 3f2a91c0
     """
-    from mem.workflow.inbox import accept, find
+    from mem.work.inbox import accept, find
 
     return lambda draft: accept(draft, find(draft.kb, proposal))
 
@@ -96,6 +96,6 @@ def reject(proposal: str) -> Plan:
     Example:
       mem inbox reject 3f2a91c0
     """
-    from mem.workflow.inbox import find, reject
+    from mem.work.inbox import find, reject
 
     return lambda draft: reject(draft, find(draft.kb, proposal))

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mem.base.errors import MemError
 from mem.cli.options import (
     comma_list,
     command,
@@ -17,13 +18,12 @@ from mem.cli.options import (
 )
 from mem.cli.terminal import Styled, inert, report, say, say_json, shown, style
 from mem.cli.writing import carry_out, show
-from mem.errors import MemError
 
 if TYPE_CHECKING:
+    from mem.edit.changes import Outcome
     from mem.edit.draft import Draft
-    from mem.kb.base import KnowledgeBase
+    from mem.kb.knowledge_base import KnowledgeBase
     from mem.lint.engine import Report, Selection
-    from mem.workflow.changes import Outcome
 
 _FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
 
@@ -112,8 +112,8 @@ def lint(
 
 
 def _fixed(draft: "Draft", selection: "Selection", today: date | None, unsafe: bool) -> "Outcome":
-    from mem.lint.fixes import fix
-    from mem.workflow.changes import Outcome
+    from mem.edit.changes import Outcome
+    from mem.edit.fixes import fix
 
     return Outcome("", fix(draft, selection, today, unsafe))
 

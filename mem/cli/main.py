@@ -9,10 +9,10 @@ from typing import NoReturn
 
 import click
 
+from mem.base.errors import MemError
+from mem.base.wording import did_you_mean
 from mem.cli import terminal
 from mem.cli.options import kb_option
-from mem.errors import MemError
-from mem.wording import did_you_mean
 
 # For each job, its commands and the module of `mem.cli` that defines each.
 COMMANDS = {

@@ -2,8 +2,8 @@
 
 import click
 
+from mem.base.errors import MemError
 from mem.cli.options import command, given_kb, kb_option
-from mem.errors import MemError
 
 
 @command("mcp")
@@ -20,7 +20,7 @@ def mcp(read_only: bool) -> None:
       mem mcp --read-only
     """
     try:
-        from mem.agents.server import serve
+        from mem.mcp.server import serve
     except ModuleNotFoundError as error:
         hint = 'install it: `pip install "mem-kb[mcp]"`, or in a clone `pip install ".[mcp]"`'
         raise MemError(

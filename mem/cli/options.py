@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mem.base.errors import Unreadable
 from mem.cli.terminal import note
-from mem.errors import Unreadable
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-    from mem.kb.base import KnowledgeBase
+    from mem.kb.knowledge_base import KnowledgeBase
 
 
 class _Place(click.ParamType[str]):
@@ -87,7 +87,8 @@ class _Text(click.ParamType[str]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         if value != "-":
             return str(value)
-        from mem.files import MAX_BYTES, check_size, decode
+        from mem.base.encodings import decode
+        from mem.base.files import MAX_BYTES, check_size
 
         try:
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
@@ -104,7 +105,7 @@ class Command(click.Command):
     """A command that starts over once if a cache turns out to be damaged."""
 
     def invoke(self, ctx: click.Context) -> Any:
-        from mem.kb.cache import despite_damage
+        from mem.base.cache import despite_damage
 
         return despite_damage(lambda: click.Command.invoke(self, ctx))
 
@@ -120,7 +121,7 @@ def given_kb() -> str | None:
 
 
 def open_kb(*, staged: bool = False, use_cache: bool = True) -> "KnowledgeBase":
-    from mem.kb.base import KnowledgeBase
-    from mem.workflow.changes import settled
+    from mem.edit.changes import settled
+    from mem.kb.knowledge_base import KnowledgeBase
 
     return settled(lambda: KnowledgeBase.open(given_kb(), staged=staged, use_cache=use_cache), note)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mem.base.errors import MemError
 from mem.cli.options import (
     PATH,
     TEXT,
@@ -16,10 +17,9 @@ from mem.cli.options import (
     open_kb,
 )
 from mem.cli.terminal import progress, report, say, shown, style
-from mem.errors import MemError
 
 if TYPE_CHECKING:
-    from mem.workflow.recalling import ScopedHit
+    from mem.app.recalling import ScopedHit
 
 _mode_option = click.option(
     "--mode",
@@ -68,8 +68,8 @@ def search(
       mem search "connection refused on port 5432"
       mem search --file src/payments.py
     """
+    from mem.app.recalling import search_scopes
     from mem.recall.search import Request
-    from mem.workflow.recalling import search_scopes
 
     scopes = scopes or ["local"]
     try:
@@ -129,7 +129,7 @@ def show(page: str, withheld_too: bool, as_json: bool) -> None:
       mem show "[learnings-helm.md#3]"
     """
     from mem.recall.show import show
-    from mem.workflow import usage
+    from mem.work import usage
 
     kb = open_kb()
     found = show(kb, page, withheld_too)
@@ -163,7 +163,7 @@ def context(words: tuple[str, ...], max_tokens: int, mode: str | None, as_json: 
     """
     from mem.recall.context import ESTIMATE, brief
     from mem.recall.search import Request
-    from mem.workflow import usage
+    from mem.work import usage
 
     kb = open_kb()
     kb.require_pages()
@@ -189,7 +189,7 @@ def prime(as_json: bool) -> None:
     Example:
       mem prime
     """
-    from mem.workflow.prime import prime
+    from mem.recall.prime import prime
 
     kb = open_kb()
     if as_json:

@@ -22,9 +22,9 @@ from mem.cli.terminal import note, report, shown
 from mem.cli.writing import show
 
 if TYPE_CHECKING:
+    from mem.edit.changes import Outcome
     from mem.edit.draft import Draft
-    from mem.kb.base import KnowledgeBase
-    from mem.workflow.changes import Outcome
+    from mem.kb.knowledge_base import KnowledgeBase
 
 
 @command("remember")
@@ -77,10 +77,10 @@ def remember(
       mem remember "Deploys hang" --error "lock timeout on orders" --fix "Stop the report job."
       mem remember "Hooks run before CRDs exist." --kind learning --topic helm
     """
-    from mem.workflow import inbox, usage
-    from mem.workflow import remember as saving
-    from mem.workflow.changes import change
-    from mem.workflow.memory import Memory, checked
+    from mem.edit.changes import change
+    from mem.work import inbox, usage
+    from mem.work import remember as saving
+    from mem.work.memory import Memory, checked
 
     checked(Memory(**stated))  # a mistake must not start a global knowledge base
     results: list[saving.Remembered] = []

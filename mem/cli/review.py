@@ -34,7 +34,7 @@ def review(limit: int, today: date | None, as_json: bool) -> None:
       mem review --limit 10
     """
     from mem.lint.context import Context
-    from mem.workflow.review import review
+    from mem.work.review import review
 
     kb = open_kb()
     sections = review(Context(kb, today), limit)
@@ -68,7 +68,7 @@ def verify(pages: tuple[str, ...], today: date | None) -> Plan:
     Example:
       mem verify architecture/auth.md
     """
-    from mem.workflow.verify import verify
+    from mem.work.verify import verify
 
     return lambda draft: verify(
         draft, [draft.kb.find(page) for page in pages], today or date.today()

@@ -59,8 +59,8 @@ def start(goal: str, workstream: str, tasks: tuple[str, ...], dry_run: bool, as_
     Example:
       mem session start "Add gift cards" --task add-gift-cards
     """
-    from mem.workflow import sessions
-    from mem.workflow.tasks import own_name
+    from mem.work import sessions
+    from mem.work.tasks import own_name
 
     results: list[sessions.Started] = []
 
@@ -104,8 +104,8 @@ def checkpoint(
     Example:
       mem session checkpoint "Cards can be bought." --next "Redeem them" --files src/cards.py
     """
-    from mem.workflow import sessions
-    from mem.workflow.tasks import own_name
+    from mem.work import sessions
+    from mem.work.tasks import own_name
 
     return lambda draft: sessions.checkpoint(
         draft,
@@ -132,8 +132,8 @@ def close(summary: str, page: str, next_steps: tuple[str, ...], blockers: tuple[
     Example:
       mem session close "Gift cards work." --next ""
     """
-    from mem.workflow import sessions
-    from mem.workflow.tasks import own_name
+    from mem.work import sessions
+    from mem.work.tasks import own_name
 
     return lambda draft: sessions.close(
         draft,
@@ -157,7 +157,7 @@ def list_sessions(limit: int, as_json: bool) -> None:
     Example:
       mem session list --limit 5
     """
-    from mem.workflow.sessions import sessions
+    from mem.work.sessions import sessions
 
     kb = open_kb()
     found = sessions(kb)

@@ -10,7 +10,7 @@ from mem.cli import terminal
 from mem.cli.options import FOLDER, command, dry_run_option, given_kb, json_option, kb_option
 
 if TYPE_CHECKING:
-    from mem.workflow.plan import Plan
+    from mem.setup.plan import Plan
 
 _WOULD = {"created": "would create", "revised": "would revise"}
 
@@ -33,7 +33,7 @@ def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> N
     """
     from datetime import date
 
-    from mem.workflow.init import plan_init
+    from mem.setup.init import plan_init
 
     kb = given_kb()
     if folder and kb and os.path.realpath(folder) != os.path.realpath(kb):
@@ -43,7 +43,7 @@ def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> N
 
 
 def _targets(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
-    from mem.agents.install import NAMES
+    from mem.setup.install import NAMES
 
     return [name for name in NAMES if name.startswith(incomplete)]
 
@@ -72,7 +72,7 @@ def install(target: str, source: str | None, remove: bool, dry_run: bool, as_jso
       mem install github --kb docs
       mem install github-pages --dry-run
     """
-    from mem.agents.install import plan_install
+    from mem.setup.install import plan_install
 
     plan = plan_install(target, given_kb(), source, Path.cwd().resolve(), remove)
     carry_out(plan, dry_run, as_json)

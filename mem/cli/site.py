@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mem.base.wording import counted
 from mem.cli import terminal
 from mem.cli.options import FOLDER, Command, dry_run_option, json_option, kb_option, open_kb
-from mem.wording import counted
 
 if TYPE_CHECKING:
     from mem.site.content import Site

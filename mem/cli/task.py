@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mem.base.errors import MemError
 from mem.cli.options import (
     PATH,
     TEXT,
@@ -18,12 +19,11 @@ from mem.cli.options import (
 )
 from mem.cli.terminal import report, say, shown, style
 from mem.cli.writing import Plan, writes
-from mem.errors import MemError
 
 if TYPE_CHECKING:
     from mem.edit.draft import Draft
-    from mem.kb.base import KnowledgeBase
-    from mem.workflow.tasks import Task
+    from mem.kb.knowledge_base import KnowledgeBase
+    from mem.work.tasks import Task
 
 _WHO = "Default: MEM_AGENT, else git's user name."
 
@@ -68,7 +68,7 @@ def list_tasks(closed: bool, assignee: str, limit: int, as_json: bool) -> None:
     Example:
       mem task list --assignee kim
     """
-    from mem.workflow.tasks import task_list
+    from mem.work.tasks import task_list
 
     kb = open_kb()
     _print(kb, task_list(kb, closed=closed, assignee=assignee), limit, as_json, "No tasks.")
@@ -87,7 +87,7 @@ def ready(limit: int, as_json: bool) -> None:
     Example:
       mem task ready --limit 3
     """
-    from mem.workflow.tasks import task_list
+    from mem.work.tasks import task_list
 
     kb = open_kb()
     _print(kb, [each for each in task_list(kb) if each.ready], limit, as_json, "No task is ready.")
@@ -107,7 +107,7 @@ def claim(page: str | None, assignee: str | None) -> Plan:
       mem task claim add-gift-cards --assignee kim
     """
     from mem.edit.tasks import claim
-    from mem.workflow.tasks import own_name
+    from mem.work.tasks import own_name
 
     def plan(draft: "Draft") -> str:
         return claim(draft, draft.kb.find(page) if page else None, assignee or own_name(draft.kb))
@@ -129,7 +129,7 @@ def comment(page: str, text: str, author: str | None, today: date | None) -> Pla
       mem task comment add-gift-cards "The provider's sandbox is down."
     """
     from mem.edit.tasks import comment
-    from mem.workflow.tasks import own_name
+    from mem.work.tasks import own_name
 
     day = today or date.today()
     return lambda draft: comment(

@@ -11,7 +11,7 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from mem.errors import MemError
+from mem.base.errors import MemError
 
 T = TypeVar("T")
 

@@ -21,10 +21,10 @@ def update(force: bool, dry_run: bool, as_json: bool) -> None:
     Example:
       mem update --dry-run
     """
-    from mem.agents.install import refresh_hooks
-    from mem.errors import Refused
-    from mem.workflow.fetching import address
-    from mem.workflow.update import diff, plan_update, source_of
+    from mem.base.errors import Refused
+    from mem.setup.fetching import address
+    from mem.setup.install import refresh_hooks
+    from mem.setup.update import diff, plan_update, source_of
 
     kb = open_kb()
     if url := address(source_of(kb)):

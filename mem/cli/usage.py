@@ -1,8 +1,8 @@
 """`mem usage`."""
 
+from mem.base.wording import counted
 from mem.cli.options import command, json_option, kb_option, limit_option, open_kb
 from mem.cli.terminal import report, say, shown, style
-from mem.wording import counted
 
 
 @command("usage")
@@ -18,7 +18,7 @@ def usage(limit: int, as_json: bool) -> None:
     Example:
       mem usage --limit 20
     """
-    from mem.workflow.usage import usage
+    from mem.work.usage import usage
 
     kb = open_kb()
     seen = usage(kb)

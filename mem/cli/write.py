@@ -200,7 +200,7 @@ def mv(old: str, new: str) -> Plan:
     Example:
       mem mv docs/auth.md architecture/
     """
-    from mem.workflow.moves import move_as_typed
+    from mem.work.moves import move_as_typed
 
     return lambda draft: move_as_typed(draft, old, new)
 

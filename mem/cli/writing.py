@@ -11,8 +11,8 @@ from mem.cli.options import dry_run_option, json_option, kb_option, open_kb
 from mem.cli.terminal import note, report, say, shown, style
 
 if TYPE_CHECKING:
+    from mem.edit.changes import Outcome
     from mem.edit.draft import Draft
-    from mem.workflow.changes import Outcome
 
 Plan = Callable[["Draft"], "str | Outcome"]
 
@@ -37,7 +37,7 @@ def writes(function: Callable[..., Plan]) -> Callable[..., None]:
 
 
 def carry_out(plan: Plan, dry_run: bool, yes: bool) -> "Outcome":
-    from mem.workflow.changes import change
+    from mem.edit.changes import change
 
     def confirm(question: str) -> bool:
         return yes or (sys.stdin.isatty() and click.confirm(question, err=True))

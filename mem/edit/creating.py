@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Any
 
+from mem.base.digests import digest
+from mem.base.errors import MemError, Refused
 from mem.edit import indexes, markup
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
@@ -14,13 +16,11 @@ from mem.edit.moving import home_folder, stage_path
 from mem.edit.relinking import relink
 from mem.edit.templates import render_page
 from mem.edit.text import append, section_bounds, set_section
-from mem.errors import MemError, Refused
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import digest
-from mem.kb.fields import read_fields
-from mem.kb.frontmatter import with_frontmatter
-from mem.kb.markdown import LEAD, parse
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.statuses import recognise_status
+from mem.markdown.fields import read_fields
+from mem.markdown.frontmatter import with_frontmatter
+from mem.markdown.parser import LEAD, parse
 
 _DATED = ("decision", "task", "troubleshooting", "changelog", "draft")
 _FIRST_STATUS = {"decision": "Accepted", "task": "Open", "troubleshooting": "Open"}

@@ -8,11 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from mem.errors import Refused, Unreadable
-from mem.files import Encoding, check_size, decode
-from mem.kb.base import KnowledgeBase
-from mem.kb.secrets import find_secrets, mask
-from mem.kb.tree import Tree
+from mem.base.encodings import Encoding, decode
+from mem.base.errors import Refused, Unreadable
+from mem.base.files import check_size
+from mem.base.secrets import find_secrets, mask
+from mem.base.trees import Tree
+from mem.kb.knowledge_base import KnowledgeBase
 
 
 class Edit(NamedTuple):

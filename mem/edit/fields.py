@@ -3,14 +3,15 @@
 import re
 from typing import Any
 
+from mem.base.errors import Refused
 from mem.edit.markup import plain
 from mem.edit.text import insertion, line_bounds, splice, spliced
-from mem.errors import Refused
-from mem.kb.fields import Field, as_texts, read_fields
-from mem.kb.frontmatter import read_frontmatter, to_yaml
-from mem.kb.markdown import Document, parse, unix_returns
 from mem.kb.page import Page
-from mem.kb.vocabulary import field_name
+from mem.markdown.document import Document
+from mem.markdown.fields import Field, as_texts, read_fields
+from mem.markdown.frontmatter import read_frontmatter, to_yaml
+from mem.markdown.parser import parse, unix_returns
+from mem.markdown.vocabulary import field_name
 
 
 def set_field(text: str, path: str, name: str, value: Any) -> str:

@@ -5,14 +5,15 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
+from mem.base.secrets import mask
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.text import Splice, content_end, insertion, line_bounds, section_bounds, spliced
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.links import Target
-from mem.kb.page import Heading, Link, Page
-from mem.kb.secrets import mask
-from mem.kb.vocabulary import words
+from mem.kb.page import Page
+from mem.markdown.document import Heading, Link
+from mem.markdown.vocabulary import words
 
 
 class Entry(NamedTuple):

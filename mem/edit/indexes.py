@@ -4,17 +4,17 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
+from mem.drift.evidence import Source
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.grouping import add_items, regroup
 from mem.edit.index_page import Entry, IndexPage
 from mem.edit.relinking import respell
 from mem.edit.text import section_bounds, spliced
-from mem.kb.base import KnowledgeBase
 from mem.kb.indexes import needs_indexing, reachable
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.kb.page import Page, estimate_tokens
-from mem.source.project import Source
 
 
 def refresh(draft: Draft) -> None:

@@ -2,11 +2,11 @@
 
 import re
 
+from mem.base.digests import digest
+from mem.base.errors import MemError
 from mem.edit.draft import Draft
 from mem.edit.templates import render
 from mem.edit.text import splice
-from mem.errors import MemError
-from mem.kb.cache import digest
 from mem.kb.layout import INSTRUCTIONS
 
 _STAMP = "<!-- Written by mem-kb ({}). Keep the project's own rules in conventions/, not here. -->"

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from mem.base.errors import MemError
 from mem.edit import markup
 from mem.edit.creating import slug
 from mem.edit.draft import Draft
@@ -10,12 +11,11 @@ from mem.edit.fields import set_field
 from mem.edit.moving import home_folder
 from mem.edit.passages import contained
 from mem.edit.text import content_end, insertion, spliced
-from mem.errors import MemError
-from mem.kb.base import KnowledgeBase
-from mem.kb.fields import as_texts
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import PREFIX
-from mem.kb.markdown import parse
-from mem.kb.page import Link
+from mem.markdown.document import Link
+from mem.markdown.fields import as_texts
+from mem.markdown.parser import parse
 
 # The highest number ever given, so that deleting the last item does not free its number.
 LAST_NUMBER = "last_learning"

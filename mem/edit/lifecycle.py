@@ -3,20 +3,19 @@
 from collections import Counter
 from datetime import date
 
+from mem.base.errors import MemError, Refused
 from mem.edit import indexes, markup
 from mem.edit.draft import Draft
 from mem.edit.fields import remove_field, set_beside_status, set_field, set_status
 from mem.edit.moving import move, stage_path
 from mem.edit.text import append
-from mem.errors import MemError, Refused
-from mem.kb.base import KnowledgeBase
-from mem.kb.fields import read_fields
-from mem.kb.markdown import parse
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.kb.sections import sections
-from mem.kb.statuses import recognise_status
+from mem.kb.statuses import RETIRED_STATUSES, recognise_status
 from mem.kb.tasks import is_open
-from mem.kb.vocabulary import RETIRED_STATUSES
+from mem.markdown.fields import read_fields
+from mem.markdown.parser import parse
+from mem.markdown.sections import sections
 
 _SOLVED = ("Resolved", "Completed", "Mitigated")
 

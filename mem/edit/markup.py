@@ -4,7 +4,7 @@ import posixpath
 import re
 from urllib.parse import quote
 
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 
 _MARKUP = re.compile(
     r"""[\\`*\[\]<~|] | &(?=\#?\w+;) | (?<![^\W_])_ | _(?![^\W_])  # anywhere in a line

@@ -4,14 +4,14 @@ import os
 import posixpath
 import re
 
+from mem.base.errors import Refused
+from mem.base.trees import is_hidden, is_markdown
 from mem.edit.draft import Draft
 from mem.edit.markup import UNSAFE_IN_NAMES
 from mem.edit.relinking import relink
-from mem.errors import Refused
-from mem.kb.base import KnowledgeBase
+from mem.kb.kinds import FOLDER_STAGES, HOME_FOLDERS
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.kb.tree import is_hidden, is_markdown
-from mem.kb.vocabulary import FOLDER_STAGES, HOME_FOLDERS
 
 
 def move(draft: Draft, moves: dict[str, str]) -> None:

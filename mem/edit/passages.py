@@ -8,11 +8,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mem.base.digests import digest
 from mem.edit.fields import set_field
 from mem.edit.text import Splice, append, find_section, read_section, section_bounds, spliced
-from mem.kb.cache import digest
-from mem.kb.fields import as_texts
-from mem.kb.markdown import LEAD, Document, parse
+from mem.markdown.document import Document
+from mem.markdown.fields import as_texts
+from mem.markdown.parser import LEAD, parse
 
 FIELD = "remembered"
 

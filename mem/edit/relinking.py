@@ -7,16 +7,17 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from mem.base.encodings import decode
+from mem.base.errors import MemError, Refused, Unreadable
+from mem.base.trees import fold
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.text import Splice, spliced
-from mem.errors import MemError, Refused, Unreadable
-from mem.files import decode
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
 from mem.kb.links import Target, is_url, join
-from mem.kb.page import Link, Page
-from mem.kb.tree import fold
+from mem.kb.page import Page
+from mem.markdown.document import Link
 
 _URL_FORMS = ("markdown", "image", "definition", "html")
 
@@ -99,7 +100,7 @@ def _affected(
 def _committed_spellings(kb: KnowledgeBase, source: str, page: Page) -> dict[int, str]:
     """How each link is written at HEAD, by its offset now. A move back then undoes a move."""
     from mem.kb.distill import distill
-    from mem.kb.markdown import parse
+    from mem.markdown.parser import parse
 
     repository = kb.tree.repository
     is_edited = repository and (

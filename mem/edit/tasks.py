@@ -2,15 +2,16 @@
 
 from datetime import date
 
+from mem.base.errors import MemError, Refused
+from mem.base.wording import listed
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.fields import remove_field, set_field, set_status
 from mem.edit.lifecycle import settle
 from mem.edit.text import append
-from mem.errors import MemError, Refused
 from mem.kb import tasks
-from mem.kb.page import Link, Page
-from mem.wording import listed
+from mem.kb.page import Page
+from mem.markdown.document import Link
 
 
 def claim(draft: Draft, task: Page | None, assignee: str) -> str:

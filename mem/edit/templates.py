@@ -6,11 +6,11 @@ from functools import cache
 import jinja2
 from jinja2.sandbox import SandboxedEnvironment
 
+from mem.base.errors import MemError, Unreadable
+from mem.base.resources import KB_TEMPLATE
 from mem.edit import markup
-from mem.errors import MemError, Unreadable
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import OWN_FOLDER
-from mem.resources import KB_TEMPLATE
 
 
 def render(name: str, **values: object) -> str:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from mem.base.encodings import newline_of
 from mem.edit.markup import plain
-from mem.files import newline_of
-from mem.kb.markdown import LEAD, Document, parse
-from mem.kb.page import Heading
-from mem.kb.vocabulary import section_names, words
+from mem.markdown.document import Document, Heading
+from mem.markdown.parser import LEAD, parse
+from mem.markdown.vocabulary import section_names, words
 
 Splice = tuple[int, int, str]
 

@@ -13,10 +13,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from mem import files
-from mem.errors import MemError, Refused, Unreadable
-from mem.kb.cache import digest, state_folder
-from mem.kb.tree import Tree
+from mem.base import files
+from mem.base.digests import digest
+from mem.base.errors import MemError, Refused, Unreadable
+from mem.base.state import state_folder
+from mem.base.trees import Tree
 
 if TYPE_CHECKING:
     from mem.edit.draft import Draft

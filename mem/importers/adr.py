@@ -8,11 +8,11 @@ from urllib.parse import unquote
 
 from mem.importers.reading import MarkdownFile, markdown_documents
 from mem.importers.records import Bad, Read, Record, Skipped
-from mem.kb.fields import read_fields
 from mem.kb.layout import locate, stem
-from mem.kb.markdown import Document
 from mem.kb.statuses import recognise_status
-from mem.kb.vocabulary import field_name
+from mem.markdown.document import Document
+from mem.markdown.fields import read_fields
+from mem.markdown.vocabulary import field_name
 
 # adr-tools spelled it with a c for years.
 _CLAIM = re.compile(r"(?i)\W*super[sc]ede(?:s|(?P<passive>d by))\b")

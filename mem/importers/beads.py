@@ -21,7 +21,7 @@ from mem.importers.rows import (
     title_from,
 )
 from mem.kb.tasks import parse_priority
-from mem.workflow.memory import PREFIXES
+from mem.work.memory import PREFIXES
 
 Graph = dict[str, list[str]]
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from mem.base.digests import digest
 from mem.importers.records import Bad, Note, Read, Record, Skipped
 from mem.importers.rows import Row, dates, list_of, memory_page, rest, rows, text_of, title_from
-from mem.kb.cache import digest
 from mem.kb.scopes import SCOPES
 
 _KINDS = {

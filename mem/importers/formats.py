@@ -6,13 +6,13 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from mem.base.errors import MemError
+from mem.edit.changes import Outcome, change
 from mem.edit.draft import Draft
-from mem.errors import MemError
 from mem.importers.pipeline import Tally, plan
 from mem.importers.records import Bad, Note, Read, Record, Skipped
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.scopes import open_scope
-from mem.workflow.changes import Outcome, change
 
 Reader = Callable[[Path], Iterator[Read]]
 

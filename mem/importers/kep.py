@@ -7,11 +7,11 @@ from typing import Any
 
 from mem.importers.reading import MarkdownFile, markdown_documents
 from mem.importers.records import Bad, Read, Record
-from mem.kb.fields import as_texts, read_fields
 from mem.kb.layout import stem
-from mem.kb.markdown import Document
-from mem.kb.sections import sections
 from mem.kb.statuses import recognise_status
+from mem.markdown.document import Document
+from mem.markdown.fields import as_texts, read_fields
+from mem.markdown.sections import sections
 
 _FOLDERS = {
     "concepts": "architecture",

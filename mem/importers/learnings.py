@@ -7,10 +7,10 @@ from pathlib import Path
 
 from mem.importers.reading import MarkdownFile, markdown_documents
 from mem.importers.records import Bad, Read, Record, Skipped
-from mem.kb.dates import iso_date
-from mem.kb.fields import as_texts
 from mem.kb.learnings import holds_learnings
-from mem.kb.markdown import Document
+from mem.markdown.dates import iso_date
+from mem.markdown.document import Document
+from mem.markdown.fields import as_texts
 
 _ENTRY = re.compile(r"\[?(\d{4}-\d\d-\d\d)")
 _PAGE_NAME = re.compile(r"learnings-[^\s/`\])]+\.md")

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
+from mem.base.digests import digest
+from mem.base.errors import MemError, Unreadable
+from mem.base.files import read_bytes
 from mem.edit.draft import Draft
 from mem.edit.relinking import respell
 from mem.edit.text import Splice, spliced
-from mem.errors import MemError, Unreadable
-from mem.files import read_bytes
 from mem.importers.records import Record
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import digest
-from mem.kb.frontmatter import read_frontmatter
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.links import Target, is_url
-from mem.kb.page import Link
+from mem.markdown.document import Link
+from mem.markdown.frontmatter import read_frontmatter
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf")
 

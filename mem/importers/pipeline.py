@@ -7,21 +7,21 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from mem.base.digests import digest
+from mem.base.errors import MemError
+from mem.base.secrets import find_secrets
+from mem.base.trees import fold
 from mem.edit import indexes
 from mem.edit.draft import Draft
 from mem.edit.fields import set_field
 from mem.edit.lifecycle import settle
 from mem.edit.markup import UNSAFE_IN_NAMES
 from mem.edit.relinking import relink
-from mem.errors import MemError
 from mem.importers.links import carry_links
 from mem.importers.records import Bad, Record
-from mem.kb.cache import digest
-from mem.kb.frontmatter import read_frontmatter, with_frontmatter
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
-from mem.kb.secrets import find_secrets
-from mem.kb.tree import fold
+from mem.markdown.frontmatter import read_frontmatter, with_frontmatter
 
 _STAMP = re.compile(r"(?m)^imported: *(\w+)-(\w+) *\r?\n")
 

@@ -8,12 +8,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mem.errors import MemError, Unreadable
-from mem.files import decode, read_bytes
+from mem.base.encodings import decode
+from mem.base.errors import MemError, Unreadable
+from mem.base.files import read_bytes
+from mem.base.trees import is_hidden, is_markdown
 from mem.importers.records import Bad
-from mem.kb.dates import iso_date
-from mem.kb.markdown import Document, parse
-from mem.kb.tree import is_hidden, is_markdown
+from mem.markdown.dates import iso_date
+from mem.markdown.document import Document
+from mem.markdown.parser import parse
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LINE_LENGTH = 2 * 2**20

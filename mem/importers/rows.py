@@ -11,10 +11,11 @@ from mem.edit import markup
 from mem.edit.creating import slug
 from mem.importers.reading import day_of, json_lines
 from mem.importers.records import Bad
-from mem.kb.fields import as_texts
-from mem.kb.markdown import parse
-from mem.kb.vocabulary import FIELD_NAMES, HOME_FOLDERS, KNOWN_KEYS, field_name
-from mem.workflow.memory import KINDS
+from mem.kb.kinds import HOME_FOLDERS
+from mem.markdown.fields import as_texts
+from mem.markdown.parser import parse
+from mem.markdown.vocabulary import FIELD_NAMES, KNOWN_KEYS, field_name
+from mem.work.memory import KINDS
 
 Row = Mapping[str, Any]
 

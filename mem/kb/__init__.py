@@ -1,1 +1,1 @@
-"""Bytes to `Document` to `Page` to `KnowledgeBase`: the model that everything else shares."""
+"""The knowledge base: its settings, its pages, and the links between them."""

@@ -7,9 +7,9 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from mem.errors import MemError
+from mem.base.errors import MemError
+from mem.base.resources import SCHEMAS
 from mem.kb.layout import FolderSetting
-from mem.resources import SCHEMAS
 
 
 class ConfigProblem(NamedTuple):

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from mem.kb.config import Config, ConfigProblem, settings
-from mem.kb.frontmatter import KeyPath, Yaml, read_yaml
-from mem.kb.markdown import Document, parse, unix_returns
 from mem.kb.schemas import Schemas
+from mem.markdown.document import Document
+from mem.markdown.frontmatter import KeyPath, Yaml, read_yaml
+from mem.markdown.parser import parse, unix_returns
 
 # The config is a page too, so its frontmatter may describe it.
 _PAGE_KEYS = ("title", "description", "date", "updated", "tags", "visibility")

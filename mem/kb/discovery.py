@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from mem.errors import MemError
-from mem.git import Repository
+from mem.base.errors import MemError
+from mem.base.git import Repository
+from mem.base.trees import StagedTree, Tree, is_hidden
 from mem.kb.layout import INDEX, INSTRUCTIONS
-from mem.kb.tree import StagedTree, Tree, is_hidden
 
 _MARKERS = (INSTRUCTIONS, INDEX)
 

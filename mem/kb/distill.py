@@ -5,18 +5,20 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from mem.kb.cache import digest
-from mem.kb.dates import iso_date
-from mem.kb.fields import Field, as_texts, read_fields, read_status
+from mem.base.digests import digest
+from mem.base.scanning import lines_holding
+from mem.drift.claims import references
+from mem.kb.banners import is_marked_over
 from mem.kb.layout import Place, stem
 from mem.kb.learnings import holds_learnings
-from mem.kb.markdown import EXPLICIT_ID, Block, Document
-from mem.kb.narration import is_marked_over
-from mem.kb.page import Ignore, Link, Marker, Page, Status, estimate_tokens
-from mem.kb.references import references
-from mem.kb.scanning import lines_holding
+from mem.kb.page import Ignore, Marker, Page, estimate_tokens
 from mem.kb.similarity import sketch
-from mem.kb.vocabulary import MARKERS, RETIRED_STATUSES, field_name
+from mem.kb.statuses import RETIRED_STATUSES, Status, read_status
+from mem.markdown.dates import iso_date
+from mem.markdown.document import Block, Document, Link
+from mem.markdown.fields import Field, as_texts, read_fields
+from mem.markdown.parser import EXPLICIT_ID
+from mem.markdown.vocabulary import MARKERS, field_name
 
 RELATIONS = ("supersedes", "superseded_by", "related_tasks", "depends_on", "parent")
 _LISTS = ("tags", "files", "aliases", "workstream", *RELATIONS)  # these may be comma-separated

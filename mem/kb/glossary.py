@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.similarity import likeness
-from mem.kb.vocabulary import section_names, words
+from mem.markdown.vocabulary import section_names, words
 
 
 class Term(NamedTuple):

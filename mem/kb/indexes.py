@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from mem.kb.base import KnowledgeBase
-from mem.kb.page import Heading, Page
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.page import Page
 from mem.kb.statuses import UMBRELLAS, recognise_status
+from mem.markdown.document import Heading
 
 
 def reachable(

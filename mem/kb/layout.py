@@ -5,14 +5,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from mem.kb.vocabulary import (
-    FILE_KINDS,
-    FOLDER_KINDS,
-    FOLDER_STAGES,
-    INDEX_NAMES,
-    RECORD_KINDS,
-    words,
-)
+from mem.kb.kinds import FILE_KINDS, FOLDER_KINDS, FOLDER_STAGES, RECORD_KINDS
+from mem.markdown.vocabulary import words
 
 DEFAULT_FOLDER = "MEM"
 INSTRUCTIONS = "MEM.md"
@@ -23,6 +17,9 @@ PROJECT = "MEM.project.md"
 OWN_FOLDER = ".mem"
 INBOX = "drafts/inbox/"
 SESSIONS = "sessions/"  # in the folder of the logs
+
+INDEX_NAMES = ("MEM.index", "index", "_index", "README")
+TECHNICAL_FILES = frozenset({"MEM.remote-cache.md", "MEM.upgrades.md", "MEM.upgrade.md"})
 
 _INDEX_STEMS = {name.lower() for name in INDEX_NAMES}
 _RECORD_WORDS = (

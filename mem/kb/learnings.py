@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mem.kb.markdown import Document
+    from mem.markdown.document import Document
 
 PREFIX = "learnings-"
 

@@ -10,12 +10,13 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from mem.kb.anchors import slug
-from mem.kb.layout import stem
-from mem.kb.page import Link, Page
+from mem.base.trees import Tree, fold, is_markdown
+from mem.kb.layout import INDEX_NAMES, stem
+from mem.kb.page import Page
 from mem.kb.store import PageStore
-from mem.kb.tree import Tree, fold, is_markdown
-from mem.kb.vocabulary import INDEX_NAMES, words
+from mem.markdown.anchors import slug
+from mem.markdown.document import Link
+from mem.markdown.vocabulary import words
 
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:-\d+)?$)|//|www\.")
 # On GitHub and GitLab, enough `../` leads from a file to the project's other tabs.

@@ -8,38 +8,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from mem.kb.vocabulary import ITEM_KINDS, RETIRED_STATUSES
-
-
-class Heading(NamedTuple):
-    level: int
-    text: str
-    anchor: str
-    start: int
-
-
-class Link(NamedTuple):
-    """A pointer to a page or file. `start` and `end` enclose the target alone."""
-
-    # markdown, image, definition, html, wiki or embed; `code` for a backticked page path;
-    # `field` for a frontmatter value that names a page; `citation` for `[learnings-a.md#3]`.
-    form: str
-    target: str
-    start: int
-    end: int
-    # `entry` for the first link of a list item, row or paragraph; else the relation that the
-    # page states, such as `superseded_by`; else empty.
-    role: str = ""
-    # For a plain way up and down from its own page, the path that it spells. Most links are such.
-    path: str = ""
-
-
-class Status(NamedTuple):
-    text: str = ""  # as written
-    name: str = ""  # the status it stands for; empty when unknown
-    state: str = ""  # open, closed or standing
-    start: int = 0
-    end: int = 0
+from mem.kb.kinds import ITEM_KINDS
+from mem.kb.statuses import RETIRED_STATUSES, Status
+from mem.markdown.document import Heading, Link
 
 
 class Marker(NamedTuple):

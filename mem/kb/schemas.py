@@ -10,12 +10,12 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012
 
-from mem.errors import MemError
-from mem.kb.dates import parse_date
-from mem.kb.frontmatter import KeyPath
+from mem.base.errors import MemError
+from mem.base.resources import SCHEMAS
+from mem.base.wording import did_you_mean
 from mem.kb.violation import Violation
-from mem.resources import SCHEMAS
-from mem.wording import did_you_mean
+from mem.markdown.dates import parse_date
+from mem.markdown.frontmatter import KeyPath
 
 SUFFIX = ".schema.json"
 

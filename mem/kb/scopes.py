@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from mem.errors import MemError
-from mem.kb.base import KnowledgeBase
+from mem.base.errors import MemError
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS
 
 SCOPES = ("local", "group", "global")

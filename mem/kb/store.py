@@ -4,15 +4,16 @@ import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from mem.errors import Unreadable
-from mem.files import decode
-from mem.kb.cache import digest, storable
+from mem.base.cache import storable
+from mem.base.digests import digest
+from mem.base.encodings import decode
+from mem.base.errors import Unreadable
+from mem.base.trees import Tree
 from mem.kb.layout import Place, stem
 from mem.kb.page import Page
-from mem.kb.tree import Tree
 
 if TYPE_CHECKING:
-    from mem.kb.markdown import Document
+    from mem.markdown.document import Document
 
 SCHEMA = """
     CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp TEXT, digest TEXT) WITHOUT ROWID;
@@ -148,7 +149,7 @@ class PageStore(Mapping[str, Page]):
 
     def document(self, path: str) -> "Document":
         if path not in self._documents:
-            from mem.kb.markdown import parse  # a warm run never needs the parsers
+            from mem.markdown.parser import parse
 
             self._documents[path] = parse(self.text(path))
         return self._documents[path]

@@ -3,11 +3,19 @@
 import re
 from datetime import UTC, datetime
 
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.kb.vocabulary import PRIORITIES
 
 DEFAULT_PRIORITY = 2
+PRIORITIES = {
+    "critical": 0,
+    "urgent": 0,
+    "high": 1,
+    "medium": 2,
+    "normal": 2,
+    "low": 3,
+    "backlog": 4,
+}
 
 
 def tasks(kb: KnowledgeBase) -> list[Page]:

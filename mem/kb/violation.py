@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mem.kb.frontmatter import KeyPath
+from mem.markdown.frontmatter import KeyPath
 
 
 class Violation(NamedTuple):

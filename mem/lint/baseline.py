@@ -7,8 +7,8 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
-from mem.errors import MemError, Unreadable
-from mem.kb.base import KnowledgeBase
+from mem.base.errors import MemError, Unreadable
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import OWN_FOLDER
 from mem.lint.finding import Finding
 

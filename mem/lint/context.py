@@ -6,15 +6,15 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from mem.errors import MemError, Unreadable
-from mem.kb.base import KnowledgeBase
+from mem.base.errors import MemError, Unreadable
+from mem.drift.evidence import Source
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import OWN_FOLDER
 from mem.kb.page import Page
 from mem.source.history import History
-from mem.source.project import Source
 
 if TYPE_CHECKING:
-    from mem.kb.markdown import Document
+    from mem.markdown.document import Document
 
 T = TypeVar("T")
 

@@ -6,10 +6,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from mem.errors import MemError, Unreadable
-from mem.git import UNCOMMITTED
-from mem.kb.base import KnowledgeBase
+from mem.base.errors import MemError, Unreadable
+from mem.base.git import UNCOMMITTED
+from mem.base.wording import did_you_mean
 from mem.kb.config import as_list, matcher
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.lint import baseline
 from mem.lint.context import Context
@@ -17,7 +18,6 @@ from mem.lint.finding import WHOLE_PAGE, Finding, Rule, Scope, Severity
 from mem.lint.masking import masked
 from mem.lint.remembered import remembered
 from mem.lint.rules import RULES
-from mem.wording import did_you_mean
 
 
 class Selection(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple
 
-from mem.git import Commit
+from mem.base.git import Commit
 
 WHOLE_PAGE = -1
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from mem.kb.cache import digest
+from mem.base.digests import digest
+from mem.base.resources import version
+from mem.base.wording import counted, listed
 from mem.lint.engine import Report
 from mem.lint.finding import Finding, Severity
 from mem.lint.rules import RULES
-from mem.resources import version
-from mem.wording import counted, listed
 
 _GITHUB = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 _SARIF = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}

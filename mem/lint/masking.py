@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from mem.kb.secrets import mask
+from mem.base.secrets import mask
 from mem.lint.finding import Finding
 
 

@@ -6,18 +6,19 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from mem.kb.cache import digest
-from mem.kb.fields import read_fields
-from mem.kb.frontmatter import KeyPath
+from mem.base.digests import digest
+from mem.base.secrets import mask
+from mem.kb.kinds import FILE_KINDS
 from mem.kb.layout import stem
-from mem.kb.markdown import Document
 from mem.kb.page import Page
-from mem.kb.secrets import mask
-from mem.kb.sections import sections
 from mem.kb.violation import Violation
-from mem.kb.vocabulary import FILE_KINDS, KNOWN_KEYS, SECTION_NAMES
 from mem.lint.context import Context
 from mem.lint.finding import WHOLE_PAGE, Finding
+from mem.markdown.document import Document
+from mem.markdown.fields import read_fields
+from mem.markdown.frontmatter import KeyPath
+from mem.markdown.sections import sections
+from mem.markdown.vocabulary import KNOWN_KEYS, SECTION_NAMES
 
 if TYPE_CHECKING:
     from mem.kb.schemas import Schemas

@@ -4,8 +4,8 @@ import json
 from datetime import date
 from typing import Any
 
-from mem.git import Commit
-from mem.kb.cache import digest
+from mem.base.digests import digest
+from mem.base.git import Commit
 from mem.kb.page import Page
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Replace, Rule, Scope

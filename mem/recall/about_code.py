@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from mem.drift.evidence import Source
 from mem.kb.config import listed_matcher
 from mem.kb.page import Page, Reference
 from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
 from mem.recall.words import phrase
-from mem.source.project import Source
 
 FILES_FIELD, CONTENT_MENTION, INFERENCE = "files-field", "content-mention", "inference"
 _STRENGTH = {FILES_FIELD: 4.0, CONTENT_MENTION: 2.0, INFERENCE: 0.0}

@@ -4,20 +4,20 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from mem.audience.redaction import blanked, readable
+from mem.base.errors import Unreadable
+from mem.base.git import SYMLINK
+from mem.base.secrets import mask
+from mem.drift.evidence import Source
 from mem.edit.markup import code_block
-from mem.errors import Unreadable
-from mem.git import SYMLINK
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page, estimate_tokens
-from mem.kb.secrets import mask
 from mem.recall.about_code import INFERENCE, about_file
 from mem.recall.index import Filters, SearchIndex
-from mem.recall.redaction import blanked, readable
 from mem.recall.search import Found, Request, find
 from mem.recall.trust import warnings
 from mem.source.index import Code
 from mem.source.lexing import family
-from mem.source.project import Source
 
 MIN_TOKENS = 50
 ESTIMATE = "4 bytes of UTF-8 a token"

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import storable
+from mem.base.cache import storable
+from mem.base.trees import fold
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.kb.tree import fold
 from mem.recall.words import Query, indexable, match
 
 # A passage's rowid is its page's id, shifted, plus its number in the page.
@@ -82,7 +82,7 @@ class SearchIndex:
         return set(keys.split(",")) if keys else set()
 
     def _refresh(self) -> None:
-        from mem.recall.redaction import hidden_links
+        from mem.audience.redaction import hidden_links
 
         kb, stored = self.kb, self._stored()
         had_withheld = bool(self.withheld())

@@ -3,14 +3,14 @@
 import re
 from typing import NamedTuple
 
-from mem.kb.base import KnowledgeBase
-from mem.kb.fields import as_texts
+from mem.audience.redaction import blanked, readable
+from mem.base.secrets import mask
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
-from mem.kb.markdown import Block
 from mem.kb.page import Page
-from mem.kb.secrets import mask
-from mem.kb.vocabulary import field_name, section_names
-from mem.recall.redaction import blanked, readable
+from mem.markdown.document import Block
+from mem.markdown.fields import as_texts
+from mem.markdown.vocabulary import field_name, section_names
 
 MAX_PASSAGES = 1024
 _BOOKKEEPING = (

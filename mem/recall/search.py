@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from mem.kb.base import KnowledgeBase
+from mem.base.secrets import mask
+from mem.base.trees import fold
+from mem.kb.kinds import FOLDER_KINDS
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.kb.secrets import mask
 from mem.kb.statuses import recognise_status
-from mem.kb.tree import fold
-from mem.kb.vocabulary import FOLDER_KINDS
 from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
 from mem.recall.trust import warnings
 from mem.recall.words import Query
@@ -119,8 +119,8 @@ def _ranking(
     by_text = _by_text(index, request, filters) if request.query.strip() else None
     if not (request.file or request.symbol):
         return _recent(index, filters) if by_text is None else by_text, {}
+    from mem.drift.evidence import Source
     from mem.recall.about_code import about_file, about_symbol
-    from mem.source.project import Source
 
     source = Source(index.kb)
     related = about_file(index, source, request.file, filters) if request.file else []
@@ -188,7 +188,7 @@ def _recent(index: SearchIndex, filters: Filters) -> list[Ranked]:
 def _text(kb: KnowledgeBase, page: Page, any_withheld: bool) -> str:
     if not any_withheld:
         return mask(kb.pages.text(page.path))
-    from mem.recall.redaction import blanked
+    from mem.audience.redaction import blanked
 
     return blanked(kb, page)
 

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from mem.errors import MemError
-from mem.kb.cache import digest
+from mem.base.digests import digest
+from mem.base.errors import MemError
 from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
 
 try:

@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from mem.errors import MemError
-from mem.kb.base import KnowledgeBase, no_such_page
+from mem.audience.redaction import blanked, readable
+from mem.base.errors import MemError
+from mem.base.secrets import mask
+from mem.kb.knowledge_base import KnowledgeBase, no_such_page
 from mem.kb.learnings import learning_at
-from mem.kb.page import Link, Page
-from mem.kb.secrets import mask
-from mem.kb.vocabulary import section_names, words
-from mem.recall.redaction import blanked, readable
+from mem.kb.page import Page
+from mem.markdown.document import Link
+from mem.markdown.vocabulary import section_names, words
 from mem.recall.trust import warnings
 
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Collection
 from datetime import date
 
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import digest
+from mem.base.digests import digest
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.source.state import source_state
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.parsers import expat
 
-from mem.errors import Unreadable
-from mem.kb.secrets import mask
-from mem.kb.tree import is_markdown
+from mem.base.errors import Unreadable
+from mem.base.secrets import mask
+from mem.base.trees import is_markdown
 from mem.site.catalog import Catalog
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".ico", ".svg")

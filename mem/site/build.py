@@ -13,10 +13,10 @@ from mkdocs.config import load_config
 from mkdocs.livereload import LiveReloadServer
 from watchdog.observers.polling import PollingObserverVFS
 
-from mem.errors import MemError
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import despite_damage
-from mem.kb.tree import is_hidden
+from mem.base.cache import despite_damage
+from mem.base.errors import MemError
+from mem.base.trees import is_hidden
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.site import output
 from mem.site.content import Progress, Site, assemble, silently
 from mem.site.plugin import MemPlugin

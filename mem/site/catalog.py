@@ -6,12 +6,13 @@ import re
 from pathlib import Path
 from urllib.parse import quote
 
-from mem.kb.base import KnowledgeBase
+from mem.base.secrets import mask
+from mem.base.trees import fold, is_hidden
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
 from mem.kb.links import Target
-from mem.kb.page import Heading, Page
-from mem.kb.secrets import mask
-from mem.kb.tree import fold, is_hidden
+from mem.kb.page import Page
+from mem.markdown.document import Heading
 
 _THEME_FILES = ("404.html", "assets/images/favicon.png")
 _VIEWS = "_views"

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from mem.kb.base import KnowledgeBase
-from mem.kb.page import Heading, Page
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.page import Page
 from mem.lint.context import Context
+from mem.markdown.document import Heading
 from mem.site import search, settings, views
 from mem.site.assets import Asset
 from mem.site.catalog import Catalog

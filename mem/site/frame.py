@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from mem.base.secrets import mask
 from mem.kb.page import Page
-from mem.kb.secrets import mask
 from mem.lint.context import Context
 from mem.lint.finding import Finding
 from mem.site.catalog import Catalog, printable, url

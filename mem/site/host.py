@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from mem.kb.base import KnowledgeBase
+from mem.kb.knowledge_base import KnowledgeBase
 
 # Whatever stands before the last `@` is a credential, and no group takes it.
 _REMOTE = re.compile(

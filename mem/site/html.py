@@ -7,9 +7,13 @@ from typing import Any, NamedTuple
 
 import pyromark
 
-from mem.kb.anchors import slug
+from mem.base.secrets import mask
 from mem.kb.learnings import holds_learnings
-from mem.kb.markdown import (
+from mem.kb.page import Page
+from mem.lint.finding import Finding
+from mem.markdown.anchors import slug
+from mem.markdown.document import Heading
+from mem.markdown.parser import (
     EXPLICIT_ID,
     HTML_COMMENT,
     OPTIONS,
@@ -18,9 +22,6 @@ from mem.kb.markdown import (
     offsets,
     unix_returns,
 )
-from mem.kb.page import Heading, Page
-from mem.kb.secrets import mask
-from mem.lint.finding import Finding
 from mem.site.catalog import Catalog, printable
 from mem.site.clean import TAGS, attributes_of, clean, harmless, start_tag
 from mem.site.links import Linker

@@ -4,14 +4,15 @@ import re
 from html import escape
 from urllib.parse import quote
 
+from mem.drift.evidence import Source
 from mem.kb.links import Target
-from mem.kb.page import Link, Page, Reference
+from mem.kb.page import Page, Reference
+from mem.markdown.document import Link
 from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, url
 from mem.site.clean import start_tag
 from mem.site.host import Host
 from mem.site.redact import WITHHELD
-from mem.source.project import Source
 
 _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from html import escape
 from typing import NamedTuple
 
-from mem.kb.secrets import mask
+from mem.base.secrets import mask
 from mem.site.catalog import Catalog, printable, url
 
 MAX_IN_FOLDER = 40

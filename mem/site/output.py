@@ -3,9 +3,9 @@
 import os
 from pathlib import Path
 
-from mem.errors import Refused
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import state_folder
+from mem.base.errors import Refused
+from mem.base.state import state_folder
+from mem.kb.knowledge_base import KnowledgeBase
 
 MARKER = ".mem-site"
 

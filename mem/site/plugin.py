@@ -19,11 +19,11 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.theme import Theme
 
-from mem.errors import MemError
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import despite_damage
+from mem.base.cache import despite_damage
+from mem.base.errors import MemError
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.links import is_url
-from mem.kb.page import Heading
+from mem.markdown.document import Heading
 from mem.site.catalog import url
 from mem.site.clean import start_tag
 from mem.site.content import Progress, Site, WebPage, assemble, silently

@@ -9,8 +9,8 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import quote
 
+from mem.base.secrets import mask
 from mem.kb.page import Page
-from mem.kb.secrets import mask
 from mem.site.catalog import Catalog, printable
 from mem.site.redact import TAG
 

@@ -8,10 +8,10 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mem.errors import MemError
-from mem.kb.base import KnowledgeBase
+from mem.base.errors import MemError
+from mem.base.secrets import mask
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.links import join
-from mem.kb.secrets import mask
 from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, printable
 

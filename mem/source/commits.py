@@ -7,9 +7,9 @@ costs only the commits that differ, and no answer depends on the order of earlie
 import sqlite3
 from collections.abc import Iterable
 
-from mem.errors import MemError
-from mem.git import Commit, Repository
-from mem.kb.cache import Cache, storable
+from mem.base.cache import Cache, storable
+from mem.base.errors import MemError
+from mem.base.git import Commit, Repository
 from mem.source.lexing import family
 
 # A rename is two changes, each naming the other path: D at the old path and R at the new.

@@ -5,9 +5,9 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mem.git import UNCOMMITTED, Commit
-from mem.kb.cache import Cache, storable
-from mem.kb.tree import Tree
+from mem.base.cache import Cache, storable
+from mem.base.git import UNCOMMITTED, Commit
+from mem.base.trees import Tree
 from mem.source.commits import by_last_part, open_commits, read_patches
 from mem.source.lexing import family
 

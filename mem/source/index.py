@@ -8,10 +8,11 @@ import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mem.errors import Unreadable
-from mem.files import decode
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import digest, storable
+from mem.base.cache import storable
+from mem.base.digests import digest
+from mem.base.encodings import decode
+from mem.base.errors import Unreadable
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.definitions import body_end, definitions
 from mem.source.lexing import STRING_INDENT, canonical, family, is_data_dump, without_comments
 

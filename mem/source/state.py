@@ -1,8 +1,8 @@
 """A key for everything that the drift and staleness rules see, besides the page itself."""
 
-from mem.errors import Unreadable
-from mem.kb.base import KnowledgeBase
-from mem.kb.cache import digest
+from mem.base.digests import digest
+from mem.base.errors import Unreadable
+from mem.kb.knowledge_base import KnowledgeBase
 
 
 def source_state(kb: KnowledgeBase) -> str:

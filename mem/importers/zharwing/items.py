@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from mem.importers.records import Bad
 from mem.importers.zharwing.project import UNREVIEWED, Project
-from mem.kb.fields import as_texts
-from mem.kb.frontmatter import read_frontmatter, read_yaml
-from mem.kb.markdown import parse
+from mem.markdown.fields import as_texts
+from mem.markdown.frontmatter import read_frontmatter, read_yaml
+from mem.markdown.parser import parse
 
 _LIST = re.compile(r"(?m)^([\w-]+):[ \t]*\n((?:  - .*\n)+)(?! )")
 _VISIBILITY = re.compile(r"(?mi)^visibility[ \t]*:(.*)")

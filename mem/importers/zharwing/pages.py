@@ -3,17 +3,17 @@
 import re
 from typing import Any
 
+from mem.base.digests import digest
 from mem.edit.creating import slug
 from mem.edit.markup import plain
 from mem.importers.reading import day_of
 from mem.importers.records import Record
 from mem.importers.zharwing.items import Item
 from mem.importers.zharwing.project import SERVED, Project
-from mem.kb.cache import digest
 from mem.kb.layout import SESSIONS, locate
-from mem.kb.markdown import parse
-from mem.kb.sections import sections
-from mem.workflow.session_page import Entry
+from mem.markdown.parser import parse
+from mem.markdown.sections import sections
+from mem.work.session_page import Entry
 
 _TYPES = {
     "architecture": "architecture architecture-note diagram",

@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mem.base.encodings import decode
+from mem.base.errors import MemError, Unreadable
+from mem.base.files import read_bytes
 from mem.edit.creating import slug
-from mem.errors import MemError, Unreadable
-from mem.files import decode, read_bytes
 from mem.importers.records import Bad
 
 SERVED = ("ai-eligible", "ai-pinned")

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, combinations
 
-from mem.kb.base import KnowledgeBase
+from mem.base.trees import fold
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page, Reference
 from mem.kb.similarity import SKETCH_SIZE, likeness
-from mem.kb.tree import fold
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Scope, Severity, rule
 from mem.lint.rules.drift import speaks_of_today
@@ -133,7 +133,7 @@ def duplicate_topic(context: Context) -> Iterator[Finding]:
         if "topic" in page.fields and not page.is_retired and page.role != "template":
             topic = page.field("topic")
             if topic and (first := holders.setdefault(fold(topic), page.path)) != page.path:
-                from mem.kb.fields import read_fields
+                from mem.markdown.fields import read_fields
 
                 field = read_fields(context.document(page))["topic"]
                 message = f"the topic {topic} is also that of {kb.relative(first)}"
@@ -173,7 +173,7 @@ def _retired(context: Context) -> dict[str, Page]:
 
 
 def _relies_on(page: Page, start: int, end: int, successor: str | None, context: Context) -> bool:
-    from mem.kb.narration import Narration
+    from mem.drift.narration import Narration
 
     document = context.document(page)
     block = document.block_at(start)

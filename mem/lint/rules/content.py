@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.scanning import lines_holding
+from mem.base.secrets import find_secrets
 from mem.kb.page import Page
-from mem.kb.scanning import lines_holding
-from mem.kb.secrets import find_secrets
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Scope, Severity, rule
 

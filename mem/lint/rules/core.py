@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from mem.base.wording import did_you_mean, listed
 from mem.kb.config import as_list
 from mem.kb.extensions import STATUSES, extensions, registry_path
 from mem.kb.layout import INDEX
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
-from mem.wording import did_you_mean, listed
 
 
 @rule("missing-core-file", Severity.WARNING, Scope.KB)

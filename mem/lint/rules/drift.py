@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from mem.drift.paths import Gone
+from mem.drift.symbols import Lost
 from mem.kb.config import listed_matcher
 from mem.kb.page import Page, Reference
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Replace, Scope, Severity, rule
-from mem.source.paths import Gone
-from mem.source.symbols import Lost
 
 
 def speaks_of_today(page: Page) -> bool:

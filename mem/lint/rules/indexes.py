@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from mem.kb.base import KnowledgeBase
 from mem.kb.indexes import Group, Groups, needs_indexing, reachable
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.kb.page import Page
 from mem.lint.context import Context

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from mem.base.wording import counted
 from mem.kb.indexes import reachable
 from mem.kb.page import Page
-from mem.kb.vocabulary import RETIRED_STATUSES
+from mem.kb.statuses import RETIRED_STATUSES
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
-from mem.wording import counted
 
 
 def _at_status(page: Page, message: str, hint: str) -> Finding:

@@ -3,12 +3,13 @@
 import posixpath
 from collections.abc import Iterator
 
+from mem.base.wording import did_you_mean, listed
 from mem.kb.learnings import holds_learnings
 from mem.kb.links import Target
-from mem.kb.page import Link, Page
+from mem.kb.page import Page
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Replace, Scope, Severity, Tidy, rule
-from mem.wording import did_you_mean, listed
+from mem.markdown.document import Link
 
 
 def _links(page: Page, context: Context, *states: str) -> list[tuple[Link, Target]]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from mem.kb.page import Page
-from mem.kb.vocabulary import OPEN_MARKERS
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.markdown.vocabulary import OPEN_MARKERS
 
 
 def _ages_as(page: Page) -> str:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
+from mem.base.wording import did_you_mean, listed
 from mem.kb.page import Page
-from mem.kb.statuses import recognise_status
-from mem.kb.vocabulary import STATUS_STATES
+from mem.kb.statuses import STATUS_STATES, recognise_status
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Scope, Severity, rule
-from mem.wording import did_you_mean, listed
 
 
 def _schema_findings(name: str, page: Page, context: Context) -> list[Finding]:

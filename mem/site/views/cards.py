@@ -5,10 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mem.kb.markdown import Block
+from mem.base.secrets import mask
 from mem.kb.page import Page
-from mem.kb.secrets import mask
-from mem.kb.vocabulary import section_names
+from mem.markdown.document import Block
+from mem.markdown.vocabulary import section_names
 from mem.site.catalog import Catalog, printable
 
 

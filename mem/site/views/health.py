@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mem.kb.vocabulary import OPEN_MARKERS
 from mem.lint.context import Context
 from mem.lint.finding import Finding, Severity
+from mem.markdown.vocabulary import OPEN_MARKERS
 from mem.site.views.cards import Card, Cards, shorten
 from mem.site.views.paging import FOLDER, View, render
 

@@ -7,15 +7,15 @@ from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mem.kb.fields import as_texts
+from mem.base.trees import fold
+from mem.drift.evidence import Source
 from mem.kb.glossary import Term, terms
 from mem.kb.links import Target
 from mem.kb.page import Page
 from mem.kb.tasks import is_open
-from mem.kb.tree import fold
+from mem.markdown.fields import as_texts
 from mem.site.views.cards import Card, Cards, shorten
 from mem.site.views.paging import FOLDER, Group, View, anchor, overview, paged
-from mem.source.project import Source
 
 _PAGES_A_FILE = 8
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from mem.wording import counted
+from mem.base.wording import counted
 
 FOLDER = "_views"
 ROWS_A_PAGE = 400

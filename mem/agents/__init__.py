@@ -1,1 +1,0 @@
-"""What connects `mem` to other programs."""

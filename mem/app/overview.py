@@ -1,0 +1,53 @@
+"""The state of a knowledge base at a glance."""
+
+from collections import Counter
+from datetime import date
+from typing import Any, NamedTuple
+
+from mem.base.secrets import mask
+from mem.kb.config import settings
+from mem.kb.extensions import Extension, extensions
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.lint.context import Context
+from mem.lint.engine import Report, Selection, lint
+
+
+class Overview(NamedTuple):
+    root: str
+    index_page: str | None
+    pages: int
+    kinds: dict[str, int]
+    open_items: dict[str, int]
+    extensions: list[dict[str, str]]
+    settings: dict[str, Any]
+    health: Report
+
+
+def overview(kb: KnowledgeBase, today: date | None) -> Overview:
+    health = lint(Context(kb, today), Selection())
+    pages = kb.pages.all()
+    kinds = Counter(page.kind if page.role == "page" else page.role for page in pages)
+    is_open = (page.kind for page in pages if page.is_item and page.status.state == "open")
+    return Overview(
+        root=kb.prefix.rstrip("/") or ".",
+        index_page=kb.entry,
+        pages=len(pages),
+        kinds=dict(kinds.most_common()),
+        open_items=dict(Counter(is_open)),
+        extensions=[_extension(kb, each) for each in extensions(kb)],
+        settings={key: _shown(kb.config[key]) for key in settings() if kb.config[key] is not None},
+        health=health,
+    )
+
+
+def _shown(value: Any) -> Any:
+    return mask(value) if isinstance(value, str) else value
+
+
+def _extension(kb: KnowledgeBase, extension: Extension) -> dict[str, str]:
+    state = extension.status or "no status"
+    if not extension.index_page and state != "declined":
+        state = "missing files"
+    elif state == "active" and not kb.config["extensions_enabled"]:
+        state = "turned off"
+    return {"name": extension.name, "state": state, "version": extension.version}

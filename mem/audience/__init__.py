@@ -1,0 +1,1 @@
+"""What an agent, or the public, may see of a knowledge base."""

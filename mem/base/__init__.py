@@ -1,0 +1,1 @@
+"""What everything else stands on: errors, files, git, trees, the cache and secrets."""

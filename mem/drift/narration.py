@@ -1,0 +1,152 @@
+"""Tells a statement about today's code from talk of the past, of plans and of examples.
+
+"We removed `x.py`" names a file that is gone, and is right. Most false alarms about drift are of
+this kind, so the patterns lean towards silence.
+"""
+
+import re
+from bisect import bisect_right
+from functools import lru_cache
+
+from mem.markdown.document import Block, Document
+from mem.markdown.vocabulary import words
+
+_OTHER_TIME_HEADING = re.compile(
+    r"""\b(?:history|historical|timeline|changelog|change\ log|previous|previously|former|legacy|
+        deprecated|removed|deleted|renamed|superseded|obsolete|planned|proposed|proposal|future|
+        roadmap|todo|next\ steps|rejected|alternatives?|lessons|didn't\ work|failed\ attempts?|
+        files\ (?:modified|changed|created|touched|added)|(?:modified|changed|new)\ files|
+        what\ (?:was\ )?changed|(?:recent|key|code|breaking)\ changes|changes\ made|evolution|
+        migration\ (?:guide|notes?|path|steps|from)|migrating|before\ (?:and\ )?after|
+        dead\ code|removal|cleanup|20\d\d\ \d\d\ \d\d)\b
+      | ^(?:before|after|old\b.*|changes|migration|original\b.*)$
+      | historial|история|历史|变更|已删除|已移除|迁移""",
+    re.VERBOSE,
+)
+# "Tokens are removed by `purge`" is about today; "`purge` was removed" is not.
+_NOT_PASSIVE = r"(?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bgets\ )(?<!\bget\ )(?<!ly\ )(?<!\bthen\ )"
+_OTHER_TIME = re.compile(
+    rf"""{_NOT_PASSIVE}\b(?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
+            extracted|consolidated|refactored|eliminated|superseded|reverted|inlined|folded)\b
+            (?!\ (?!as\b|its\b|this\b)[a-z]+s\b)  # "removed rows" are a kind of row
+      | \b(?:was|were|had|formerly|previously|originally|historically|no\ longer|any\ ?more|
+            (?<!is\ )(?<!are\ )(?<!be\ )used\ to\ (?:be|live|have|call|hold|do|use|run|exist)|
+            (?:is|are|now)\ (?:now\ )?(?:gone|deprecated|obsolete|dead)|deprecated|
+            (?:does|do|did)\ ?n[o']t\ (?:yet\ )?exist|not\ yet|planned|proposed|hypothetical|
+            will\ (?:be\ )?(?:add|creat|introduc|replac|mov|remov)\w*|to\ be\ (?:added|created)|
+            (?:prior\ to|before|until)\ (?:v?\d|the\ (?:refactor|rewrite|migration))\w*)\b
+      | ^[\W\d]*(?:\*\*[^*]*\*\*\W*)?
+            (?:added|changed|created|fixed|introduced|removed|deleted|updated)
+            \ (?!by\b|in\b|at\b|on\b|when\b)
+      | §\ ?\((?:old|former|legacy)\b
+      | \b(?:eliminad[oa]s?|eliminó|reemplazad[oa]s?|renombrad[oa]s?|ya\ no|
+            entfernt|ersetzt|umbenannt|früher|supprimée?s?|remplacée?s?|renommée?s?|
+            ранее|раньше|больше\ не)\b
+      | удал[её]н|заменён|заменен|переименован
+      | 已删|已移除|删除了|移除了|废弃|原名|原来|此前|重命名|取代|不再""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# These count only right before the reference; other references in a list may come between.
+_DISOWNED_BEFORE = re.compile(
+    r"""(?:\b(?:old|older|legacy|former|previous|original|prior|obsolete|no|not|never|without|avoid|
+              replaces?|replacing|supersedes|instead\ of|rather\ than|imagine|suppose|
+              (?:do\ ?n[o']t|never|must\ not)\ (?:re-?)?\w+)\b
+         |^[\W\d]*(?:\*\*[^*]*\*\*\W*)?(?:delete|remove|rename)\b|旧的?|原)
+        (?:\ (?:the|a|an|any|separate))?(?:[\s,/*_]|\band\b|\bor\b|§)*$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ARROW_AFTER = re.compile(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|removed|renamed|now\b)")
+_NARRATED_AFTER = re.compile(r"\s(?:\w+\s)?(?:[a-z]{2,}[^\We]ed|did|could|threw|kept|ran|took)\b")
+_DATED = re.compile(r"\W*20\d\d-\d\d")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?](?=[*_)]*\s)|。")
+_NONE = -2
+_REACH = 600  # how far a sentence is followed in each direction
+
+
+@lru_cache(maxsize=4096)
+def _is_other_time(heading: str) -> bool:
+    return bool(_OTHER_TIME_HEADING.search(words(heading)))
+
+
+class Narration:
+    """Answers, for places in one document, whether the text there speaks of today."""
+
+    def __init__(self, document: Document, tells_a_story: bool = False) -> None:
+        self._document = document
+        self._tells_a_story = tells_a_story  # as a troubleshooting page does
+        self._starts: list[int] = []
+        self._excused: list[bool] = []
+        excused_level = 7
+        for level, text, _, start in document.headings:
+            if level <= excused_level:
+                excused_level = level if level > 1 and _is_other_time(text) else 7
+            self._starts.append(start)
+            self._excused.append(excused_level < 7)
+        self._led_in: dict[int, bool] = {}
+
+    def is_current(self, start: int, end: int) -> bool:
+        section = bisect_right(self._starts, start) - 1
+        block = self._document.block_at(start)
+        if (section >= 0 and self._excused[section]) or block is None or self._is_led_in(block):
+            return False
+        if block.kind == "code":
+            return True
+        if (
+            block.kind == "item" and len(block.text) <= end - start + 2
+        ):  # the reference is all there is
+            return "~~" not in self._document.text[block.start : start]
+        before, after = self.sentence(block, start, end)
+        if _DATED.match(block.text) or self._document.text[block.start : start].count("~~") % 2:
+            return False
+        return not (
+            _OTHER_TIME.search(f"{before}§{after}")
+            or _DISOWNED_BEFORE.search(before[-120:])
+            or ("§" not in before and _ARROW_AFTER.match(after))
+            or (self._tells_a_story and _NARRATED_AFTER.match(after))
+        )
+
+    def sentence(self, block: Block, start: int, end: int) -> tuple[str, str]:
+        """The sentence before and after a stretch of text, with `§` for each piece of code."""
+        text = self._document.text
+        before = text[max(block.start, start - _REACH) : start].rstrip("` ")
+        after = text[end : min(block.end, end + _REACH)].lstrip("`")
+        before, after = (re.sub(r"\s+", " ", _without_code(part)) for part in (before, after))
+        return _SENTENCE_END.split(f"{before} ")[-1], _SENTENCE_END.split(after, maxsplit=1)[0]
+
+    def _is_led_in(self, block: Block) -> bool:
+        """Whether the list, table or code belongs to a line such as "These were removed:"."""
+        if not self._led_in:
+            text, lead = self._document.text, _NONE  # the column of the lead-in; -1 for a paragraph
+            for each in self._document.blocks:
+                column = each.start - text.rfind("\n", 0, each.start) - 1
+                if each.kind in ("paragraph", "heading") or (
+                    each.kind == "item" and column <= lead
+                ):
+                    lead = _NONE
+                if each.kind == "header" and _compares_times(each.text):
+                    lead = -1
+                self._led_in[each.start] = lead != _NONE
+                if (
+                    lead == _NONE
+                    and each.kind in ("paragraph", "item")
+                    and _leads_elsewhere(each, text)
+                ):
+                    lead = column if each.kind == "item" else -1
+        return self._led_in[block.start]
+
+
+def _without_code(text: str) -> str:
+    """Nor do the words in a link's target say anything."""
+    return re.sub(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]", "]", re.sub(r"`[^`]*`", "§", text))
+
+
+def _leads_elsewhere(block: Block, text: str) -> bool:
+    is_label = text.startswith("**", block.start) and len(block.text) < 60
+    if not is_label and not block.text.endswith((":", "：")):
+        return False
+    last = _SENTENCE_END.split(_without_code(block.text[-_REACH:]))[-1]
+    return bool(_OTHER_TIME.search(last)) or (len(last) < 60 and _is_other_time(last))
+
+
+def _compares_times(header: str) -> bool:
+    return bool(re.search(r"(?i)(?:^|\| )(?:before|old|was|previous|original|removed)\b", header))

@@ -1,0 +1,119 @@
+"""What became of the files and folders that pages name."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from mem.base.git import Commit
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.source.history import History
+from mem.source.lexing import family
+
+# A page that gives one of these without its folder may mean anybody's.
+_GENERIC = re.compile(
+    r"(?:__\w+__|app|config|conftest|index|lib|main|mod|server|setup|types|utils)\."
+)
+
+
+class Gone(NamedTuple):
+    path: str  # the whole path that the page meant
+    commit: Commit  # the one that deleted or first renamed it
+    successor: str  # where it is now, through any number of renames; empty if nowhere
+
+
+class Paths:
+    def __init__(self, kb: KnowledgeBase, history: History | None) -> None:
+        self._kb = kb
+        self._tree = kb.tree
+        self._history = history
+        self._fates: dict[str, Gone | None] = {}
+
+    def _readings(self, name: str, page: str) -> list[str]:
+        """From the repository root, the page's folder or the knowledge base's root."""
+        bases = ("", posixpath.dirname(page), self._kb.prefix)
+        return list(dict.fromkeys(posixpath.normpath(posixpath.join(b, name)) for b in bases))
+
+    @cached_property
+    def _by_last_part(self) -> dict[str, list[str]]:
+        parts = defaultdict(list)
+        for path in (*self._tree.files, *self._tree.folders):
+            parts[path.rpartition("/")[2]].append(path)
+        return dict(parts)
+
+    def existing(self, name: str, page: str = "") -> list[str]:
+        """What `name` may mean today: itself, or else whatever ends with it."""
+        if name in self._tree.files:
+            return [name]
+        whole = [path for path in self._readings(name, page) if path in self._tree]
+        name = name.rstrip("/")
+        namesakes = self._by_last_part.get(name.rpartition("/")[2], ())
+        return whole[:1] or sorted(path for path in namesakes if path.endswith(f"/{name}"))
+
+    def gone(self, name: str, page: str, whole_only: bool = False) -> Gone | None:
+        """The fate of what `name` once meant, if it means nothing now."""
+        if name in self._tree.files or not self._history:
+            return None
+        readings = self._readings(name, page)
+        if any(path in self._tree or path.startswith(self._tree.opaque) for path in readings):
+            return None
+        is_bare_folder = name.endswith("/") and name.count("/") == 1
+        gone = next(
+            filter(None, map(self.fate, readings[:1] if is_bare_folder else readings)), None
+        )
+        if namesakes := self.existing(name, page):
+            # It may be short for one of those, unless that is the very file, moved further down.
+            is_moved = gone and "/" in name.rstrip("/") and namesakes == [gone.successor]
+            return gone if is_moved else None
+        return gone or (None if whole_only else self._gone_by_ending(name.rstrip("/")))
+
+    def _gone_by_ending(self, name: str) -> Gone | None:
+        assert self._history
+        last = name.rpartition("/")[2]
+        is_code = family(last) not in ("", "config", "other")
+        if "/" not in name and (not is_code or _GENERIC.match(last)):
+            return None
+        former = [path for path in self._history.former_paths(last) if path.endswith(f"/{name}")]
+        fates = [fate for fate in map(self.fate, former) if fate]
+        # Several former paths are still one file if each was renamed to the next.
+        last_stops = [fate for fate in fates if self._next_stop(fate.path) not in former]
+        return last_stops[0] if len(last_stops) == 1 else None
+
+    def _next_stop(self, path: str) -> str:
+        departure = self._history.departure(path) if self._history else None
+        return departure[1] if departure else ""
+
+    def fate(self, path: str) -> Gone | None:
+        """What history says of a whole path, of a file or a folder, that is not there now."""
+        if path not in self._fates:
+            self._fates[path] = self._file_fate(path) or self._folder_fate(path)
+        return self._fates[path]
+
+    def _file_fate(self, path: str) -> Gone | None:
+        departure = self._history.departure(path) if self._history else None
+        if not departure:
+            return None
+        seen, stop = {path}, departure[1]
+        while stop and stop not in self._tree.files and stop not in seen:
+            seen.add(stop)
+            stop = self._next_stop(stop)
+        return Gone(path, departure[0], stop if stop in self._tree.files else "")
+
+    def _folder_fate(self, folder: str) -> Gone | None:
+        files = self._history.last_files(folder) if self._history else []
+        fates = [fate for fate in map(self._file_fate, files[:200]) if fate]
+        if not fates:
+            return None
+        # The folder was renamed if most of its last files kept their place within it.
+        places = ((fate.successor, fate.path.removeprefix(folder)) for fate in fates)
+        votes = Counter(new.removesuffix(rest) for new, rest in places if new.endswith(rest))
+        successor, count = votes.most_common(1)[0] if votes else ("", 0)
+        return Gone(folder, fates[0].commit, successor if count * 2 > len(fates) else "")
+
+    def former_names(self, path: str) -> list[str]:
+        """The paths that a file had before, latest first."""
+        names = [path]
+        while self._history and (origin := self._history.origin(names[-1])) and origin not in names:
+            names.append(origin)
+        return names[1:]

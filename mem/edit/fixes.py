@@ -1,0 +1,89 @@
+"""Applies the fixes that findings carry."""
+
+from collections import Counter, defaultdict
+from datetime import date
+
+from mem.base.errors import Refused
+from mem.edit import indexes
+from mem.edit.draft import Draft
+from mem.edit.lifecycle import settle
+from mem.edit.moving import stage_path
+from mem.edit.text import spliced
+from mem.lint.context import Context
+from mem.lint.engine import Selection, lint
+from mem.lint.finding import Finding, Replace, Tidy
+
+_ROUNDS = 5  # one fix can uncover the next
+
+
+def fix(draft: Draft, selection: Selection, today: date | None, unsafe: bool) -> Draft:
+    """Returns the draft with every fix that leaves its page no worse."""
+    declined: set[str] = set()
+    findings = lint(Context(draft.kb, today), selection).findings
+    for _ in range(_ROUNDS):
+        fixable = [
+            f for f in findings if f.fix and (f.is_fixable or unsafe) and f.path not in declined
+        ]
+        trial = draft.copy()
+        declined |= _apply(trial, fixable)
+        if (trial.edits(), trial.moves) == (draft.edits(), draft.moves):
+            return trial
+        selection = selection.following(trial.moves)
+        left = lint(Context(trial.kb, today), selection).findings
+        gained = _tally(left, trial) - _tally(findings, draft)
+        # A path's new name may show that the sentence is wrong in other ways; a person should look.
+        worse = {f.path for f in fixable if isinstance(f.fix, Replace)} & {
+            path for path, _ in gained
+        }
+        if worse:
+            declined |= worse
+        else:
+            draft, findings = trial, left
+    return draft
+
+
+def _tally(findings: list[Finding], draft: Draft) -> Counter[tuple[str, str]]:
+    return Counter((draft.moves.get(f.path, f.path), f.rule) for f in findings)
+
+
+def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
+    """Returns the pages that could not be fixed, each with a note."""
+    by_fix: dict[Tidy, list[str]] = defaultdict(list)
+    replacements: dict[str, list[Replace]] = defaultdict(list)
+    dead: dict[str, list[int]] = defaultdict(list)
+    for finding in findings:
+        if isinstance(finding.fix, Replace):
+            replacements[finding.path].append(finding.fix)
+        elif finding.fix is Tidy.DROP_ENTRY:
+            dead[finding.path].append(finding.start)
+        elif finding.fix:
+            by_fix[finding.fix].append(finding.path)
+    failed = set()
+    for path in (*replacements, *dead):
+        try:
+            if path in replacements:  # its entries' positions then change, so they wait a round
+                draft.write(
+                    path, spliced(draft.text(path), (each[:3] for each in replacements[path]))
+                )
+            else:
+                indexes.drop_dead(draft, path, only=dead[path])
+            if draft.kb.pages.read(path).role == "index":
+                indexes.drop_doubles(draft, path)
+        except Refused as error:
+            draft.notes.append(error.message)
+            failed.add(path)
+    if by_fix[Tidy.REBUILD]:
+        indexes.refresh(draft)
+    if by_fix[Tidy.LIST] or by_fix[Tidy.SHORTEN]:
+        indexes.file(draft, by_fix[Tidy.LIST])
+    if movable := [path for path in by_fix[Tidy.MOVE] if _has_room(draft, path)]:
+        settle(draft, movable)
+    return failed | set(by_fix[Tidy.MOVE]).difference(movable)
+
+
+def _has_room(draft: Draft, path: str) -> bool:
+    page = draft.kb.pages[path]
+    new = stage_path(draft.kb, page, "done" if page.status.state == "closed" else "current")
+    if is_taken := draft.exists(new):
+        draft.notes.append(f"{path} stays where it is: {new} already exists")
+    return not is_taken

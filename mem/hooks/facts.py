@@ -1,0 +1,104 @@
+"""The state of the project, and how it differs from that at the start of a session."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Callable
+from datetime import date
+from typing import NamedTuple, TypeVar
+
+from mem.base.digests import digest
+from mem.hooks.state import State
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.source.state import source_state
+from mem.work.session_page import is_session
+
+T = TypeVar("T")
+
+
+class Start(NamedTuple):
+    head: str
+    sources: dict[str, str]  # those that differed from `head` already, with their stamps
+    knowledge: str
+    errors: list[str]
+
+
+def start_of(kb: KnowledgeBase, state: State) -> Start:
+    """How things stood when the session was first seen. Resuming or compacting keeps it."""
+    if known := state.get("start"):
+        return Start(*known)
+    start = Start(head(kb), changed_sources(kb), knowledge(kb), [key for key, _ in _errors(kb)])
+    state.put("start", start)
+    return start
+
+
+def head(kb: KnowledgeBase) -> str:
+    return kb.tree.repository.head if kb.tree.repository else ""
+
+
+def changed_sources(kb: KnowledgeBase) -> dict[str, str]:
+    def stamp(path: str) -> str:
+        try:
+            status = os.lstat(kb.tree.root / path)
+        except OSError:
+            return ""
+        return f"{status.st_size} {status.st_mtime_ns}"
+
+    return {path: stamp(path) for path in sorted(kb.tree.changed) if not is_page(kb, path)}
+
+
+def is_page(kb: KnowledgeBase, path: str) -> bool:
+    return path in kb.pages or (path.startswith(kb.prefix) and path.endswith(".md"))
+
+
+def knowledge(kb: KnowledgeBase) -> str:
+    """Changes when something is saved. Claiming a task or opening a session saves nothing."""
+    pages = (
+        page.path
+        for page in kb.pages.all()
+        if page.role != "index" and page.kind != "task" and not is_session(kb, page)
+    )
+    return digest(" ".join(map(kb.pages.digest, pages)))
+
+
+def new_errors(kb: KnowledgeBase, start: Start) -> list[str]:
+    known, new = Counter(start.errors), []
+    for key, place in _errors(kb):
+        known[key] -= 1
+        if known[key] < 0:
+            new.append(place)
+    return new
+
+
+def _errors(kb: KnowledgeBase) -> list[tuple[str, str]]:
+    """For each error on a served page, a key that survives a change of line, and its place."""
+
+    def find() -> list[tuple[str, str]]:
+        from mem.lint.engine import errors
+
+        return [
+            (digest(f"{f.path} {f.rule} {f.subject}"), f"{f.path}:{f.line}: {f.rule}")
+            for f in errors(kb)
+            if f.path in kb.pages and kb.is_served(kb.pages[f.path])
+        ]
+
+    return until_changed(kb, "errors", find)
+
+
+def until_changed(kb: KnowledgeBase, name: str, work: Callable[[], T], inputs: str = "") -> T:
+    """The result of `work`, kept while the pages, the code, the config and the date stay."""
+    if not kb.tree.repository:  # file times decide there
+        return work()
+    pages = kb.pages.digests, sorted(kb.tree.changed)
+    key = digest(f"{pages} {source_state(kb)} {kb.config.stated} {date.today()} {inputs}")
+    schema = "CREATE TABLE answers (name TEXT PRIMARY KEY, key TEXT, data TEXT)"
+    database = kb.cache.open(f"answers-{kb.id}", schema, kb.reading_key)
+    query = "SELECT data FROM answers WHERE name = ? AND key = ?"
+    row = database.execute(query, (name, key)).fetchone()
+    result: T = json.loads(row[0]) if row else work()
+    if not row:
+        with database:
+            database.execute(
+                "REPLACE INTO answers VALUES (?, ?, ?)", (name, key, json.dumps(result))
+            )
+    return result

@@ -1,0 +1,108 @@
+"""After an edit: the pages about the file, what the edit made wrong, or a page's own errors."""
+
+import re
+
+from mem.base.errors import Unreadable
+from mem.base.git import UNCOMMITTED
+from mem.base.secrets import mask
+from mem.hooks.event import Answer, Event, context
+from mem.hooks.state import State
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.page import Page
+from mem.lint.context import Context
+from mem.lint.engine import Selection, findings_on, lint, severities
+from mem.lint.finding import Finding, Severity
+
+MAX_LINES = 3  # in each list
+MAX_PAGES = 30  # that are checked for drift
+MAX_EDITED = 20
+_DRIFT = ("missing-path", "missing-symbol", "missing-command", "changed-value")
+
+
+def answer(kb: KnowledgeBase, event: Event) -> Answer:
+    path = kb.path_of(event.file, event.cwd) if event.file else ""
+    if path in kb.pages:
+        lines = _page_errors(kb, kb.pages[path])
+    elif path in kb.tree.files:
+        lines = _about_source(kb, path, State(kb, event.session))
+    else:
+        return None
+    return context("PostToolUse", "\n".join(lines))
+
+
+def _page_errors(kb: KnowledgeBase, page: Page) -> list[str]:
+    if not kb.is_served(page):
+        return []
+    findings = lint(Context(kb), Selection(paths=[page.path])).findings
+    errors = [_line(finding) for finding in findings if finding.severity is Severity.ERROR]
+    return _listed(f"{page.path} has lint errors:", errors, "mem lint")
+
+
+def _about_source(kb: KnowledgeBase, path: str, state: State) -> list[str]:
+    state.put("edited", list(dict.fromkeys([path, *(state.get("edited") or ())]))[:MAX_EDITED])
+    # Searching is the slow part, and its answer is told only once.
+    is_first = state.is_first(f"told {path}")
+    if is_first:
+        state.put(f"about {path}", _pages_about(kb, path))
+    known = filter(None, map(kb.pages.get, state.get(f"about {path}") or ()))
+    about = list(filter(kb.is_served, known))
+    titles = [f"{page.path}: {mask(page.title)}" for page in about if is_first]
+    suspects = {page.path: page for page in (*_naming_what_changed(kb, path), *about)}
+    drift = [
+        _line(finding)
+        for finding in _drift(kb, list(suspects.values())[:MAX_PAGES])
+        if state.is_first(f"drift {finding.path} {finding.rule} {finding.subject}")
+    ]
+    return [
+        *_listed(f"Pages about {path}:", titles, f"mem search --file {path}"),
+        *_listed("The uncommitted change makes these wrong; update them:", drift, "mem lint"),
+    ]
+
+
+def _pages_about(kb: KnowledgeBase, path: str) -> list[str]:
+    from mem.recall.about_code import INFERENCE
+    from mem.recall.index import SearchIndex
+    from mem.recall.search import Request, find
+
+    found = find(SearchIndex(kb), Request(file=path, limit=MAX_PAGES))
+    return [
+        each.page.path
+        for each in found
+        if each.link_sources != [INFERENCE] and each.page.kind != "log" and not each.page.is_retired
+    ]
+
+
+def _naming_what_changed(kb: KnowledgeBase, path: str) -> list[Page]:
+    """A page may name a symbol and not its file. Once the symbol is gone, no search links them."""
+    before = kb.tree.repository.blob("HEAD", path) if kb.tree.repository else None
+    try:
+        removed = set((before or b"").splitlines()) - set(kb.tree.read(path).splitlines())
+    except Unreadable:
+        return []
+    words = set(re.findall(r"\w+", b" ".join(removed).decode("utf-8", "replace")))
+
+    def names_one(page: Page) -> bool:
+        names = (r.name for r in page.references if r.kind not in ("path", "file"))
+        return any(words.intersection(re.findall(r"\w+", name)[-1:]) for name in names)
+
+    return (
+        [page for page in kb.pages.all() if names_one(page) and kb.is_served(page)] if words else []
+    )
+
+
+def _drift(kb: KnowledgeBase, pages: list[Page]) -> list[Finding]:
+    linting = Context(kb)
+    names = [name for name in severities(linting, Selection()) if name in _DRIFT]
+    findings = findings_on(linting, Selection(select=names), pages) if names and pages else []
+    return [finding for finding in findings if finding.commit == UNCOMMITTED]
+
+
+def _line(finding: Finding) -> str:
+    """Without the hint, which may name a withheld page."""
+    return f"{finding.path}:{finding.line}: {finding.rule}: {finding.message}"
+
+
+def _listed(heading: str, lines: list[str], command: str) -> list[str]:
+    shown = [f"- {line[:300]}" for line in lines[:MAX_LINES]]
+    more = [f"- and more: see `{command}`"] if len(lines) > MAX_LINES else []
+    return [f"[mem] {heading}", *shown, *more] if lines else []

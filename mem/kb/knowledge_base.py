@@ -1,0 +1,241 @@
+"""The knowledge base: its settings, its pages and the links between them."""
+
+import os
+import posixpath
+import re
+from functools import cached_property
+from pathlib import Path
+
+from mem.base.cache import Cache
+from mem.base.digests import digest
+from mem.base.errors import MemError, Unreadable
+from mem.base.state import state_folder
+from mem.base.trees import Tree, fold, is_hidden, is_markdown
+from mem.kb import store
+from mem.kb.config import Config, ConfigProblem, matcher
+from mem.kb.discovery import discover
+from mem.kb.layout import CONFIG, INBOX, INDEX, INSTRUCTIONS, TECHNICAL_FILES, Place, locate, stem
+from mem.kb.links import Resolver
+from mem.kb.page import Page
+
+_SERVED = ("", "ai-eligible", "ai-pinned")
+
+
+class KnowledgeBase:
+    """A view of the pages as they were when it was made. Open another to see later changes.
+
+    Every path is relative to `tree.root`, which in git is the repository's root.
+    """
+
+    def __init__(self, root: Path, tree: Tree, cache: Cache) -> None:
+        self.tree = tree
+        self.cache = cache
+        self.config = _load_config(tree, _prefix(root, tree) + CONFIG, cache)
+        self.root = _moved_root(root, tree, self.config["kb_root"])
+        self.prefix = _prefix(self.root, tree)  # empty, or ending in `/`
+        self.id = digest(self.prefix)[:8]  # tells a repository's knowledge bases apart
+
+    @classmethod
+    def open(
+        cls,
+        given: str | Path | None = None,
+        *,
+        start: Path | None = None,
+        staged: bool = False,
+        use_cache: bool = True,
+    ) -> "KnowledgeBase":
+        root, tree = discover(given, start or Path.cwd(), staged)
+        return cls(root, tree, Cache(state_folder(tree) if use_cache else None))
+
+    def reopened(self) -> "KnowledgeBase":
+        """The same knowledge base, as it is now."""
+        folder = self.tree.root / posixpath.dirname(self.config.path)
+        return KnowledgeBase(*discover(folder, folder), self.cache)
+
+    def over(self, tree: Tree, changed: set[str]) -> "KnowledgeBase":
+        """This knowledge base in a tree that differs from its own in the `changed` files."""
+        view = KnowledgeBase(self.tree.root / posixpath.dirname(self.config.path), tree, self.cache)
+        paths = {
+            p
+            for p in changed
+            if p.startswith(self.prefix) and is_markdown(p) and not is_hidden(self.relative(p))
+        }
+        same_reading = view.reading_key == self.reading_key
+        view.pages = self.pages.over(
+            tree, view.place, paths if same_reading else {*paths, *self.pages}
+        )
+        return view
+
+    @cached_property
+    def pages(self) -> store.PageStore:
+        stamps = self.tree.scan(self.prefix)
+        for name in (*TECHNICAL_FILES, self.config.stated.get("mem_remote_cache_path")):
+            stamps.pop(f"{self.prefix}{name}", None)
+        database = None
+        if self.cache.folder:
+            database = self.cache.open(f"pages-{self.id}", store.SCHEMA, self.reading_key)
+        return store.PageStore(self.tree, stamps, database, self.place, self.config.statuses)
+
+    @property
+    def reading_key(self) -> str:
+        """Everything besides its own path and bytes that decides how a page is read."""
+        return repr((self.root.name, self.is_mem, self.config.folders, self.config.statuses))
+
+    @cached_property
+    def links(self) -> Resolver:
+        return Resolver(self.tree, self.pages, self.prefix)
+
+    @cached_property
+    def is_mem(self) -> bool:
+        """Whether the folder has adopted the MEM layout, and so can be held to it."""
+        return any(self.tree.has_file(self.prefix + name) for name in (INSTRUCTIONS, INDEX))
+
+    @cached_property
+    def entry(self) -> str | None:
+        """The page from which all others must be reachable."""
+        return self.links.index_of(self.prefix.rstrip("/"))
+
+    def place(self, path: str) -> Place:
+        if not path.startswith(self.prefix):
+            return Place("doc", "page", "", "present", "")
+        root_name = "" if self.is_mem and not self._is_named_for_kind else self.root.name
+        return locate(self.relative(path), root_name, self.config.folders, self.is_mem)
+
+    @cached_property
+    def _is_named_for_kind(self) -> bool:
+        """`mem init docs/adr` leaves those pages decisions."""
+        return locate("page.md", self.root.name, {}).kind in ("decision", "task")
+
+    def relative(self, path: str) -> str:
+        """From the knowledge base's root."""
+        return path.removeprefix(self.prefix)
+
+    def area_index(self, page: Page) -> str | None:
+        """The index of the folder that gives `page` its kind, such as `tasks/index.md`."""
+        return self.links.index_of((self.prefix + page.area).rstrip("/"))
+
+    def blank(self, path: str) -> Page:
+        """What a page at `path` would be, from its place alone."""
+        return Page(path, *self.place(path), title="")
+
+    @cached_property
+    def also(self) -> list[str]:
+        """The files of `lint.also`: outside the knowledge base, but read by the same agents."""
+        tree, patterns = self.tree, self.config.texts("lint.also")
+        paths = [path for path in patterns if path not in self.pages and path in tree.files]
+        if globs := [f"/{pattern}" for pattern in patterns if "*" in pattern or "?" in pattern]:
+            paths += sorted(
+                filter(matcher(globs), filter(is_markdown, tree.files - set(self.pages)))
+            )
+        # CLAUDE.md is often a symlink to AGENTS.md.
+        return sorted(
+            {os.path.realpath(tree.root / path): path for path in reversed(paths)}.values()
+        )
+
+    @cached_property
+    def other_pages(self) -> dict[str, Page]:
+        return {page.path: page for page in map(self.pages.read, self.also) if not page.unreadable}
+
+    def successors(self, page: Page) -> list[str]:
+        """The chain of pages that replaced this one. The last holds now."""
+        chain = [page.path]
+        while newer := self.links.related(self.pages[chain[-1]], "superseded_by"):
+            if newer[0] in chain:
+                break
+            chain.append(newer[0])
+        return chain[1:]
+
+    def successor(self, page: Page) -> str | None:
+        return next(reversed(self.successors(page)), None)
+
+    def find(self, typed: str, start: Path | None = None) -> Page:
+        """A page by its path, from here or the root; or by topic or file stem, dated or not."""
+        for path in (self.path_of(typed, start), self.path_of(typed, self.root), typed):
+            for spelling in filter(None, map(self.pages.spelling, (path, f"{path}.md"))):
+                return self.pages[spelling]
+        topics = [p for p in self.pages.all() if typed and fold(p.field("topic")) == fold(typed)]
+        standing = [page.path for page in topics if not page.is_retired]
+        paths = standing or [page.path for page in topics] or self.links.named(typed)
+        undated = re.compile(rf"(?:.*/)?\d{{4}}-\d\d-\d\d-{re.escape(fold(typed))}\.md")
+        paths = paths or [path for path in self.pages if undated.fullmatch(fold(path))]
+        if len(paths) == 1:
+            return self.pages[paths[0]]
+        served = [self.relative(p) for p in paths if self.is_served(self.pages[p])]
+        if paths:
+            hint = f"give its path: {', '.join(served[:5])}"
+            raise MemError("ambiguous-page", f"{typed} fits {len(paths)} pages", hint)
+        raise no_such_page(typed)
+
+    def visibility(self, page: Page) -> str:
+        """`served`, `human-only` (on the site, but not to agents) or `withheld`."""
+        if self.config.withholds(self.relative(page.path)) or page.unreadable:
+            return "withheld"
+        if self.is_proposal(page.path):
+            return "withheld"
+        if page.visibility in _SERVED:
+            return "served"
+        return "human-only" if page.visibility == "human-only" else "withheld"
+
+    def is_proposal(self, path: str) -> bool:
+        """Its place alone decides, so that nothing a proposal says can get it past review."""
+        return path.startswith(self.prefix) and self.relative(path).lower().startswith(INBOX)
+
+    def is_served(self, page: Page) -> bool:
+        return self.visibility(page) == "served"
+
+    def public_title(self, page: Page) -> str:
+        """For another page to repeat: never a withheld page's own words."""
+        return page.title if self.is_served(page) else stem(page.path)
+
+    def public_name(self, page: Page) -> str:
+        return self.relative(page.path) if self.is_served(page) else "a withheld page"
+
+    def path_of(self, typed: str | Path, start: Path | None = None) -> str:
+        """A path as the user typed it, from the tree's root. It may not exist."""
+        absolute = os.path.abspath(os.path.join(start or Path.cwd(), typed))
+        folder, name = os.path.split(absolute)
+        real = os.path.join(os.path.realpath(folder), name)
+        for candidate in (real, os.path.realpath(real)):
+            if Path(candidate).is_relative_to(self.tree.root):
+                return _prefix(Path(candidate), self.tree).rstrip("/")
+        return Path(os.path.relpath(real, self.tree.root)).as_posix()
+
+    def require_pages(self) -> None:
+        if not self.pages:
+            hint = "name another folder with `--kb DIR`, or start one with `mem init`"
+            raise MemError("no-pages", f"found no Markdown pages in {self.root}", hint)
+
+
+def no_such_page(typed: str) -> MemError:
+    hint = "give a page's path, its topic, or its file name without `.md`"
+    return MemError("no-such-page", f"there is no page {typed}", hint)
+
+
+def _prefix(root: Path, tree: Tree) -> str:
+    return "" if root == tree.root else f"{root.relative_to(tree.root).as_posix()}/"
+
+
+def _moved_root(root: Path, tree: Tree, setting: str) -> Path:
+    """`kb_root` counts where it leads to an index that is not here; often it just names here."""
+    moved = (root / posixpath.normpath(setting)).resolve()
+    leads = (moved / INDEX).is_file() and not (root / INDEX).is_file()
+    return moved if leads and moved.is_relative_to(tree.root) else root
+
+
+def _load_config(tree: Tree, path: str, cache: Cache) -> Config:
+    if not tree.has_file(path):
+        return Config(path, {}, {}, [])
+    try:
+        text = tree.text(path)
+    except Unreadable as error:
+        return Config(path, {}, {}, [ConfigProblem(f"cannot be read: {error.message}", 0, "")])
+    database = cache.open("config", "CREATE TABLE configs (path PRIMARY KEY, key, data)")
+    key = digest(path), digest(text)
+    for (data,) in database.execute("SELECT data FROM configs WHERE path = ? AND key = ?", key):
+        return Config.load(data)
+    from mem.kb.config_file import read_config  # slow to import, and seldom needed
+
+    config = read_config(path, text)
+    with database:
+        database.execute("REPLACE INTO configs VALUES (?, ?, ?)", (*key, config.dump()))
+    return config

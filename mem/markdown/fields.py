@@ -1,0 +1,103 @@
+"""What a page states about itself, in frontmatter or in lines such as `**Status:** Done`."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mem.base.scanning import lines_holding
+from mem.markdown.document import Document
+from mem.markdown.parser import unix_returns
+from mem.markdown.vocabulary import FIELD_NAMES, field_name
+
+# Further down, a labelled line is about a part of the page, such as one phase of a plan.
+_HEAD_LINES = 30
+_LABELLED = {*FIELD_NAMES.values(), "assignee", "priority"} - {"description", "depends_on"}
+_LABEL = re.compile(
+    r"""^[ \t]{0,8} (?P<lead>(?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3})
+        [*_]{0,2} (?P<key>[^\W\d_][^\W_]{1,20}(?:[ _-][^\W_]{1,20}){0,2}) [*_]{0,2} [ \t]{0,40}
+        (?:[:：](?:[*_]{1,2}(?=\s))?|(?P<cell>\|)) [ \t]* (?P<value>[^\r\n]*)""",
+    re.MULTILINE | re.VERBOSE,
+)
+
+
+class Field(NamedTuple):
+    """One statement. `start` and `end` enclose the value as typed."""
+
+    name: str
+    value: Any
+    style: str  # frontmatter, line or section
+    key: int
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return next(iter(as_texts(self.value)), "")
+
+
+def as_texts(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [text for item in value for text in as_texts(item)]
+    if value is None or isinstance(value, dict):
+        return []
+    text = str(value).lower() if isinstance(value, bool) else str(value).strip()
+    return [text] if text else []
+
+
+def read_fields(document: Document) -> dict[str, Field]:
+    """The first statement of each field: frontmatter, then labelled lines, then sections."""
+    if document.fields is None:
+        fields = document.fields = {}
+        for field in (*_frontmatter(document), *_head_labels(document), *_sections(document)):
+            if field.name not in fields or fields[field.name].value is None:
+                fields[field.name] = field
+    return document.fields
+
+
+def _frontmatter(document: Document) -> list[Field]:
+    data, places = document.frontmatter[:2]
+    # `status` outranks its synonym `state`, wherever each stands.
+    keys = sorted(data, key=lambda key: field_name(key) != key.lower())
+    return [Field(field_name(key), data[key], "frontmatter", *places[key,]) for key in keys]
+
+
+def labels(document: Document) -> list[Field]:
+    """Lines of the form `Label: value`, also as a bullet, quote, heading or table row."""
+    if document.labels is None:
+        document.labels = list(_labels(document))
+    return document.labels
+
+
+def _labels(document: Document) -> Iterator[Field]:
+    text, start = unix_returns(document.text), document.frontmatter.end
+    for first, _ in lines_holding(text, ":：|", start):
+        line = _LABEL.match(text, first)
+        block = document.block_at(line.start("key")) if line else None
+        if line is None or block is None or block.kind in ("code", "html", "header"):
+            continue
+        if line["cell"] and block.kind != "row":
+            continue
+        value = (line["value"].partition("|")[0] if block.kind == "row" else line["value"]).rstrip()
+        at = line.start("value")
+        yield Field(field_name(line["key"]), value, "line", line.start(), at, at + len(value))
+
+
+def _head_labels(document: Document) -> Iterator[Field]:
+    for field in labels(document):
+        if field.value and field.name in _LABELLED:
+            above = unix_returns(document.text[document.frontmatter.end : field.key][:20_000])
+            if above.count("\n") >= _HEAD_LINES:
+                return
+            yield field
+
+
+def _sections(document: Document) -> Iterator[Field]:
+    for heading in document.headings:
+        name = field_name(heading.text) if len(heading.text) < 25 else ""
+        if heading.level > 3 or name not in ("status", "date", "updated"):
+            continue
+        blocks = [block for block in document.section_blocks(heading) if block.kind != "html"]
+        if blocks and blocks[0].kind in ("paragraph", "item"):
+            first_line = re.compile(r"(?:[-+*][ \t]+)?([^\r\n]*\S)")
+            if line := first_line.match(document.text, blocks[0].start):
+                yield Field(name, line[1], "section", heading.start, *line.span(1))

@@ -1,0 +1,1 @@
+"""Starting a knowledge base, keeping its instructions current, and connecting other tools to it."""

@@ -1,0 +1,95 @@
+"""Changes a JSON file so that every value that stays is spelled and indented as it was."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mem.base.encodings import newline_of
+from mem.setup.install.yaml_file import refusal
+from mem.setup.plan import TextFile, Write
+
+_LEAD = re.compile(r"\s*")
+_KEY = re.compile(r'("(?:[^"\\]|\\.)*")\s*:\s*')
+
+
+class _Member(NamedTuple):
+    lead: str  # the white space before it
+    key: str | None
+    label: str  # the key as typed, with its colon
+    text: str
+
+
+def settings(file: TextFile, snippet: str) -> dict[str, Any]:
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(dict(pairs)) < len(pairs):
+            raise refusal(file, "it has the same key twice", snippet)
+        return dict(pairs)
+
+    try:
+        data = json.loads(file.text if file.text.strip() else "{}", object_pairs_hook=unique)
+    except (ValueError, RecursionError) as error:
+        where = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "it"
+        raise refusal(file, f"{where} has a comment, or is not valid JSON", snippet) from None
+    if not isinstance(data, dict):
+        raise refusal(file, "it does not hold a JSON object", snippet)
+    return data
+
+
+def holding(file: TextFile, data: dict[str, Any]) -> list[Write]:
+    """The write, if any is needed, after which the file holds `data`."""
+    old = file.text.strip()
+    if json.loads(old or "{}") == data:
+        return []
+    indented = re.search(r"(?m)^[ \t]+(?=\S)", old)
+    newline = newline_of(file.text)
+    new = _respelled(old or "{}", data, newline, indented[0] if indented else "  ")
+    return [file.holding(file.text.replace(old, new, 1) if old else new + newline)]
+
+
+def _respelled(text: str, value: Any, margin: str, step: str) -> str:
+    """`margin` is what starts the line on which `text` stands: a line end and an indent."""
+    old = json.loads(text)
+    if old == value:
+        return text
+    if not (old and value and type(old) is type(value) and isinstance(old, dict | list)):
+        return _spelled(value, margin, step)
+    members = list(_members(text))
+    lead, parts = members[-1].lead, []
+    if isinstance(value, dict):
+        by_key = {member.key: member for member in members}
+        for key, item in value.items():
+            kept = by_key.get(key) or _Member(lead, key, f"{json.dumps(key)}: ", "null")
+            parts.append(kept.lead + kept.label + _respelled(kept.text, item, kept.lead, step))
+    else:
+        for item in value:
+            same = (m.lead + m.text for m in members if json.loads(m.text) == item)
+            parts.append(next(same, lead + _spelled(item, lead, step)))
+    return text[0] + ",".join(parts) + text[len(text[:-1].rstrip()) :]
+
+
+def _spelled(value: Any, margin: str, step: str) -> str:
+    if "\n" not in margin:
+        return json.dumps(value)
+    line_start = margin[len(margin.rstrip(" \t").removesuffix("\n").removesuffix("\r")) :]
+    return json.dumps(value, indent=step).replace("\n", line_start)
+
+
+def _members(text: str) -> Iterator[_Member]:
+    """Of an object or array that is valid and not empty."""
+    position = 0
+    while position < len(text) - 1:
+        lead = _space(text, position + 1)
+        position += 1 + len(lead)
+        key = _KEY.match(text, position) if text[0] == "{" else None
+        start = key.end() if key else position
+        end = json.JSONDecoder().raw_decode(text, start)[1]
+        yield _Member(
+            lead, json.loads(key[1]) if key else None, text[position:start], text[start:end]
+        )
+        position = end + len(_space(text, end))
+
+
+def _space(text: str, position: int) -> str:
+    found = _LEAD.match(text, position)
+    return found[0] if found else ""

@@ -1,0 +1,1 @@
+"""What agents and people do with the memory: remember, take tasks, record sessions, review."""

@@ -1,0 +1,97 @@
+"""What the knowledge base already says that is the same as a new memory, or close to it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from mem.base.trees import fold
+from mem.edit.passages import visible
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.learnings import holds_learnings
+from mem.kb.page import Page
+from mem.markdown.document import Document
+from mem.markdown.parser import LEAD, parse
+
+MIN_OVERLAP = 0.5
+MAX_MATCHES = 5
+
+
+class Match(NamedTuple):
+    path: str
+    title: str
+    topic: str
+    number: int | None  # of a learning
+    score: float  # the share of their words that the two texts have in common
+    is_same: bool
+
+
+def matches(kb: KnowledgeBase, parts: Sequence[str]) -> list[Match]:
+    """Best first, among the standing pages that agents may see."""
+    wanted = [_paragraphs(parse(LEAD + visible(part)))[1:] for part in parts]
+    words = _words(" ".join(parts))
+    found = []
+    for page in kb.pages.all():
+        if page.role != "page" or page.kind in ("log", "task") or page.is_retired:
+            continue
+        # Reading a page is cheap; parsing all of them is not.
+        if not kb.is_served(page) or not _may_match(words, kb.pages.text(page.path)):
+            continue
+        for number, paragraphs in _units(page, kb.pages.document(page.path)):
+            is_same = any(wanted) and all(_holds(paragraphs, part) for part in wanted)
+            overlap = max(_overlap(words, text) for text in (" ".join(paragraphs), *paragraphs))
+            if is_same or overlap >= MIN_OVERLAP:
+                score = 1.0 if is_same else round(overlap, 2)
+                found.append(
+                    Match(page.path, page.title, page.field("topic"), number, score, is_same)
+                )
+    return sorted(found, key=lambda match: (not match.is_same, -match.score, match.path))
+
+
+def _units(page: Page, document: Document) -> Iterator[tuple[int | None, list[str]]]:
+    if holds_learnings(page.path):
+        for number, start, end in document.numbered:
+            yield number, _paragraphs(document, range(start, end))
+    else:
+        yield None, _paragraphs(document)
+
+
+def _paragraphs(document: Document, within: range | None = None) -> list[str]:
+    """Without markup, letter case or layout, but with the targets of their links."""
+    paragraphs = []
+    for block in document.blocks:
+        is_title = block.kind == "heading" and document.text[block.start :][:3] != "###"
+        if not is_title and (within is None or block.start in within):
+            links = (
+                link.target for link in document.links if block.start <= link.start < block.end
+            )
+            paragraphs.append(" ".join(fold(" ".join([block.text, *links])).split()))
+    return paragraphs
+
+
+def _holds(paragraphs: list[str], part: list[str]) -> bool:
+    """Whether the part is a run of whole paragraphs. Half a sentence may mean the opposite."""
+    wanted = " ".join(part)
+    for first in range(len(paragraphs)):
+        run = ""
+        for paragraph in paragraphs[first:]:
+            run = f"{run} {paragraph}".strip()
+            if run == wanted:
+                return True
+            if not wanted.startswith(run):
+                break
+    return False
+
+
+def _words(text: str) -> set[str]:
+    """Cut short, as a rough stem. Each Chinese or Japanese character counts as a word."""
+    return {word[:5] for word in re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", fold(text))}
+
+
+def _may_match(words: set[str], text: str) -> bool:
+    folded = fold(text)
+    return sum(word in folded for word in words) >= MIN_OVERLAP * len(words)
+
+
+def _overlap(words: set[str], text: str) -> float:
+    others = _words(text)
+    return len(words & others) / max(len(words | others), 1)

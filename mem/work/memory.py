@@ -1,0 +1,120 @@
+"""Something to remember, as a caller states it, and where in a page each part of it goes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mem.base.errors import MemError
+from mem.edit import markup
+from mem.edit.passages import Passage, visible
+from mem.edit.text import section_bounds
+from mem.markdown.parser import LEAD, parse
+
+# Each kind of memory, with the kind of its page and the section that takes its text.
+KINDS = {
+    "decision": ("decision", "Decision"),
+    "trouble": ("troubleshooting", "Context"),
+    "convention": ("convention", "Rule"),
+    "architecture": ("architecture", "Overview"),
+    "reference": ("reference", ""),
+    "term": ("glossary", ""),
+    "learning": ("reference", ""),
+    "note": ("doc", ""),
+}
+# What `mem new` calls the same kinds.
+_SYNONYMS = {"adr": "decision", "troubleshooting": "trouble", "glossary": "term", "doc": "note"}
+PREFIXES = {
+    "decision": "decision",
+    "infra": "architecture",
+    "trouble": "trouble",
+    "tool": "reference",
+    "lesson": "learning",
+    "pref": "convention",
+    "security": "convention",
+    "perf": "architecture",
+}
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Plain data, so that it survives JSON. `files` are paths from the repository root."""
+
+    text: str = ""
+    kind: str = ""
+    title: str = ""
+    topic: str = ""
+    key: str = ""
+    files: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    scope: str = "local"
+    symptom: str = ""
+    error: str = ""
+    cause: str = ""
+    fix: str = ""
+    conflicts_with: str = ""
+
+    @property
+    def parts(self) -> list[str]:
+        stated = (self.text, self.symptom, self.error, self.cause, self.fix)
+        return [part for part in stated if part.strip()]
+
+
+def checked(memory: Memory) -> Memory:
+    """With its key spelled out, and the kind that its other parts imply. That may be none."""
+    memory = _unkeyed(memory) if memory.key else memory
+    is_trouble = any((memory.symptom, memory.error, memory.cause, memory.fix))
+    implied = "trouble" if is_trouble else "learning" if memory.conflicts_with else ""
+    kind = memory.kind.lower() or implied
+    kind, topic = _SYNONYMS.get(kind, kind), markup.printable(memory.topic)
+    if kind and kind not in KINDS:
+        raise MemError("usage", f"there is no kind `{kind}`", f"use one of {', '.join(KINDS)}")
+    if is_trouble and kind != "trouble":
+        raise MemError("usage", "--symptom, --error, --cause and --fix need --kind trouble")
+    if memory.conflicts_with and kind != "learning":
+        raise MemError("usage", "--conflicts-with needs --kind learning")
+    if not memory.parts:
+        raise MemError("usage", "the text is empty")
+    return replace(memory, kind=kind, topic=topic, title=markup.printable(memory.title))
+
+
+def _unkeyed(memory: Memory) -> Memory:
+    repository, prefix, topic = (*map(str.strip, memory.key.split("/", 2)), "", "")[:3]
+    if not (repository and topic and prefix in PREFIXES):
+        hint = f"the prefix is one of {', '.join(PREFIXES)}"
+        raise MemError("usage", f"the key {memory.key} is not repo/prefix/topic", hint)
+    if memory.kind or memory.topic:
+        raise MemError("usage", "--key stands for --kind and --topic; give one or the other")
+    kind = PREFIXES[prefix]
+    if memory.scope != "local" and kind != "learning":
+        topic = f"{repository}/{topic}"  # or one repository would revise another's page
+    return replace(memory, key="", kind=kind, topic=topic, tags=(*memory.tags, prefix))
+
+
+def passages(memory: Memory, kind: str, has_symptom: bool) -> list[Passage]:
+    """For a page of `kind`. Failing any other symptom, the text is the symptom."""
+    section = next((section for page, section in KINDS.values() if page == kind), "")
+    if kind == "troubleshooting" and not (has_symptom or (memory.symptom + memory.error).strip()):
+        section = "Symptom"
+    stated = (
+        *_by_section(memory.text, section),
+        Passage("symptom", "Symptom", memory.symptom),
+        Passage("error", "Symptom", memory.error.strip() and markup.code_block(memory.error)),
+        Passage("cause", "Cause", memory.cause),
+        Passage("fix", "Solution", memory.fix),
+    )
+    return [passage for passage in stated if passage.content.strip()]
+
+
+def _by_section(text: str, home: str) -> Iterator[Passage]:
+    """The text's own `##` headings name sections. What comes before them goes to `home`."""
+    document = parse(LEAD + visible(text))
+    headings = [h for h in document.headings if h.level == 2 and h.text[:1].isalnum()]
+    stops = [*(heading.start for heading in headings), len(document.text)]
+    contents = {home: [document.text[len(LEAD) : stops[0]]]}
+    for heading, stop in zip(headings, stops[1:], strict=True):
+        name = next((n for n in contents if n.lower() == heading.text.lower()), heading.text)
+        start = section_bounds(document, heading)[0]
+        contents.setdefault(name, []).append(document.text[start:stop])
+    for name, pieces in contents.items():
+        part = "text" if name == home else "_".join(["text", *re.findall(r"\w+", name.lower())])
+        yield Passage(part, name, "\n\n".join(piece.strip() for piece in pieces))

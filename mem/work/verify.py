@@ -1,0 +1,24 @@
+"""Records in a page that somebody checked it against the code."""
+
+from datetime import date
+
+from mem.drift.evidence import Source
+from mem.edit.draft import Draft
+from mem.edit.fields import remove_field, set_field
+from mem.kb.distill import body_mark
+from mem.kb.page import Page
+from mem.markdown.parser import parse
+
+
+def verify(draft: Draft, pages: list[Page], today: date) -> str:
+    """The stamp holds digests of the code, not a commit, so it outlives squash and rebase."""
+    source = Source(draft.kb)
+    for page in pages:
+        text = set_field(draft.text(page.path), page.path, "verified", today.isoformat())
+        if source.history and (marks := source.bodies.stamp(page)):
+            stamp = " ".join([body_mark(parse(text)), *marks])
+            text = set_field(text, page.path, "verified_code", stamp)
+        elif source.history:
+            text = remove_field(text, page.path, "verified_code")
+        draft.write(page.path, text)
+    return pages[0].path

@@ -1,1 +1,0 @@
-"""Jobs that take several steps, built on the layers below."""

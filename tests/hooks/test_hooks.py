@@ -1,0 +1,137 @@
+"""`mem hook`, fed the JSON that Claude Code documents."""
+
+import json
+
+import pytest
+
+from mem.hooks.event import MAX_INPUT
+
+EVENTS = ["session-start", "post-edit", "pre-compact", "stop"]
+PAGE = "MEM/architecture/billing.md"
+EDIT = {"type": "tool_use", "name": "Edit", "input": {"file_path": "src/billing.py"}}
+SAVE = {"type": "tool_use", "name": "Bash", "input": {"command": "mem remember 'Retry twice'"}}
+
+
+@pytest.fixture
+def shop(started):
+    started.commit(
+        {
+            "src/billing.py": "def charge_card():\n    pass\n",
+            PAGE: "# Billing\n\nPayments start in `src/billing.py`.\n",
+            "MEM/architecture/cards.md": "# Cards\n\nCall `charge_card()` once.\n",
+            "MEM/architecture/own.md": "---\nvisibility: human-only\n---\n# Own\n\n`src/billing.py`\n",
+            "MEM/learnings-helm.md": "# Helm\n\n1. Pin charts.\n",
+        }
+    )
+    return started
+
+
+def send(project, event, **fields):
+    """The text that reaches the agent. The hook itself runs outside the project."""
+    given = {"session_id": "../../one", "cwd": str(project.root), **fields}
+    result = project.mem("hook", event, stdin=json.dumps(given), cwd="..")
+    assert (result.code, result.err) == (0, "")
+    if not result.out:
+        return ""
+    if event == "stop":
+        assert result.json["decision"] == "block"
+        return result.json["reason"]
+    return result.json["hookSpecificOutput"]["additionalContext"]
+
+
+def transcript(project, *blocks, name="main", nested=True):
+    message = {"role": "assistant", "content": blocks}
+    path = project.root.parent / f"{name}.jsonl"
+    with path.open("a") as file:
+        print(
+            json.dumps({"type": "assistant", "message": message} if nested else message), file=file
+        )
+    return str(path)
+
+
+@pytest.mark.parametrize("event", EVENTS)
+def test_bad_input_is_silent(shop, event):
+    huge = json.dumps({"cwd": ".", "more": "x" * MAX_INPUT})
+    for text in ("", "{", "[]", "[" * 100_000, '{"cwd": 1}', '{"cwd": "\\u0000"}', huge):
+        result = shop.mem("hook", event, stdin=text)
+        assert (result.code, result.out, result.err) == (0, "", "")
+
+
+@pytest.mark.parametrize("event", EVENTS)
+def test_silent_outside_a_knowledge_base(repo, event):
+    assert send(repo, event) == ""
+
+
+def test_a_wrong_command_line_does_not_block(shop):
+    assert [shop.mem("hook", *words).code for words in ([], ["x"], ["stop", "--x"])] == [1, 1, 1]
+
+
+def test_the_brief_follows_changes(shop):
+    assert send(shop, "session-start") == shop.mem("prime", "--json").json["text"]
+    shop.write({PAGE: "# Invoicing\n"})
+    assert "billing.md — Invoicing" in send(shop, "session-start")
+
+
+def test_pages_and_drift_are_each_told_once(shop):
+    edit = {"tool_input": {"file_path": str(shop.root / "src/billing.py")}}
+    shop.write({"src/billing.py": "def bill():\n    pass\n"})
+    lines = send(shop, "post-edit", **edit).splitlines()
+    assert lines[:2] == ["[mem] Pages about src/billing.py:", f"- {PAGE}: Billing"]
+    assert lines[3].startswith("- MEM/architecture/cards.md:3: missing-symbol: ")
+    assert len(lines) == 4
+    assert send(shop, "post-edit", **edit) == ""
+
+
+def test_a_broken_page_is_told_after_the_edit_and_at_the_stop(shop):
+    send(shop, "session-start")
+    shop.write({PAGE: "# Billing\n\n[Gone](gone.md)\n"})
+    assert f"- {PAGE}:3: broken-link" in send(shop, "post-edit", tool_input={"file_path": PAGE})
+    assert send(shop, "stop").splitlines()[1:-1] == [f"- {PAGE}:3: broken-link"]
+
+
+def test_a_checkpoint_survives_compaction_and_is_not_the_agents_save(shop):
+    send(shop, "session-start")
+    shop.write({"src/new.py": "x = 1\n"})
+    said = transcript(shop, {"type": "text", "text": "private words"})
+    assert send(shop, "pre-compact", trigger="auto", transcript_path=said) == ""
+    checkpoint = send(shop, "session-start", source="compact").partition("## Latest checkpoint")[2]
+    assert "branch `main`" in checkpoint
+    assert "src/new.py" in checkpoint
+    assert not any(b"private words" in data for data in shop.snapshot().values())
+    assert "saved nothing" in send(shop, "stop")
+
+
+@pytest.mark.parametrize("nested", [True, False])
+def test_each_agent_is_sent_back_once(shop, nested):
+    def subagent(name, *blocks, **more):
+        path = transcript(shop, *blocks, name=name, nested=nested)
+        return send(
+            shop, "stop", hook_event_name="SubagentStop", agent_transcript_path=path, **more
+        )
+
+    assert subagent("a", EDIT, stop_hook_active=True) == ""
+    assert "saved nothing" in subagent("a")
+    assert subagent("a", EDIT) == ""
+    assert subagent("b", EDIT, SAVE) == ""
+    path = transcript(shop, EDIT, nested=nested)
+    assert "saved nothing" in send(shop, "stop", transcript_path=path)
+    assert send(shop, "stop", transcript_path=path) == ""
+
+
+def test_earlier_changes_are_not_this_sessions_work(shop):
+    shop.write({"src/new.py": "x = 1\n", PAGE: "# Billing\n\n[Gone](gone.md)\n"})
+    send(shop, "session-start")
+    assert send(shop, "stop") == ""
+
+
+def test_the_config_turns_reminders_off(shop):
+    shop.write({"MEM/MEM.config.md": "```yaml\nmemory:\n  stop_hook: false\n```\n"})
+    assert send(shop, "stop", transcript_path=transcript(shop, EDIT)) == ""
+
+
+def test_a_citation_counts_once(shop):
+    path = transcript(shop, {"type": "text", "text": "See [learnings-helm.md#1]."})
+    for _ in range(2):
+        send(shop, "stop", transcript_path=path)
+    (log,) = shop.root.glob(".git/mem/usage-*.jsonl")
+    assert json.loads(log.read_text())[1:] == ["cite", "", ["MEM/learnings-helm.md#1"]]

@@ -1,0 +1,129 @@
+"""`mem install` for agents' clients."""
+
+import json
+import tomllib
+
+import pytest
+
+from mem.setup.install import refresh_hooks
+
+SERVER = {"command": "mem", "args": ["mcp"]}
+SETTINGS = ".claude/settings.json"
+CLIENTS = {
+    "claude": (".mcp.json", "mcpServers", SERVER),
+    "cursor": (".cursor/mcp.json", "mcpServers", SERVER),
+    "gemini": (".gemini/settings.json", "mcpServers", SERVER),
+    "vscode": (".vscode/mcp.json", "servers", {"type": "stdio", **SERVER}),
+    "opencode": ("opencode.json", "mcp", {"type": "local", "command": ["mem", "mcp"]}),
+    "codex": (".codex/config.toml", "mcp_servers", SERVER),
+}
+
+
+def commands(text):
+    hooks = json.loads(text)["hooks"].items()
+    return {event: [h["command"] for g in groups for h in g["hooks"]] for event, groups in hooks}
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_installs_repeats_and_removes(started, client):
+    name, key, entry = CLIENTS[client]
+    load = tomllib.loads if client == "codex" else json.loads
+    assert started.mem("install", client, "--remove", "--json").json["changed"] == []
+    assert started.mem("install", client, "--kb", "MEM").code == 0
+    assert load(started.read(name)) == {key: {"mem": entry}}
+    assert started.mem("install", client, "--json").json["changed"] == []
+    assert started.mem("install", client, "--remove").code == 0
+    assert load(started.read(name)) == {}
+
+
+@pytest.mark.parametrize(
+    ("client", "name", "text"),
+    [
+        (
+            "claude",
+            ".mcp.json",
+            '{\r\n\t"z": 1.50,\r\n\t"mcpServers": {\r\n\t\t"é": ["a"]\r\n\t}\r\n}',
+        ),
+        ("claude", ".mcp.json", '{"z":{"a":[1,2]},"a":null}\n'),
+        (
+            "claude",
+            SETTINGS,
+            '{\n    "hooks": {\n        "Stop": [{"hooks": [{"command": "x"}]}]\n    }\n}\n',
+        ),
+        ("codex", ".codex/config.toml", '# Mine\nmodel = "x"\n\n[mcp_servers.b]\ncommand = "b"\n'),
+    ],
+)
+def test_removing_gives_back_the_same_bytes(started, client, name, text):
+    started.write({name: text})
+    assert name in started.mem("install", client, "--json").json["changed"]
+    started.mem("install", client, "--remove")
+    assert started.read(name) == text
+
+
+def test_new_lines_follow_the_files_indent(started):
+    started.write({"opencode.json": '{\n\t"a": [1, 2]\n}\n'}).mem("install", "opencode")
+    assert started.read("opencode.json").startswith('{\n\t"a": [1, 2],\n\t"mcp": {\n\t\t"mem": {\n')
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["{ // mine\n}", "{", "[]", '{"a": 1, "a": 2}', '{"servers": 1}', '{"servers": {"mem": {}}}'],
+)
+def test_a_file_that_cannot_be_kept_intact_is_left_alone(started, text):
+    started.write({".vscode/mcp.json": text})
+    assert started.refusal("install", "vscode") == "unsafe-edit"
+    assert '"type": "stdio"' in started.mem("install", "vscode").err
+
+
+@pytest.mark.parametrize("name", [".mcp.json", SETTINGS])
+def test_a_refusal_gives_the_text_for_both_of_claudes_files(started, name):
+    started.write({name: "{ // mine\n}"})
+    assert started.refusal("install", "claude") == "unsafe-edit"
+    told = started.mem("install", "claude").err
+    assert '"mcpServers"' in told
+    assert '"mem hook stop"' in told
+
+
+def test_a_reworded_server_stays(started):
+    server = {"command": "uv", "args": ["run", "mem", "mcp", "--read-only"]}
+    started.write({".cursor/mcp.json": json.dumps({"mcpServers": {"mem": server}})})
+    assert started.mem("install", "cursor", "--json").json["changed"] == []
+
+
+def test_hooks_name_a_folder_that_would_not_be_found(repo):
+    repo.commit({"my docs/a.md": "# A\n"})
+    repo.mem("install", "claude", "--kb", "my docs")
+    assert commands(repo.read(SETTINGS)) == {
+        "SessionStart": ["mem hook session-start --kb 'my docs'"],
+        "PostToolUse": ["mem hook post-edit --kb 'my docs'"],
+        "PreCompact": ["mem hook pre-compact --kb 'my docs'"],
+        "Stop": ["mem hook stop --kb 'my docs'"],
+        "SubagentStop": ["mem hook stop --kb 'my docs'"],
+    }
+
+
+@pytest.mark.parametrize("updated", ["one", "two"])
+def test_update_leaves_hooks_on_their_knowledge_base(repo, updated):
+    repo.mem("init", "one")
+    repo.mem("init", "two")
+    repo.mem("install", "claude", "--kb", "one")
+    before = repo.read(SETTINGS)
+    assert commands(before)["Stop"] == ["mem hook stop --kb one"]
+    assert repo.mem("update", cwd=updated).code == 0
+    assert repo.read(SETTINGS) == before
+
+
+def test_update_names_the_folder_once_hooks_would_not_find_it(repo):
+    repo.mem("init", "one")
+    repo.mem("install", "claude")
+    repo.mem("init", "two")
+    repo.mem("update", cwd="one")
+    assert commands(repo.read(SETTINGS))["Stop"] == ["mem hook stop --kb one"]
+
+
+def test_refreshing_adds_no_hook(started):
+    assert refresh_hooks(started.root, "MEM") == []
+    hooks = [{"command": "mem hook stop --kb old"}, {"command": "make"}]
+    started.write({SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": hooks}]}})})
+    (write,) = refresh_hooks(started.root, "new")
+    assert commands(write.data) == {"Stop": ["mem hook stop --kb new", "make"]}
