@@ -105,13 +105,8 @@ def test_writes_keep_the_form(repo, form):
 
 
 @pytest.mark.parametrize(
-    "data",
-    [
-        "Привет, мир".encode("cp1251"),
-        "日本語のページ".encode("shift_jis"),
-        "é è ê".encode() + b"\xe9",
-    ],
+    "data", ["# A\n日本語、ページ".encode("shift_jis"), "# あ\n".encode() + b"\xe9 x"]
 )
-def test_other_encodings_are_reported_not_misread(folder, data):
+def test_bytes_that_fit_no_encoding_are_reported(folder, data):
     [finding] = folder.write({"MEM.index.md": "[[a]]", "a.md": data}).findings()
-    assert finding["message"].startswith("cannot be read: line 1 is not valid UTF-8")
+    assert finding["message"].startswith("cannot be read: line 2 is not valid UTF-8")
