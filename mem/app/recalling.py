@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from mem.base.errors import MemError
+from mem.edit.opening import open_scope
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.scopes import SCOPES
 from mem.recall.search import Hit, Request, search
 from mem.work import usage
 
@@ -42,8 +44,6 @@ def search_scopes(
 def _open(local: KnowledgeBase | None, scopes: list[str]) -> dict[str, KnowledgeBase]:
     if scopes == ["local"] and local:
         return {"local": local}
-    from mem.kb.scopes import SCOPES, open_scope
-
     if unknown := set(scopes) - {*SCOPES, "all"}:
         raise MemError(
             "usage", f"there is no scope {min(unknown)}", "use local, group, global or all"

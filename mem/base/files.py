@@ -1,4 +1,4 @@
-"""Reads within a limit, and writes that cannot be seen half done."""
+"""Reads a file within a limit of size."""
 
 import os
 import stat
@@ -7,7 +7,6 @@ from pathlib import Path
 from mem.base.errors import Unreadable
 
 MAX_BYTES = 4 * 1024 * 1024
-TEMPORARY = ".mem-*.tmp"
 
 
 def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
@@ -27,20 +26,3 @@ def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
 def check_size(size: int, limit: int = MAX_BYTES) -> None:
     if size > limit:
         raise Unreadable(f"its {size / 2**20:.1f} MB are over the limit of {limit // 2**20} MB")
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file in one step, keeping its permissions. A symlink stays; its target changes."""
-    path = Path(os.path.realpath(path))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(TEMPORARY.replace("*", os.urandom(6).hex()))
-    try:
-        with open(temporary, "xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.exists():
-            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-        os.replace(temporary, path)
-    finally:
-        temporary.unlink(missing_ok=True)

@@ -16,7 +16,7 @@ from mem.cli.options import kb_option
 
 # For each job, its commands and the module of `mem.cli` that defines each.
 COMMANDS = {
-    "Set up": {"init": "setup", "install": "setup", "import": "importing", "update": "update"},
+    "Set up": {"init": "setup", "install": "setup", "import": "importing", "update": "setup"},
     "Check": {
         "lint": "lint",
         "rules": "check",

@@ -121,7 +121,7 @@ def given_kb() -> str | None:
 
 
 def open_kb(*, staged: bool = False, use_cache: bool = True) -> "KnowledgeBase":
-    from mem.edit.changes import settled
-    from mem.kb.knowledge_base import KnowledgeBase
+    from mem.edit.opening import open_settled
 
-    return settled(lambda: KnowledgeBase.open(given_kb(), staged=staged, use_cache=use_cache), note)
+    dry_run = click.get_current_context().params.get("dry_run", False)
+    return open_settled(given_kb(), staged=staged, use_cache=use_cache, dry_run=dry_run, tell=note)

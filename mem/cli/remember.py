@@ -119,16 +119,18 @@ def remember(
 
 @contextlib.contextmanager
 def _destination(scope: str, dry_run: bool) -> Iterator["KnowledgeBase"]:
-    from mem.kb.scopes import open_scope, start
+    from mem.edit.changes import start_kb
+    from mem.edit.opening import open_scope
 
-    if kb := open_scope(None if scope == "global" else open_kb(), scope, create=not dry_run):
+    local = None if scope == "global" else open_kb()
+    if kb := open_scope(local, scope, create=True, dry_run=dry_run):
         yield kb
         return
     import tempfile
 
     # A dry run must not start the global knowledge base, so it tries the change on an empty one.
     with tempfile.TemporaryDirectory() as folder:
-        yield start(Path(folder) / scope)
+        yield start_kb(Path(folder) / scope)
 
 
 def _from_root(kb: "KnowledgeBase", typed: str) -> str:

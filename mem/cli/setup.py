@@ -1,18 +1,26 @@
-"""`mem init` and `mem install`."""
+"""`mem init`, `mem install` and `mem update`. Each loads its work late, for a quick `--help`."""
 
 import os
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from mem.cli import terminal
-from mem.cli.options import FOLDER, command, dry_run_option, given_kb, json_option, kb_option
+from mem.cli.options import (
+    FOLDER,
+    command,
+    dry_run_option,
+    given_kb,
+    json_option,
+    kb_option,
+    open_kb,
+)
+from mem.cli.writing import say_action
 
 if TYPE_CHECKING:
-    from mem.setup.plan import Plan
-
-_WOULD = {"created": "would create", "revised": "would revise"}
+    from mem.app.setup import SetupResult
 
 
 @command("init")
@@ -31,15 +39,19 @@ def init(folder: str | None, no_agents: bool, dry_run: bool, as_json: bool) -> N
       mem init
       mem init docs --no-agents
     """
-    from datetime import date
-
-    from mem.setup.init import plan_init
+    from mem.app import setup
 
     kb = given_kb()
     if folder and kb and os.path.realpath(folder) != os.path.realpath(kb):
         raise click.UsageError(f"DIR is {folder} but --kb is {kb}; give one of them")
-    plan = plan_init(folder or kb, Path.cwd().resolve(), date.today(), agents=not no_agents)
-    carry_out(plan, dry_run, as_json)
+    result = setup.init(
+        folder or kb,
+        start=Path.cwd().resolve(),
+        today=date.today(),
+        agents=not no_agents,
+        dry_run=dry_run,
+    )
+    _print(result, dry_run, result.as_json() if as_json else None)
 
 
 def _targets(ctx: click.Context, param: click.Parameter, incomplete: str) -> list[str]:
@@ -72,26 +84,48 @@ def install(target: str, source: str | None, remove: bool, dry_run: bool, as_jso
       mem install github --kb docs
       mem install github-pages --dry-run
     """
-    from mem.setup.install import plan_install
+    from mem.app import setup
 
-    plan = plan_install(target, given_kb(), source, Path.cwd().resolve(), remove)
-    carry_out(plan, dry_run, as_json)
+    result = setup.install(
+        target,
+        given_kb=given_kb(),
+        source=source,
+        start=Path.cwd().resolve(),
+        remove=remove,
+        dry_run=dry_run,
+    )
+    _print(result, dry_run, result.as_json() if as_json else None)
 
 
-def carry_out(plan: "Plan", dry_run: bool, as_json: bool, **extra: object) -> None:
-    def relative(path: Path) -> str:
-        return Path(os.path.relpath(path, plan.root)).as_posix()
+@command("update")
+@click.option("--force", is_flag=True, help="Replace a MEM.md that was edited, or is not ours.")
+@dry_run_option
+@json_option
+@kb_option
+def update(force: bool, dry_run: bool, as_json: bool) -> None:
+    """Refresh MEM.md, the AGENTS.md block and installed hooks.
 
-    if not dry_run:
-        plan.apply()
-    if as_json:
-        changed = [relative(write.path) for write in plan.writes]
-        terminal.report(path=relative(plan.path), action=plan.action, changed=changed, **extra)
-    elif not plan.writes:
-        terminal.say("unchanged ", terminal.shown(plan.path))
+    They come from the installed package, unless the config names an address for MEM.md.
+
+    \b
+    Example:
+      mem update --dry-run
+    """
+    from mem.app import setup
+
+    result = setup.update(
+        open_kb(), start=Path.cwd().resolve(), force=force, dry_run=dry_run, tell=terminal.note
+    )
+    if result.diff and not as_json:
+        terminal.say(result.diff, "\n")
+    _print(result.files, dry_run, result.as_json() if as_json else None)
+
+
+def _print(result: "SetupResult", dry_run: bool, json: dict[str, object] | None) -> None:
+    if json:
+        terminal.report(**json)
     else:
-        for write in plan.writes:
-            action = _WOULD[write.action] if dry_run else write.action
-            terminal.say(terminal.style(action, "green"), " ", terminal.shown(write.path))
-    for note in plan.notes:
+        for path, action in (result.actions or {result.path: "unchanged"}).items():
+            say_action(action, terminal.shown(result.root / path), dry_run)
+    for note in result.notes:
         terminal.note(note)

@@ -57,9 +57,13 @@ def show(outcome: "Outcome", dry_run: bool, as_json: bool) -> None:
     for path in sorted(actions, key=lambda path: path != outcome.path)[:_MAX_LISTED]:
         action = outcome.action if path == outcome.path else actions[path]
         origin = f"{shown(root, draft.moves[path])} → " if path in draft.moves else ""
-        label = f"would {_WOULD[action]}" if dry_run and action in _WOULD else action
-        say(style(label, "green"), " ", origin, shown(root, path))
+        say_action(action, origin + shown(root, path), dry_run)
     if len(actions) > _MAX_LISTED:
         say(f"… and {len(actions) - _MAX_LISTED:,} more files")
     if dry_run and draft.actions():
         say("\n", draft.diff())
+
+
+def say_action(action: str, place: str, dry_run: bool) -> None:
+    label = f"would {_WOULD[action]}" if dry_run and action in _WOULD else action
+    say(style(label, "green"), " ", place)

@@ -1,53 +1,46 @@
-"""The one way in which front ends open a knowledge base, and change it."""
+"""The ways in which front ends change files: plan under the lock, check, then apply."""
 
+import contextlib
 from collections import Counter
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
 
-from mem.base.errors import Refused
-from mem.base.state import state_folder
+from mem.base.errors import MemError, Refused
+from mem.base.git import Repository
+from mem.base.trees import Tree
+from mem.edit.draft import Draft
+from mem.edit.file_draft import FileDraft
+from mem.edit.transaction import apply, locked
 from mem.kb.knowledge_base import KnowledgeBase
-
-if TYPE_CHECKING:
-    from mem.edit.draft import Draft
+from mem.kb.layout import INDEX
 
 LARGE_MOVE = 10  # pages
 
 
 class Outcome(NamedTuple):
     path: str
-    draft: "Draft"
+    draft: Draft
 
     @property
     def action(self) -> str:
         action = self.draft.actions().get(self.path)
         if action == "created" and self.draft.original.is_proposal(self.path):
             return "proposed"
-        return action or (
-            "moved" if self.draft.moves else "revised" if self.draft.edits() else "unchanged"
-        )
+        if action:
+            return action
+        if self.draft.moves:
+            return "moved"
+        return "revised" if self.draft.edits() else "unchanged"
 
     def as_json(self) -> dict[str, object]:
         changed = sorted({*self.draft.actions(), *self.draft.moves.values()})
         return {"path": self.path, "action": self.action, "changed": changed}
 
 
-def settled(opener: Callable[[], KnowledgeBase], tell: Callable[[str], None]) -> KnowledgeBase:
-    """Open a knowledge base for reading, never in the middle of a change."""
-    kb = opener()
-    if not (state_folder(kb.tree) / "journal.json").exists():
-        return kb
-    from mem.edit.transaction import locked
-
-    with locked(kb.tree) as notes:
-        for note in notes:
-            tell(note)
-        return opener()
-
-
 def change(
     kb: KnowledgeBase,
-    plan: Callable[["Draft"], str | Outcome],
+    plan: Callable[[Draft], str | Outcome],
     *,
     dry_run: bool = False,
     may_fail_lint: bool = False,
@@ -55,10 +48,7 @@ def change(
     confirm: Callable[[str], bool] = lambda question: False,
 ) -> Outcome:
     """Under the write lock, let `plan` draft a change and name its page; check it; apply it."""
-    from mem.edit.draft import Draft
-    from mem.edit.transaction import apply, locked
-
-    with locked(kb.tree) as notes:
+    with locked(kb.tree, dry_run=dry_run) as notes:
         draft = Draft(kb.reopened())
         draft.notes += notes
         planned = plan(draft)
@@ -67,11 +57,48 @@ def change(
             keep_lint_passing(outcome.draft, insist=not may_fail_lint)
         if not dry_run:
             _confirm_large_move(outcome.draft, confirm)
-            apply(outcome.draft)
+            apply(outcome.draft, kb.tree)
     return outcome
 
 
-def _confirm_large_move(draft: "Draft", confirm: Callable[[str], bool]) -> None:
+@contextlib.contextmanager
+def changing_files(tree: Tree, limit: Path, *, dry_run: bool = False) -> Iterator[FileDraft]:
+    """For a change that needs no knowledge base. The draft is applied when the block ends.
+
+    `limit` may lie above the tree's root: outside git, `AGENTS.md` is beside the tree.
+    """
+    root = tree.root if limit.is_relative_to(tree.root) else limit
+    with locked(tree, dry_run=dry_run) as notes:
+        draft = FileDraft(Tree(root, tree.repository), limit)
+        draft.notes += notes
+        yield draft
+        if not dry_run:
+            apply(draft, tree)
+
+
+def future_tree(folder: Path) -> Tree:
+    """The tree of a knowledge base in `folder`, which need not exist yet."""
+    nearest = next(path for path in (folder, *folder.parents) if path.is_dir())
+    repository = Repository.containing(nearest)
+    return Tree(repository.root if repository else folder, repository)
+
+
+def start_kb(folder: Path) -> KnowledgeBase:
+    """Make the least that counts as a knowledge base: an index."""
+    root = folder.resolve()
+    try:
+        with changing_files(future_tree(root), root) as draft:
+            index = draft.path_of(root / INDEX)
+            if not draft.exists(index):  # another process may have been first
+                draft.write(index, "# Index\n")
+    except (OSError, Refused) as error:
+        cause = error.strerror if isinstance(error, OSError) else error.message
+        message = f"cannot start a knowledge base in {folder}: {cause}"
+        raise MemError("no-kb", message, "name another folder in MEM_GLOBAL_KB") from None
+    return KnowledgeBase.open(root)
+
+
+def _confirm_large_move(draft: Draft, confirm: Callable[[str], bool]) -> None:
     moved = sum(path in draft.original.pages for path in draft.moves.values())
     asks = moved > LARGE_MOVE and draft.original.config["ask_before_large_reorganization"]
     if asks and not confirm(f"Move {moved:,} pages?"):
@@ -79,9 +106,9 @@ def _confirm_large_move(draft: "Draft", confirm: Callable[[str], bool]) -> None:
         raise Refused("needs-confirmation", f"this would move {moved:,} pages", hint)
 
 
-def keep_lint_passing(draft: "Draft", insist: bool = True) -> None:
+def keep_lint_passing(draft: Draft, insist: bool = True) -> None:
     """Refuse a change that makes lint fail. Where it fails already, only say what is added."""
-    from mem.lint.engine import errors
+    from mem.lint.engine import errors  # slow to import, and not every change is linted
 
     if not draft.actions() or not (after := errors(draft.kb)):
         return

@@ -11,16 +11,15 @@ import os
 from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from mem.base import files
 from mem.base.digests import digest
 from mem.base.errors import MemError, Refused, Unreadable
 from mem.base.state import state_folder
 from mem.base.trees import Tree
-
-if TYPE_CHECKING:
-    from mem.edit.draft import Draft
+from mem.edit import replacing
+from mem.edit.file_draft import FileDraft
 
 JOURNAL = "journal.json"
 _PATIENCE = 600  # seconds
@@ -38,7 +37,7 @@ class _Write(NamedTuple):
 
 
 @contextlib.contextmanager
-def locked(tree: Tree) -> Iterator[list[str]]:
+def locked(tree: Tree, *, dry_run: bool = False) -> Iterator[list[str]]:
     """Hold the work tree's write lock. Yields notes on an interrupted change, now completed."""
     import filelock
 
@@ -46,14 +45,14 @@ def locked(tree: Tree) -> Iterator[list[str]]:
     folder.mkdir(parents=True, exist_ok=True)
     try:
         with filelock.FileLock(folder / "write.lock", timeout=_PATIENCE):
-            yield _recover(tree.root, folder / JOURNAL)
+            yield [] if dry_run else _recover(tree.root, folder / JOURNAL)
     except filelock.Timeout:
         raise MemError("locked", f"another mem has held {folder / 'write.lock'} too long") from None
 
 
-def apply(draft: "Draft") -> None:
-    """Call this while `locked`."""
-    root, edits = draft.original.tree.root, draft.edits()
+def apply(draft: FileDraft, tree: Tree) -> None:
+    """Call this while `tree` is `locked`."""
+    root, edits = draft.tree.root, draft.edits()
     moves = [_Move(old, new) for new, old in draft.moves.items()]
     writes = [_write(path, before, after) for path, before, after in edits]
     if not moves and not writes:
@@ -61,8 +60,8 @@ def apply(draft: "Draft") -> None:
     for path, expected, _ in writes:
         if _digest(root / draft.moves.get(path, path)) != expected:
             raise Refused("changed", f"{path} changed while mem was working", "run it again")
-    journal = state_folder(draft.original.tree) / JOURNAL
-    files.write_atomically(journal, json.dumps([moves, writes]).encode())
+    journal = state_folder(draft.tree) / JOURNAL
+    replacing.write_atomically(journal, json.dumps([moves, writes]).encode())
     try:
         draft.notes += _run(root, moves, writes)
     except OSError:
@@ -89,7 +88,7 @@ def _recover(root: Path, journal: Path) -> list[str]:
         message = f"{journal} is damaged, so an interrupted change cannot be completed"
         raise MemError("journal", message, "delete it, and check `git status`") from None
     for folder in {(root / write.path).parent for write in steps[1]}:
-        for leftover in folder.glob(files.TEMPORARY):
+        for leftover in folder.glob(replacing.TEMPORARY):
             leftover.unlink()
     notes = _run(root, *steps)
     journal.unlink()
@@ -120,7 +119,7 @@ def _run(root: Path, moves: list[_Move], writes: list[_Write]) -> list[str]:
             (root / path).unlink()
             _prune((root / path).parent, root)
         else:
-            files.write_atomically(root / path, data)
+            replacing.write_atomically(root / path, data)
     return [
         f"{path} was edited meanwhile and is left as it is; run `mem lint --fix`" for path in left
     ]

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from mem.base.errors import MemError
 from mem.base.git import Repository
-from mem.edit.changes import settled
+from mem.edit.opening import open_settled
 from mem.hooks.event import Answer, Event
-from mem.kb.knowledge_base import KnowledgeBase
 
 _NO_KB = ("no-kb", "several-kbs")
 
@@ -20,7 +19,7 @@ def answer(name: str, event: Event, given_kb: str | None) -> Answer:
     repository = Repository.containing(event.cwd) if named else None
     start: Path = repository.root if repository else event.cwd
     try:
-        kb = settled(lambda: KnowledgeBase.open(named, start=start), lambda note: None)
+        kb = open_settled(named, start=start)
     except MemError as error:
         if error.code in _NO_KB:
             return None

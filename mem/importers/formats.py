@@ -9,10 +9,10 @@ from typing import NamedTuple
 from mem.base.errors import MemError
 from mem.edit.changes import Outcome, change
 from mem.edit.draft import Draft
+from mem.edit.opening import open_scope
 from mem.importers.pipeline import Tally, plan
 from mem.importers.records import Bad, Note, Read, Record, Skipped
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.scopes import open_scope
 
 Reader = Callable[[Path], Iterator[Read]]
 
@@ -42,7 +42,7 @@ def run_import(kb: KnowledgeBase, name: str, path: Path, dry_run: bool) -> Impor
     for scope in sorted({record.scope for record in records}, key=lambda scope: scope != "local"):
         own = [record for record in records if record.scope == scope]
         try:
-            target = open_scope(kb, scope, create=not dry_run)
+            target = open_scope(kb, scope, create=True, dry_run=dry_run)
         except MemError as error:
             total.failed += [Bad(record.origin, f"{error.message}; {error.hint}") for record in own]
             continue

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mem.base.errors import MemError
 from mem.base.git import Repository
-from mem.edit.changes import settled
+from mem.edit.opening import open_settled
 from mem.kb.knowledge_base import KnowledgeBase
 
 
@@ -17,14 +17,14 @@ class Workplace:
 
     def open(self, worktree: str = "") -> KnowledgeBase:
         """The server's own; or its copy in the worktree that holds the folder `worktree`."""
-        kb = settled(lambda: KnowledgeBase.open(self._given), lambda note: None)
+        kb = open_settled(self._given)
         if not worktree:
             return kb
         folder, own = Path(os.path.realpath(worktree.replace("\0", ""))), kb.tree.repository
         other = Repository.containing(folder) if folder.is_dir() else None
         if own and other and other.root in own.worktrees():
             root = other.root / kb.prefix
-            return settled(lambda: KnowledgeBase.open(root), lambda note: None)
+            return open_settled(root)
         if folder.is_relative_to(kb.tree.root) or (kb.tree.root.is_relative_to(folder) and not own):
             return kb
         hint = "give a folder in one of this repository's worktrees, or leave it out"

@@ -9,9 +9,9 @@ from mem.base.errors import MemError
 from mem.edit import creating, lifecycle, tasks
 from mem.edit.changes import Outcome, change
 from mem.edit.draft import Draft
+from mem.edit.opening import open_scope
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.kb.scopes import open_scope
 from mem.mcp.workplace import Workplace
 from mem.recall.show import find_served
 from mem.work import inbox, sessions, usage

@@ -7,13 +7,13 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import PROJECT
 
 
-class Entry(NamedTuple):
+class IndexLine(NamedTuple):
     path: str  # from the knowledge base's root
     title: str
     description: str = ""
 
 
-def entries_of(kb: KnowledgeBase) -> list[Entry]:
+def lines_for(kb: KnowledgeBase) -> list[IndexLine]:
     """Every page, except the core files and the items that their area's index links already."""
     pages = [p for p in kb.pages.all() if p.role != "core" and kb.relative(p.path) != PROJECT]
     indexes = {index for page in pages if page.is_item and (index := kb.area_index(page))}
@@ -23,20 +23,20 @@ def entries_of(kb: KnowledgeBase) -> list[Entry]:
         for _, target in kb.links.of(kb.pages[index])
     }
     return [
-        Entry(kb.relative(page.path), *wording(kb, page))
+        IndexLine(kb.relative(page.path), *wording(kb, page))
         for page in sorted(pages, key=lambda page: page.role != "index")
         if not (page.is_item and (kb.area_index(page), page.path) in linked)
     ]
 
 
-def by_category(entries: list[Entry]) -> dict[str, list[Entry]]:
+def by_category(lines: list[IndexLine]) -> dict[str, list[IndexLine]]:
     """A category is a top-level folder. Pages beside the index come first."""
-    categories: dict[str, list[Entry]] = {}
-    for entry in sorted(entries, key=lambda entry: _folder(entry).casefold()):
-        name = _folder(entry) or "pages"
-        categories.setdefault(name[0].upper() + name[1:], []).append(entry)
+    categories: dict[str, list[IndexLine]] = {}
+    for line in sorted(lines, key=lambda line: _folder(line).casefold()):
+        name = _folder(line) or "pages"
+        categories.setdefault(name[0].upper() + name[1:], []).append(line)
     return categories
 
 
-def _folder(entry: Entry) -> str:
-    return entry.path.partition("/")[0] if "/" in entry.path else ""
+def _folder(line: IndexLine) -> str:
+    return line.path.partition("/")[0] if "/" in line.path else ""

@@ -8,54 +8,61 @@ from pathlib import Path
 from mem.base.errors import MemError, Refused
 from mem.base.git import Repository
 from mem.base.wording import listed
+from mem.edit.file_draft import FileDraft
 from mem.edit.instructions import packaged
 from mem.edit.templates import render
-from mem.edit.text import insertion, spliced
 from mem.kb.discovery import discover
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG, DEFAULT_FOLDER, INDEX, INSTRUCTIONS, PROJECT
 from mem.kb.page import estimate_tokens
-from mem.setup.contents import Entry, by_category, entries_of
-from mem.setup.plan import Plan, TextFile, Write, check_writable
-from mem.setup.pointers import with_pointers
+from mem.setup.contents import IndexLine, by_category, lines_for
+from mem.setup.pointers import add_pointers
+from mem.setup.user_file import UserFile
 from mem.source.manifests import Project, detect
 
 _STARTERS = (
-    Entry("architecture/system-overview.md", "System overview", "the parts, and how they fit."),
-    Entry("conventions/coding-style.md", "Coding style", "the rules that the code follows."),
-    Entry("tasks/index.md", "Tasks", "open and finished work."),
-    Entry("troubleshooting/index.md", "Troubleshooting", "known failures and their solutions."),
+    IndexLine("architecture/system-overview.md", "System overview", "the parts, and how they fit."),
+    IndexLine("conventions/coding-style.md", "Coding style", "the rules that the code follows."),
+    IndexLine("tasks/index.md", "Tasks", "open and finished work."),
+    IndexLine("troubleshooting/index.md", "Troubleshooting", "known failures and their solutions."),
 )
 
 
-def plan_init(given: str | None, start: Path, today: date, *, agents: bool) -> Plan:
-    root = _root(given, start)
+def plan_init(draft: FileDraft, root: Path, home: Path, today: date, *, agents: bool) -> None:
+    """`root` is the knowledge base's folder, and `home` the project's."""
+    agents_file = draft.path_of(root / "AGENTS.md")
+    gains_agents_page = home == root and not draft.exists(agents_file)
+    # Beside an index that cannot be changed, a new AGENTS.md would be an orphan page.
+    if gains_agents_page and draft.exists(draft.path_of(root / INDEX)):
+        agents = False
+
+    pages = _pages(draft, root, detect(home), today, lists_agents=agents and gains_agents_page)
+    for name, text in pages.items():
+        path = draft.path_of(root / name)
+        if not draft.exists(path):
+            draft.check_place(path, limit=root)
+            draft.write(path, text)
+    if draft.tree.repository:
+        # Two branches that each add a line to the log or an index should merge by themselves.
+        attributes = UserFile(draft, root, ".gitattributes")
+        if "merge=union" not in attributes.text:
+            attributes.append(render("gitattributes").rstrip())
+    if agents:
+        add_pointers(draft, home, root)
+    if draft.tree.repository:
+        _note_ignored(draft, draft.tree.repository)
+
+
+def choose_root(given: str | None, start: Path) -> Path:
+    """The folder that is to be the knowledge base. It need not exist."""
+    root = _wanted_root(given, start)
     existing = next(path for path in (root, *root.parents) if os.path.lexists(path))
     if not existing.is_dir():
         raise Refused("in-the-way", f"{existing} is not a folder", "name another: `mem init DIR`")
-    repository = Repository.containing(existing)
-    home = repository.root if repository else project_folder(root, start)
-
-    kb = KnowledgeBase.open(root, use_cache=False) if existing == root else None
-    # Beside an index that cannot be changed, a new AGENTS.md would be an orphan page.
-    would_orphan = home == root and (root / INDEX).exists() and not (root / "AGENTS.md").exists()
-    pointers = with_pointers(home, root) if agents and not would_orphan else []
-    pages, notes = _pages(root, kb, detect(home), today, pointers)
-    writes = [
-        Write(path, text.encode(), "created")
-        for path, text in pages.items()
-        if not os.path.lexists(path)
-    ]
-    for write in writes:
-        check_writable(root, write.path)
-    writes += _merge_attributes(root) if repository else []
-    writes += pointers
-    if repository:
-        notes += _ignored(repository, writes)
-    return Plan(repository.root if repository else root, root, writes, notes)
+    return root
 
 
-def _root(given: str | None, start: Path) -> Path:
+def _wanted_root(given: str | None, start: Path) -> Path:
     if named := given or os.environ.get("MEM_KB"):
         return Path(os.path.realpath(start / Path(named).expanduser()))
     # A second knowledge base would make every later command ask which one is meant.
@@ -69,42 +76,34 @@ def _root(given: str | None, start: Path) -> Path:
     return Path(os.path.realpath(start / DEFAULT_FOLDER))
 
 
-def project_folder(root: Path, start: Path) -> Path:
-    """The project's folder, where there is no repository to say."""
-    if root.name == DEFAULT_FOLDER:
-        return root.parent
-    return start if root.is_relative_to(start) else root
-
-
 def _pages(
-    root: Path, kb: KnowledgeBase | None, project: Project, today: date, pointers: list[Write]
-) -> tuple[dict[Path, str], list[str]]:
-    """The text of each page that the folder should have, and what to tell the user."""
-    pages = {root / INSTRUCTIONS: packaged(), root / CONFIG: render(CONFIG, project=project)}
+    draft: FileDraft, root: Path, project: Project, today: date, *, lists_agents: bool
+) -> dict[str, str]:
+    """The text of each page that the folder should have."""
+    kb = KnowledgeBase.open(root, use_cache=False) if root.is_dir() else None
+    pages = {INSTRUCTIONS: packaged(), CONFIG: render(CONFIG, project=project)}
     if kb and kb.root != root:  # `kb_root` keeps the pages elsewhere
-        return pages, []
-    pages[root / PROJECT] = render(PROJECT, project=project)
-    if os.path.lexists(root / INDEX):
-        return pages, []
+        return pages
+    pages[PROJECT] = render(PROJECT, project=project)
+    if draft.exists(draft.path_of(root / INDEX)):
+        return pages
 
-    entries = entries_of(kb) if kb else []
-    if not entries:
-        entries = list(_STARTERS)
-        pages |= {root / entry.path: render(entry.path) for entry in entries}
-        pages[root / f"logs/{today}.md"] = render("logs/day.md", today=today)
-    entries += (
-        Entry(write.path.name, "Instructions for agents")
-        for write in pointers
-        if write.action == "created" and write.path.parent == root
-    )
+    lines = lines_for(kb) if kb else []
+    if not lines:
+        lines = list(_STARTERS)
+        pages |= {line.path: render(line.path) for line in lines}
+        pages[f"logs/{today}.md"] = render("logs/day.md", today=today)
+    if lists_agents:
+        lines.append(IndexLine("AGENTS.md", "Instructions for agents"))
 
     budget = kb.config["lint.index_tokens"] if kb else math.inf
-    pages[root / INDEX], notes = _index(project, entries, budget)
-    return pages, notes
+    pages[INDEX], notes = _index(project, lines, budget)
+    draft.notes += notes
+    return pages
 
 
-def _index(project: Project, entries: list[Entry], budget: float) -> tuple[str, list[str]]:
-    categories = by_category(entries)
+def _index(project: Project, lines: list[IndexLine], budget: float) -> tuple[str, list[str]]:
+    categories = by_category(lines)
     text = render(INDEX, project=project, categories=categories, described=True)
     if estimate_tokens(text) <= budget:
         return text, []
@@ -115,26 +114,10 @@ def _index(project: Project, entries: list[Entry], budget: float) -> tuple[str, 
     return text, notes
 
 
-def _merge_attributes(root: Path) -> list[Write]:
-    """Two branches that each add a line to the log or an index should merge by themselves."""
-    file = TextFile.read(root, ".gitattributes")
-    if "merge=union" in file.text:
-        return []
-    return [
-        file.holding(
-            spliced(
-                file.text, [insertion(file.text, len(file.text), render("gitattributes").rstrip())]
-            )
+def _note_ignored(draft: FileDraft, repository: Repository) -> None:
+    created = [edit.path for edit in draft.edits() if edit.action == "created"]
+    if ignored := repository.ignored(created):
+        draft.notes.append(
+            f"a .gitignore rule hides {listed(sorted(ignored))} from git; if that is not meant, "
+            "find the rule with `git check-ignore -v FILE` and narrow it (`/logs/` for `logs/`)"
         )
-    ]
-
-
-def _ignored(repository: Repository, writes: list[Write]) -> list[str]:
-    created = (write.path for write in writes if write.action == "created")
-    ignored = repository.ignored(path.relative_to(repository.root).as_posix() for path in created)
-    if not ignored:
-        return []
-    return [
-        f"a .gitignore rule hides {listed(sorted(ignored))} from git; if that is not meant, "
-        "find the rule with `git check-ignore -v FILE` and narrow it (`/logs/` for `logs/`)"
-    ]

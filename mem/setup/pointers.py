@@ -6,49 +6,50 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mem.base.errors import Refused
+from mem.edit.file_draft import FileDraft
 from mem.edit.templates import render
-from mem.edit.text import insertion, splice, spliced
+from mem.edit.text import splice
 from mem.kb.layout import DEFAULT_FOLDER, INDEX, INSTRUCTIONS
-from mem.setup.plan import TextFile, Write
+from mem.setup.user_file import UserFile
 
 _START, _END = "<!-- mem:start -->", "<!-- mem:end -->"
 
 
-def with_pointers(home: Path, root: Path) -> list[Write]:
+def add_pointers(draft: FileDraft, home: Path, root: Path) -> None:
     """Add the block where it is not there yet."""
     try:
-        return [
-            file.holding(
-                spliced(file.text, [insertion(file.text, len(file.text), _block(home, root))])
-            )
-            for file in _files(home)
-            if _START not in file.text
-        ]
+        for file in _files(draft, home):
+            if _START not in file.text:
+                file.append(_block(home, root))
     except Refused as error:
         raise Refused(error.code, error.message, "`--no-agents` leaves that file alone") from None
 
 
-def refreshed_pointers(home: Path, root: Path) -> list[Write]:
+def refresh_pointers(draft: FileDraft, home: Path, root: Path) -> None:
     """Bring the blocks that are there up to date, unless they point to another knowledge base."""
-    writes = []
-    for file in _files(home):
+    instructions = (root.relative_to(home) / INSTRUCTIONS).as_posix()
+    for file in _files(draft, home):
         start = file.text.find(_START)
         end = file.text.find(_END, max(start, 0))
         old = file.text[start:end]
-        is_elsewhere = (
-            INSTRUCTIONS in old and (root.relative_to(home) / INSTRUCTIONS).as_posix() not in old
-        )
+        is_elsewhere = INSTRUCTIONS in old and instructions not in old
         if 0 <= start < end and not is_elsewhere:
-            text = splice(file.text, start, end + len(_END), _block(home, root))
-            writes += [file.holding(text)] if text != file.text else []
-    return writes
+            file.write(splice(file.text, start, end + len(_END), _block(home, root)))
 
 
-def _files(home: Path) -> Iterator[TextFile]:
-    names = ["AGENTS.md", *(["CLAUDE.md"] if (home / "CLAUDE.md").exists() else [])]
+def project_folder(root: Path, start: Path) -> Path:
+    """The project's folder, where there is no repository to say."""
+    if root.name == DEFAULT_FOLDER:
+        return root.parent
+    return start if root.is_relative_to(start) else root
+
+
+def _files(draft: FileDraft, home: Path) -> Iterator[UserFile]:
+    agents, claude = home / "AGENTS.md", home / "CLAUDE.md"
+    yield UserFile(draft, home, agents.name)
     # One of the two is often a symlink to the other.
-    distinct = {os.path.realpath(home / name): name for name in reversed(names)}
-    return (TextFile.read(home, name) for name in sorted(distinct.values()))
+    if claude.exists() and os.path.realpath(claude) != os.path.realpath(agents):
+        yield UserFile(draft, home, claude.name)
 
 
 def _block(home: Path, root: Path) -> str:

@@ -5,8 +5,6 @@ import tomllib
 
 import pytest
 
-from mem.setup.install import refresh_hooks
-
 SERVER = {"command": "mem", "args": ["mcp"]}
 SETTINGS = ".claude/settings.json"
 CLIENTS = {
@@ -122,8 +120,9 @@ def test_update_names_the_folder_once_hooks_would_not_find_it(repo):
 
 
 def test_refreshing_adds_no_hook(started):
-    assert refresh_hooks(started.root, "MEM") == []
+    assert started.mem("update", "--json").json["changed"] == []
     hooks = [{"command": "mem hook stop --kb old"}, {"command": "make"}]
     started.write({SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": hooks}]}})})
-    (write,) = refresh_hooks(started.root, "new")
-    assert commands(write.data) == {"Stop": ["mem hook stop --kb new", "make"]}
+    started.mem("init", "new")
+    assert started.mem("update", "--kb", "new", "--json").json["changed"] == [SETTINGS]
+    assert commands(started.read(SETTINGS)) == {"Stop": ["mem hook stop --kb new", "make"]}

@@ -4,17 +4,16 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from mem.base.errors import MemError
-from mem.base.git import Repository
+from mem.base.errors import MemError, Refused
 from mem.base.wording import did_you_mean, listed
+from mem.edit.file_draft import FileDraft
 from mem.kb.discovery import discover
 from mem.setup.install import checks, claude_hooks, pages
-from mem.setup.install.checks import Setup
+from mem.setup.install.checks import Installation
 from mem.setup.install.clients import CLIENTS, plan_client
 from mem.setup.install.source import installed_source, parse_source
-from mem.setup.plan import Plan, Write
 
-TARGETS: dict[str, Callable[[Setup], Plan]] = {
+TARGETS: dict[str, Callable[[Installation], str]] = {
     "pre-commit": checks.pre_commit,
     "github": checks.github,
     "gitlab": checks.gitlab,
@@ -23,9 +22,7 @@ TARGETS: dict[str, Callable[[Setup], Plan]] = {
 NAMES = (*TARGETS, *CLIENTS)
 
 
-def plan_install(
-    target: str, given_kb: str | None, source: str | None, start: Path, remove: bool = False
-) -> Plan:
+def check_request(target: str, source: str | None, *, remove: bool) -> None:
     if target not in NAMES:
         hint = did_you_mean(target, NAMES) or f"choose {listed(NAMES, 'or')}"
         raise MemError("usage", f"no target `{target}`", hint)
@@ -33,28 +30,38 @@ def plan_install(
         raise MemError("usage", f"--remove is for {listed(CLIENTS, 'or')}", "edit the file by hand")
     if source and target in CLIENTS:
         raise MemError("usage", f"--source is not for {target}, which runs the `mem` on PATH")
-    repository = Repository.containing(start)
-    if not repository:
-        raise MemError("no-git", f"{start} is not in a git repository", "run `git init` first")
-    if remove:
-        return plan_client(target, repository.root, [], remove=True)
+
+
+def plan_install(
+    draft: FileDraft, target: str, *, given_kb: str | None, source: str | None, start: Path
+) -> str:
+    """Returns the path of the target's file."""
+    root = draft.tree.root
     origin = parse_source(source, start) if source else installed_source()
-    named, root = given_kb or os.environ.get("MEM_KB"), repository.root
+    named = given_kb or os.environ.get("MEM_KB")
     kb = _find_kb(named, start, root)
-    options = ["--kb", kb.relative_to(root).as_posix()] if kb and (named or start != root) else []
+    options = ["--kb", draft.path_of(kb)] if kb and (named or start != root) else []
     if target in CLIENTS:
-        plan = plan_client(target, root, [] if _is_found(kb, root) else options, remove=False)
+        path = plan_client(draft, target, [] if _is_found(kb, root) else options, remove=False)
     else:
-        plan = TARGETS[target](Setup(root, kb, options, origin))
+        path = TARGETS[target](Installation(draft, kb=kb, kb_options=options, source=origin))
     if kb is None:
         what = "server" if target in CLIENTS else "check"
-        plan.notes.append(f"the {what} fails until there is a knowledge base: run `mem init`")
-    return plan
+        draft.notes.append(f"the {what} fails until there is a knowledge base: run `mem init`")
+    return path
 
 
-def refresh_hooks(root: Path, kb: str) -> list[Write]:
+def plan_removal(draft: FileDraft, client: str) -> str:
+    return plan_client(draft, client, [], remove=True)
+
+
+def refresh_hooks(draft: FileDraft, root: Path, kb: str) -> None:
     """Bring the hooks that are installed up to date. None is added."""
-    return claude_hooks.refresh(root, [] if _is_found(root / kb, root) else ["--kb", kb])
+    options = [] if _is_found(root / kb, root) else ["--kb", kb]
+    try:
+        claude_hooks.refresh(draft, root, options)
+    except Refused as error:
+        draft.notes.append(f"the hooks are as they were: {error.message}")
 
 
 def _is_found(kb: Path | None, root: Path) -> bool:

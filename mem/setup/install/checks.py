@@ -8,9 +8,10 @@ from typing import NamedTuple
 from mem.base import files
 from mem.base.encodings import decode
 from mem.base.errors import Refused, Unreadable
+from mem.edit.file_draft import FileDraft
 from mem.setup.install.source import DISTRIBUTION, Source
 from mem.setup.install.yaml_file import append, scalar, settings
-from mem.setup.plan import Plan, TextFile
+from mem.setup.user_file import UserFile
 
 _REMOTE_HOOK = """\
 - repo: {url}
@@ -67,57 +68,74 @@ _LINTS = r"\bmem (?:--kb[ =]\S+ )?lint\b"
 _GITLAB_REPORT = "gl-code-quality-report.json"
 
 
-class Setup(NamedTuple):
-    root: Path  # the repository's
+class Installation(NamedTuple):
+    """What a target works with. Each fills the draft, and returns the path of its file."""
+
+    draft: FileDraft  # of the whole repository
     kb: Path | None
-    kb_options: list[str]  # what `mem`, run from `root`, needs to find `kb`
+    kb_options: list[str]  # what `mem`, run from the repository's root, needs to find `kb`
     source: Source | None
 
+    def file(self, path: str) -> UserFile:
+        return UserFile(self.draft, self.draft.tree.root, path)
 
-def pre_commit(setup: Setup) -> Plan:
-    file = TextFile.read(setup.root, ".pre-commit-config.yaml")
+    def note(self, *notes: str) -> None:
+        self.draft.notes.extend(notes)
+
+
+def pre_commit(installation: Installation) -> str:
+    file = installation.file(".pre-commit-config.yaml")
     if _says(file.text, r"""\bid["']?: *["']?mem-lint(?![\w-])"""):
-        return _installed(setup, file.path)
-    notes = ["run `pre-commit install` once in each clone"]
-    if setup.source:
-        url, revision = setup.source
+        return _installed(installation, file.path)
+    installation.note("run `pre-commit install` once in each clone")
+    if installation.source:
+        url, revision = installation.source
         hook = _REMOTE_HOOK.format(url=scalar(url), revision=scalar(revision or "HEAD"))
         if not revision:
-            notes.append("`rev` is HEAD: pin it with `pre-commit autoupdate`")
-        notes += source_notes(setup.source)
+            installation.note("`rev` is HEAD: pin it with `pre-commit autoupdate`")
+        note_source(installation)
     else:
         hook = _LOCAL_HOOK
-        notes.append("the hook runs the `mem` on PATH; with `--source URL` it installs its own")
-    if setup.kb_options:
-        hook += f"      args: [{', '.join(map(scalar, setup.kb_options))}]\n"
-    return Plan(setup.root, file.path, [append(file, "repos", hook)], notes)
+        installation.note(
+            "the hook runs the `mem` on PATH; with `--source URL` it installs its own"
+        )
+    if installation.kb_options:
+        hook += f"      args: [{', '.join(map(scalar, installation.kb_options))}]\n"
+    append(file, "repos", hook)
+    return file.path
 
 
-def github(setup: Setup) -> Plan:
-    if path := workflow_that(setup, _LINTS):
-        return _installed(setup, path)
-    refuse_expressions(setup)
-    job = _GITHUB_JOB.format(install=install_step(setup), lint=scalar(_lint(setup, "github")))
-    file = TextFile.read(setup.root, ".github/workflows/mem.yml")
-    write = append(file._replace(text=file.text or _WORKFLOW), "jobs", job)
-    return Plan(setup.root, file.path, [write], source_notes(setup.source))
+def github(installation: Installation) -> str:
+    if path := workflow_that(installation, _LINTS):
+        return _installed(installation, path)
+    refuse_expressions(installation)
+    job = _GITHUB_JOB.format(
+        install=install_step(installation), lint=scalar(_lint(installation, "github"))
+    )
+    file = installation.file(".github/workflows/mem.yml")
+    file.write(file.text or _WORKFLOW)
+    append(file, "jobs", job)
+    note_source(installation)
+    return file.path
 
 
-def gitlab(setup: Setup) -> Plan:
-    file = TextFile.read(setup.root, ".gitlab-ci.yml")
+def gitlab(installation: Installation) -> str:
+    file = installation.file(".gitlab-ci.yml")
     if _says(file.text, _LINTS):
-        return _installed(setup, file.path)
+        return _installed(installation, file.path)
 
     def job(stage: str) -> str:
-        lint = scalar(f"{_lint(setup, 'gitlab')} > {_GITLAB_REPORT}")
-        install = install_step(setup)
+        lint = scalar(f"{_lint(installation, 'gitlab')} > {_GITLAB_REPORT}")
+        install = install_step(installation)
         return _GITLAB_JOB.format(stage=stage, install=install, lint=lint, report=_GITLAB_REPORT)
 
     # GitLab rejects the whole pipeline when a job names a stage that `stages` leaves out.
     stages = settings(file, job("test")).get("stages")
     named = [name for name in stages or () if isinstance(name, str) and name[:1] != "."]
     stage = "test" if not named or "test" in named else scalar(named[0])
-    return Plan(setup.root, file.path, [append(file, "", job(stage))], source_notes(setup.source))
+    append(file, "", job(stage))
+    note_source(installation)
+    return file.path
 
 
 def _says(text: str, pattern: str) -> bool:
@@ -125,44 +143,47 @@ def _says(text: str, pattern: str) -> bool:
     return bool(re.search(rf"(?m)^[^#\n]*{pattern}", text))
 
 
-def workflow_that(setup: Setup, *patterns: str) -> Path | None:
+def workflow_that(installation: Installation, *patterns: str) -> str | None:
     """The first GitHub workflow in which every pattern occurs."""
-    for path in sorted(setup.root.glob(".github/workflows/*.y*ml")):
+    for path in sorted(installation.draft.tree.root.glob(".github/workflows/*.y*ml")):
         try:
             text = decode(files.read_bytes(path))[0]
         except Unreadable:
             continue
         if all(_says(text, pattern) for pattern in patterns):
-            return path
+            return installation.draft.path_of(path)
     return None
 
 
-def refuse_expressions(setup: Setup) -> None:
-    if any("${{" in text for text in (*setup.kb_options, *(setup.source or ()))):
+def refuse_expressions(installation: Installation) -> None:
+    if any("${{" in text for text in (*installation.kb_options, *(installation.source or ()))):
         raise Refused("unsafe-edit", "GitHub would evaluate the `${{` in --kb or --source")
 
 
-def _installed(setup: Setup, path: Path) -> Plan:
-    note = f"{path.name} has the check already; to change its options, edit it there"
-    return Plan(setup.root, path, [], [note])
+def _installed(installation: Installation, path: str) -> str:
+    name = Path(path).name
+    installation.note(f"{name} has the check already; to change its options, edit it there")
+    return path
 
 
-def install_step(setup: Setup) -> str:
-    requirement = setup.source.requirement if setup.source else DISTRIBUTION
+def install_step(installation: Installation) -> str:
+    requirement = installation.source.requirement if installation.source else DISTRIBUTION
     return scalar(shlex.join(["pip", "install", requirement]))
 
 
-def _lint(setup: Setup, output: str) -> str:
-    return shlex.join(["mem", "lint", *setup.kb_options, "--format", output])
+def _lint(installation: Installation, output: str) -> str:
+    return shlex.join(["mem", "lint", *installation.kb_options, "--format", output])
 
 
-def source_notes(source: Source | None) -> list[str]:
+def note_source(installation: Installation) -> None:
+    source = installation.source
     if not source:
-        return [
+        installation.note(
             f"the job runs `pip install {DISTRIBUTION}`, but {DISTRIBUTION} is not published on "
             "PyPI, where anyone could take the name. Unless your own index serves it, change "
             "that line to `pip install git+URL` before you push (`--source URL` writes this)"
-        ]
-    if source.url.startswith("file:"):
-        return [f"{source.url} exists only on this machine; others need a URL they can reach"]
-    return []
+        )
+    elif source.url.startswith("file:"):
+        installation.note(
+            f"{source.url} exists only on this machine; others need a URL they can reach"
+        )

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from mem.base.errors import MemError
+from mem.edit.file_draft import FileDraft
 from mem.kb.discovery import discover
 from mem.setup.install import json_file
-from mem.setup.install.yaml_file import refusal
-from mem.setup.plan import TextFile, Write
+from mem.setup.user_file import UserFile
 
 FILE = ".claude/settings.json"
 # For each of the client's events, ours and the tools that it is limited to.
@@ -35,17 +35,18 @@ def snippet(kb_options: list[str]) -> str:
     )
 
 
-def add_hooks(root: Path, kb_options: list[str]) -> list[Write]:
-    file, data = _read(root, kb_options)
+def add_hooks(draft: FileDraft, kb_options: list[str]) -> None:
+    file = UserFile(draft, draft.tree.root, FILE)
+    data = _settings(file, kb_options)
     hooks = _refreshed(data.get("hooks", {}), lambda installed: kb_options)
     for event in _EVENTS:
         groups = hooks.get(event, [])
         if not any(_is_ours(hook) for group in groups for hook in group.get("hooks", [])):
             hooks[event] = [*groups, _group(event, kb_options)]
-    return json_file.holding(file, data | {"hooks": hooks})
+    json_file.store(file, data | {"hooks": hooks})
 
 
-def refresh(root: Path, kb_options: list[str]) -> list[Write]:
+def refresh(draft: FileDraft, root: Path, kb_options: list[str]) -> None:
     """Renew installed hooks. Only one that finds no knowledge base gets `kb_options`."""
 
     def working(installed: str) -> list[str]:
@@ -56,39 +57,41 @@ def refresh(root: Path, kb_options: list[str]) -> list[Write]:
             return kb_options
         return options
 
-    if not re.search(_OURS, TextFile.read(root, FILE).text):
-        return []
-    file, data = _read(root, kb_options)
+    file = UserFile(draft, root, FILE)
+    if not re.search(_OURS, file.text):
+        return
+    data = _settings(file, kb_options)
     hooks = _refreshed(data.get("hooks", {}), working)
-    return json_file.holding(file, data | {"hooks": hooks}) if hooks else []
+    if hooks:
+        json_file.store(file, data | {"hooks": hooks})
 
 
-def remove_hooks(root: Path) -> list[Write]:
-    file, data = _read(root, [])
+def remove_hooks(draft: FileDraft) -> None:
+    file = UserFile(draft, draft.tree.root, FILE)
+    data = _settings(file, [])
     before, hooks = data.get("hooks", {}), {}
     for event, groups in before.items():
         kept = [rest for rest in map(_without_ours, groups) if rest is not None]
         if kept or not groups:
             hooks[event] = kept
     if hooks == before:
-        return []
+        return
     others = {key: value for key, value in data.items() if key != "hooks"}
-    return json_file.holding(file, data | {"hooks": hooks} if hooks else others)
+    json_file.store(file, data | {"hooks": hooks} if hooks else others)
 
 
-def _read(root: Path, kb_options: list[str]) -> tuple[TextFile, dict[str, Any]]:
+def _settings(file: UserFile, kb_options: list[str]) -> dict[str, Any]:
     def holds_objects(value: object) -> bool:
         return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
-    file = TextFile.read(root, FILE)
     data = json_file.settings(file, snippet(kb_options))
     hooks = data.get("hooks", {})
     if not isinstance(hooks, dict) or not all(
         holds_objects(groups) and all(holds_objects(group.get("hooks", [])) for group in groups)
         for groups in hooks.values()
     ):
-        raise refusal(file, "`hooks` holds something unexpected", snippet(kb_options))
-    return file, data
+        raise file.refusal("`hooks` holds something unexpected", snippet(kb_options))
+    return data
 
 
 def _command(event: str, kb_options: list[str]) -> str:

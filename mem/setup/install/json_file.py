@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mem.base.encodings import newline_of
-from mem.setup.install.yaml_file import refusal
-from mem.setup.plan import TextFile, Write
+from mem.setup.user_file import UserFile
 
 _LEAD = re.compile(r"\s*")
 _KEY = re.compile(r'("(?:[^"\\]|\\.)*")\s*:\s*')
@@ -20,31 +19,31 @@ class _Member(NamedTuple):
     text: str
 
 
-def settings(file: TextFile, snippet: str) -> dict[str, Any]:
+def settings(file: UserFile, snippet: str) -> dict[str, Any]:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(dict(pairs)) < len(pairs):
-            raise refusal(file, "it has the same key twice", snippet)
+            raise file.refusal("it has the same key twice", snippet)
         return dict(pairs)
 
     try:
         data = json.loads(file.text if file.text.strip() else "{}", object_pairs_hook=unique)
     except (ValueError, RecursionError) as error:
         where = f"line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "it"
-        raise refusal(file, f"{where} has a comment, or is not valid JSON", snippet) from None
+        raise file.refusal(f"{where} has a comment, or is not valid JSON", snippet) from None
     if not isinstance(data, dict):
-        raise refusal(file, "it does not hold a JSON object", snippet)
+        raise file.refusal("it does not hold a JSON object", snippet)
     return data
 
 
-def holding(file: TextFile, data: dict[str, Any]) -> list[Write]:
-    """The write, if any is needed, after which the file holds `data`."""
+def store(file: UserFile, data: dict[str, Any]) -> None:
+    """Make the file hold `data`."""
     old = file.text.strip()
     if json.loads(old or "{}") == data:
-        return []
+        return
     indented = re.search(r"(?m)^[ \t]+(?=\S)", old)
     newline = newline_of(file.text)
-    new = _respelled(old or "{}", data, newline, indented[0] if indented else "  ")
-    return [file.holding(file.text.replace(old, new, 1) if old else new + newline)]
+    new = _respelled(old or "{}", data, margin=newline, step=indented[0] if indented else "  ")
+    file.write(file.text.replace(old, new, 1) if old else new + newline)
 
 
 def _respelled(text: str, value: Any, margin: str, step: str) -> str:

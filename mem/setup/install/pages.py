@@ -6,9 +6,8 @@ from pathlib import Path
 from mem.base.wording import counted
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.setup.install import checks
-from mem.setup.install.checks import Setup
+from mem.setup.install.checks import Installation
 from mem.setup.install.yaml_file import append, scalar
-from mem.setup.plan import Plan, TextFile
 
 _BUILDS = r"\bmem (?:--kb[ =]\S+ )?site (?:--kb[ =]\S+ )?build\b"
 _DEPLOYS = r"\bactions/deploy-pages\b|\bactions-gh-pages\b|\bgh-deploy\b"
@@ -46,34 +45,44 @@ mem-pages:
 """
 
 
-def github_pages(setup: Setup) -> Plan:
-    if path := checks.workflow_that(setup, _DEPLOYS, _BUILDS):
-        note = f"{path.name} publishes the site already; to change its options, edit it there"
-        return Plan(setup.root, path, [], [note, *_exposure(setup.kb)])
-    checks.refuse_expressions(setup)
-    build = shlex.join(["mem", "site", "build", *setup.kb_options])
+def github_pages(installation: Installation) -> str:
+    if path := checks.workflow_that(installation, _DEPLOYS, _BUILDS):
+        installation.note(
+            f"{Path(path).name} publishes the site already; to change its options, edit it there",
+            _exposure(installation.kb),
+        )
+        return path
+    checks.refuse_expressions(installation)
+    build = shlex.join(["mem", "site", "build", *installation.kb_options])
     job = _JOB.format(
-        install=checks.install_step(setup), build=scalar(f'{build} --out "$RUNNER_TEMP/mem-site"')
+        install=checks.install_step(installation),
+        build=scalar(f'{build} --out "$RUNNER_TEMP/mem-site"'),
     )
-    file = TextFile.read(setup.root, ".github/workflows/mem-pages.yml")
-    write = append(file._replace(text=file.text or _WORKFLOW), "jobs", job)
-    notes = [*_exposure(setup.kb), "under Settings > Pages, set Source to GitHub Actions"]
-    if rival := checks.workflow_that(setup, _DEPLOYS):
-        notes.append(f"{rival.name} deploys to Pages too, and each run replaces the other's site")
-    return Plan(setup.root, file.path, [write], notes + checks.source_notes(setup.source))
+    file = installation.file(".github/workflows/mem-pages.yml")
+    file.write(file.text or _WORKFLOW)
+    append(file, "jobs", job)
+    installation.note(
+        _exposure(installation.kb), "under Settings > Pages, set Source to GitHub Actions"
+    )
+    if rival := checks.workflow_that(installation, _DEPLOYS):
+        installation.note(
+            f"{Path(rival).name} deploys to Pages too, and each run replaces the other's site"
+        )
+    checks.note_source(installation)
+    return file.path
 
 
-def _exposure(folder: Path | None) -> list[str]:
+def _exposure(folder: Path | None) -> str:
     from mem.site.catalog import Catalog  # no other target needs the site
 
     if folder is None:
-        return ["every page that is not withheld will be public, human-only pages included"]
+        return "every page that is not withheld will be public, human-only pages included"
     kb = KnowledgeBase.open(folder, use_cache=False)
     published = Catalog(kb).pages.values()
     human_only = sum(kb.visibility(page) == "human-only" for page in published)
-    return [
+    return (
         f"each push to the default branch makes {counted(len(published), 'page')} public, even if "
         f"the repository is private. That includes human-only pages ({human_only:,} now), linked "
         "files, lint findings and the names of source files. "
         f"Withheld: {counted(len(kb.pages) - len(published), 'page')}"
-    ]
+    )

@@ -8,8 +8,7 @@ from typing import Any
 import yaml
 
 from mem.base.encodings import newline_of
-from mem.base.errors import Refused
-from mem.setup.plan import TextFile, Write
+from mem.setup.user_file import UserFile
 
 
 def scalar(value: str) -> str:
@@ -20,43 +19,40 @@ def scalar(value: str) -> str:
     return json.dumps(value, ensure_ascii=not value.isprintable())
 
 
-def settings(file: TextFile, snippet: str) -> dict[str, Any]:
+def settings(file: UserFile, snippet: str) -> dict[str, Any]:
     """The file's last document (GitLab allows a header before it), with every value as text."""
     try:
         data = _documents(file.text)[-1]
     except (yaml.YAMLError, RecursionError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f"line {mark.line + 1}" if mark else "it"
-        raise refusal(file, f"{where} is not valid YAML", snippet) from None
+        raise file.refusal(f"{where} is not valid YAML", snippet) from None
     if not isinstance(data, dict):
-        raise refusal(file, "it does not hold `key: value` lines", snippet)
+        raise file.refusal("it does not hold `key: value` lines", snippet)
     return data
 
 
-def append(file: TextFile, key: str, snippet: str) -> Write:
+def append(file: UserFile, key: str, snippet: str) -> None:
     """Add the snippet's entries to the top-level `key`, or with no key to the top level itself."""
     before = settings(file, snippet)
-    held, added = before.get(key) if key else before, _documents(snippet)[-1]
+    added = _documents(snippet)[-1]
+    held = before.get(key) if key else before
     held = held or type(added)()
     if type(held) is not type(added):
-        raise refusal(file, f"`{key}` holds something unexpected", snippet)
+        raise file.refusal(f"`{key}` holds something unexpected", snippet)
     if isinstance(added, dict) and (taken := added.keys() & held.keys()):
-        raise refusal(file, f"`{min(taken)}` is there already, and does something else", snippet)
+        raise file.refusal(f"`{min(taken)}` is there already, and does something else", snippet)
     merged = held | added if isinstance(added, dict) else held + added
-    expected = [*_documents(file.text)[:-1], before | {key: merged} if key else merged]
+    last = before | {key: merged} if key else merged
 
     text = _inserted(file.text, key, snippet)
     try:
-        if _documents(text) == expected:
-            return file.holding(text)
+        is_as_meant = _documents(text) == [*_documents(file.text)[:-1], last]
     except yaml.YAMLError:
-        pass
-    raise refusal(file, "its layout leaves no safe place to add lines", snippet)
-
-
-def refusal(file: TextFile, cause: str, snippet: str) -> Refused:
-    hint = f"add this by hand:\n\n{snippet.rstrip()}"
-    return Refused("unsafe-edit", f"cannot add to {file.path.name}: {cause}", hint)
+        is_as_meant = False
+    if not is_as_meant:
+        raise file.refusal("its layout leaves no safe place to add lines", snippet)
+    file.write(text)
 
 
 def _documents(text: str) -> list[Any]:

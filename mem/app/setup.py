@@ -1,0 +1,101 @@
+"""Starting a knowledge base, connecting other tools to it, and keeping both up to date."""
+
+import os
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from mem.base.errors import MemError
+from mem.edit.changes import changing_files, future_tree
+from mem.edit.file_draft import FileDraft
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import INSTRUCTIONS
+from mem.setup.fetching import address
+from mem.setup.init import choose_root, plan_init
+from mem.setup.install import check_request, plan_install, plan_removal, refresh_hooks
+from mem.setup.pointers import project_folder, refresh_pointers
+from mem.setup.update import refresh_instructions, source_of
+
+
+class SetupResult(NamedTuple):
+    root: Path  # the paths start here
+    path: str  # what the command is about
+    actions: dict[str, str]  # for each file that changes: created or revised
+    notes: list[str]  # what the user should know, or do next
+
+    def as_json(self) -> dict[str, object]:
+        action = next(iter(self.actions.values()), "unchanged")
+        return {"path": self.path, "action": action, "changed": list(self.actions)}
+
+
+class UpdateResult(NamedTuple):
+    files: SetupResult
+    source: str  # an address, or `package`
+    diff: str
+
+    def as_json(self) -> dict[str, object]:
+        details = {"source": self.source, "diff": self.diff, "notes": self.files.notes}
+        return {**self.files.as_json(), **details}
+
+
+def init(
+    folder: str | None, *, start: Path, today: date, agents: bool, dry_run: bool
+) -> SetupResult:
+    root = choose_root(folder, start)
+    tree = future_tree(root)
+    home = tree.root if tree.repository else project_folder(root, start)
+    with changing_files(tree, home, dry_run=dry_run) as draft:
+        plan_init(draft, root, home, today, agents=agents)
+    return _result(draft, tree.root, subject=root)
+
+
+def install(
+    target: str,
+    *,
+    given_kb: str | None,
+    source: str | None,
+    start: Path,
+    remove: bool,
+    dry_run: bool,
+) -> SetupResult:
+    check_request(target, source, remove=remove)
+    tree = future_tree(start)
+    if not tree.repository:
+        raise MemError("no-git", f"{start} is not in a git repository", "run `git init` first")
+    with changing_files(tree, tree.root, dry_run=dry_run) as draft:
+        if remove:
+            path = plan_removal(draft, target)
+        else:
+            path = plan_install(draft, target, given_kb=given_kb, source=source, start=start)
+    return _result(draft, tree.root, subject=tree.root / path)
+
+
+def update(
+    kb: KnowledgeBase, *, start: Path, force: bool, dry_run: bool, tell: Callable[[str], None]
+) -> UpdateResult:
+    """`tell` hears of a download before it starts."""
+    tree = kb.tree
+    if url := address(source_of(kb)):
+        tell(f"fetching {url}")
+    home = tree.root if tree.repository else project_folder(kb.root, start)
+    limit = Path(os.path.commonpath([home, tree.root]))
+    with changing_files(tree, limit, dry_run=dry_run) as draft:
+        refresh_instructions(draft, kb, force=force)
+        refresh_pointers(draft, home, kb.root)
+        refresh_hooks(draft, tree.root, kb.prefix.rstrip("/") or ".")
+    diff = []
+    for edit in draft.edits():
+        name = Path(edit.path).name
+        if edit.action == "revised" or name == INSTRUCTIONS:
+            diff += edit.diff(f"a/{name}", f"b/{name}")
+    files = _result(draft, tree.root, subject=kb.root / INSTRUCTIONS)
+    return UpdateResult(files, source=url or "package", diff="\n".join(diff))
+
+
+def _result(draft: FileDraft, root: Path, subject: Path) -> SetupResult:
+    def from_root(location: Path) -> str:
+        return Path(os.path.relpath(location, root)).as_posix()
+
+    actions = {from_root(draft.tree.root / edit.path): edit.action for edit in draft.edits()}
+    return SetupResult(root, path=from_root(subject), actions=actions, notes=draft.notes)

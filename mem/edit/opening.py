@@ -1,0 +1,53 @@
+"""The one way in which front ends open a knowledge base: never in the middle of a change.
+
+Every search and hook passes through here, so what only a write needs is loaded late.
+"""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from mem.base.errors import MemError
+from mem.base.state import state_folder
+from mem.kb import scopes
+from mem.kb.knowledge_base import KnowledgeBase
+
+
+def open_settled(
+    given: str | Path | None = None,
+    *,
+    start: Path | None = None,
+    staged: bool = False,
+    use_cache: bool = True,
+    dry_run: bool = False,
+    tell: Callable[[str], None] = lambda note: None,
+) -> KnowledgeBase:
+    """As `KnowledgeBase.open`, once a change that is running or was interrupted is settled."""
+    kb = KnowledgeBase.open(given, start=start, staged=staged, use_cache=use_cache)
+    if not (state_folder(kb.tree) / "journal.json").exists():
+        return kb
+    from mem.edit.transaction import locked
+
+    with locked(kb.tree, dry_run=dry_run) as notes:
+        for note in notes:
+            tell(note)
+        return KnowledgeBase.open(given, start=start, staged=staged, use_cache=use_cache)
+
+
+def open_scope(
+    local: KnowledgeBase | None, scope: str, *, create: bool = False, dry_run: bool = False
+) -> KnowledgeBase | None:
+    """None if the scope has no knowledge base yet. `create` starts the global one."""
+    if scope == "local":
+        return local
+    if scope == "group":
+        return open_settled(scopes.group_folder(local), dry_run=dry_run)
+    if scope != "global":
+        hint = f"use one of {', '.join(scopes.SCOPES)}"
+        raise MemError("usage", f"there is no scope `{scope}`", hint)
+    folder = scopes.global_folder()
+    if create and not dry_run and not scopes.is_marked(folder):
+        from mem.edit.changes import start_kb
+
+        return start_kb(folder)
+    return open_settled(folder, dry_run=dry_run) if os.path.lexists(folder) else None
