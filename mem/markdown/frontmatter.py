@@ -1,49 +1,23 @@
-"""YAML read as people meant it, with positions, and frontmatter on top of that.
-
-PyYAML's own types would turn `no` into False, `1.10` into 1.1 and the commit `0123456` into
-42798, and let a duplicate key win in silence. This reads its events instead.
-"""
+"""The block of fields that opens a page, read and written by a python-frontmatter handler."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import frontmatter
 import yaml
-from frontmatter.default_handlers import YAMLHandler
+from frontmatter.default_handlers import BaseHandler
 
-MAX_DEPTH = 40
-MAX_VALUES = 20_000  # with aliases expanded
+from mem.markdown.yaml_reader import KeyPath as KeyPath
+from mem.markdown.yaml_reader import Located, Problem
+from mem.markdown.yaml_reader import Yaml as Yaml
+from mem.markdown.yaml_reader import read_yaml as read_yaml
 
-KeyPath = tuple[str | int, ...]
-
-_TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH}"
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_OPENING = re.compile(r"(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
-_CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+# `status: open`, `"due date":`
 _KEY_LINE = re.compile(
-    r"""^["']?([^\W\d][\w .-]{0,60}?)["']?[ \t]*:(?:[ \t]+|$|(?=\r))(.*)""", re.M
+    r"""^["']?(?P<key>[^\W\d][\w .-]{0,60}?)["']?[ \t]*:(?:[ \t]+|$|(?=\r))(?P<value>.*)""", re.M
 )
-_CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
-
-
-class Located(NamedTuple):
-    """Where a value stands in the text, quotes included, and where its key starts."""
-
-    key: int
-    start: int
-    end: int
-
-
-class Problem(NamedTuple):
-    message: str
-    start: int
-
-
-class Yaml(NamedTuple):
-    data: Any
-    places: dict[KeyPath, Located]
-    problem: Problem | None = None
+_BLANK_LINE = re.compile(r"\n\s*\n")
+_MAX_SALVAGED_KEYS = 200
 
 
 class Frontmatter(NamedTuple):
@@ -54,177 +28,87 @@ class Frontmatter(NamedTuple):
     end: int = 0  # where the body starts
 
 
-class _Invalid(Exception):
-    def __init__(self, message: str, start: int) -> None:
-        self.problem = Problem(message, start)
+class Metadata(dict[str, Any]):
+    """What a handler loads: the fields, with where each stands and what is wrong with them."""
+
+    def __init__(self, read: Yaml) -> None:
+        super().__init__(read.data or {})
+        self.places, self.problem = read.places, read.problem
 
 
-class _Reader:
-    """Builds plain values from YAML events, within limits."""
+class Handler(BaseHandler):
+    """A syntax of frontmatter. It states its two boundaries, and loads a block as `Metadata`."""
 
-    def __init__(self, source: str, offset: int) -> None:
-        self.events: Iterator[Any] = yaml.parse(source, _Loader)
-        self.offset = offset
-        self.places: dict[KeyPath, Located] = {}
-        self.duplicate: Problem | None = None
-        self.anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size and its depth
-        self.size = self.deepest = 0
+    FM_BOUNDARY: re.Pattern[str]  # from the start of the page to the end of the opening line
+    CLOSING: re.Pattern[str]
 
-    def read(self) -> Yaml:
-        next(self.events)
-        if isinstance(next(self.events), yaml.StreamEndEvent):
-            return Yaml(None, {})
-        data = self.value(next(self.events), (), self.offset)
-        for event in self.events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                raise _Invalid("it holds more than one YAML document", self.start(event))
-        return Yaml(data, self.places, self.duplicate)
+    def start(self, text: str) -> int:
+        opening = self.FM_BOUNDARY.match(text)
+        return opening.end() if opening else 0
 
-    def start(self, event: Any) -> int:
-        return int(self.offset + event.start_mark.index)
-
-    def end(self, event: Any) -> int:
-        return int(self.offset + event.end_mark.index)
-
-    def value(self, event: Any, path: KeyPath, key: int) -> Any:
-        start, end = self.start(event), self.end(event)
-        size_before, deepest_before = self.size, self.deepest
-        self.size, self.deepest = self.size + 1, len(path)
-        value: Any = None
-        if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.style else _plain_scalar(event.value)
-        elif isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors:
-                raise _Invalid("a value that starts with `*` needs quotes", start)
-            value, size, depth = self.anchors[event.anchor]
-            self.size, self.deepest = self.size + size, len(path) + depth
-        elif len(path) <= MAX_DEPTH:
-            value, end = self.collection(event, path)
-        if self.deepest > MAX_DEPTH:
-            raise _Invalid(_TOO_DEEP, start)
-        if self.size > MAX_VALUES:
-            raise _Invalid(f"it expands to more than the limit of {MAX_VALUES:,} values", start)
-        if event.anchor and not isinstance(event, yaml.AliasEvent):
-            self.anchors[event.anchor] = value, self.size - size_before, self.deepest - len(path)
-        self.deepest = max(self.deepest, deepest_before)
-        self.places[path] = Located(key, start, end)
-        return value
-
-    def collection(self, opening: Any, path: KeyPath) -> tuple[Any, int]:
-        is_list = isinstance(opening, yaml.SequenceStartEvent)
-        entries: dict[Any, Any] = {}
-        end = self.start(opening)
-        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
-            start = self.start(event)
-            key: str | int = len(entries)
-            if not is_list:
-                if not isinstance(event, yaml.ScalarEvent):
-                    raise _Invalid("a key is not plain text; quote values that hold `{`", start)
-                key, event = event.value, next(self.events)
-                if key in entries and not self.duplicate:
-                    self.duplicate = Problem(f"the key `{key}` appears twice", start)
-            entries[key] = self.value(event, (*path, key), start)
-            end = self.places[*path, key].end
-        if opening.flow_style:
-            end = self.end(event)
-        return list(entries.values()) if is_list else entries, end
+    def split(self, text: str) -> tuple[str, str]:
+        """The block keeps its opening line, so that a position in it is one in the page."""
+        closing = self.CLOSING.search(text, self.start(text))
+        if not closing:
+            raise ValueError("the block is not closed")
+        return text[: closing.start()], text[closing.end() :]
 
 
-def _plain_scalar(text: str) -> Any:
-    """A number only where printing it gives the same text back, so that nothing is lost."""
-    if text.lower() in _CONSTANTS:
-        return _CONSTANTS[text.lower()]
-    if re.fullmatch(r"-?[1-9][0-9]{0,17}|0", text):
-        return int(text)
-    if re.fullmatch(r"-?[0-9]+\.[0-9]+", text) and repr(float(text)) == text:
-        return float(text)
-    return text
+class YamlHandler(Handler):
+    """Loses nothing on the way in, and reads naturally on the way out."""
 
+    START_DELIMITER = END_DELIMITER = "---"
+    FM_BOUNDARY = re.compile(r"(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
+    CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
 
-def read_yaml(source: str, offset: int = 0) -> Yaml:
-    """Parse `source`, which starts at `offset` in its file. If it is invalid, `data` is None."""
-    try:
-        return _Reader(source, offset).read()
-    except _Invalid as invalid:
-        return Yaml(None, {}, invalid.problem)
-    except yaml.MarkedYAMLError as error:
-        return Yaml(None, {}, _explain(error, source, offset))
-    except yaml.YAMLError:
-        control = re.search(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]", source)
-        start = offset + (control.start() if control else 0)
-        return Yaml(None, {}, Problem("it holds a control character", start))
-
-
-def _explain(error: yaml.MarkedYAMLError, source: str, offset: int) -> Problem:
-    context, problem = error.context or "", error.problem or ""
-    at = error.problem_mark.index if error.problem_mark else 0
-    opened = error.context_mark.index if error.context_mark else at
-    if "nesting" in problem or "depth" in problem:  # the parser reads ahead, and has its own limit
-        return Problem(_TOO_DEEP, offset + at)
-    if "flow" in context:
-        opened = max(source.rfind(bracket, 0, opened + 1) for bracket in "[{")
-        return Problem(f"this `{source[opened]}` is not closed properly", offset + opened)
-    if "quoted scalar" in context and "escape" not in problem:
-        return Problem("this quote is never closed", offset + opened)
-    if "simple key" in context:
-        return Problem("this line has no `key:`", offset + opened)
-    if "mapping values" in problem:
-        message = "a value that holds `: ` needs quotes"
-    elif source[at : at + 1] == "\t":
-        message = "YAML is indented with spaces, not tabs"
-    elif "cannot start any token" in problem:
-        message = f"a value that starts with {source[at : at + 1]} needs quotes"
-    elif "escape" in problem:
-        message = "a backslash inside double quotes starts an escape; use single quotes"
-    elif "block" in context:
-        message = "the indentation is off, or text follows a closing quote or bracket"
-    else:
-        message = problem
-    return Problem(message, offset + min(at, len(source.rstrip())))
-
-
-class _Handler(YAMLHandler):
-    """Frontmatter that loses nothing on the way in, and reads naturally on the way out."""
-
-    def detect(self, text: str) -> bool:
-        return bool(_OPENING.match(text))
-
-    def load(self, fm: str, **kwargs: Any) -> Any:
-        return read_yaml(fm, **kwargs)
+    def load(self, fm: str) -> dict[str, Any]:
+        """A plain, empty dict for prose or a list between two rules."""
+        start = self.start(fm)
+        read = read_yaml(fm[start:], start)
+        if read.data is None and read.problem:
+            salvaged = _salvage(fm, start, len(fm), read.problem)
+            return Metadata(salvaged) if salvaged.data else {}
+        return Metadata(read) if isinstance(read.data, dict | None) else {}
 
     def export(self, metadata: dict[str, object], **kwargs: object) -> str:
         return "\n".join(f"{to_yaml(key)}: {to_yaml(value)}" for key, value in metadata.items())
 
 
-_HANDLER = _Handler()
+_HANDLERS = (YamlHandler(),)  # new pages get the first
 
 
 def read_frontmatter(text: str) -> Frontmatter:
-    if not _HANDLER.detect(text):
+    # `frontmatter.parse` takes the same steps, but strips the text, which moves every position.
+    handler = frontmatter.detect_format(text, _HANDLERS)
+    if not isinstance(handler, Handler):
         return Frontmatter({}, {})
-    start = text.index("\n", text.index("---")) + 1
-    closing = _CLOSING.search(text, start)
-    if not closing:
-        if not _KEY_LINE.match(text, start):
-            return Frontmatter({}, {})
-        blank = re.compile(r"\n\s*\n|\Z").search(text, start)
-        unclosed = Problem("the closing `---` is missing", text.index("---"))
-        return Frontmatter(*_salvage(text, start, blank.start() if blank else start), unclosed)
-    data, places, problem = _HANDLER.load(text[start : closing.start()], offset=start)
-    if data is None and problem:
-        data, places = _salvage(text, start, closing.start())
-        if not data:
-            return Frontmatter({}, {})
-    if not isinstance(data, dict | None):  # prose or a list between two rules
+    try:
+        block, body = handler.split(text)
+    except ValueError:
+        return _unclosed(text, handler)
+    loaded = handler.load(block)
+    if not isinstance(loaded, Metadata):
         return Frontmatter({}, {})
-    return Frontmatter(data or {}, places, problem, closing.start(), closing.end())
+    return Frontmatter(
+        dict(loaded), loaded.places, loaded.problem, closing=len(block), end=len(text) - len(body)
+    )
 
 
-def _salvage(text: str, start: int, end: int) -> tuple[dict[str, Any], dict[KeyPath, Located]]:
+def _unclosed(text: str, handler: Handler) -> Frontmatter:
+    """The fields up to the first blank line, unless this is prose below a rule."""
+    start, delimiter = handler.start(text), str(handler.END_DELIMITER)
+    if not _KEY_LINE.match(text, start):
+        return Frontmatter({}, {})
+    blank = _BLANK_LINE.search(text, start)
+    problem = Problem(f"the closing `{delimiter}` is missing", text.index(delimiter))
+    return Frontmatter(*_salvage(text, start, blank.start() if blank else len(text), problem))
+
+
+def _salvage(text: str, start: int, end: int, problem: Problem) -> Yaml:
     """Read broken frontmatter a key at a time, so that one bad line hides no other field."""
     data: dict[str, Any] = {}
     places: dict[KeyPath, Located] = {}
-    lines = list(_KEY_LINE.finditer(text, start, end))[:200]
+    lines = list(_KEY_LINE.finditer(text, start, end))[:_MAX_SALVAGED_KEYS]
     stops = [*(line.start() for line in lines[1:]), end]
     for line, stop in zip(lines, stops, strict=False):
         entry = read_yaml(text[line.start() : stop], line.start())
@@ -232,9 +116,10 @@ def _salvage(text: str, start: int, end: int) -> tuple[dict[str, Any], dict[KeyP
             data |= entry.data
             places |= entry.places
         else:
-            value = data[line[1]] = line[2].strip()
-            places[line[1],] = Located(line.start(), line.start(2), line.start(2) + len(value))
-    return data, places
+            value, at = line["value"].strip(), line.start("value")
+            data[line["key"]] = value
+            places[line["key"],] = Located(key=line.start(), start=at, end=at + len(value))
+    return Yaml(data, places, problem)
 
 
 class _Dumper(yaml.SafeDumper):
@@ -255,6 +140,7 @@ _Dumper.add_representer(str, _Dumper.represent_str)
 
 def to_yaml(value: object) -> str:
     """A value as one line of YAML, quoted only where it must be."""
+    # As a list's one item, since a bare scalar would be followed by `...`.
     flow = isinstance(value, list | dict)
     options: dict[str, Any] = {"allow_unicode": True, "sort_keys": False, "width": 2**30}
     text: str = yaml.dump([value], Dumper=_Dumper, default_flow_style=flow, **options)
@@ -265,6 +151,6 @@ def with_frontmatter(fields: dict[str, object], body: str) -> str:
     """The text of a new page."""
     if not fields:
         return body
-    post = frontmatter.Post(body, handler=_HANDLER)
+    post = frontmatter.Post(body, handler=_HANDLERS[0])
     post.metadata = fields  # as keyword arguments, `content` or `handler` would collide
     return frontmatter.dumps(post) + "\n"
