@@ -7,7 +7,7 @@ from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import Tool, ToolAnnotations
 
 from mem.base.cache import despite_damage
 from mem.base.errors import MemError
@@ -26,19 +26,35 @@ _INSTRUCTIONS = (
 
 
 def serve(given: str | None, read_only: bool) -> None:
-    server = MCPServer("mem", instructions=_INSTRUCTIONS, version=version(), log_level="WARNING")
+    server = _Server("mem", instructions=_INSTRUCTIONS, version=version(), log_level="WARNING")
     workplace = Workplace(given)
-    for tools in (Reading(workplace), *([] if read_only else [Writing(workplace)])):
-        reads = isinstance(tools, Reading)
-        hints = ToolAnnotations(read_only_hint=reads, open_world_hint=False)
-        for name in (name for name in vars(type(tools)) if not name.startswith("_")):
-            method = getattr(tools, name)
-            description = " ".join(str(inspect.getdoc(method)).split())
-            options: dict[str, Any] = {"annotations": hints, "structured_output": False}
-            server.add_tool(_guarded(method), f"mem_{name}", description=description, **options)
-    for tool in server._tool_manager.list_tools():
-        _drop_titles(tool.parameters)
+    server.offer(Reading(workplace))
+    if not read_only:
+        server.offer(Writing(workplace))
     server.run()
+
+
+class _Server(MCPServer):
+    def offer(self, tools: Reading | Writing) -> None:
+        """Each public method becomes a tool, described by its docstring."""
+        hints = ToolAnnotations(read_only_hint=isinstance(tools, Reading), open_world_hint=False)
+        for name in vars(type(tools)):
+            if name.startswith("_"):
+                continue
+            method = getattr(tools, name)
+            self.add_tool(
+                _guarded(method),
+                name=f"mem_{name}",
+                description=" ".join(str(inspect.getdoc(method)).split()),
+                annotations=hints,
+                structured_output=False,
+            )
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            _drop_titles(tool.input_schema)
+        return tools
 
 
 def _guarded(tool: Callable[..., str]) -> Callable[..., str]:

@@ -56,35 +56,50 @@ def serve(
                 on_failure(error)
 
         site = assemble(kb, progress)
-        server = _Server(rebuild, port, folder)
+        server = _Server(
+            folder,
+            port,
+            first_build=lambda: build(site, Path(folder), progress),
+            rebuild=rebuild,
+            announce=lambda address: on_ready(address, site),
+        )
         try:
-            server.listen()
-            build(site, Path(folder), progress)
             server.watch(str(kb.root))
-            server.run(lambda: on_ready(f"http://{HOST}:{server.server_port}/", site))
+            server.serve()  # type: ignore[no-untyped-call]
         finally:
             server.shutdown()
 
 
 class _Server(LiveReloadServer):
-    def __init__(self, rebuild: Callable[[], None], port: int, folder: str) -> None:
+    """`serve` binds, activates, starts to watch and then serves. We add to those steps."""
+
+    def __init__(
+        self,
+        folder: str,
+        port: int,
+        first_build: Callable[[], None],
+        rebuild: Callable[[], None],
+        announce: Callable[[str], None],
+    ) -> None:
         super().__init__(rebuild, HOST, port, folder)
+        self._first_build, self._announce = first_build, announce
         # At a repository's root, the stock observer would also poll `.git` and `node_modules`.
         self.observer = PollingObserverVFS(os.lstat, _visible)  # type: ignore[assignment]
 
-    def listen(self) -> None:
+    def server_bind(self) -> None:
         try:
-            self.server_bind()
+            super().server_bind()
         except OSError as error:
             message = f"cannot listen on port {self.server_address[1]}: {error.strerror}"
             raise MemError("port", message, "choose another with `--port`") from None
-        self.server_activate()
 
-    def run(self, on_ready: Callable[[], None]) -> None:
-        self.observer.start()
-        self.serve_thread.start()
-        on_ready()
-        self._build_loop()  # type: ignore[no-untyped-call]
+    def server_activate(self) -> None:
+        super().server_activate()
+        self._first_build()  # only now, so that a port in use is reported without that wait
+
+    def serve_forever(self, poll_interval: float = 0.5) -> None:
+        self._announce(f"http://{HOST}:{self.server_port}/")
+        super().serve_forever(poll_interval)
 
     def serve_request(self, environ: Any, start_response: Any) -> Iterable[bytes]:
         # A web page can point its own host name at loopback, and would then read the site.
