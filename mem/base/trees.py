@@ -5,16 +5,22 @@ import time
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from mem.base import files
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
-from mem.base.git import SUBMODULE, SYMLINK, Entry, Repository, Status
+from mem.base.git import SUBMODULE, SYMLINK, IndexEntry, Repository, Status
 
 _NOT_NOTES = frozenset({"node_modules", "__pycache__", "site-packages"})
 # File times tick coarsely, so a file this young may change again without its stamp changing.
 _SETTLING_NS = 2_000_000_000
+_MOST_LINKS = 40  # in a chain of symlinks, as on Linux
+_LACKS_FILES = (
+    "git lacks the content of some files outside the sparse checkout, so they were not checked;"
+    " run `git sparse-checkout disable`"
+)
 
 
 def is_markdown(path: str) -> bool:
@@ -33,7 +39,8 @@ def fold(path: str) -> str:
 class Tree:
     """The work tree, less what git ignores. Paths are relative to `root` and use `/`.
 
-    `root` is the repository's; outside git it is the knowledge base's.
+    `root` is the repository's; outside git it is the knowledge base's. Files that a sparse
+    checkout leaves out belong to the tree, and are read from git.
     """
 
     is_staged = False
@@ -43,10 +50,11 @@ class Tree:
         self.root = root
         self.repository = repository
         self.unlisted: dict[str, str] = {}  # folders that could not be listed, with the cause
+        self.lacking: set[str] = set()  # Markdown that scans left out, as git lacks the content
         self._prefix = os.path.join(root, "")
-        self._walked: list[str] = []
+        # What the scans so far have met. No scan's own result depends on these.
+        self._walked: set[str] = set()
         self._symlinks: set[str] = set()
-        self._plain: dict[str, str] = {}
 
     @property
     def gaps(self) -> set[str]:
@@ -58,13 +66,18 @@ class Tree:
         return self.repository.status() if self.repository else Status({}, {}, [], [])
 
     @cached_property
-    def tracked(self) -> dict[str, Entry]:
-        return self.repository.tracked() if self.repository else {}
+    def tracked(self) -> dict[str, IndexEntry]:
+        return self.repository.tracked if self.repository else {}
 
     @cached_property
     def tracked_paths(self) -> list[str]:
         """Much cheaper than `tracked`, and enough for most runs."""
-        return self.repository.tracked_paths() if self.repository else []
+        return self.repository.listing.paths if self.repository else []
+
+    @property
+    def outside(self) -> set[str]:
+        """The files that git leaves off the disk, as in a sparse checkout."""
+        return self.repository.listing.outside if self.repository else set()
 
     @cached_property
     def branch(self) -> str:
@@ -110,7 +123,7 @@ class Tree:
 
     def has_file(self, path: str) -> bool:
         """Cheaper than `in`, and also true of a file that git ignores."""
-        return os.path.lexists(self._prefix + path)
+        return os.path.lexists(self._prefix + path) or path in self.outside
 
     def spelling(self, path: str) -> str | None:
         """The file or folder whose name differs from `path` at most in letter case and accents."""
@@ -124,17 +137,25 @@ class Tree:
     def scan(self, prefix: str) -> dict[str, str]:
         """The Markdown files below `prefix`, each with a stamp that changes when the file does.
 
-        An empty stamp proves nothing: read the file. This walks the disk rather than ask git,
-        which does not mention special files and can miss an edit that keeps size and time.
+        An empty stamp proves nothing: read the file. Any number of folders may be scanned.
         """
-        # A knowledge base that git ignores as a whole is private, not absent.
-        ignored = {p.rstrip("/") for p in self.status.ignored if not prefix.startswith(p)}
-        if ignored and not any(
-            path.startswith(prefix) for path in (*self.status.untracked, *self.tracked_paths)
-        ):
-            ignored.clear()
+        stamps = self._scan_disk(prefix)
+        wanted = {p: self.tracked[p] for p in self.outside if _is_page_below(prefix, p)}
+        if self.repository and wanted:
+            lacking = self.repository.objects.missing(entry.blob for entry in wanted.values())
+            for path, (mode, blob) in wanted.items():
+                if blob in lacking:
+                    self.lacking.add(path)
+                    self.gaps.add(_LACKS_FILES)
+                elif mode != SUBMODULE:
+                    stamps[path] = "" if mode == SYMLINK else blob
+        return stamps
+
+    def _scan_disk(self, prefix: str) -> dict[str, str]:
+        """Git does not mention special files, and can miss an edit that keeps size and time."""
+        ignored = self._ignored_below(prefix)
         settled = time.time_ns() - _SETTLING_NS
-        folders = [prefix]
+        stamps, folders = {}, [prefix]
         for folder in folders:
             for entry in self._entries(folder):
                 name = entry.name
@@ -145,31 +166,62 @@ class Tree:
                     if not is_hidden(name):
                         folders.append(f"{path}/")
                     continue
-                self._walked.append(path)
-                if entry.is_symlink():
+                self._walked.add(path)
+                is_link = entry.is_symlink()
+                if is_link:
                     self._symlinks.add(path)
-                elif name[0] != "." and (name[-3:] == ".md" or is_markdown(name)):
-                    self._plain[path] = _stamp(entry, settled)
+                if name[0] != "." and is_markdown(name):
+                    stamps[path] = "" if is_link else _stamp(entry, settled)
         for derived in ("files", "folders", "opaque", "_folded"):
             self.__dict__.pop(derived, None)
-        linked = (p for p in self._symlinks if is_markdown(p) and not is_hidden(p[len(prefix) :]))
-        return self._plain | dict.fromkeys(linked, "")
+        return stamps
+
+    def _ignored_below(self, prefix: str) -> set[str]:
+        """A folder in which git ignores everything is private, not absent."""
+        ignored = {p.rstrip("/") for p in self.status.ignored if not prefix.startswith(p)}
+        listed = chain(self.status.untracked, self.tracked_paths)
+        return ignored if ignored and any(path.startswith(prefix) for path in listed) else set()
 
     def _entries(self, folder: str) -> list[os.DirEntry[str]]:
         try:
             return list(os.scandir(self._prefix + folder))
         except OSError as error:
-            self.unlisted[folder.rstrip("/")] = str(error.strerror).lower()
+            is_left_out = isinstance(error, FileNotFoundError) and any(
+                path.startswith(folder) for path in self.outside
+            )
+            if not is_left_out:
+                self.unlisted[folder.rstrip("/")] = str(error.strerror).lower()
             return []
 
     def read(self, path: str) -> bytes:
-        location = self._prefix + path
-        # The scan followed no link, so a plain file that it met is inside.
-        if path not in self._plain and not Path(os.path.realpath(location)).is_relative_to(
-            self.root
-        ):
-            raise Unreadable("it is a symlink that leads outside the project")
-        return files.read_bytes(location)
+        # A scan follows no link, so a plain file that it met is inside.
+        if path in self._walked and path not in self._symlinks:
+            return files.read_bytes(self._prefix + path)
+        for _ in range(_MOST_LINKS):
+            real = Path(os.path.realpath(self._prefix + path))
+            if not real.is_relative_to(self.root):
+                raise Unreadable("it is a symlink that leads outside the project")
+            path = real.relative_to(self.root).as_posix()
+            if os.path.lexists(real) or path not in self.outside:
+                return files.read_bytes(real)
+            data = self._read_from_index(path)
+            if self.tracked[path].mode != SYMLINK:
+                return data
+            target = real.parent / os.fsdecode(data).replace("\0", "")
+            path = os.path.relpath(target, self.root)
+        raise Unreadable("too many levels of symbolic links")
+
+    def _read_from_index(self, path: str) -> bytes:
+        entry = self.tracked.get(path)
+        if not (self.repository and entry and entry.blob):
+            raise Unreadable("it is not staged, or has an unresolved merge conflict")
+        if entry.mode == SUBMODULE:
+            raise Unreadable("it is not a regular file")
+        data = self.repository.content(entry.blob, if_lacking=_LACKS_FILES)
+        if data is None:
+            raise Unreadable("git lacks its content")
+        files.check_size(len(data))
+        return data
 
     def text(self, path: str) -> str:
         return decode(self.read(path))[0]
@@ -194,21 +246,21 @@ class StagedTree(Tree):
         return path in self.files
 
     def scan(self, prefix: str) -> dict[str, str]:
-        on_disk = super().scan(prefix)
+        stamps = super().scan(prefix)
         return {
-            path: "" if path in self.status.unstaged else on_disk.get(path, "")
+            path: "" if path in self.status.unstaged else stamps.get(path, "")
             for path in self.files
-            if path.startswith(prefix) and is_markdown(path) and not is_hidden(path[len(prefix) :])
+            if _is_page_below(prefix, path) and (path in stamps or path not in self.outside)
         }
 
     def read(self, path: str) -> bytes:
-        if path not in self.status.unstaged and os.path.lexists(self._prefix + path):
-            return super().read(path)
-        data = self.repository.blob("", path)
-        if data is None:
-            raise Unreadable("it has an unresolved merge conflict, or git lacks its content")
-        files.check_size(len(data))
-        return data
+        if path in self.status.unstaged:
+            return self._read_from_index(path)
+        return super().read(path)
+
+
+def _is_page_below(prefix: str, path: str) -> bool:
+    return path.startswith(prefix) and is_markdown(path) and not is_hidden(path[len(prefix) :])
 
 
 def _stamp(entry: os.DirEntry[str], settled: int) -> str:

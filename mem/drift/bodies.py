@@ -85,7 +85,7 @@ class Bodies:
             bodies = (
                 json.loads(row[0]) if row else Code.of(path, self.file_at(path, commit)).bodies()
             )
-            if not row:
+            if not row and not self._kb.tree.gaps:
                 with self._database as database:
                     database.execute("REPLACE INTO bodies VALUES (?, ?)", [key, json.dumps(bodies)])
             self._known[path, commit] = bodies

@@ -41,7 +41,7 @@ def remembered(context: Context, rules: list[Rule], pages: list[Page]) -> list[F
             fresh.append((inputs, key, json.dumps(found) if found else ""))
         elif stored[key]:
             findings += map(_restored, json.loads(stored[key]))
-    if fresh:
+    if fresh and not kb.tree.gaps:
         context.save()
         is_bloated = len(stored) > 2 * len(kb.pages) + 100  # with pages that have since changed
         with database:

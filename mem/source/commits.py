@@ -1,26 +1,30 @@
 """Git's history in a database, brought up to date a commit at a time.
 
 It holds one row a commit and marks those that HEAD reaches. So a new commit or another branch
-costs only the commits that differ, and no answer depends on the order of earlier runs.
+costs only the commits that differ, and no answer depends on the order of earlier runs. A commit
+that git could not read in full names an object that it lacks, and is read again once that is there.
 """
 
 import sqlite3
 from collections.abc import Iterable
 
 from mem.base.cache import Cache, storable
-from mem.base.errors import MemError
-from mem.base.git import Commit, Repository
+from mem.base.git import Commit, Repository, diffs
+from mem.base.git.process import LACKS_HISTORY, noting_failure
 from mem.source.lexing import family
+from mem.source.patches import removals
 
 # A rename is two changes, each naming the other path: D at the old path and R at the new.
 # `patch` is 0 if the commit cannot have removed code, 1 until its diff is read, then 2.
+# `lacks` is empty until the commit is read, then an object that git lacked, or NULL for none.
+# `stock` describes git's objects when those that it lacked were last looked for.
 _SCHEMA = """
-    CREATE TABLE head (id TEXT);
+    CREATE TABLE head (id TEXT, stock TEXT);
     CREATE TABLE commits (
         number INTEGER PRIMARY KEY, id TEXT UNIQUE, day TEXT, generation INT,
-        live INT DEFAULT 1, whole INT DEFAULT 1, patch INT DEFAULT 0
+        live INT DEFAULT 1, lacks TEXT, patch INT DEFAULT 0
     );
-    CREATE INDEX partial ON commits (live) WHERE NOT whole;
+    CREATE INDEX partial ON commits (live, lacks) WHERE lacks IS NOT NULL;
     CREATE INDEX by_patch ON commits (patch, live, generation);
     CREATE TABLE changes (
         path TEXT, number INT, status TEXT, other TEXT, PRIMARY KEY (path, number)
@@ -32,6 +36,8 @@ _SCHEMA = """
     CREATE INDEX by_name ON removals (name);
     CREATE TABLE blames (path TEXT PRIMARY KEY, id TEXT, days TEXT)
 """
+_LACKING = "SELECT number, lacks FROM commits WHERE live = 1 AND lacks > ''"
+_UNREAD = "SELECT id, number FROM commits WHERE live = 1 AND lacks = ''"
 _PATCHES_AT_ONCE = 500
 
 
@@ -42,7 +48,17 @@ def open_commits(repository: Repository, cache: Cache) -> sqlite3.Connection:
         with database:
             database.execute("BEGIN IMMEDIATE")
             _follow_head(database, repository)
+    with noting_failure(repository.gaps, "some renames, removals and dates are unknown"):
+        if _lacks_objects(database):
+            _notice_arrivals(database, repository)
+        _read_changes(database, repository)
+    if _lacks_objects(database):
+        repository.gaps.add(LACKS_HISTORY)
     return database
+
+
+def _lacks_objects(database: sqlite3.Connection) -> bool:
+    return bool(database.execute(f"{_LACKING} LIMIT 1").fetchone())
 
 
 def _cached_head(database: sqlite3.Connection) -> str:
@@ -55,52 +71,63 @@ def _follow_head(database: sqlite3.Connection, repository: Repository) -> None:
         database.executemany("UPDATE commits SET live = ? WHERE id = ?", rows)
 
     old, new = _cached_head(database), repository.head
-    left = repository.commits(old, exclude=new) if old and new else None
-    if left is None:  # the first run, or git has since pruned the old head
+    if old and new and repository.has_commit(old):
+        mark(repository.commits(old, exclude=new), False)
+    else:  # the first run, or git has since pruned the old head
         database.execute("UPDATE commits SET live = 0")
         old = ""
     arrived = repository.commits(new, exclude=old) if new else []
-    if arrived is None:
-        raise MemError("git", "git cannot list the history", "`git fsck` shows the damage")
-    mark(left or (), False)
     mark(arrived, True)
-    _read_changes(database, repository, _add(database, arrived))
-    database.execute("DELETE FROM head")
-    database.execute("INSERT INTO head VALUES (?)", [new])
-
-
-def _add(database: sqlite3.Connection, commits: list[tuple[Commit, list[str]]]) -> dict[str, int]:
-    """The numbers of the commits that are new. A merge only repeats its branches, so has none."""
-    numbers = {}
-    for commit, parents in commits:
+    for commit, parents in arrived:
+        is_merge = len(parents) > 1  # which only repeats its branches, so is never read
         # A commit's generation exceeds its ancestors', whatever the clocks said.
-        added = database.execute(
-            "INSERT OR IGNORE INTO commits (id, day, generation)"
-            " SELECT ?, ?, coalesce(max(generation), 0) + 1"
+        database.execute(
+            "INSERT OR IGNORE INTO commits (id, day, lacks, generation)"
+            " SELECT ?, ?, ?, coalesce(max(generation), 0) + 1"
             f" FROM commits WHERE id IN ({', '.join('?' * len(parents))})",
-            [commit.id, commit.day, *parents],
+            [commit.id, commit.day, None if is_merge else "", *parents],
         )
-        if added.rowcount and len(parents) < 2:
-            numbers[commit.id] = added.lastrowid or 0
-    return numbers
+    database.execute("DELETE FROM head")
+    database.execute("INSERT INTO head VALUES (?, '')", [new])
 
 
-def _read_changes(
-    database: sqlite3.Connection, repository: Repository, numbers: dict[str, int]
-) -> None:
-    rows, flags = [], []
-    for commit_id, changes, whole in repository.changes(list(numbers)):
-        number = numbers[commit_id]
-        for status, path, origin in changes:
-            rows.append((storable(path), number, status, storable(origin)))
-            if origin:
-                rows.append((storable(origin), number, "D", storable(path)))
-        edits = (origin or path for status, path, origin in changes if status not in ("A", "R100"))
-        flags.append((whole, any(map(family, edits)), number))
-    database.executemany("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?)", sorted(rows))
-    database.executemany("UPDATE commits SET whole = ?, patch = ? WHERE number = ?", flags)
-    departed = {path for path, _, status, _ in rows if status == "D"}
-    database.executemany("INSERT OR IGNORE INTO former VALUES (?, ?)", by_last_part(departed))
+def _notice_arrivals(database: sqlite3.Connection, repository: Repository) -> None:
+    """Forget what was read of each commit for which git now has the object that it lacked."""
+    stock = repository.objects.stock()
+    if stock and database.execute("SELECT 1 FROM head WHERE stock = ?", [stock]).fetchone():
+        return
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        lacking = dict(database.execute(_LACKING))
+        missing = repository.objects.missing(lacking.values())
+        if arrived := [[number] for number, name in lacking.items() if name not in missing]:
+            database.executemany("UPDATE commits SET lacks = '' WHERE number = ?", arrived)
+            unread = "SELECT number FROM commits WHERE lacks = ''"
+            database.execute(f"DELETE FROM changes WHERE number IN ({unread})")
+        database.execute("UPDATE head SET stock = ?", [stock])
+
+
+def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
+    if not database.execute(_UNREAD).fetchone():
+        return
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        numbers = dict(database.execute(_UNREAD))
+        rows, states = [], []
+        for changes in diffs.changes(repository.objects, list(numbers)):
+            number = numbers[changes.commit]
+            for status, path, origin, _ in changes.files:
+                rows.append((storable(path), number, status, storable(origin)))
+                if origin:
+                    rows.append((storable(origin), number, "D", storable(path)))
+            edits = (f.origin or f.path for f in changes.files if f.status not in ("A", "R100"))
+            edits_source = any(map(family, edits))
+            lacks = changes.lacks or (edits_source and changes.patch_lacks) or None
+            states.append((lacks, edits_source, number))
+        database.executemany("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?)", sorted(rows))
+        database.executemany("UPDATE commits SET lacks = ?, patch = ? WHERE number = ?", states)
+        departed = {path for path, _, status, _ in rows if status == "D"}
+        database.executemany("INSERT OR IGNORE INTO former VALUES (?, ?)", by_last_part(departed))
 
 
 def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
@@ -116,16 +143,28 @@ def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
 
 def read_patches(database: sqlite3.Connection, repository: Repository) -> None:
     """Record what each commit removed from the source. Costly, so done only when asked for."""
-    unread = f"SELECT id, number FROM commits WHERE patch = 1 AND live LIMIT {_PATCHES_AT_ONCE}"
-    while database.execute(unread).fetchone():
-        from mem.source.patches import removals
+    unread = (
+        "SELECT id, number FROM commits WHERE patch = 1 AND live = 1 AND lacks IS NULL"
+        f" AND number > ? ORDER BY number LIMIT {_PATCHES_AT_ONCE}"
+    )
+    last = 0
+    with noting_failure(repository.gaps, "some removals are unknown"):
+        while database.execute(unread, [last]).fetchone():
+            with database:
+                database.execute("BEGIN IMMEDIATE")
+                numbers = dict(database.execute(unread, [last]))
+                _add_removals(database, repository, numbers)
+            last = max(numbers.values(), default=last)
 
-        with database:
-            database.execute("BEGIN IMMEDIATE")
-            numbers = dict(database.execute(unread))
-            patches = dict(repository.patches(list(numbers)))
-            for commit_id, number in numbers.items():
-                rows = {(number, *removal) for removal in removals(patches.get(commit_id, ""))}
-                database.executemany("INSERT INTO removals VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-                update = "UPDATE commits SET patch = 2, whole = whole AND ? WHERE number = ?"
-                database.execute(update, [commit_id in patches, number])
+
+def _add_removals(
+    database: sqlite3.Connection, repository: Repository, numbers: dict[str, int]
+) -> None:
+    for commit_id, patches in diffs.patches(repository.objects, list(numbers)):
+        if patches is None:
+            repository.gaps.add(LACKS_HISTORY)
+            continue
+        number = numbers[commit_id]
+        rows = {(number, *removal) for removal in removals(patches)}
+        database.executemany("INSERT INTO removals VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        database.execute("UPDATE commits SET patch = 2 WHERE number = ?", [number])

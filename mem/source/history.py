@@ -1,18 +1,19 @@
 """Questions about the past. Uncommitted changes count as the latest commit."""
 
+import contextlib
 import json
 from collections import defaultdict
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from mem.base.cache import Cache, storable
-from mem.base.git import UNCOMMITTED, Commit
+from mem.base.encodings import decode
+from mem.base.errors import Unreadable
+from mem.base.git import UNCOMMITTED, Commit, diffs
+from mem.base.git.process import noting_failure
 from mem.base.trees import Tree
 from mem.source.commits import by_last_part, open_commits, read_patches
 from mem.source.lexing import family
-
-if TYPE_CHECKING:
-    from mem.source.patches import Removal
+from mem.source.patches import Removal, removals
 
 _CHANGES = "changes JOIN commits USING (number) WHERE live"
 _LATEST_FIRST = "ORDER BY generation DESC, day DESC, id"
@@ -28,8 +29,7 @@ class History:
 
     @property
     def lacks_blobs(self) -> bool:
-        query = "SELECT 1 FROM commits WHERE NOT whole AND live"
-        return bool(self._database.execute(query).fetchone())
+        return bool(self._repository.gaps)
 
     def last_change(self, path: str) -> Commit | None:
         """The latest commit that changed the file's content. Only moving it is no change."""
@@ -111,17 +111,31 @@ class History:
         return sorted(committed | pending)
 
     @cached_property
-    def _pending_removals(self) -> "dict[str, list[Removal]]":
+    def _pending_removals(self) -> dict[str, list[Removal]]:
         read_patches(self._database, self._repository)
         by_name = defaultdict(list)
-        if self._has_edited_source and self._repository.head:
-            from mem.source.patches import removals
-
-            for removal in removals(self._repository.pending_patch(self._tree.is_staged)):
+        with noting_failure(self._repository.gaps, "uncommitted removals are unknown"):
+            for removal in removals(diffs.compare(self._repository.objects, self._edits())):
                 by_name[removal.name].append(removal)
         return dict(by_name)
 
-    def removals(self, name: str) -> "list[tuple[Commit, Removal]]":
+    def _edits(self) -> dict[str, tuple[bytes, bytes]]:
+        """Each source file of HEAD that has changed since: as it was, and as it is."""
+        tree, edits = self._tree, {}
+        added = set(tree.untracked).difference(tree.status.staged)
+        for path in sorted(filter(family, tree.changed - added)):
+            if not (before := self._repository.blob("HEAD", path)):
+                continue
+            now = self._departing.get(path, path)
+            with contextlib.suppress(Unreadable):  # binary, or too large to be source
+                after = tree.read(now) if now in tree.files else b""
+                if b"\0" in after:  # `working-tree-encoding` can make a checkout UTF-16
+                    after = decode(after)[0].encode()
+                # And `core.autocrlf` changes the end of every line.
+                edits[path] = before.replace(b"\r\n", b"\n"), after.replace(b"\r\n", b"\n")
+        return edits
+
+    def removals(self, name: str) -> list[tuple[Commit, Removal]]:
         """Each time that a definition of `name` was removed or changed value, latest first."""
         found = [(UNCOMMITTED, removal) for removal in self._pending_removals.get(name, ())]
         if not self._database.execute("SELECT 1 FROM removals WHERE name = ?", [name]).fetchone():
@@ -131,8 +145,6 @@ class History:
             f" JOIN commits USING (number) WHERE name = ? AND live {_LATEST_FIRST}, 5, 6, 7, 9",
             [name],
         ):
-            from mem.source.patches import Removal
-
             found.append((Commit(*row[:3]), Removal(*row[3:])))
         return found
 
@@ -155,9 +167,12 @@ class History:
         if not commits:
             return {}
         key, query = (storable(path), commits), "SELECT days FROM blames WHERE (path, id) = (?, ?)"
-        for (days,) in self._database.execute(query, key):
-            return dict(json.loads(days))
-        days = self._repository.line_dates(path)
-        with self._database as database:
-            database.execute("REPLACE INTO blames VALUES (?, ?, ?)", [*key, json.dumps(days)])
+        # Where history is partial the key may lack a commit, and so prove nothing.
+        is_keyed = not self._repository.gaps
+        if is_keyed and (row := self._database.execute(query, key).fetchone()):
+            return dict(json.loads(row[0]))
+        days = self._repository.line_days(path)
+        if not self._repository.gaps:
+            with self._database as database:
+                database.execute("REPLACE INTO blames VALUES (?, ?, ?)", [*key, json.dumps(days)])
         return days

@@ -12,6 +12,7 @@ from mem.base.cache import storable
 from mem.base.digests import digest
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
+from mem.base.git import SUBMODULE
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.definitions import body_end, definitions
 from mem.source.lexing import STRING_INDENT, canonical, family, is_data_dump, without_comments
@@ -93,8 +94,8 @@ class SourceIndex:
         if not self._database.execute("SELECT 1 FROM state WHERE key = ?", [key]).fetchone():
             with self._database:
                 self._database.execute("DELETE FROM state")
-                self._refresh(edited)
-                self._database.execute("INSERT INTO state VALUES (?)", [key])
+                if self._refresh(edited):
+                    self._database.execute("INSERT INTO state VALUES (?)", [key])
 
     def read(self, path: str) -> bytes | None:
         try:
@@ -102,9 +103,14 @@ class SourceIndex:
         except Unreadable:
             return None
 
-    def _refresh(self, edited: dict[str, str]) -> None:
+    def _refresh(self, edited: dict[str, str]) -> bool:
+        """Whether the index is now whole. A file that git lacks stays out, to be tried again."""
         database, tree = self._database, self._kb.tree
-        wanted = {p: entry.blob for p, entry in tree.tracked.items() if is_source(self._kb, p)}
+        wanted = {
+            path: entry.blob
+            for path, entry in tree.tracked.items()
+            if entry.mode != SUBMODULE and is_source(self._kb, path)
+        }
         wanted = {p: v for p, v in (wanted | edited).items() if v and storable(p) == p}
         for file, path, version in database.execute("SELECT * FROM files").fetchall():
             if wanted.get(path) == version:
@@ -113,11 +119,17 @@ class SourceIndex:
                 database.execute("DELETE FROM files WHERE id = ?", [file])
                 database.execute("DELETE FROM definitions WHERE file = ?", [file])
                 database.execute("DELETE FROM words WHERE rowid = ?", [file])
+        is_whole = True
         for path, version in wanted.items():
             data = self.read(path)
-            if data is None and tree.repository:  # a sparse checkout leaves files out
-                data = tree.repository.blob("", path)
+            if data is None and path not in edited and tree.repository:
+                if path not in tree.outside:  # unreadable on disk, but git has the same
+                    data = tree.repository.blob("", path)
+                if data is None:
+                    is_whole = False
+                    continue
             self._add(Code.of(path, data), version)
+        return is_whole
 
     def _add(self, code: Code, version: str) -> None:
         database = self._database

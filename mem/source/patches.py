@@ -1,9 +1,9 @@
 """What a diff did to definitions: which it removed, renamed or gave another value."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mem.base.git.diffs import Patch
 from mem.source.definitions import Definition, definitions
 from mem.source.lexing import family, is_data_dump
 
@@ -23,12 +23,10 @@ class _Hunk(NamedTuple):
     added: list[str]
 
 
-def removals(patch: str) -> Iterator[Removal]:
-    """`patch` is git's, without context lines or path prefixes."""
-    for section in f"\n{patch}".split("\ndiff --git ")[1:]:
-        old = re.search(r"\n--- (.*?)\t?\n", section[:5000])
-        if old and family(old[1]) and not is_data_dump(old[1], len(section)):
-            yield from _in_file(old[1], [_hunk(text) for text in section.split("\n@@ ")[1:]])
+def removals(patches: Iterable[Patch]) -> Iterator[Removal]:
+    for path, hunks in patches:
+        if family(path) and not is_data_dump(path, len(hunks)):
+            yield from _in_file(path, [_hunk(text) for text in hunks.split("\n@@ ")[1:]])
 
 
 def _hunk(text: str) -> _Hunk:

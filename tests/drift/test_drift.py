@@ -264,16 +264,14 @@ def test_the_agents_files_get_the_link_and_drift_rules(shop):
 
 
 def test_a_new_commit_is_the_only_one_read(shop, monkeypatch):
-    from mem.base.git import Repository
+    from mem.base.git import diffs
 
     shop.commit(CHANGES)
     report(shop)
     read = []
     for name in ("changes", "patches"):
-        real = getattr(Repository, name)
-        monkeypatch.setattr(
-            Repository, name, lambda r, ids, real=real: read.extend(ids) or real(r, ids)
-        )
+        real = getattr(diffs, name)
+        monkeypatch.setattr(diffs, name, lambda r, ids, real=real: read.extend(ids) or real(r, ids))
     latest = shop.commit({"src/fraud.py": None})
     assert any("is_fraud is no longer" in finding for finding in report(shop))
     assert {commit[:7] for commit in read} == {latest}

@@ -24,7 +24,7 @@ def orphan_page(context: Context) -> Iterator[Finding]:
     """
     kb = context.kb
     pages = kb.pages.all()
-    if kb.entry is None or kb.pages[kb.entry].unreadable:
+    if kb.entry is None or kb.pages[kb.entry].unreadable or kb.tree.lacking:
         return
     reached = reachable(kb, kb.entry)
     orphans = [p for p in pages if p.path not in reached and needs_indexing(p, kb)]
