@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from mem.base.digests import digest
 from mem.base.resources import build_id
+from mem.base.sqlite_support import check_sqlite
 
 T = TypeVar("T")
 
@@ -32,6 +33,7 @@ class Cache:
         self, name: str, schema: str, inputs: str = "", any_build: bool = False
     ) -> sqlite3.Connection:
         """A database, emptied if `inputs` changed or, unless `any_build`, `mem` itself did."""
+        check_sqlite(schema)
         version = digest(f"{schema if any_build else build_id()} {inputs}")
         if self.folder and not _in_memory.get():
             path = self.folder / f"{name}.sqlite"
