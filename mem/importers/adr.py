@@ -43,18 +43,19 @@ def read(path: Path) -> Iterator[Read]:
             "supersedes": {old for _, old, new in claims if new == name},
             "superseded_by": {new for _, old, new in claims if old == name and is_replaced},
         }
+        relations = {
+            role: [prefix + other for other in sorted(others)]
+            for role, others in related.items()
+            if role not in stated
+        }
         yield Record(
-            name,
-            prefix + name,
-            f"decisions/{name}",
-            document.text,
-            {"status": "Superseded"} if is_replaced and status != "Superseded" else {},
-            {
-                role: [prefix + other for other in sorted(others)]
-                for role, others in related.items()
-                if role not in stated
-            },
-            location,
+            origin=name,
+            source=prefix + name,
+            path=f"decisions/{name}",
+            text=document.text,
+            fields={"status": "Superseded"} if is_replaced and status != "Superseded" else {},
+            relations=relations,
+            file=location,
         )
 
 
@@ -74,7 +75,7 @@ def _claims(name: str, decisions: Mapping[str, MarkdownFile]) -> Iterator[tuple[
         link = next((link for link in document.links if start <= link.start < end), None)
         if link:
             target = posixpath.join(posixpath.dirname(name), unquote(link.target.partition("#")[0]))
-            named = [other for other in [posixpath.normpath(target)] if other in decisions]
+            named = list(decisions.keys() & {posixpath.normpath(target)})
         else:
             number = _number(text[claim.end() :].strip(": "))
             named = [other for other in decisions if number and _number(stem(other)) == number]
@@ -95,4 +96,4 @@ def _statements(document: Document) -> Iterator[tuple[str, int, int]]:
 
 def _number(text: str) -> str:
     found = _NUMBER.match(text)
-    return (found[1].lstrip("0") or "0") if found else ""
+    return re.sub(r"^0+(?=\d)", "", found[1]) if found else ""

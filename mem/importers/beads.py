@@ -7,16 +7,15 @@ from pathlib import Path
 
 from mem.edit import markup
 from mem.edit.creating import slug
-from mem.importers.reading import day_of
+from mem.importers.reading import Row, day_of, rows
 from mem.importers.records import Bad, Note, Read, Record, Skipped
 from mem.importers.rows import (
-    Row,
     dates,
     list_of,
+    listed,
     memory_page,
     page_text,
     rest,
-    rows,
     text_of,
     title_from,
 )
@@ -73,11 +72,11 @@ def _memory(origin: str, row: Row) -> Read:
     key, value = text_of(row.get("key")), text_of(row.get("value"))
     if not (key and value):
         return Bad(origin, "a memory needs a `key` and a `value`")
-    _, prefix, topic = (*key.split("/", 2), "", "")[:3]
-    is_routed = bool(topic) and prefix in PREFIXES
-    kind = PREFIXES[prefix] if is_routed else "note"
-    path, text, own = memory_page(kind, title_from(value), value, "")
-    named = {"topic": topic, "tags": [prefix]} if is_routed else {"topic": key}
+    kind, named = "note", dict[str, object](topic=key)
+    match key.split("/", 2):
+        case [_, prefix, topic] if topic and prefix in PREFIXES:
+            kind, named = PREFIXES[prefix], {"topic": topic, "tags": [prefix]}
+    path, text, own = memory_page(kind, title_from(value), value, day="")
     fields = own | named | rest(row, ("_type", "value"))
     return Record(origin, f"beads:memory:{key}", path, text, fields)
 
@@ -113,16 +112,16 @@ def _task(origin: str, row: Row, status: str, relations: Graph) -> Record:
     }
     used = _USED if priority is None else (*_USED, "priority")
     sections = {heading: text_of(row.get(key)) for key, heading in _SECTIONS.items()}
-    sections["Comments"] = "\n".join(map(_comment, _listed(row.get("comments"))))
+    sections["Comments"] = "\n".join(map(_comment, listed(row.get("comments"))))
     stage = "done" if status == "Completed" else "current"
     file_name = "-".join(filter(None, (days["date"], slug(title), slug(name))))
     return Record(
-        origin,
-        f"beads:{name}",
-        f"tasks/{stage}/{file_name}.md",
-        page_text(title, sections),
-        fields | days | rest(row, used),
-        {role: [f"beads:{other}" for other in others] for role, others in relations.items()},
+        origin=origin,
+        source=f"beads:{name}",
+        path=f"tasks/{stage}/{file_name}.md",
+        text=page_text(title, sections),
+        fields=fields | days | rest(row, used),
+        relations={role: [f"beads:{id}" for id in ids] for role, ids in relations.items()},
     )
 
 
@@ -146,15 +145,10 @@ def _comment(comment: object) -> str:
     return markup.bullet(": ".join(filter(None, (lead, text_of(comment.get("text", comment))))))
 
 
-def _listed(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value] if value else []
-
-
 def _dependencies(row: Row, *types: str) -> Iterator[tuple[str, Row]]:
-    for each in _listed(row.get("dependencies")):
-        if not isinstance(each, dict) or (each.get("type") or "blocks") not in types:
-            continue
-        if name := text_of(each.get("depends_on_id")):
+    for each in listed(row.get("dependencies")):
+        is_wanted = isinstance(each, dict) and (each.get("type") or "blocks") in types
+        if is_wanted and (name := text_of(each.get("depends_on_id"))):
             yield name, each
 
 

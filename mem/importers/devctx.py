@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mem.base.digests import digest
+from mem.importers.reading import Row, rows
 from mem.importers.records import Bad, Note, Read, Record, Skipped
-from mem.importers.rows import Row, dates, list_of, memory_page, rest, rows, text_of, title_from
+from mem.importers.rows import dates, list_of, memory_page, rest, text_of, title_from
 from mem.kb.scopes import SCOPES
 
 _KINDS = {
@@ -24,9 +25,10 @@ def read(path: Path) -> Iterator[Read]:
     for line in rows(path):
         if isinstance(line, Bad):
             yield line
-        else:
-            has_embeddings |= bool(line[1].get("embedding"))
-            yield _memory(*line)
+            continue
+        origin, row = line
+        has_embeddings |= bool(row.get("embedding"))
+        yield _memory(origin, row)
     if has_embeddings:
         yield Note("Embeddings are dropped: `mem search` builds its own index from the text.")
 
@@ -52,7 +54,7 @@ def _memory(origin: str, row: Row) -> Read:
 
 def _scope(row: Row) -> str:
     """A row that states none still shows it in the name of its project."""
-    project = text_of(row.get("project"))
-    implied = "global" if project == "@global" else "group" if project[:7] == "@group:" else "local"
-    scope = text_of(row.get("scope")).lower() or implied
-    return "global" if scope == "shared" else scope
+    scope, project = text_of(row.get("scope")).lower(), text_of(row.get("project"))
+    if scope == "shared" or (not scope and project == "@global"):
+        return "global"
+    return scope or ("group" if project.startswith("@group:") else "local")

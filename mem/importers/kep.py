@@ -52,9 +52,11 @@ def _record(file: MarkdownFile) -> Record:
 def _issue(document: Document, title: str) -> tuple[str, dict[str, str]]:
     """An issue's stage, and the fields that a troubleshooting page needs and it lacks."""
     present, stated = sections(document), read_fields(document).get("status")
-    # The protocol records an issue once it is fixed, and has no status.
-    status = stated.text if stated else "Resolved" if present.get("solution") else "Open"
-    added = {} if stated else {"status": status}
+    added = {}
+    if not stated:  # the protocol records an issue once it is fixed, and has no status
+        added["status"] = "Resolved" if present.get("solution") else "Open"
+    status = stated.text if stated else added["status"]
     if "symptom" not in present:
         added["symptom"] = next(iter(as_texts(document.frontmatter.data.get("queries"))), title)
-    return "done" if recognise_status(status, {})[2] == "closed" else "current", added
+    is_closed = recognise_status(status, {})[2] == "closed"
+    return ("done" if is_closed else "current"), added

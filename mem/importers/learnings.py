@@ -72,13 +72,13 @@ def _days(log: MarkdownFile) -> Iterator[Read]:
     days: dict[str, list[tuple[str, str]]] = {}
     for (start, day), stop in zip(entries, stops, strict=False):
         line = text.count("\n", 0, start) + 1
+        origin = f"{log.name}:{line}"
         if iso_date(day):
-            days.setdefault(day, []).append((f"{log.name}:{line}", text[start:stop].rstrip()))
+            days.setdefault(day, []).append((origin, text[start:stop].rstrip()))
         else:
-            yield Bad(f"{log.name}:{line}", f"{day} is not a date")
+            yield Bad(origin, f"{day} is not a date")
     fields = log.document.frontmatter.data  # such as its visibility, which holds for every day
     for day, parts in days.items():
         page = "\n\n".join([f"# {day}", *(entry for _, entry in parts)]) + "\n"
-        yield Record(
-            parts[0][0], f"learnings:log/{day}", f"logs/{day}.md", page, fields, file=log.path
-        )
+        origin, source = parts[0][0], f"learnings:log/{day}"
+        yield Record(origin, source, f"logs/{day}.md", page, fields, file=log.path)

@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -37,14 +39,13 @@ def carry_links(
         for record in records
     }
     places.copy_images()
-    kb = draft.kb
-    edits = {}
+    kb, edits = draft.kb, {}
     for record in records:
         path = paths[record.source]
         text = kb.pages.text(path)
-        splices = (
-            s for pair in wanted[record.source] for s in _carried(kb, path, text, record, *pair)
-        )
+        splices: list[Splice] = []
+        for link, place in wanted[record.source]:
+            splices += _carried(kb, path, text, record, link, place)
         edits[path] = spliced(text, splices)
     for path, text in edits.items():
         draft.write(path, text)
@@ -64,14 +65,11 @@ class _Places:
         name = unquote(re.split(r"[#?]", link.target)[0]).replace("\0", "")
         if not name or is_url(link.target) or (link.form == "field" and not record.file):
             return None
+        name = name.lstrip("/")
         if record.file is None:  # text in a database, where paths start at the repository's root
-            return name.lstrip("/") if name.lstrip("/") in self._kb.tree else ""
-        starts = (record.file.parent, self._root)
-        files = [
-            Path(os.path.abspath(s / f"{name.lstrip('/')}{end}"))
-            for s in starts
-            for end in ("", ".md")
-        ]
+            return name if name in self._kb.tree else ""
+        spellings = product((record.file.parent, self._root), (name, f"{name}.md"))
+        files = [Path(os.path.abspath(start / each)) for start, each in spellings]
         for file in files:
             if file in self._pages:
                 return self._pages[file]
@@ -85,15 +83,16 @@ class _Places:
 
     def _image(self, file: Path) -> str:
         is_inside = Path(os.path.realpath(file)).is_relative_to(self._root)
-        try:
-            data = read_bytes(file) if is_inside and file.suffix.lower() in _IMAGES else b""
-        except Unreadable:
+        data = b""
+        if is_inside and file.suffix.lower() in _IMAGES:
+            with suppress(Unreadable):
+                data = read_bytes(file)
+        if not data:
             return ""
         name = re.sub(r"[^A-Za-z0-9.]+", "-", file.name)
         path = f"{self._kb.prefix}assets/{digest(data)[:8]}-{name}"
-        if data:
-            self._images[path] = data
-        return path if data else ""
+        self._images[path] = data
+        return path
 
     def copy_images(self) -> None:
         for path, data in self._images.items():

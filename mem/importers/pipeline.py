@@ -23,7 +23,7 @@ from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.markdown.frontmatter import read_frontmatter, with_frontmatter
 
-_STAMP = re.compile(r"(?m)^imported: *(\w+)-(\w+) *\r?\n")
+_STAMP = re.compile(r"(?m)^imported: *(?P<record>\w+)-(?P<page>\w+) *\r?\n")
 
 
 @dataclass
@@ -53,19 +53,14 @@ def plan(draft: Draft, records: list[Record], root: Path) -> Tally:
             draft.write(path, _text(draft, record, paths, topics))
         except MemError as error:
             tally.failed.append(Bad(record.origin, error.message))
-            continue
         except RecursionError:
             tally.failed.append(Bad(record.origin, "its fields nest too deep"))
-            continue
-        (tally.revised if record.source in earlier else tally.created).append(path)
-        written.append(record)
-    carry_links(
-        draft,
-        written,
-        {r.file: paths[r.source] for r in records if r.file and r.source in paths},
-        paths,
-        root,
-    )
+        else:
+            outcome = tally.revised if record.source in earlier else tally.created
+            outcome.append(path)
+            written.append(record)
+    by_file = {r.file: paths[r.source] for r in records if r.file and r.source in paths}
+    carry_links(draft, written, by_file, paths, root)
     relink(draft, before, {}, leave=set(tally.revised))
     items = [path for path in tally.revised if draft.kb.pages[path].is_item]
     moved = dict(zip(items, settle(draft, items), strict=True)) if items else {}
@@ -75,7 +70,7 @@ def plan(draft: Draft, records: list[Record], root: Path) -> Tally:
         _stamp(draft, moved.get(path, path), _record_digest(record, paths))
     for path in untouched & draft.touched:
         if stamp := _STAMP.search(draft.text(path)):
-            _stamp(draft, path, stamp[1])
+            _stamp(draft, path, stamp["record"])
     indexes.file(draft, tally.created)
     return tally
 
@@ -97,7 +92,7 @@ def _placed(
             paths[record.source] = page.path
             text = draft.text(page.path)
             stamp = _STAMP.search(text)
-            if stamp and stamp[1] == _record_digest(record, known):
+            if stamp and stamp["record"] == _record_digest(record, known):
                 tally.unchanged.append(page.path)
             elif _is_as_imported(text):
                 wanted.append(record)
@@ -145,9 +140,7 @@ def _safe(path: str) -> str:
 
 def _text(draft: Draft, record: Record, paths: dict[str, str], topics: dict[str, str]) -> str:
     kb, path = draft.original, paths[record.source]
-    stated = {
-        name: value for name, value in record.fields.items() if value not in (None, "", [], {})
-    }
+    stated = {key: value for key, value in record.fields.items() if value not in (None, "", [], {})}
     for role, sources in record.relations.items():
         if known := [kb.relative(paths[source]) for source in sources if source in paths]:
             stated[role] = known
@@ -187,7 +180,7 @@ def _page_digest(text: str) -> str:
 
 def _is_as_imported(text: str) -> bool:
     stamp = _STAMP.search(text)
-    return stamp is not None and stamp[2] == _page_digest(text)
+    return stamp is not None and stamp["page"] == _page_digest(text)
 
 
 def _stamp(draft: Draft, path: str, record_digest: str) -> None:

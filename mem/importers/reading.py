@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,8 @@ from mem.markdown.dates import iso_date
 from mem.markdown.document import Document
 from mem.markdown.parser import parse
 
+Row = Mapping[str, Any]
+
 MAX_FILE_BYTES = 256 * 2**20
 MAX_LINE_LENGTH = 2 * 2**20
 
@@ -27,8 +29,8 @@ class MarkdownFile(NamedTuple):
     document: Document
 
 
-def json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]] | Bad]:
-    """Each line's origin and object. Blank lines are no records."""
+def rows(path: Path) -> Iterator[tuple[str, Row] | Bad]:
+    """Each JSON line's origin and object. Blank lines are no records."""
     try:
         text = decode(read_bytes(path, MAX_FILE_BYTES))[0]
     except Unreadable as error:
@@ -38,12 +40,27 @@ def json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]] | Bad]:
         if len(line) > MAX_LINE_LENGTH:
             yield Bad(origin, f"the line is over the limit of {MAX_LINE_LENGTH // 2**20} MB")
         elif line.strip():
-            try:
-                data = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                yield Bad(origin, f"not JSON: {getattr(error, 'msg', 'too deep or too large')}")
-            else:
-                yield (origin, data) if isinstance(data, dict) else Bad(origin, "not a JSON object")
+            yield _row(origin, line)
+
+
+def _row(origin: str, line: str) -> tuple[str, Row] | Bad:
+    try:
+        data = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        return Bad(origin, f"not JSON: {getattr(error, 'msg', 'too deep or too large')}")
+    if not isinstance(data, dict):
+        return Bad(origin, "not a JSON object")
+    try:
+        json.dumps(data, ensure_ascii=False).encode()
+    except (UnicodeEncodeError, RecursionError):
+        return Bad(origin, "it holds half a Unicode character, or nests too deep")
+    return origin, data
+
+
+def read_inside(folder: Path, path: Path) -> str:
+    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+        raise Unreadable("it is a symlink that leads outside the folder")
+    return decode(read_bytes(path))[0]
 
 
 def markdown_files(folder: Path) -> Iterator[tuple[str, Path, str] | Bad]:
@@ -56,9 +73,7 @@ def markdown_files(folder: Path) -> Iterator[tuple[str, Path, str] | Bad]:
         if not is_markdown(name) or is_hidden(name):
             continue
         try:
-            if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
-                raise Unreadable("it is a symlink that leads outside the folder")
-            yield name, path, re.sub(r"\r\n?", "\n", decode(read_bytes(path))[0])
+            yield name, path, re.sub(r"\r\n?", "\n", read_inside(folder, path))
         except Unreadable as error:
             yield Bad(name, error.message)
 

@@ -2,38 +2,21 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
-from pathlib import Path
 from typing import Any
 
 from mem.edit import markup
 from mem.edit.creating import slug
-from mem.importers.reading import day_of, json_lines
-from mem.importers.records import Bad
+from mem.importers.reading import Row, day_of
 from mem.kb.kinds import HOME_FOLDERS
 from mem.markdown.fields import as_texts
 from mem.markdown.parser import parse
 from mem.markdown.vocabulary import FIELD_NAMES, KNOWN_KEYS, field_name
 from mem.work.memory import KINDS
 
-Row = Mapping[str, Any]
-
 _OUR_KEYS = KNOWN_KEYS | {*FIELD_NAMES.values(), "imported"}
 _TITLE_LENGTH = 80
-
-
-def rows(path: Path) -> Iterator[tuple[str, Row] | Bad]:
-    for line in json_lines(path):
-        if isinstance(line, Bad):
-            yield line
-            continue
-        try:
-            json.dumps(line[1], ensure_ascii=False).encode()
-        except (UnicodeEncodeError, RecursionError):
-            yield Bad(line[0], "it holds half a Unicode character, or nests too deep")
-        else:
-            yield line
 
 
 def text_of(value: object) -> str:
@@ -44,10 +27,18 @@ def text_of(value: object) -> str:
     return re.sub(r"\r\n?", "\n", text).replace("\0", "\ufffd").strip()
 
 
+def listed(value: object) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [value] if value else []
+
+
 def list_of(value: object) -> list[str]:
     """From a list, or from a comma-separated string."""
-    items = value.split(",") if isinstance(value, str) else value
-    return as_texts([text_of(item) for item in (items if isinstance(items, list) else [items])])
+    if isinstance(value, str):
+        value = value.split(",")
+    items = value if isinstance(value, list) else [value]
+    return as_texts([text_of(item) for item in items])
 
 
 def dates(row: Row, **names: str) -> dict[str, str]:
@@ -72,21 +63,21 @@ def page_text(title: str, sections: Mapping[str, str]) -> str:
     """A section without a name has no heading; one without content is left out."""
     parts = [f"# {markup.plain(title)}"]
     for name, content in sections.items():
+        if name and content:
+            parts.append(f"## {name}")
         if content:
-            parts += [f"## {name}", _contained(content)] if name else [_contained(content)]
+            parts.append(_contained(content))
     return "\n\n".join(parts) + "\n"
 
 
 def _contained(text: str) -> str:
     """Text that neither swallows what follows it nor passes for a merge conflict."""
     text = re.sub(r"(?m)^(?=<{7} |>{7} )", " ", text)
-    may_run_on = any(opening in text for opening in ("```", "~~~", "<"))
-    if may_run_on:
-        probe = f".\n\n{text}\n\n# End"
-        ends = any(heading.start == len(probe) - 5 for heading in parse(probe).headings)
-        if not ends:
-            return markup.code_block(text)
-    return text
+    if not any(opening in text for opening in ("```", "~~~", "<")):
+        return text
+    above = f".\n\n{text}\n\n"
+    ends = any(heading.start == len(above) for heading in parse(f"{above}# End").headings)
+    return text if ends else markup.code_block(text)
 
 
 def memory_page(kind: str, title: str, text: str, day: str) -> tuple[str, str, dict[str, str]]:

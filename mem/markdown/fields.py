@@ -12,12 +12,14 @@ from mem.markdown.vocabulary import FIELD_NAMES, field_name
 # Further down, a labelled line is about a part of the page, such as one phase of a plan.
 _HEAD_LINES = 30
 _LABELLED = {*FIELD_NAMES.values(), "assignee", "priority"} - {"description", "depends_on"}
+# `**Status:** Done`, `- Due date: soon`, `| Owner | Ana |`
 _LABEL = re.compile(
-    r"""^[ \t]{0,8} (?P<lead>(?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3})
+    r"""^[ \t]{0,8} (?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3}
         [*_]{0,2} (?P<key>[^\W\d_][^\W_]{1,20}(?:[ _-][^\W_]{1,20}){0,2}) [*_]{0,2} [ \t]{0,40}
         (?:[:：](?:[*_]{1,2}(?=\s))?|(?P<cell>\|)) [ \t]* (?P<value>[^\r\n]*)""",
     re.MULTILINE | re.VERBOSE,
 )
+_FIRST_LINE = re.compile(r"(?:[-+*][ \t]+)?(?P<value>[^\r\n]*\S)")
 
 
 class Field(NamedTuple):
@@ -55,7 +57,7 @@ def read_fields(document: Document) -> dict[str, Field]:
 
 
 def _frontmatter(document: Document) -> list[Field]:
-    data, places = document.frontmatter[:2]
+    data, places = document.frontmatter.data, document.frontmatter.places
     # `status` outranks its synonym `state`, wherever each stands.
     keys = sorted(data, key=lambda key: field_name(key) != key.lower())
     return [Field(field_name(key), data[key], "frontmatter", *places[key,]) for key in keys]
@@ -72,8 +74,8 @@ def _labels(document: Document) -> Iterator[Field]:
     text, start = unix_returns(document.text), document.frontmatter.end
     for first, _ in lines_holding(text, ":：|", start):
         line = _LABEL.match(text, first)
-        block = document.block_at(line.start("key")) if line else None
-        if line is None or block is None or block.kind in ("code", "html", "header"):
+        block = line and document.block_at(line.start("key"))
+        if not line or not block or block.kind in ("code", "html", "header"):
             continue
         if line["cell"] and block.kind != "row":
             continue
@@ -93,11 +95,12 @@ def _head_labels(document: Document) -> Iterator[Field]:
 
 def _sections(document: Document) -> Iterator[Field]:
     for heading in document.headings:
-        name = field_name(heading.text) if len(heading.text) < 25 else ""
-        if heading.level > 3 or name not in ("status", "date", "updated"):
+        if heading.level > 3 or len(heading.text) >= 25:
+            continue
+        name = field_name(heading.text)
+        if name not in ("status", "date", "updated"):
             continue
         blocks = [block for block in document.section_blocks(heading) if block.kind != "html"]
-        if blocks and blocks[0].kind in ("paragraph", "item"):
-            first_line = re.compile(r"(?:[-+*][ \t]+)?([^\r\n]*\S)")
-            if line := first_line.match(document.text, blocks[0].start):
-                yield Field(name, line[1], "section", heading.start, *line.span(1))
+        is_prose = blocks and blocks[0].kind in ("paragraph", "item")
+        if is_prose and (line := _FIRST_LINE.match(document.text, blocks[0].start)):
+            yield Field(name, line["value"], "section", heading.start, *line.span("value"))

@@ -37,6 +37,13 @@ HTML_ATTRIBUTE = re.compile(
 _NOT_WIKILINK = re.compile(r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]""", re.DOTALL)
 _CITATION = re.compile(r"(?:[^\s#:]*/)?learnings-[^\s#/:]+\.md#[0-9]+")
 _ITEM_NUMBER = re.compile(r"[ \t]*([0-9]+)[.)]")
+# `](a.md)`, `](<a b.md> "Title")`
+_LINK_TAIL = re.compile(
+    r"""\]\( \s* (?: <(?P<bracketed>[^<>\n]*)> | (?P<bare>\S*?) )
+        (?: \s+ (?: "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | \((?:[^()\\]|\\.)*\) ) )? \s* \)$""",
+    re.DOTALL | re.VERBOSE,
+)
+_DEFINITION_TAIL = re.compile(r"\]:[\s>]*(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>\S+))")
 _LEAVES = {"Paragraph": "paragraph", "Item": "item", "TableRow": "row", "TableHead": "header"}
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})
 
@@ -79,13 +86,13 @@ class _Parser:
         self.at = offsets(self.body, document.frontmatter.end)
         self.anchors = Anchors()
         self.used_labels: set[str] = set()
-        self.depth = self.quotes = self.link_end = 0
+        self.depth = self.quote_depth = self.link_end = 0
         # The block being read.
         self.parts: list[str] = []
         self.kind = "paragraph"
         self.start = 0
         self.detail = ""  # a heading's level, a code block's language
-        self.linked = False
+        self.has_link = False
 
     def run(self) -> None:
         parts = self.parts
@@ -93,7 +100,7 @@ class _Parser:
             self.body, options=OPTIONS, merge_text=True, broken_link_callback=self.undefined
         )
         for event, span in events:
-            if event.__class__ is str:
+            if isinstance(event, str):
                 if event != "Rule":
                     parts.append("\n")
                 continue
@@ -118,11 +125,11 @@ class _Parser:
     def open(self, tag: Any, span: Any) -> None:
         self.depth += 1
         if tag == "Paragraph" and self.depth == 1:  # by far the most common
-            self.kind, self.start, self.linked = "paragraph", self.at(span["start"]), False
+            self.kind, self.start, self.has_link = "paragraph", self.at(span["start"]), False
             return
         if self.depth > MAX_NESTING:
             raise Unreadable(f"it nests deeper than the limit of {MAX_NESTING}")
-        [(name, value)] = tag.items() if tag.__class__ is dict else [(tag, tag)]
+        [(name, value)] = tag.items() if isinstance(tag, dict) else [(tag, tag)]
         if name in _INLINE:
             return
         start = self.at(span["start"])
@@ -140,56 +147,55 @@ class _Parser:
         if name == "Heading":
             self.kind, self.detail = "heading", value["level"][1]
         elif name == "CodeBlock":
-            self.kind, self.detail = "code", "" if value == "Indented" else value["Fenced"]
+            self.kind = "code"
+            self.detail = "" if value == "Indented" else value["Fenced"]
         elif name == "HtmlBlock":
             self.kind = "html"
             self.html(start, self.at(span["end"]))
         elif name == "BlockQuote":
-            self.quotes += 1
+            self.quote_depth += 1
 
     def close(self, tag: Any, span: Any) -> None:
         self.depth -= 1
-        name = tag if tag.__class__ is str else next(iter(tag))
+        name = tag if isinstance(tag, str) else next(iter(tag))
         if name == "TableCell":
             self.parts.append(" | ")
         elif name not in _INLINE and name not in ("Link", "Image"):
             end = self.at(span["end"])
             self.flush(end)
             self.kind, self.start = "paragraph", end
-            self.quotes -= name == "BlockQuote"
+            if name == "BlockQuote":
+                self.quote_depth -= 1
 
     def flush(self, end: int) -> None:
-        self.linked = False
+        self.has_link = False
         if not self.parts and self.kind != "heading":
             return
         text = "".join(self.parts).removesuffix(" | ")
         self.parts.clear()
-        if self.kind == "paragraph" and text[-1:] != "}":
-            self.document.blocks.append(Block("paragraph", self.start, end, text, self.quotes > 0))
-            return
-        language = "".join(self.detail.split()[:1]).lower() if self.kind == "code" else ""
         explicit = EXPLICIT_ID.search(text[-300:]) if text.endswith("}") else None
-        if explicit and (self.kind == "heading" or explicit[0] == text):
-            self.document.ids.append(explicit[1])
+        language = ""
         if self.kind == "heading":
-            if len(self.document.headings) >= MAX_HEADINGS:
-                raise Unreadable(f"it has more than the limit of {MAX_HEADINGS:,} headings")
-            plain = text.replace("`", "")
-            anchor = self.anchors.take(plain.strip(" "))
-            if explicit:
-                self.document.ids.append(anchor)  # GitHub shows the braces, and slugs them
-                plain, anchor = plain.removesuffix(explicit[0]), explicit[1]
-            title = " ".join(plain.split())
-            self.document.headings.append(Heading(int(self.detail), title, anchor, self.start))
-        self.document.blocks.append(
-            Block(self.kind, self.start, end, text, self.quotes > 0, language)
-        )
+            self.heading(text, explicit)
+        elif explicit and explicit[0] == text:
+            self.document.ids.append(explicit[1])
+        if self.kind == "code":
+            language = "".join(self.detail.split()[:1]).lower()
+        quoted = self.quote_depth > 0
+        self.document.blocks.append(Block(self.kind, self.start, end, text, quoted, language))
+
+    def heading(self, text: str, explicit: re.Match[str] | None) -> None:
+        _check_count(self.document.headings, MAX_HEADINGS, "headings")
+        plain = text.replace("`", "")
+        anchor = self.anchors.take(plain.strip(" "))
+        if explicit:
+            self.document.ids += [explicit[1], anchor]  # GitHub shows the braces, and slugs them
+            plain, anchor = plain.removesuffix(explicit[0]), explicit[1]
+        title = " ".join(plain.split())
+        self.document.headings.append(Heading(int(self.detail), title, anchor, self.start))
 
     def inline_code(self, value: str, start: int, end: int) -> None:
-        if len(self.document.code) >= MAX_CODE_SPANS:
-            raise Unreadable(
-                f"it has more than the limit of {MAX_CODE_SPANS:,} pieces of inline code"
-            )
+        _check_count(self.document.code, MAX_CODE_SPANS, "pieces of inline code")
         self.parts.append(f"`{value}`")
         found = self.source.find(value, start + 1, end)
         if found >= 0:
@@ -199,51 +205,47 @@ class _Parser:
             self.add("code", value, start, end)
 
     def add(self, form: str, target: str, start: int, end: int) -> None:
-        self.document.links.append(Link(form, target, start, end, "" if self.linked else "entry"))
-        self.linked = True
+        role = "" if self.has_link else "entry"
+        self.document.links.append(Link(form, target, start, end, role))
+        self.has_link = True
 
     def link(self, link: Any, image: bool, start: int, end: int) -> None:
         style, target = link["link_type"], link["dest_url"]
         self.link_end = max(self.link_end, end)
         if style == "Inline":
-            self.add(
-                "image" if image else "markdown", target, *self.destination(target, start, end)
-            )
+            form = "image" if image else "markdown"
+            self.add(form, target, *self.destination(target, start, end))
         elif style == "ShortcutUnknown":
-            first = max(self.source.find(target, start, end), start)
-            self.add("citation", target, first, first + len(target))
-        elif style.__class__ is dict:
+            self.add("citation", target, *self.span_of(target, start, end))
+        elif isinstance(style, dict):  # a wikilink
             if is_wikilink(target):
                 # In a table the alias follows `\|`, and the parser leaves the backslash in.
                 target = target.removesuffix("\\").strip()
-                first = max(self.source.find(target, start, end), start)
-                self.add("embed" if image else "wiki", target, first, first + len(target))
+                self.add("embed" if image else "wiki", target, *self.span_of(target, start, end))
         elif link["id"]:
             self.used_labels.add(_label(link["id"]))
+
+    def span_of(self, target: str, start: int, end: int) -> tuple[int, int]:
+        first = max(self.source.find(target, start, end), start)
+        return first, first + len(target)
 
     def destination(self, target: str, start: int, end: int) -> tuple[int, int]:
         """Where the target of an inline link stands. The parser only gives the whole link."""
         if self.source.endswith(f"]({target})", start, end):
             return end - 1 - len(target), end - 1
-        title = r"""(?:\s+(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\((?:[^()\\]|\\.)*\)))?"""
-        tail = re.compile(rf"\]\(\s*(?:<([^<>\n]*)>|(\S*?)){title}\s*\)$", re.DOTALL)
         # The text may hold an image and the title anything, so `](` can occur more than once.
-        openings = [
-            found.start() for found in re.compile(r"\]\(").finditer(self.source, start, end)
-        ]
-        tails = filter(None, (tail.match(self.source, at, end) for at in openings[:-20:-1]))
-        spans = [found.span(found.lastindex or 0) for found in tails] or [(start, start)]
+        openings = list(re.compile(r"\]\(").finditer(self.source, start, end))
+        tails = (_LINK_TAIL.match(self.source, at.start(), end) for at in reversed(openings[-19:]))
+        spans = [_matched_span(tail) for tail in tails if tail] or [(start, start)]
         return next((span for span in spans if self.source[slice(*span)] == target), spans[0])
 
     def definitions(self) -> None:
         for label, definition in pyromark.reference_definitions(self.body, options=OPTIONS).items():
             target, span = definition["dest"], definition["span"]
             # An unused `[Note]: careful` is prose that happens to parse as a definition.
-            if _label(label) in self.used_labels or re.search(r"/|\.\w+(#|$)", target):
-                pattern = re.compile(r"\]:[\s>]*(?:<([^<>\n]*)>|(\S+))")
-                if found := pattern.search(self.source, self.at(span["start"])):
-                    start, end = found.span(found.lastindex or 0)
-                    self.document.links.append(Link("definition", target, start, end))
+            is_link = _label(label) in self.used_labels or re.search(r"/|\.\w+(#|$)", target)
+            if is_link and (tail := _DEFINITION_TAIL.search(self.source, self.at(span["start"]))):
+                self.document.links.append(Link("definition", target, *_matched_span(tail)))
 
     def undefined(self, link: Any) -> tuple[str, str] | None:
         if link["link_type"] != "Shortcut":
@@ -262,12 +264,23 @@ class _Parser:
     def tags(self, start: int, end: int) -> None:
         for tag in HTML_TAG.finditer(self.source, start, end):
             for attribute in HTML_ATTRIBUTE.finditer(self.source, *tag.span(3)):
-                name, group = attribute[1].lower(), attribute.lastindex or 0
-                value, element = html.unescape(attribute[group]), tag[2].lower()
+                element, name = tag[2].lower(), attribute[1].lower()
+                first, last = _matched_span(attribute)
+                value = html.unescape(self.source[first:last])
                 if name == "id" or (element, name) == ("a", "name"):
                     self.document.ids.append(value)
                 elif (element, name) in (("a", "href"), ("img", "src")):
-                    self.add("html", value, *attribute.span(group))
+                    self.add("html", value, first, last)
+
+
+def _matched_span(found: re.Match[str]) -> tuple[int, int]:
+    """Of the group that matched, where a value has several spellings."""
+    return found.span(found.lastindex or 0)
+
+
+def _check_count(found: list[Any], limit: int, what: str) -> None:
+    if len(found) >= limit:
+        raise Unreadable(f"it has more than the limit of {limit:,} {what}")
 
 
 def _label(text: str) -> str:

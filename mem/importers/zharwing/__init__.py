@@ -29,12 +29,10 @@ def read(path: Path) -> Iterator[Read]:
             yield found
         elif folder not in _FOLDERS:
             yield Skipped(name, "it is not a document, a session or a workstream")
+        elif isinstance(item := read_item(project, _FOLDERS[folder], *found), Bad):
+            yield item
         else:
-            item = read_item(project, _FOLDERS[folder], *found)
-            if isinstance(item, Bad):
-                yield item
-            else:
-                items.append(item)
+            items.append(item)
     workstreams = [item for item in items if item.kind == "workstream"]
     yield from (page_of(project, item, workstreams) for item in items)
     yield from read_proposals(project, items)

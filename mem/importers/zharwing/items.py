@@ -56,12 +56,13 @@ def read_item(project: Project, kind: str, name: str, file: Path, text: str) -> 
     for key in _TEXT_KEYS:
         if data.get(key) and isinstance(data[key], list | dict):
             return Bad(name, f"`{key}` is not text")
-    # Whether agents may read a session is recorded in a signed ledger, outside the project.
-    unstated = UNREVIEWED if kind == "session" else project.default
     labels = {_unquoted(label) for label in _VISIBILITY.findall(block)}
-    if not labels:
-        labels = {UNREVIEWED} if "visibility" in data else set()
-    stated = unstated if not labels else labels.pop() if len(labels) == 1 else UNREVIEWED
+    stated = project.default
+    if len(labels) == 1:
+        [stated] = labels
+    # Whether agents may read a session is recorded in a signed ledger, outside the project.
+    elif labels or "visibility" in data or kind == "session":
+        stated = UNREVIEWED
     named = ("import_source_path", "related_files", "touched_files")
     paths = [name, *as_texts([data.get(key) for key in named])]
     return Item(kind, name, file, data, text[head.end :], project.visibility(stated, paths))

@@ -32,6 +32,7 @@ _REQUIRED = {
     "decisions": ("context", "decision", "consequences"),
     "troubleshooting/current": ("symptom", "context", "cause", "related files"),
 }
+_LIVE = ("", "draft", "active", "accepted")
 _STATUSES = {"stale": "Outdated", "paused": "On hold"}
 
 
@@ -39,11 +40,8 @@ def page_of(project: Project, item: Item, workstreams: list[Item]) -> Record:
     day = day_of(item.text("started", "created", "updated"))
     origin = item.text("import_source_path") or item.name
     # Rules start at the folder that Zharwing imported from, and the path it keeps is absolute.
-    tails = [
-        re.sub(r"^\w+/imported/[^/]+/", "", item.name),
-        origin,
-        item.name.removeprefix("docs/"),
-    ]
+    below_import = re.sub(r"^\w+/imported/[^/]+/", "", item.name)
+    tails = [below_import, origin, item.name.removeprefix("docs/")]
     tags = [*item.texts("topics", "tags"), *(tag for path in tails for tag in project.tags(path))]
     status = item.text("status")
     joined = [_handle(each) for each in workstreams if _is_member(item, each)]
@@ -82,7 +80,9 @@ def _handle(item: Item) -> str:
     """A name for other pages to use. A withheld page's would give its title away."""
     if item.visibility not in SERVED:
         return item.kind if item.kind == "session" else f"{item.kind}-{digest(item.id)[:8]}"
-    return slug(item.title[:40] if item.kind == "session" else item.text("slug") or item.file.stem)
+    if item.kind == "session":
+        return slug(item.title[:40])
+    return slug(item.text("slug") or item.file.stem)
 
 
 def _path(item: Item) -> str:
@@ -92,12 +92,7 @@ def _path(item: Item) -> str:
         folder = "plans/workstreams"
     elif folder in _REQUIRED:
         present = sections(parse(item.body))
-        is_live = folder == "decisions" or item.text("status") in (
-            "",
-            "draft",
-            "active",
-            "accepted",
-        )
+        is_live = folder == "decisions" or item.text("status") in _LIVE
         if not (is_live and all(map(present.get, _REQUIRED[folder]))):
             folder = "docs"
     name = _handle(item)

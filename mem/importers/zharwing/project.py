@@ -6,10 +6,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mem.base.encodings import decode
 from mem.base.errors import MemError, Unreadable
-from mem.base.files import read_bytes
 from mem.edit.creating import slug
+from mem.importers.reading import read_inside
 from mem.importers.records import Bad
 
 SERVED = ("ai-eligible", "ai-pinned")
@@ -54,9 +53,7 @@ class Project(NamedTuple):
 
 def read_object(folder: Path, name: str) -> dict[str, Any] | Bad:
     try:
-        if not (folder / name).resolve().is_relative_to(folder.resolve()):
-            raise Unreadable("it is a symlink that leads outside the folder")
-        data = json.loads(decode(read_bytes(folder / name))[0])
+        data = json.loads(read_inside(folder, folder / name))
         json.dumps(data, ensure_ascii=False).encode()  # JSON can spell half a character
     except Unreadable as error:
         return Bad(name, error.message)
@@ -84,12 +81,12 @@ def read_project(folder: Path) -> Project | Bad:
     if not isinstance(rules, list):
         return Bad("project.json", "`graphRules` is not a list")
     return Project(
-        folder,
-        str(data.get("id") or folder.resolve().name),
-        policy.get("defaultVisibility", SERVED[0]),
-        lists["neverSendPatterns"],
-        lists["ignorePatterns"],
-        [
+        folder=folder,
+        id=str(data.get("id") or folder.resolve().name),
+        default=policy.get("defaultVisibility", SERVED[0]),
+        never_send=lists["neverSendPatterns"],
+        ignored=lists["ignorePatterns"],
+        rules=[
             {key.replace("_", "").lower(): value for key, value in rule.items()}
             for rule in rules
             if isinstance(rule, dict)
@@ -108,9 +105,8 @@ def _fits(text: str, pattern: str) -> bool:
 def _covers(pattern: str, path: str) -> bool:
     """At any depth, and `*` crosses folders: where in doubt, a page is withheld."""
     glob = "/".join(_segments(pattern)).replace("**/", "*")
-    return bool(glob) and any(
-        _fits("/" + "/".join(_segments(path)), f"*/{glob}{below}") for below in ("", "/*")
-    )
+    whole = "/" + "/".join(_segments(path))
+    return bool(glob) and (_fits(whole, f"*/{glob}") or _fits(whole, f"*/{glob}/*"))
 
 
 def _names(rule: dict[str, Any], parts: list[str]) -> Iterator[str]:
@@ -119,12 +115,10 @@ def _names(rule: dict[str, Any], parts: list[str]) -> Iterator[str]:
     fixed = globs[: globs.index("**")] if "**" in globs else globs
     if not (globs and rule.get("nodetype")) or len(parts) < len(fixed):
         return
-    pairs = zip(parts, fixed, strict=False)
-    if not all(
-        _fits(part, glob) or ("*" not in glob and slug(part.removesuffix(".md")) == slug(glob))
-        for part, glob in pairs
-    ):
-        return
+    for part, glob in zip(parts, fixed, strict=False):
+        is_same_name = "*" not in glob and slug(part.removesuffix(".md")) == slug(glob)
+        if not (_fits(part, glob) or is_same_name):
+            return
     stated = (rule.get(key) for key in ("slugfromsegment", "segment"))
     usual = fixed.index("*") if "*" in fixed else len(fixed) - 1
     at = next((each for each in stated if isinstance(each, int)), usual)
