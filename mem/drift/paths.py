@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mem.base.git import Commit
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.history import History
-from mem.source.lexing import family
+from mem.source.languages import is_code
 
 # A page that gives one of these without its folder may mean anybody's.
 _GENERIC = re.compile(
@@ -71,8 +71,7 @@ class Paths:
     def _gone_by_ending(self, name: str) -> Gone | None:
         assert self._history
         last = name.rpartition("/")[2]
-        is_code = family(last) not in ("", "config", "other")
-        if "/" not in name and (not is_code or _GENERIC.match(last)):
+        if "/" not in name and (not is_code(last) or _GENERIC.match(last)):
             return None
         former = [path for path in self._history.former_paths(last) if path.endswith(f"/{name}")]
         fates = [fate for fate in map(self.fate, former) if fate]

@@ -17,7 +17,7 @@ from mem.recall.index import Filters, SearchIndex
 from mem.recall.search import Found, Request, find
 from mem.recall.trust import warnings
 from mem.source.index import Code
-from mem.source.lexing import family
+from mem.source.languages import syntax_of
 
 MIN_TOKENS = 50
 ESTIMATE = "4 bytes of UTF-8 a token"
@@ -115,7 +115,7 @@ def _excerpt(
     if (
         entry is None
         or entry.mode == SYMLINK
-        or not family(path)
+        or not syntax_of(path)
         or ".env" in path.rpartition("/")[2]
     ):
         return None

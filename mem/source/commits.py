@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from mem.base.cache import Cache, storable
 from mem.base.git import Commit, Repository, diffs
 from mem.base.git.process import LACKS_HISTORY, noting_failure
-from mem.source.lexing import family
+from mem.source.languages import syntax_of
 from mem.source.patches import removals
 
 # A rename is two changes, each naming the other path: D at the old path and R at the new.
@@ -121,7 +121,7 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
                 if origin:
                     rows.append((storable(origin), number, "D", storable(path)))
             edits = (f.origin or f.path for f in changes.files if f.status not in ("A", "R100"))
-            edits_source = any(map(family, edits))
+            edits_source = any(map(syntax_of, edits))
             lacks = changes.lacks or (edits_source and changes.patch_lacks) or None
             states.append((lacks, edits_source, number))
         database.executemany("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?)", sorted(rows))

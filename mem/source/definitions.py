@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mem.source.languages import DATA, Syntax, syntax_of
 from mem.source.lexing import STRING_INDENT
 
 
@@ -29,6 +30,10 @@ _NOT_A_DECLARATION = (
     r"(?!(?:if|else|elif|for|foreach|while|switch|match|case|catch|return|throw|new|await|yield|"
     r"using|with|lock|assert|import|from|raise|go|defer|not|and|or|in|do|try|super|print)\b)"
 )
+# One line of code. Each branch, with an example:
+#   function  `pub fn save(cart) {`      type      `export class Cart {`
+#   declared  `const LIMIT = 3`          method    `void save(Cart cart) {`
+#   assigned  `limit: int = 3`           member    `name: string;`
 _CODE = re.compile(
     rf"""(?P<indent>[ \t]*)(?P<modifiers>{_MODIFIERS}*+)(?:
         (?:const\ )?(?:defp?|fn|fun|func|function\*?|sub|proc|macro_rules!|rpc)\ +
@@ -45,6 +50,7 @@ _CODE = re.compile(
         ))$""",
     re.VERBOSE,
 )
+# `os.getenv("PORT", "80")`, `process.env.PORT ?? 80` or `${PORT:-80}`: the name, and any default.
 _ENVIRONMENT = re.compile(
     r"""(?i:env(?:iron(?:ment)?)?(?:_?var(?:iable)?)?\w{0,12})(?:\.get|\.fetch|::var(?:_os)?)?
         (?:[(\[]\ *["']|\.)([A-Z][A-Z0-9_]{2,})\b["']?\]?
@@ -71,10 +77,13 @@ def runner_of(path: str) -> str:
     return "script" if name == "package.json" else ""
 
 
-def definitions(lines: Iterable[str], path: str, family: str, above: str = "") -> list[Definition]:
+def definitions(lines: Iterable[str], path: str, above: str = "") -> list[Definition]:
     """`above` is the last unindented line before these, which says what they are inside of."""
     runner, found = runner_of(path), []
-    is_config = family == "config" or path.endswith((".json", "Dockerfile")) or ".env" in path
+    syntax = syntax_of(path) or DATA
+    is_config = (
+        syntax.holds == "settings" or path.endswith((".json", "Dockerfile")) or ".env" in path
+    )
     for number, line in enumerate(lines):
         if not 3 < len(line) < 400 or line.startswith(STRING_INDENT):
             continue
@@ -86,8 +95,8 @@ def definitions(lines: Iterable[str], path: str, family: str, above: str = "") -
             if setting := _SETTING.fullmatch(line):
                 kind = "variable" if setting[1].isupper() else "setting"
                 found.append(Definition(setting[1], kind, literal(setting[2], bare=True), number))
-        elif family != "other" and (code := _CODE.match(line)):
-            found += [Definition(*each, number) for each in _classified(code, above, family)]
+        elif syntax.holds == "code" and (code := _CODE.match(line)):
+            found += [Definition(*each, number) for each in _classified(code, above, syntax)]
         if "env" in line or "Env" in line or "ENV" in line or ":-" in line:
             for name, default, *shell in _ENVIRONMENT.findall(line):
                 value = literal(default or shell[1], bare=not name)
@@ -97,7 +106,7 @@ def definitions(lines: Iterable[str], path: str, family: str, above: str = "") -
     return found
 
 
-def _classified(code: re.Match[str], above: str, family: str) -> Iterator[tuple[str, str, str]]:
+def _classified(code: re.Match[str], above: str, syntax: Syntax) -> Iterator[tuple[str, str, str]]:
     is_exposed = bool(code["modifiers"]) or not code["indent"]
     in_type = len(code["indent"].expandtabs(4)) <= 4 and bool(_CONTAINER.search(above))
     if name := code["function"] or code["type"]:
@@ -118,7 +127,7 @@ def _classified(code: re.Match[str], above: str, family: str) -> Iterator[tuple[
         is_call = not opens_body or re.search(r"=>|->|\bfunc|[\"'`]", rest)
         if in_type and "enum" in above and name[0].isupper() and not code["returns"]:
             yield name, "member", ""
-        elif family in ("slash", "hash") and (
+        elif syntax.has_bare_methods and (
             code["modifiers"] or not is_call or (code["returns"] and in_type)
         ):
             yield name, "function", ""

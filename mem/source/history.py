@@ -12,7 +12,7 @@ from mem.base.git import UNCOMMITTED, Commit, diffs
 from mem.base.git.process import noting_failure
 from mem.base.trees import Tree
 from mem.source.commits import by_last_part, open_commits, read_patches
-from mem.source.lexing import family
+from mem.source.languages import syntax_of
 from mem.source.patches import Removal, removals
 
 _CHANGES = "changes JOIN commits USING (number) WHERE live"
@@ -56,7 +56,7 @@ class History:
 
     @cached_property
     def _has_edited_source(self) -> bool:
-        return any(map(family, self._tree.changed))
+        return any(map(syntax_of, self._tree.changed))
 
     @cached_property
     def _last_source_change(self) -> Commit:
@@ -123,7 +123,7 @@ class History:
         """Each source file of HEAD that has changed since: as it was, and as it is."""
         tree, edits = self._tree, {}
         added = set(tree.untracked).difference(tree.status.staged)
-        for path in sorted(filter(family, tree.changed - added)):
+        for path in sorted(filter(syntax_of, tree.changed - added)):
             if not (before := self._repository.blob("HEAD", path)):
                 continue
             now = self._departing.get(path, path)

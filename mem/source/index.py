@@ -15,7 +15,8 @@ from mem.base.errors import Unreadable
 from mem.base.git import SUBMODULE
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.definitions import body_end, definitions
-from mem.source.lexing import STRING_INDENT, canonical, family, is_data_dump, without_comments
+from mem.source.languages import DATA, is_data_dump, syntax_of
+from mem.source.lexing import STRING_INDENT, canonical, without_comments
 
 _SCHEMA = """
     CREATE TABLE state (key TEXT);
@@ -52,12 +53,12 @@ class Code(NamedTuple):
             text = decode(data)[0] if data and not is_data_dump(path, len(data)) else ""
         except Unreadable:
             text = ""
-        return cls(path, without_comments(text, family(path) or "other"))
+        return cls(path, without_comments(text, syntax_of(path) or DATA))
 
     def spans(self) -> Iterator[tuple[str, int, int]]:
         """Each definition's name, first line and end line, from 0."""
         lines = self.text.split("\n")
-        for name, kind, _, line in definitions(lines, self.path, family(self.path)):
+        for name, kind, _, line in definitions(lines, self.path):
             if kind in ("function", "type", "constant"):
                 yield name, line, body_end(lines, line)
 
@@ -76,7 +77,7 @@ class Code(NamedTuple):
 
 def is_source(kb: KnowledgeBase, path: str) -> bool:
     """Scripts and data that lie among the pages are not the project's source."""
-    return bool(family(path)) and not (kb.prefix and path.startswith(kb.prefix))
+    return bool(syntax_of(path)) and not (kb.prefix and path.startswith(kb.prefix))
 
 
 class SourceIndex:
@@ -136,7 +137,7 @@ class SourceIndex:
         file = database.execute(
             "INSERT INTO files VALUES (NULL, ?, ?)", [code.path, version]
         ).lastrowid
-        found = definitions(code.text.split("\n"), code.path, family(code.path))
+        found = definitions(code.text.split("\n"), code.path)
         rows = ((name, file, kind, value, line + 1) for name, kind, value, line in found)
         database.executemany("INSERT INTO definitions VALUES (?, ?, ?, ?, ?)", rows)
         words = " ".join(set(re.findall(r"\w{2,100}", code.text))).translate(_KEEP_CASE)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mem.base.git.diffs import Patch
 from mem.source.definitions import Definition, definitions
-from mem.source.lexing import family, is_data_dump
+from mem.source.languages import is_data_dump, syntax_of
 
 
 class Removal(NamedTuple):
@@ -25,7 +25,7 @@ class _Hunk(NamedTuple):
 
 def removals(patches: Iterable[Patch]) -> Iterator[Removal]:
     for path, hunks in patches:
-        if family(path) and not is_data_dump(path, len(hunks)):
+        if syntax_of(path) and not is_data_dump(path, len(hunks)):
             yield from _in_file(path, [_hunk(text) for text in hunks.split("\n@@ ")[1:]])
 
 
@@ -37,11 +37,10 @@ def _hunk(text: str) -> _Hunk:
 
 
 def _in_file(path: str, hunks: list[_Hunk]) -> Iterator[Removal]:
-    syntax = family(path)
-    before = [definitions(hunk.removed, path, syntax, hunk.above) for hunk in hunks]
+    before = [definitions(hunk.removed, path, hunk.above) for hunk in hunks]
     if not any(before):
         return
-    after = [definitions(hunk.added, path, syntax, hunk.above) for hunk in hunks]
+    after = [definitions(hunk.added, path, hunk.above) for hunk in hunks]
     old_names = {definition.name for found in before for definition in found}
     kept = {(definition.name, definition.value) for found in after for definition in found}
     kept_names = {name for name, _ in kept}

@@ -1,0 +1,110 @@
+"""The languages whose files count as source. To add one, add a row to `LANGUAGES`."""
+
+import re
+from typing import Literal, NamedTuple
+
+
+class Syntax(NamedTuple):
+    """Regular expressions without groups, in which `.` also matches the end of a line."""
+
+    comments: tuple[str, ...]
+    strings: tuple[str, ...]
+    holds: Literal["code", "settings", "data"] = "code"
+    has_bare_methods: bool = False  # `void save() {` defines one, with no keyword
+
+
+class Language(NamedTuple):
+    name: str
+    syntax: Syntax
+    endings: str  # in lower case, with spaces between
+    file_names: str = ""  # a regular expression for how they start, where no ending decides
+
+
+_SLASHES = r"(?<![:\\])//[^\n]*"  # but not in `https://`
+_SLASH_STAR = r"/\*.*?(?:\*/|\Z)"
+_HASH = r"(?<![^\s])#[^\n]*"  # but not in `$#`
+_DOUBLE = r'"(?:[^"\\\n]|\\.)*+"'
+_SINGLE = r"'(?:[^'\\\n]|\\.)*+'"
+_TRIPLE = r'"""(?:[^\\]|\\.)*?"""|' + r"'''(?:[^\\]|\\.)*?'''"
+_BACKTICK = r"`(?:[^`\\]|\\.)*+`"
+_DOCSTRING = rf"^[ \t]*r?(?>{_TRIPLE})(?=[ \t]*$)"  # a string that opens a line and closes one
+
+_LIKE_C = Syntax(
+    comments=(_SLASHES, _SLASH_STAR),
+    strings=(_TRIPLE, _DOUBLE, _SINGLE, _BACKTICK),
+    has_bare_methods=True,
+)
+_LIKE_SHELL = Syntax(comments=(_HASH,), strings=(_DOUBLE, _SINGLE), has_bare_methods=True)
+_LIKE_SQL = Syntax(comments=(r"--[^\n]*", _SLASH_STAR), strings=(_DOUBLE, _SINGLE))
+_PYTHON = Syntax(comments=(r"#[^\n]*", _DOCSTRING), strings=(_TRIPLE, _DOUBLE, _SINGLE))
+_RUST = Syntax(
+    comments=(_SLASHES, _SLASH_STAR),
+    # A raw string; a string, which may span lines; a character, as opposed to a lifetime.
+    strings=(r'r#+".*?"#+', r'"(?:[^"\\]|\\.)*+"', r"'(?:[^'\\]|\\.)'"),
+)
+_SETTINGS = Syntax(comments=(_HASH,), strings=(_DOUBLE,), holds="settings")
+DATA = Syntax(comments=(r"<!--.*?(?:-->|\Z)",), strings=(_DOUBLE,), holds="data")
+
+LANGUAGES = (
+    Language("C, C++, Objective-C", _LIKE_C, "c h cc cpp cxx hpp m mm"),
+    Language("C#, F#", _LIKE_C, "cs fs"),
+    Language("Go", _LIKE_C, "go"),
+    Language("Java, Kotlin, Scala, Groovy", _LIKE_C, "java kt kts scala groovy gradle"),
+    Language("JavaScript, TypeScript", _LIKE_C, "js jsx mjs cjs ts tsx mts cts vue svelte astro"),
+    Language("Swift, Dart, Zig, PHP, Solidity", _LIKE_C, "swift dart zig php sol"),
+    Language("Protocol Buffers, Prisma, Sass", _LIKE_C, "proto prisma scss"),
+    Language("Python", _PYTHON, "py pyi"),
+    Language("Rust", _RUST, "rs"),
+    Language("Ruby, Crystal", _LIKE_SHELL, "rb rake cr"),
+    Language("Shells", _LIKE_SHELL, "sh bash zsh fish ps1"),
+    Language("Perl, R, Julia, Elixir, Nim", _LIKE_SHELL, "pl pm r jl ex exs nim"),
+    Language("Terraform, Nix, CMake", _LIKE_SHELL, "tf hcl nix cmake"),
+    Language("Make, just", _LIKE_SHELL, "mk just", file_names=r"(gnu)?makefile|\.?justfile"),
+    Language(
+        "Dockerfile and its kind", _LIKE_SHELL, "", file_names=r"dockerfile|[a-z]+file$|\.env"
+    ),
+    Language("SQL, Lua, Haskell, Elm", _LIKE_SQL, "sql lua hs elm"),
+    Language("Settings", _SETTINGS, "yml yaml toml ini cfg conf properties env example sample"),
+    # In these, names count as used, but no definition of code is recognised.
+    Language("JSON, XML, HTML, CSS", DATA, "json jsonc xml html css xaml axaml csproj props"),
+    Language("Erlang, Clojure, OCaml, Basic, batch", DATA, "erl clj ml vb bat cmd"),
+    Language("Templates", DATA, "j2 jinja tmpl"),
+)
+_BY_ENDING = {ending: each.syntax for each in LANGUAGES for ending in each.endings.split()}
+_BY_NAME = [
+    (re.compile(each.file_names, re.I), each.syntax) for each in LANGUAGES if each.file_names
+]
+# Other people's code, generated code, and what lies among documents or test data.
+_NOT_OURS = re.compile(
+    r"""(?:^|/)(?:node_modules|vendor|third_party|dist|docs?|testdata|fixtures|__snapshots__|
+        \.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
+    re.VERBOSE,
+)
+
+
+def syntax_of(path: str) -> Syntax | None:
+    """None if the file is not the project's own source."""
+    syntax = _by_file_name(path)
+    return syntax if syntax and not _NOT_OURS.search(path) else None
+
+
+def _by_file_name(path: str) -> Syntax | None:
+    name = path.rpartition("/")[2]
+    _, dot, ending = name.rpartition(".")
+    if dot and ending.lower() in _BY_ENDING:
+        return _BY_ENDING[ending.lower()]
+    for start, syntax in _BY_NAME:
+        if start.match(name):
+            return syntax
+    return _LIKE_SHELL if not dot and "bin/" in path else None
+
+
+def is_code(path: str) -> bool:
+    """As opposed to settings and data."""
+    return (syntax_of(path) or DATA).holds == "code"
+
+
+def is_data_dump(path: str, size: int) -> bool:
+    """Nobody writes this much by hand."""
+    is_data = syntax_of(path) and not is_code(path)
+    return size > (128 if is_data else 1024) * 1024
