@@ -39,6 +39,14 @@ def _is_root(folder: Path) -> bool:
     return any(os.path.isfile(folder / name) and name in os.listdir(folder) for name in _MARKERS)
 
 
+def _is_left_out(folder: Path, tree: Tree | None) -> bool:
+    """Whether it is a root whose markers lie outside a sparse checkout."""
+    if tree is None:
+        return False
+    markers = ((folder / name).relative_to(tree.root).as_posix() for name in _MARKERS)
+    return not tree.outside.isdisjoint(markers)
+
+
 def _upward(start: Path, tree: Tree | None) -> Path | None:
     for folder in (start, *start.parents):
         if _is_root(folder):
@@ -62,7 +70,7 @@ def _only_one(start: Path, tree: Tree | None) -> Path:
         candidates = [path for path in candidates if _is_root(path)] or [
             folder / "MEM" for folder in start.parents if _is_root(folder / "MEM")
         ][:1]
-    roots = sorted(path for path in candidates if _is_root(path))
+    roots = sorted(path for path in candidates if _is_root(path) or _is_left_out(path, tree))
     if len(roots) == 1:
         return roots[0]
     if not roots:

@@ -84,6 +84,14 @@ def test_a_sparse_checkout_gives_the_same_findings(origin, patterns, options):
     assert report(origin, *options) == report(origin, *options) == whole
 
 
+def test_a_knowledge_base_may_lie_wholly_outside_the_checkout(started):
+    started.commit({"MEM/docs/a.md": "# A\n\n[gone](nothing.md)\n", "src/a.py": ""})
+    whole = started.lint("--no-cache")
+    assert "MEM/docs/a.md:3:8 broken-link" in whole
+    started.git("sparse-checkout", "set", "src")
+    assert (started.lint(), (started.root / "MEM").exists()) == (whole, False)
+
+
 def test_a_file_outside_the_checkout_is_part_of_the_tree(origin):
     origin.git("update-index", "--skip-worktree", "docs/near.md")
     origin.write({"docs/near.md": None})
