@@ -240,6 +240,14 @@ def test_a_failing_call_is_told_and_not_kept(shop, word, tmp_path, monkeypatch):
     assert report(shop) == shop.expected
 
 
+def test_an_edit_that_git_cannot_confirm_is_not_kept(shop, tmp_path, monkeypatch):
+    shop.git("update-index", "--assume-unchanged", "src/mail.py")
+    with monkeypatch.context() as patch:
+        wrap_git(tmp_path, patch, 'case " $* " in *" update-index "*) exit 128;; esac')
+        findings, not_checked = report(shop)
+    assert (subjects(findings), bool(not_checked)) == (EXPECTED, True)
+
+
 def test_a_git_that_is_too_old_is_named(shop, tmp_path, monkeypatch):
     wrap_git(tmp_path, monkeypatch, "echo --show-object-format; exit")
     result = shop.mem("--kb", "docs", "lint")

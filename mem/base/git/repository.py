@@ -130,6 +130,9 @@ class Repository:
                     status.staged[path] = staged
                 if unstaged != " ":
                     status.unstaged[path] = unstaged
+        if self._watchful is self._git:  # any of these may differ, so must not be cached as git's
+            for path in (*self.listing.assume_unchanged, *self.listing.skip_worktree):
+                status.unstaged.setdefault(path, "M")
         return status
 
     @cached_property
