@@ -3,6 +3,7 @@
 import copy
 import difflib
 import os
+import stat
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -165,6 +166,16 @@ class FileDraft:
 
     def _check_changeable(self, path: str) -> None:
         self.check_place(path, self._limit_for(path))
+        origin = self.moves.get(path, path)
+        if not self.exists(path) or not self.tree.has_file(origin):
+            return
+        location = self.tree.root / origin
+        if not os.path.lexists(location):
+            hint = "add its folder with `git sparse-checkout add`; nothing was changed"
+            raise Refused("not-checked-out", f"{origin} would change, but is not checked out", hint)
+        if _is_read_only(location):
+            hint = "make it writable first; nothing was changed"
+            raise Refused("read-only", f"{origin} would change, but is read-only", hint)
 
     def _check_free(self, path: str, unless: str = "") -> None:
         # Names that differ only in case are one file on macOS and Windows.
@@ -189,3 +200,10 @@ class FileDraft:
 
     def _on_change(self) -> None:
         pass
+
+
+def _is_read_only(location: Path) -> bool:
+    """Replacing a file takes only its folder's permission, and root has every permission."""
+    if not location.exists():  # a symlink that leads nowhere
+        return False
+    return not location.stat().st_mode & stat.S_IWUSR or not os.access(location, os.W_OK)
