@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from mem.base.errors import MemError
-from mem.base.state import state_folder
+from mem.edit import journals
 from mem.kb import scopes
 from mem.kb.knowledge_base import KnowledgeBase
 
@@ -24,13 +24,15 @@ def open_settled(
 ) -> KnowledgeBase:
     """As `KnowledgeBase.open`, once a change that is running or was interrupted is settled."""
     kb = KnowledgeBase.open(given, start=start, staged=staged, use_cache=use_cache)
-    if not (state_folder(kb.tree) / "journal.json").exists():
+    if not journals.find(kb.tree, kb.cache.folder):
         return kb
     from mem.edit.transaction import locked
 
     with locked(kb.tree, dry_run=dry_run) as notes:
         for note in notes:
             tell(note)
+        if dry_run and journals.find(kb.tree, kb.cache.folder):
+            tell("a change was interrupted; the next command without --dry-run settles it")
         return KnowledgeBase.open(given, start=start, staged=staged, use_cache=use_cache)
 
 

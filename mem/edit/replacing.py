@@ -2,23 +2,60 @@
 
 import os
 import stat
+from collections.abc import Callable
 from pathlib import Path
 
 TEMPORARY = ".mem-*.tmp"
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file in one step, keeping its permissions. A symlink stays; its target changes."""
+def replace(
+    path: Path,
+    data: bytes,
+    *,
+    like: os.stat_result | None = None,
+    only_if: Callable[[], bool] = lambda: True,
+) -> bool:
+    """Give a file `data`, and the owner, group and mode of `like`. A symlink's target changes.
+
+    `only_if` is asked after the slow part, the flush, and its answer is returned.
+    """
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(TEMPORARY.replace("*", os.urandom(6).hex()))
     try:
         with open(temporary, "xb") as file:
+            is_alike = like is None or _make_alike(temporary, like)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if path.exists():
-            temporary.chmod(stat.S_IMODE(path.stat().st_mode))
-        os.replace(temporary, path)
+        if not only_if():
+            return False
+        if is_alike or not path.exists():
+            os.replace(temporary, path)
+        else:
+            temporary.unlink()  # it has shown that there is room, and now makes it
+            _overwrite(path, data)
+        return True
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _make_alike(path: Path, like: os.stat_result) -> bool:
+    """False if this user may not give a file that owner or group."""
+    own = path.stat()
+    if (own.st_uid, own.st_gid) != (like.st_uid, like.st_gid):
+        try:
+            os.chown(path, like.st_uid, like.st_gid)
+        except OSError:
+            path.chmod(stat.S_IMODE(like.st_mode))
+            return False
+    path.chmod(stat.S_IMODE(like.st_mode))
+    return True
+
+
+def _overwrite(path: Path, data: bytes) -> None:
+    """In place: the only way for one user to change another's file and leave it theirs."""
+    with open(path, "r+b") as file:
+        file.write(data)
+        file.truncate()
+        os.fsync(file.fileno())
