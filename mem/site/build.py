@@ -16,6 +16,7 @@ from watchdog.observers.polling import PollingObserverVFS
 from mem.base.cache import despite_damage
 from mem.base.errors import MemError
 from mem.base.trees import is_hidden
+from mem.edit.opening import open_settled
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.site import output
 from mem.site.content import Progress, Site, assemble, silently
@@ -51,7 +52,7 @@ def serve(
 
         def rebuild() -> None:
             try:
-                build(despite_damage(lambda: assemble(KnowledgeBase.open(kb.root))), Path(folder))
+                build(despite_damage(lambda: assemble(open_settled(kb.root))), Path(folder))
             except MemError as error:
                 on_failure(error)
 

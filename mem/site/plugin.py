@@ -21,7 +21,7 @@ from mkdocs.theme import Theme
 
 from mem.base.cache import despite_damage
 from mem.base.errors import MemError
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.edit.opening import open_settled
 from mem.kb.links import is_url
 from mem.markdown.document import Heading
 from mem.site.catalog import url
@@ -137,7 +137,7 @@ def _head(page: WebPage, mermaid: str) -> Iterator[str]:
 
 
 def _read(folder: str) -> Site:
-    site = despite_damage(lambda: assemble(KnowledgeBase.open(folder)))
+    site = despite_damage(lambda: assemble(open_settled(folder)))
     for page in site.left_out:
         if page.unreadable:
             get_plugin_logger("mem").warning("%s is left out: %s", page.path, page.unreadable)
