@@ -20,3 +20,9 @@ def test_a_read_only_file_is_refused(linked, command, path):
     linked.write({"AGENTS.md": "Rules\n"})
     (linked.root / path).chmod(0o444)
     assert linked.refusal(*command) == linked.refusal(*command, "--dry-run") == "read-only"
+
+
+@pytest.mark.parametrize("absent", ["a.md", "p.md"])
+def test_a_file_outside_a_sparse_checkout_is_refused(linked, absent):
+    linked.git("sparse-checkout", "set", "--no-cone", "/*", f"!/MEM/docs/{absent}")
+    assert linked.refusal(*MOVE) == "not-checked-out"
