@@ -36,10 +36,10 @@ def fetch(url: str) -> str:
     result = outcome[0] if outcome else TimeoutError(f"no full answer within {SECONDS:g} s")
     if isinstance(result, str):
         return result
-    is_status = isinstance(result, urllib.error.HTTPError)
-    cause = str(result if is_status else getattr(result, "reason", result)).replace(
-        url, address(url)
-    )
+    cause = str(result)
+    if not isinstance(result, urllib.error.HTTPError):  # whose reason lacks the status code
+        cause = str(getattr(result, "reason", result))
+    cause = cause.replace(url, address(url))
     raise MemError("fetch", f"cannot fetch {address(url)}: {cause}", "MEM.md is as it was")
 
 

@@ -18,7 +18,7 @@ from mem.kb.page import estimate_tokens
 from mem.setup.contents import IndexLine, by_category, lines_for
 from mem.setup.pointers import add_pointers
 from mem.setup.user_file import UserFile
-from mem.source.manifests import Project, detect
+from mem.source.manifests import ProjectFacts, detect
 
 _STARTERS = (
     IndexLine("architecture/system-overview.md", "System overview", "the parts, and how they fit."),
@@ -77,7 +77,7 @@ def _wanted_root(given: str | None, start: Path) -> Path:
 
 
 def _pages(
-    draft: FileDraft, root: Path, project: Project, today: date, *, lists_agents: bool
+    draft: FileDraft, root: Path, project: ProjectFacts, today: date, *, lists_agents: bool
 ) -> dict[str, str]:
     """The text of each page that the folder should have."""
     kb = KnowledgeBase.open(root, use_cache=False) if root.is_dir() else None
@@ -102,7 +102,7 @@ def _pages(
     return pages
 
 
-def _index(project: Project, lines: list[IndexLine], budget: float) -> tuple[str, list[str]]:
+def _index(project: ProjectFacts, lines: list[IndexLine], budget: float) -> tuple[str, list[str]]:
     categories = by_category(lines)
     text = render(INDEX, project=project, categories=categories, described=True)
     if estimate_tokens(text) <= budget:

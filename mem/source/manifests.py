@@ -23,7 +23,7 @@ class Fact(NamedTuple):
     source: str  # the file that states it
 
 
-class Project(NamedTuple):
+class ProjectFacts(NamedTuple):
     name: str
     description: str
     stack: list[Fact]
@@ -39,12 +39,12 @@ class _Stated(NamedTuple):
 
 
 class _Manifest(NamedTuple):
-    patterns: str
+    patterns: str  # of file names, with spaces between; the first file found is read
     stack: str
     read: Callable[[Path, str], _Stated]
 
 
-def detect(root: Path) -> Project:
+def detect(root: Path) -> ProjectFacts:
     """The name falls back to the folder's."""
     found = list(_manifests(root))
 
@@ -52,7 +52,7 @@ def detect(root: Path) -> Project:
         return _distinct([Fact(getattr(stated, field), source) for source, _, stated in found])
 
     names, descriptions = facts("name"), facts("description")
-    return Project(
+    return ProjectFacts(
         name=mask(names[0].value) if names else root.name or "Project",
         description=mask(descriptions[0].value) if descriptions else "",
         stack=_distinct([Fact(stack, source) for source, stack, _ in found]),
@@ -69,6 +69,7 @@ def _distinct(facts: list[Fact]) -> list[Fact]:
 
 
 def _manifests(root: Path) -> Iterator[tuple[str, str, _Stated]]:
+    """For each manifest that is there: its file's name, its stack, and what it states."""
     for patterns, stack, read in _MANIFESTS:
         paths = (path for pattern in patterns.split() for path in sorted(root.glob(pattern)))
         inside = (path for path in paths if path.is_file() and path.resolve().is_relative_to(root))
@@ -81,6 +82,7 @@ def _manifests(root: Path) -> Iterator[tuple[str, str, _Stated]]:
 
 
 def _at(data: Any, keys: str) -> Any:
+    """The value at `keys`, such as `tool.poetry.name`; None if there is none."""
     for key in keys.split("."):
         data = data.get(key) if isinstance(data, dict) else None
     return data
@@ -104,11 +106,13 @@ def _beside(path: Path, choices: dict[str, str], default: str) -> str:
 
 
 def _make(path: Path, text: str) -> _Stated:
+    # `lint test: deps`, but no assignment such as `build := x`
     rules = re.findall(r"(?m)^(\w[\w .%/-]*)::?(?![:=])(?!.*=)", text)
     return _recipes("make", {target for rule in rules for target in rule.split()})
 
 
 def _just(path: Path, text: str) -> _Stated:
+    # `@build mode='a':`, but no assignment such as `test := 'x'`
     return _recipes("just", set(re.findall(r"(?m)^@?([\w-]+)(?: [^:\n]*)?:(?!=)", text)))
 
 
@@ -126,18 +130,19 @@ def _pyproject(path: Path, text: str) -> _Stated:
     requires_pytest = any(re.search(r"'pytest\b", str(_at(data, keys))) for keys in lists)
     uses_pytest = requires_pytest or _at(data, "tool.pytest") is not None
     build = f"{tool} build" if tool else "python -m build"
+    test = f"{tool} run pytest" if tool else "pytest"
     return _Stated(
-        _text(data, "project.name", "tool.poetry.name"),
-        _text(data, "project.description", "tool.poetry.description"),
-        build if "build-system" in data else "",
-        (f"{tool} run pytest" if tool else "pytest") if uses_pytest else "",
+        name=_text(data, "project.name", "tool.poetry.name"),
+        description=_text(data, "project.description", "tool.poetry.description"),
+        build=build if "build-system" in data else "",
+        test=test if uses_pytest else "",
     )
 
 
 def _setup_cfg(path: Path, text: str) -> _Stated:
     metadata = _match(r"^\[metadata\]\s*\n((?:[^\[\n].*\n?|\n)*)", text)
     test = "pytest" if "[tool:pytest]" in text else ""
-    return _Stated(_match(r"^name *= *(.+)", metadata), test=test)
+    return _Stated(name=_match(r"^name *= *(.+)", metadata), test=test)
 
 
 def _node(path: Path, text: str) -> _Stated:
@@ -149,42 +154,42 @@ def _node(path: Path, text: str) -> _Stated:
     # `bun test` is Bun's own runner, not the script; and `npm init` writes one that only fails.
     test = "bun run test" if tool == "bun" else f"{tool} test"
     return _Stated(
-        _text(data, "name"),
-        _text(data, "description"),
-        f"{tool} run build" if _text(data, "scripts.build") else "",
-        test if script and "no test specified" not in script else "",
+        name=_text(data, "name"),
+        description=_text(data, "description"),
+        build=f"{tool} run build" if _text(data, "scripts.build") else "",
+        test=test if script and "no test specified" not in script else "",
     )
 
 
 def _go(path: Path, text: str) -> _Stated:
     module = re.sub(r"/v\d+$", "", _match(r'^module\s+"?([^\s"]+)', text))
-    return _Stated(module.rpartition("/")[2], "", "go build ./...", "go test ./...")
+    return _Stated(name=module.rpartition("/")[2], build="go build ./...", test="go test ./...")
 
 
 def _cargo(path: Path, text: str) -> _Stated:
     data = tomllib.loads(text)
     name, description = _text(data, "package.name"), _text(data, "package.description")
-    return _Stated(name, description, "cargo build", "cargo test")
+    return _Stated(name, description, build="cargo build", test="cargo test")
 
 
 def _maven(path: Path, text: str) -> _Stated:
     data = {child.tag.rpartition("}")[2]: child.text for child in ElementTree.fromstring(text)}
     tool = _beside(path, {"mvnw": "./mvnw"}, "mvn")
     name, description = _text(data, "artifactId"), _text(data, "description")
-    return _Stated(name, description, f"{tool} package", f"{tool} test")
+    return _Stated(name, description, build=f"{tool} package", test=f"{tool} test")
 
 
 def _gradle(path: Path, text: str) -> _Stated:
     tool = _beside(path, {"gradlew": "./gradlew"}, "gradle")
     name = _match(r"""^\s*rootProject\.name\s*=\s*["']([^"'$\n]+)["']""", text)
-    return _Stated(name, "", f"{tool} build", f"{tool} test")
+    return _Stated(name, build=f"{tool} build", test=f"{tool} test")
 
 
 def _dotnet(path: Path, text: str) -> _Stated:
     target = shlex.quote(path.name)
     has_tests = re.search(r"Tests?\.\w+proj|Microsoft\.NET\.Test\.Sdk", text)
     test = f"dotnet test {target}" if has_tests else ""
-    return _Stated(path.stem, "", f"dotnet build {target}", test)
+    return _Stated(name=path.stem, build=f"dotnet build {target}", test=test)
 
 
 def _stating(test: str = "") -> Callable[[Path, str], _Stated]:

@@ -9,7 +9,7 @@ from mem.base import files
 from mem.base.encodings import decode
 from mem.base.errors import Refused, Unreadable
 from mem.edit.file_draft import FileDraft
-from mem.setup.install.source import DISTRIBUTION, Source
+from mem.setup.install.source import DISTRIBUTION, GitSource
 from mem.setup.install.yaml_file import append, scalar, settings
 from mem.setup.user_file import UserFile
 
@@ -74,7 +74,7 @@ class Installation(NamedTuple):
     draft: FileDraft  # of the whole repository
     kb: Path | None
     kb_options: list[str]  # what `mem`, run from the repository's root, needs to find `kb`
-    source: Source | None
+    source: GitSource | None
 
     def file(self, path: str) -> UserFile:
         return UserFile(self.draft, self.draft.tree.root, path)

@@ -23,16 +23,17 @@ _EVENTS = {
     "SubagentStop": ("stop", ""),
 }
 _TIMEOUT = 60  # seconds; the first run in a large repository reads its history
+# `uv run mem --kb docs hook stop`
 _OURS = r"(?<![\w.-])mem[\"']? (?:--kb[ =]\S+ )?hook (?:session-start|post-edit|pre-compact|stop)\b"
+# `mem hook stop --kb 'my notes'`, and nothing else
 _AS_WRITTEN = r"mem hook [\w-]+(?: --kb (?:[^\s;&|]+|'[^']*'))?"
 
 Group = dict[str, Any]
 
 
 def snippet(kb_options: list[str]) -> str:
-    return json.dumps(
-        {"hooks": {event: [_group(event, kb_options)] for event in _EVENTS}}, indent=2
-    )
+    hooks = {event: [_group(event, kb_options)] for event in _EVENTS}
+    return json.dumps({"hooks": hooks}, indent=2)
 
 
 def add_hooks(draft: FileDraft, kb_options: list[str]) -> None:
@@ -76,8 +77,7 @@ def remove_hooks(draft: FileDraft) -> None:
             hooks[event] = kept
     if hooks == before:
         return
-    others = {key: value for key, value in data.items() if key != "hooks"}
-    json_file.store(file, data | {"hooks": hooks} if hooks else others)
+    json_file.store(file, data | {"hooks": hooks} if hooks else json_file.without(data, "hooks"))
 
 
 def _settings(file: UserFile, kb_options: list[str]) -> dict[str, Any]:
@@ -95,7 +95,8 @@ def _settings(file: UserFile, kb_options: list[str]) -> dict[str, Any]:
 
 
 def _command(event: str, kb_options: list[str]) -> str:
-    return shlex.join(["mem", "hook", _EVENTS[event][0], *kb_options])
+    ours, _ = _EVENTS[event]
+    return shlex.join(["mem", "hook", ours, *kb_options])
 
 
 def _group(event: str, kb_options: list[str]) -> Group:
@@ -124,9 +125,9 @@ def _refreshed(
 
 
 def _without_ours(group: Group) -> Group | None:
-    entries = group.get("hooks", [])
-    kept = [hook for hook in entries if not _is_ours(hook)]
-    if kept == entries:
+    hooks = group.get("hooks", [])
+    kept = [hook for hook in hooks if not _is_ours(hook)]
+    if kept == hooks:
         return group
     return group | {"hooks": kept} if kept else None
 

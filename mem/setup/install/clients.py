@@ -28,18 +28,25 @@ class Client(NamedTuple):
 
 
 CLIENTS = {
-    "claude": Client(".mcp.json", "mcpServers"),
-    "cursor": Client(".cursor/mcp.json", "mcpServers"),
-    "codex": Client(".codex/config.toml", "mcp_servers"),
-    "opencode": Client("opencode.json", "mcp", "local"),
-    "vscode": Client(".vscode/mcp.json", "servers", "stdio"),
-    "gemini": Client(".gemini/settings.json", "mcpServers"),
+    "claude": Client(".mcp.json", key="mcpServers"),
+    "cursor": Client(".cursor/mcp.json", key="mcpServers"),
+    "codex": Client(".codex/config.toml", key="mcp_servers"),
+    "opencode": Client("opencode.json", key="mcp", type="local"),
+    "vscode": Client(".vscode/mcp.json", key="servers", type="stdio"),
+    "gemini": Client(".gemini/settings.json", key="mcpServers"),
 }
-# Up to its last setting: comments after that introduce the next table.
-_TOML_TABLE = (
-    r"""(?m)(?:^\r?\n)?^[ \t]*\[mcp_servers\.["']?mem["']?(?:\.[^\]\n]+)?\].*\n?"""
-    r"(?:(?:[ \t]*(?:#[^\r\n]*)?\r?\n)*[ \t]*[^\s\[#].*\n?)*"
-)
+# `[mcp_servers.mem]` or `[mcp_servers.mem.env]`, up to its last setting: comments after that
+# introduce the next table.
+_TOML_TABLE = r"""(?mx)
+    (?P<gap> ^\r?\n )?
+    (?P<header> ^[ \t]* \[mcp_servers\. ["']?mem["']? (?:\.[^\]\n]+)? \] .*\n? )
+    (?:
+        (?P<comments> (?: [ \t]* (?:\#[^\r\n]*)? \r?\n )* )
+        (?P<setting> [ \t]* [^\s\[\#] .*\n? )
+    )*
+"""
+_RUNS_OURS = r"(?<![\w.-])mem(?:\.exe)? (?:--kb[ =].+ )?mcp\b"  # `uv run mem mcp --read-only`
+_AS_WRITTEN = r"mem mcp(?: --kb (?:(?! --).)+)?"  # `mem mcp --kb my notes`, and no other option
 
 
 def plan_client(draft: FileDraft, name: str, kb_options: list[str], *, remove: bool) -> str:
@@ -88,22 +95,26 @@ def _changed(
     if not isinstance(servers, dict):
         raise file.refusal(f"`{key}` holds something unexpected", snippet)
     line = _command_line(servers.get("mem"))
-    is_ours = bool(re.search(r"(?<![\w.-])mem(?:\.exe)? (?:--kb[ =].+ )?mcp\b", line))
+    is_ours = bool(re.search(_RUNS_OURS, line))
     if remove:
         if not is_ours:
             return data
-        others = {name: other for name, other in servers.items() if name != "mem"}
-        return data | {key: others} if others else {k: v for k, v in data.items() if k != key}
+        others = json_file.without(servers, "mem")
+        return data | {key: others} if others else json_file.without(data, key)
     if "mem" in servers and not is_ours:
         raise file.refusal("`mem` is there already, and does something else", snippet)
-    if is_ours and not re.fullmatch(r"mem mcp(?: --kb (?:(?! --).)+)?", line):
-        return data  # the user has reworded it, say with `--read-only`
+    if is_ours and not re.fullmatch(_AS_WRITTEN, line):
+        return data  # the user has reworded it
     return data | {key: servers | {"mem": servers.get("mem", {}) | server}}
 
 
 def _command_line(server: object) -> str:
-    parts = (server.get("command"), server.get("args", [])) if isinstance(server, dict) else ()
-    return " ".join(str(w) for part in parts for w in (part if isinstance(part, list) else [part]))
+    if not isinstance(server, dict):
+        return ""
+    words: list[object] = []
+    for part in (server.get("command"), server.get("args", [])):
+        words += part if isinstance(part, list) else [part]
+    return " ".join(map(str, words))
 
 
 def _json_snippet(client: Client, server: Settings) -> str:
@@ -118,7 +129,7 @@ def _in_json(file: UserFile, client: Client, server: Settings, remove: bool) -> 
 
 def _in_toml(file: UserFile, client: Client, server: Settings, remove: bool) -> None:
     rows = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in server.items())
-    snippet, newline = f"[{client.key}.mem]\n{''.join(rows)}", newline_of(file.text)
+    snippet = f"[{client.key}.mem]\n{''.join(rows)}"
     try:
         data = tomllib.loads(file.text)
     except (ValueError, RecursionError):
@@ -128,8 +139,10 @@ def _in_toml(file: UserFile, client: Client, server: Settings, remove: bool) -> 
         return
     text = re.sub(_TOML_TABLE, "", file.text)
     if not remove:
-        gap = newline * (1 if text.endswith("\n") else 2) if text else ""
-        text += gap + snippet.replace("\n", newline)
+        newline = newline_of(file.text)
+        if text:
+            text += newline if text.endswith("\n") else newline + newline
+        text += snippet.replace("\n", newline)
     try:
         is_as_meant = {client.key: {}} | tomllib.loads(text) == {client.key: {}} | wanted
     except ValueError:

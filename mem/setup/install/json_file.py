@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from mem.base.encodings import newline_of
 from mem.setup.user_file import UserFile
 
-_LEAD = re.compile(r"\s*")
-_KEY = re.compile(r'("(?:[^"\\]|\\.)*")\s*:\s*')
+_SPACE = re.compile(r"\s*")
+_KEY = re.compile(r'("(?:[^"\\]|\\.)*")\s*:\s*')  # `"hooks" : `
 
 
 class _Member(NamedTuple):
@@ -46,6 +46,10 @@ def store(file: UserFile, data: dict[str, Any]) -> None:
     file.write(file.text.replace(old, new, 1) if old else new + newline)
 
 
+def without(data: dict[str, Any], key: str) -> dict[str, Any]:
+    return {name: value for name, value in data.items() if name != key}
+
+
 def _respelled(text: str, value: Any, margin: str, step: str) -> str:
     """`margin` is what starts the line on which `text` stands: a line end and an indent."""
     old = json.loads(text)
@@ -58,13 +62,14 @@ def _respelled(text: str, value: Any, margin: str, step: str) -> str:
     if isinstance(value, dict):
         by_key = {member.key: member for member in members}
         for key, item in value.items():
-            kept = by_key.get(key) or _Member(lead, key, f"{json.dumps(key)}: ", "null")
+            kept = by_key.get(key) or _Member(lead, key, label=f"{json.dumps(key)}: ", text="null")
             parts.append(kept.lead + kept.label + _respelled(kept.text, item, kept.lead, step))
     else:
         for item in value:
             same = (m.lead + m.text for m in members if json.loads(m.text) == item)
             parts.append(next(same, lead + _spelled(item, lead, step)))
-    return text[0] + ",".join(parts) + text[len(text[:-1].rstrip()) :]
+    closing = text[len(text[:-1].rstrip()) :]  # the bracket, with the white space before it
+    return text[0] + ",".join(parts) + closing
 
 
 def _spelled(value: Any, margin: str, step: str) -> str:
@@ -83,12 +88,11 @@ def _members(text: str) -> Iterator[_Member]:
         key = _KEY.match(text, position) if text[0] == "{" else None
         start = key.end() if key else position
         end = json.JSONDecoder().raw_decode(text, start)[1]
-        yield _Member(
-            lead, json.loads(key[1]) if key else None, text[position:start], text[start:end]
-        )
+        name = json.loads(key[1]) if key else None
+        yield _Member(lead, key=name, label=text[position:start], text=text[start:end])
         position = end + len(_space(text, end))
 
 
 def _space(text: str, position: int) -> str:
-    found = _LEAD.match(text, position)
+    found = _SPACE.match(text, position)
     return found[0] if found else ""

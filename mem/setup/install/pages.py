@@ -73,7 +73,7 @@ def github_pages(installation: Installation) -> str:
 
 
 def _exposure(folder: Path | None) -> str:
-    from mem.site.catalog import Catalog  # no other target needs the site
+    from mem.site.catalog import Catalog  # slow to import, and no other target needs the site
 
     if folder is None:
         return "every page that is not withheld will be public, human-only pages included"

@@ -1,5 +1,6 @@
 """Where another machine can get `mem` from."""
 
+import contextlib
 import json
 import re
 from importlib import metadata
@@ -10,9 +11,12 @@ from urllib.parse import urlsplit
 from mem.base.errors import MemError
 
 DISTRIBUTION = "mem-kb"
+_SCP_HOST = r"^(?P<host>[\w.-]+@[\w.-]+):/?"  # `git@example.com:`
+# `https://example.com/team/mem.git@v1`
+_URL = r"(?P<url>(?:https?|ssh|git|file)://[^/\s]*/[^@\s]+)(?:@(?P<revision>[\w./+-]+))?"
 
 
-class Source(NamedTuple):
+class GitSource(NamedTuple):
     url: str  # of a git repository, without credentials
     revision: str
 
@@ -21,30 +25,27 @@ class Source(NamedTuple):
         return f"git+{self.url}@{self.revision}" if self.revision else f"git+{self.url}"
 
 
-def installed_source() -> Source | None:
+def installed_source() -> GitSource | None:
     """The repository and commit that this copy came from, if it came from git (PEP 610)."""
     try:
         record = json.loads(metadata.distribution(DISTRIBUTION).read_text("direct_url.json") or "")
         if record["vcs_info"]["vcs"] == "git":
-            return Source(_public(record["url"]), record["vcs_info"]["commit_id"])
+            return GitSource(_public(record["url"]), record["vcs_info"]["commit_id"])
     except (metadata.PackageNotFoundError, ValueError, KeyError):
         pass
     return None
 
 
-def parse_source(typed: str, start: Path) -> Source:
+def parse_source(typed: str, start: Path) -> GitSource:
     """A git URL or a local clone, with an optional `@REVISION`."""
-    url = re.sub(r"^([\w.-]+@[\w.-]+):/?", r"ssh://\1/", typed.removeprefix("git+"))
+    url = re.sub(_SCP_HOST, r"ssh://\g<host>/", typed.removeprefix("git+"))
     if "://" not in url:
-        folder, _, revision = (url, "", "") if (start / url).is_dir() else url.rpartition("@")
-        if folder and (start / folder).is_dir():
-            return Source((start / folder).resolve().as_uri(), revision)
-    found = re.fullmatch(r"((?:https?|ssh|git|file)://[^/\s]*/[^@\s]+)(?:@([\w./+-]+))?", url)
-    try:
-        if found:
-            return Source(_public(found[1]), found[2] or "")
-    except ValueError:
-        pass
+        for folder, _, revision in ((url, "", ""), url.rpartition("@")):
+            if folder and (start / folder).is_dir():
+                return GitSource((start / folder).resolve().as_uri(), revision)
+    if found := re.fullmatch(_URL, url):
+        with contextlib.suppress(ValueError):
+            return GitSource(_public(found["url"]), found["revision"] or "")
     # The value is not repeated: it may hold a password.
     raise MemError("usage", "--source is not a git URL", "write it as https://HOST/PATH@REVISION")
 

@@ -10,11 +10,13 @@ import yaml
 from mem.base.encodings import newline_of
 from mem.setup.user_file import UserFile
 
+# `pip install git+https://example.com/mem@v1`: a colon only in an address
+_BARE = r"[a-zA-Z][\w ./@+>=-]*(?::/[\w./@+-]+)?(?<! )"
+
 
 def scalar(value: str) -> str:
     """`value` as YAML text: bare where that reads back as the same string, else quoted."""
-    is_bare = re.fullmatch(r"[a-zA-Z][\w ./@+>=-]*(?::/[\w./@+-]+)?(?<! )", value)
-    if is_bare and yaml.safe_load(value) == value:
+    if re.fullmatch(_BARE, value) and yaml.safe_load(value) == value:
         return value
     return json.dumps(value, ensure_ascii=not value.isprintable())
 
