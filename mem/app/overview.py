@@ -4,12 +4,11 @@ from collections import Counter
 from datetime import date
 from typing import Any, NamedTuple
 
-from mem.base.secrets import mask
+from mem.audience.view import Audience, View
 from mem.kb.config import settings
 from mem.kb.extensions import Extension, extensions
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.lint.context import Context
-from mem.lint.engine import Report, Selection, lint
+from mem.lint.report import Report, Selection
 
 
 class Overview(NamedTuple):
@@ -23,8 +22,9 @@ class Overview(NamedTuple):
     health: Report
 
 
-def overview(kb: KnowledgeBase, today: date | None) -> Overview:
-    health = lint(Context(kb, today), Selection())
+def overview(whole: KnowledgeBase, today: date | None) -> Overview:
+    kb = View(whole, Audience.OWNER)
+    health = kb.lint(Selection(today=today))
     pages = kb.pages.all()
     kinds = Counter(page.kind if page.role == "page" else page.role for page in pages)
     is_open = (page.kind for page in pages if page.is_item and page.status.state == "open")
@@ -35,16 +35,12 @@ def overview(kb: KnowledgeBase, today: date | None) -> Overview:
         kinds=dict(kinds.most_common()),
         open_items=dict(Counter(is_open)),
         extensions=[_extension(kb, each) for each in extensions(kb)],
-        settings={key: _shown(kb.config[key]) for key in settings() if kb.config[key] is not None},
+        settings={key: kb.config[key] for key in settings() if kb.config[key] is not None},
         health=health,
     )
 
 
-def _shown(value: Any) -> Any:
-    return mask(value) if isinstance(value, str) else value
-
-
-def _extension(kb: KnowledgeBase, extension: Extension) -> dict[str, str]:
+def _extension(kb: View, extension: Extension) -> dict[str, str]:
     state = extension.status or "no status"
     if not extension.index_page and state != "declined":
         state = "missing files"

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from mem.audience.view import Audience, View
 from mem.base.errors import MemError
 from mem.edit.opening import open_scope
 from mem.kb.knowledge_base import KnowledgeBase
@@ -26,13 +27,17 @@ class ScopedHit(NamedTuple):
 
 
 def search_scopes(
-    local: KnowledgeBase | None, scopes: list[str], request: Request
+    local: KnowledgeBase | None,
+    scopes: list[str],
+    request: Request,
+    audience: Audience = Audience.AGENTS,
 ) -> tuple[list[ScopedHit], bool]:
     """Scores from different bases do not compare, so each base's best come in turn."""
     ranked, truncated = [], False
-    for scope, kb in _open(local, scopes).items():
+    for scope, whole in _open(local, scopes).items():
+        kb = View(whole, audience)
         hits, more = search(kb, request)
-        if not request.withheld_too:
+        if audience is Audience.AGENTS:
             asked = " ".join(filter(None, (request.query, request.file, request.symbol)))
             usage.record(kb, "search", query=asked, paths=[hit.path for hit in hits if asked])
         ranked += [(place, ScopedHit(scope, kb, hit)) for place, hit in enumerate(hits)]

@@ -3,13 +3,14 @@
 import os
 import time
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from mem.base import files
-from mem.base.encodings import decode
+from mem.base.digests import digest
+from mem.base.encodings import Encoding, detect
 from mem.base.errors import Unreadable
 from mem.base.git import SUBMODULE, SYMLINK, IndexEntry, Repository, Status
 
@@ -49,6 +50,8 @@ class Tree:
     def __init__(self, root: Path, repository: Repository | None) -> None:
         self.root = root
         self.repository = repository
+        self.encoding_of: Callable[[str, bytes], Encoding] = lambda path, data: detect(data)
+        self._content_keys: dict[str, str] = {}
         self.unlisted: dict[str, str] = {}  # folders that could not be listed, with the cause
         self.lacking: set[str] = set()  # Markdown that scans left out, as git lacks the content
         self._prefix = os.path.join(root, "")
@@ -60,6 +63,32 @@ class Tree:
     def gaps(self) -> set[str]:
         """What this run has failed to see so far. No result is kept while there is any."""
         return self.repository.gaps if self.repository else set()
+
+    def key(self, except_content_of: Container[str]) -> str | None:
+        """Changes with history, with which files exist, and with what they hold.
+
+        None outside git, where file times decide; for a planned change; and once there is a gap.
+        """
+        if not self.repository or not self.is_real or self.gaps:
+            return None
+        changes = [
+            (path, "" if path in except_content_of else self._content_key(path))
+            for path in sorted(self.changed)
+            if path not in except_content_of or not self._is_only_edited(path)
+        ]
+        history = self.repository.head, self.repository.shallow_boundary()
+        return digest(repr((history, self.is_staged, changes, self.status.ignored)))
+
+    def _is_only_edited(self, path: str) -> bool:
+        return self.status.unstaged.get(path) == "M" and path not in self.status.staged
+
+    def _content_key(self, path: str) -> str:
+        if path not in self._content_keys:
+            try:
+                self._content_keys[path] = digest(self.read(path))
+            except Unreadable as error:
+                self._content_keys[path] = error.message
+        return self._content_keys[path]
 
     @cached_property
     def status(self) -> Status:
@@ -224,7 +253,8 @@ class Tree:
         return data
 
     def text(self, path: str) -> str:
-        return decode(self.read(path))[0]
+        data = self.read(path)
+        return self.encoding_of(path, data).decode(data)
 
 
 class StagedTree(Tree):

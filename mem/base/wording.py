@@ -1,13 +1,16 @@
 """Small pieces of English that messages share."""
 
+import difflib
 from collections.abc import Iterable
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    import difflib
+def nearest(word: str, choices: Iterable[str]) -> str:
+    return next(iter(difflib.get_close_matches(word[:100], list(choices), n=1)), "")
 
-    nearest = difflib.get_close_matches(word[:100], list(choices), n=1)
-    return f"did you mean `{nearest[0]}`?" if nearest else ""
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    meant = nearest(word, choices)
+    return meant and f"did you mean `{meant}`?"
 
 
 def counted(number: int, noun: str) -> str:

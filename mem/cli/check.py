@@ -19,8 +19,7 @@ def rules(name: str | None, as_json: bool) -> None:
     Example:
       mem rules orphan-page
     """
-    from mem.lint.engine import named_rule
-    from mem.lint.rules import RULES, TOPICS
+    from mem.lint.rules import RULES, TOPICS, named_rule
 
     chosen = [named_rule(name)] if name else RULES.values()
     if as_json:
@@ -67,7 +66,7 @@ def status(today: date | None, as_json: bool) -> None:
         "Pages": f"{seen.pages:,} ({kinds})",
         "Open items": ", ".join(f"{n:,} {kind}" for kind, n in seen.open_items.items()) or "none",
         "Extensions": ", ".join(f"{e['name']} ({e['state']})" for e in seen.extensions) or "none",
-        "Health": " ".join([formats.summary_line(seen.health), *formats.notices(seen.health)]),
+        "Health": " ".join([seen.health.summary, *seen.health.notices]),
     }
     for label, value in rows.items():
         say(style(f"{label:12}", "bold"), value)

@@ -2,7 +2,7 @@
 
 import click
 
-from mem.cli.options import Command, json_option, kb_option, open_kb
+from mem.cli.options import Command, all_option, json_option, kb_option, open_kb
 from mem.cli.terminal import note, report, say, shown, style
 from mem.cli.writing import Plan, writes
 
@@ -47,20 +47,25 @@ def list_proposals(as_json: bool) -> None:
 
 @inbox.command("show")
 @_proposal_argument
+@all_option
 @json_option
 @kb_option
-def show(proposal: str, as_json: bool) -> None:
+def show(proposal: str, withheld_too: bool, as_json: bool) -> None:
     """Show what accepting a proposal would change, as a diff.
 
     \b
     Example:
       mem inbox show 3f2a91c0
     """
+    from mem.audience.view import Audience
     from mem.work.inbox import describe, diff, find
 
     kb = open_kb()
     page = find(kb, proposal)
-    found, changes = describe(kb, page), diff(kb, page)
+    found, changes = (
+        describe(kb, page),
+        diff(kb, page, Audience.OWNER if withheld_too else Audience.AGENTS),
+    )
     if as_json:
         report(**found._asdict(), diff=changes)
         return

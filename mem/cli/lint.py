@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from mem.edit.changes import Outcome
     from mem.edit.draft import Draft
     from mem.kb.knowledge_base import KnowledgeBase
-    from mem.lint.engine import Report, Selection
+    from mem.lint.report import Report, Selection
 
 _FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
 
@@ -41,6 +41,7 @@ _FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
 @click.option("--write-baseline", is_flag=True, help="Accept today's findings from now on.")
 @click.option("--format", "form", type=_FORMATS, default="text", help="How to print findings.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
+@click.option("--all", "withheld_too", is_flag=True, help="Quote withheld pages too.")
 @yes_option
 @dry_run_option
 @today_option
@@ -59,6 +60,7 @@ def lint(
     write_baseline: bool,
     form: str,
     no_cache: bool,
+    withheld_too: bool,
     yes: bool,
     dry_run: bool,
     today: date | None,
@@ -74,12 +76,15 @@ def lint(
       mem lint --strict --ignore stale-page
       mem lint --fix
     """
+    from mem.audience.view import unquoted
     from mem.lint import engine
-    from mem.lint.context import Context
+    from mem.lint.report import Selection
 
     form, dry_run = "json" if as_json else form, dry_run or diff
     kb = open_kb(staged=staged, use_cache=not no_cache)
-    selection = engine.Selection([_existing(kb, path) for path in paths], select, ignore, since)
+    selection = Selection(
+        [_existing(kb, path) for path in paths], select, ignore, since=since, today=today
+    )
     if write_baseline:
         if paths or select or ignore or staged or fix:
             raise click.UsageError("--write-baseline records a whole, plain run; drop the rest")
@@ -91,9 +96,7 @@ def lint(
     if fix or unsafe_fixes or diff:
         if staged:
             raise click.UsageError("fixes change the work tree, so they cannot go with --staged")
-        outcome = carry_out(
-            lambda draft: _fixed(draft, selection, today, unsafe_fixes), dry_run, yes
-        )
+        outcome = carry_out(lambda draft: _fixed(draft, selection, unsafe_fixes), dry_run, yes)
         extra = {
             "changed": outcome.as_json()["changed"],
             "diff": outcome.draft.diff() if dry_run else "",
@@ -103,7 +106,9 @@ def lint(
             say("")
         if not dry_run:
             kb, selection = kb.reopened(), selection.following(outcome.draft.moves)
-    result = engine.lint(Context(kb, today), selection)
+    result = engine.lint(kb, selection)
+    if not withheld_too:
+        result = unquoted(kb, result)
     if not result.pages and not result.findings:
         hint = f"the knowledge base is {shown(kb.root)}; name another with `--kb DIR`"
         raise MemError("no-pages", f"found no pages in {', '.join(paths)}", hint)
@@ -111,19 +116,19 @@ def lint(
     return int(result.fails(strict))
 
 
-def _fixed(draft: "Draft", selection: "Selection", today: date | None, unsafe: bool) -> "Outcome":
+def _fixed(draft: "Draft", selection: "Selection", unsafe: bool) -> "Outcome":
     from mem.edit.changes import Outcome
     from mem.edit.fixes import fix
 
-    return Outcome("", fix(draft, selection, today, unsafe))
+    return Outcome("", fix(draft, selection, unsafe))
 
 
 def _baseline(draft: "Draft", today: date | None) -> str:
     from mem.lint import baseline, engine
-    from mem.lint.context import Context
+    from mem.lint.report import Selection
 
     kb = draft.kb
-    findings = engine.lint(Context(kb, today), engine.Selection(use_baseline=False)).findings
+    findings = engine.lint(kb, Selection(use_baseline=False, today=today)).findings
     draft.write(baseline.path_of(kb), baseline.text(kb, findings))
     return baseline.path_of(kb)
 
@@ -152,10 +157,10 @@ def _print(kb: "KnowledgeBase", result: "Report", form: str, extra: dict[str, ob
             place = f"{shown(kb.tree.root, found.path)}:{found.line}:{found.column}:"
             label = style(f"{found.severity}[{found.rule}]", found.severity)
             parts += "\n" * bool(parts), style(place, "bold"), " ", label, f" {found.message}"
-            parts += ("\n", style(f"  {found.hint}", "dim")) if found.hint else ()
+            parts += ("\n", style(f"  {found.detail}", "dim")) if found.detail else ()
         if parts:
             say(*parts)
     if form != "json":
         gap = "\n" if result.findings and form == "text" else ""
-        lines = [formats.summary_line(result), *formats.notices(result)]
+        lines = [result.summary, *result.notices]
         say(gap, "\n".join(lines), err=form in ("sarif", "gitlab"))

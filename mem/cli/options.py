@@ -12,6 +12,7 @@ from mem.cli.terminal import note
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
+    from mem.audience.view import View
     from mem.kb.knowledge_base import KnowledgeBase
 
 
@@ -51,6 +52,7 @@ kb_option = click.option(
     callback=_remember,
     help="The knowledge base: any folder of Markdown. Default: MEM_KB, else the nearest.",
 )
+all_option = click.option("--all", "withheld_too", is_flag=True, help="Include withheld pages.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change; write nothing.")
 yes_option = click.option("--yes", is_flag=True, help="Move more than ten pages without asking.")
@@ -118,6 +120,12 @@ def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
 def given_kb() -> str | None:
     given: str | None = click.get_current_context().meta.get("mem.kb")
     return given
+
+
+def open_view(withheld_too: bool = False) -> "View":
+    from mem.audience.view import Audience, View
+
+    return View(open_kb(), Audience.OWNER if withheld_too else Audience.AGENTS)
 
 
 def open_kb(*, staged: bool = False, use_cache: bool = True) -> "KnowledgeBase":

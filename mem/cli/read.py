@@ -9,12 +9,14 @@ from mem.base.errors import MemError
 from mem.cli.options import (
     PATH,
     TEXT,
+    all_option,
     comma_list,
     command,
     json_option,
     kb_option,
     limit_option,
     open_kb,
+    open_view,
 )
 from mem.cli.terminal import progress, report, say, shown, style
 
@@ -26,7 +28,6 @@ _mode_option = click.option(
     type=click.Choice(["keyword", "semantic", "hybrid"]),
     help="How to rank. The last two need the `semantic` extra.",
 )
-_all_option = click.option("--all", "withheld_too", is_flag=True, help="Include withheld pages.")
 _filter = partial(click.option, metavar="NAME,…", multiple=True, callback=comma_list)
 
 
@@ -40,7 +41,7 @@ _filter = partial(click.option, metavar="NAME,…", multiple=True, callback=comm
 @_filter("--workstream", "workstreams", help="Only pages in these workstreams.")
 @_filter("--scope", "scopes", help="local (the default), group, global or all.")
 @_mode_option
-@_all_option
+@all_option
 @limit_option(10)
 @json_option
 @kb_option
@@ -69,6 +70,7 @@ def search(
       mem search --file src/payments.py
     """
     from mem.app.recalling import search_scopes
+    from mem.audience.view import Audience
     from mem.recall.search import Request
 
     scopes = scopes or ["local"]
@@ -82,10 +84,10 @@ def search(
     if file and kb and (from_here := kb.path_of(file)) in kb.tree:
         file = from_here
     filters = kinds, statuses, tags, workstreams
-    request = Request(
-        " ".join(words), file, symbol, *filters, limit, mode or "", withheld_too, progress
+    request = Request(" ".join(words), file, symbol, *filters, limit, mode or "", progress)
+    hits, truncated = search_scopes(
+        kb, scopes, request, Audience.OWNER if withheld_too else Audience.AGENTS
     )
-    hits, truncated = search_scopes(kb, scopes, request)
     if as_json:
         report(hits=[each.as_json() for each in hits], truncated=truncated)
         return
@@ -117,7 +119,7 @@ def _print(found: "ScopedHit", labelled: bool) -> None:
 
 @command("show")
 @click.argument("page", metavar="PAGE[#SECTION]", type=PATH)
-@_all_option
+@all_option
 @json_option
 @kb_option
 def show(page: str, withheld_too: bool, as_json: bool) -> None:
@@ -131,8 +133,8 @@ def show(page: str, withheld_too: bool, as_json: bool) -> None:
     from mem.recall.show import show
     from mem.work import usage
 
-    kb = open_kb()
-    found = show(kb, page, withheld_too)
+    kb = open_view(withheld_too)
+    found = show(kb, page)
     usage.record(kb, "read", paths=[found.path])
     if as_json:
         report(**found._asdict())
@@ -165,7 +167,7 @@ def context(words: tuple[str, ...], max_tokens: int, mode: str | None, as_json: 
     from mem.recall.search import Request
     from mem.work import usage
 
-    kb = open_kb()
+    kb = open_view()
     kb.require_pages()
     request = Request(" ".join(words), mode=mode or "", progress=progress)
     made = brief(kb, request, max_tokens, str if as_json else partial(shown, kb.tree.root))
@@ -191,7 +193,7 @@ def prime(as_json: bool) -> None:
     """
     from mem.recall.prime import prime
 
-    kb = open_kb()
+    kb = open_view()
     if as_json:
         report(text=prime(kb))
     else:

@@ -103,7 +103,7 @@ def remember(
         hint = f"it waits for a person to accept it; see `mem inbox list{where}`"
         saved = saved._replace(number=None, hints=[hint])
     elif outcome.action != "unchanged" and not dry_run:
-        usage.record(kb, "save", paths=[outcome.path])
+        usage.record(outcome.draft.view, "save", paths=[outcome.path])
     for text in outcome.draft.notes:
         note(text)
     if as_json:

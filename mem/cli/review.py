@@ -11,7 +11,7 @@ from mem.cli.options import (
     json_option,
     kb_option,
     limit_option,
-    open_kb,
+    open_view,
     today_option,
 )
 from mem.cli.terminal import report, say, shown, style
@@ -33,11 +33,10 @@ def review(limit: int, today: date | None, as_json: bool) -> None:
     Example:
       mem review --limit 10
     """
-    from mem.lint.context import Context
     from mem.work.review import review
 
-    kb = open_kb()
-    sections = review(Context(kb, today), limit)
+    kb = open_view()
+    sections = review(kb, limit, today or date.today())
     if as_json:
         report(sections=[s._asdict() | {"items": [i._asdict() for i in s.items]} for s in sections])
         return

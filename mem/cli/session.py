@@ -14,7 +14,7 @@ from mem.cli.options import (
     json_option,
     kb_option,
     limit_option,
-    open_kb,
+    open_view,
 )
 from mem.cli.terminal import report, say, shown, style
 from mem.cli.writing import Plan, carry_out, show, writes
@@ -159,7 +159,7 @@ def list_sessions(limit: int, as_json: bool) -> None:
     """
     from mem.work.sessions import sessions
 
-    kb = open_kb()
+    kb = open_view()
     found = sessions(kb)
     if as_json:
         report(sessions=[each._asdict() for each in found[:limit]], truncated=len(found) > limit)

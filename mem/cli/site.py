@@ -13,6 +13,7 @@ from mem.cli import terminal
 from mem.cli.options import FOLDER, Command, dry_run_option, json_option, kb_option, open_kb
 
 if TYPE_CHECKING:
+    from mem.audience.view import View
     from mem.site.content import Site
 
 _LONG_BUILD = 200  # pages
@@ -41,7 +42,7 @@ def build_site(out: str | None, dry_run: bool, as_json: bool) -> None:
     from mem.site import output
     from mem.site.content import assemble
 
-    kb = open_kb(use_cache=not dry_run)
+    kb = _published(use_cache=not dry_run)
     folder = output.choose(kb, out)
     action = "revised" if output.is_site(folder) else "created"
     content = assemble(kb, _progress)
@@ -88,7 +89,7 @@ def serve_site(port: int, as_json: bool) -> None:
 
     from mem.site.build import serve
 
-    kb = open_kb()
+    kb = _published()
 
     def announce(url: str, content: "Site") -> None:
         _warn(kb.tree.root, content)
@@ -104,6 +105,12 @@ def serve_site(port: int, as_json: bool) -> None:
         serve(kb, port, announce, lambda error: terminal.fail(error, as_json=False), _progress)
     finally:
         signal.signal(signal.SIGTERM, previous)
+
+
+def _published(use_cache: bool = True) -> "View":
+    from mem.audience.view import Audience, View
+
+    return View(open_kb(use_cache=use_cache), Audience.PUBLIC)
 
 
 def _progress(pages: Sequence[Any], label: str) -> Iterator[Any]:

@@ -14,7 +14,7 @@ from mem.cli.options import (
     json_option,
     kb_option,
     limit_option,
-    open_kb,
+    open_view,
     today_option,
 )
 from mem.cli.terminal import report, say, shown, style
@@ -48,7 +48,7 @@ def _print(kb: "KnowledgeBase", tasks: "list[Task]", limit: int, as_json: bool, 
     for each in tasks[:limit]:
         who = f" ({each.assignee})" if each.assignee else ""
         say(f"P{each.priority}  {each.status:{width}}  ", style(each.title, "bold"), who)
-        waits = ", ".join(kb.relative(path) for path in each.blocked_by)
+        waits = ", ".join(each.blocked_by)
         detail = shown(kb.tree.root, each.path) + (f"; waits for {waits}" if waits else "")
         say(" " * (width + 6), style(detail, "dim"))
     if len(tasks) > limit or not tasks:
@@ -70,7 +70,7 @@ def list_tasks(closed: bool, assignee: str, limit: int, as_json: bool) -> None:
     """
     from mem.work.tasks import task_list
 
-    kb = open_kb()
+    kb = open_view()
     _print(kb, task_list(kb, closed=closed, assignee=assignee), limit, as_json, "No tasks.")
 
 
@@ -89,7 +89,7 @@ def ready(limit: int, as_json: bool) -> None:
     """
     from mem.work.tasks import task_list
 
-    kb = open_kb()
+    kb = open_view()
     _print(kb, [each for each in task_list(kb) if each.ready], limit, as_json, "No task is ready.")
 
 

@@ -1,7 +1,7 @@
 """`mem usage`."""
 
 from mem.base.wording import counted
-from mem.cli.options import command, json_option, kb_option, limit_option, open_kb
+from mem.cli.options import command, json_option, kb_option, limit_option, open_view
 from mem.cli.terminal import report, say, shown, style
 
 
@@ -20,7 +20,7 @@ def usage(limit: int, as_json: bool) -> None:
     """
     from mem.work.usage import usage
 
-    kb = open_kb()
+    kb = open_view()
     seen = usage(kb)
     lists = {
         "most_used": [{"path": path, "count": count} for path, count in seen.used],

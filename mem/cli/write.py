@@ -7,16 +7,13 @@ import click
 
 from mem.cli.options import PATH, TEXT, comma_list, command, today_option, yes_option
 from mem.cli.writing import Plan, writes
+from mem.kb.kinds import KIND_WORDS, KINDS
 
 if TYPE_CHECKING:
     from mem.edit.draft import Draft
 
-KINDS = (
-    *("decision", "task", "troubleshooting", "architecture", "doc"),
-    *("convention", "reference", "glossary", "changelog", "draft"),
-)
-# Other words for some kinds; the last three are those of `mem remember`.
-_PAGE_KINDS = {"adr": "decision", "trouble": "troubleshooting", "term": "glossary", "note": "doc"}
+
+_NEW_KINDS = [w for w, kind in KIND_WORDS.items() if KINDS[kind].can_be_new and w != "learning"]
 
 
 def _sections(
@@ -32,7 +29,7 @@ def _sections(
 @click.argument(
     "kind",
     metavar="KIND",
-    type=click.Choice([*KINDS, *_PAGE_KINDS], False),
+    type=click.Choice(_NEW_KINDS, False),
 )
 @click.argument("title")
 @click.option("--body", type=TEXT, default="", help="Markdown; its `##` headings fill sections.")
@@ -84,7 +81,7 @@ def new(
     def plan(draft: "Draft") -> str:
         relations = [("parent", parent)] * bool(parent) + [("depends_on", d) for d in depends_on]
         others = [(role, draft.kb.find(name)) for role, name in relations if name]
-        name = _PAGE_KINDS.get(kind, kind)
+        name = KIND_WORDS[kind]
         stated = dict(sorted(fields.items()))
         path = creating.new_page(draft, name, title, today or date.today(), stated, body, sections)
         for role, other in others:

@@ -1,21 +1,21 @@
 """Has the code of a symbol changed since its page was last changed or verified?"""
 
-import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from mem.base.digests import digest
 from mem.base.git import UNCOMMITTED, Commit
+from mem.drift.claims import Claim
 from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.page import Page, Reference
+from mem.kb.page import Page
 from mem.source.history import History
 from mem.source.index import Code, Site
 
 
 class ChangedBody(NamedTuple):
-    reference: Reference
+    claim: Claim
     site: Site
     since: Commit | None  # the page's last commit; None if its stamp is what differs
     latest: Commit  # the file's last change
@@ -30,44 +30,43 @@ class Bodies:
         self._paths = paths
         self._symbols = symbols
         self._known: dict[tuple[str, Commit | None], dict[str, str]] = {}
-        self._database = kb.cache.open("bodies", "CREATE TABLE bodies (key PRIMARY KEY, data)")
 
-    def _named(self, page: Page) -> Iterator[tuple[Reference, Site]]:
+    def _named(self, page: Page, claims: list[Claim]) -> Iterator[tuple[Claim, Site]]:
         seen = set()
-        for reference in page.references:
-            if reference.kind == "symbol" and reference.is_current:
-                site = self._symbols.home(reference, page)
-                if site and (reference.name, site.path) not in seen:
-                    seen.add((reference.name, site.path))
-                    yield reference, site
+        for claim in claims:
+            if claim.kind == "symbol" and claim.is_current:
+                site = self._symbols.home(claim, page)
+                if site and (claim.name, site.path) not in seen:
+                    seen.add((claim.name, site.path))
+                    yield claim, site
 
-    def stamp(self, page: Page) -> list[str]:
+    def stamp(self, page: Page, claims: list[Claim]) -> list[str]:
         """For each symbol, four characters that stand for its name and five for its code."""
-        return sorted({self._mark(reference.name, site) for reference, site in self._named(page)})
+        return sorted({self._mark(claim.name, site) for claim, site in self._named(page, claims)})
 
     def _mark(self, name: str, site: Site) -> str:
         return digest(name)[:4] + self._at(site.path, None).get(name, "")[:5]
 
-    def changed(self, page: Page) -> Iterator[ChangedBody]:
+    def changed(self, page: Page, claims: list[Claim]) -> Iterator[ChangedBody]:
         history, tree = self._history, self._kb.tree
-        if history is None:
+        if history is None or not claims:
             return
         stamp = page.field("verified_code").split()[1:]
         since = None if page.path in tree.changed else history.last_change(page.path)
         if not stamp and (since is None or not history.has_source_changes_after(since)):
             return
-        for reference, site in self._named(page):
-            name = reference.name
+        for claim, site in self._named(page, claims):
+            name = claim.name
             latest = UNCOMMITTED if site.path in tree.changed else history.last_change(site.path)
             if latest is None:
                 continue
             if any(mark.startswith(digest(name)[:4]) for mark in stamp):
                 if self._mark(name, site) not in stamp:
-                    yield ChangedBody(reference, site, None, latest)
+                    yield ChangedBody(claim, site, None, latest)
             elif since and not history.precedes(latest, since):
                 before = self._at(site.path, since).get(name)
                 if before and before != self._at(site.path, None).get(name, before):
-                    yield ChangedBody(reference, site, since, latest)
+                    yield ChangedBody(claim, site, since, latest)
 
     def file_at(self, path: str, commit: Commit | None) -> bytes | None:
         """The file as it was at `commit`, under whatever name it had; with None, as it is."""
@@ -79,14 +78,10 @@ class Bodies:
 
     def _at(self, path: str, commit: Commit | None) -> dict[str, str]:
         if (path, commit) not in self._known:
-            version = commit.id if commit else digest(self.file_at(path, None) or b"")
-            key = digest(f"{path} {version}")
-            row = self._database.execute("SELECT data FROM bodies WHERE key = ?", [key]).fetchone()
-            bodies = (
-                json.loads(row[0]) if row else Code.of(path, self.file_at(path, commit)).bodies()
-            )
-            if not row and not self._kb.tree.gaps:
-                with self._database as database:
-                    database.execute("REPLACE INTO bodies VALUES (?, ?)", [key, json.dumps(bodies)])
-            self._known[path, commit] = bodies
+            data, slot = self.file_at(path, commit), f"{path} {commit and commit.id}"
+            self._known[path, commit] = self._kb.memo.of(_bodies, path, data, slot=slot)
         return self._known[path, commit]
+
+
+def _bodies(path: str, data: bytes | None) -> dict[str, str]:
+    return Code.of(path, data).bodies()

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mem.base.git import Commit
+from mem.kb.config import listed_matcher
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.history import History
 from mem.source.languages import is_code
@@ -50,6 +51,14 @@ class Paths:
         name = name.rstrip("/")
         namesakes = self._by_last_part.get(name.rpartition("/")[2], ())
         return whole[:1] or sorted(path for path in namesakes if path.endswith(f"/{name}"))
+
+    def is_unknown(self, name: str, page: str) -> bool:
+        """Whether a path or pattern that should name files of the repository names none."""
+        if not self._history or "://" in name or name.startswith(self._tree.opaque):
+            return False
+        if "*" in name or "?" in name:
+            return not any(map(listed_matcher(name), self._tree.files))
+        return not self.existing(name.lstrip("/"), page)
 
     def gone(self, name: str, page: str, whole_only: bool = False) -> Gone | None:
         """The fate of what `name` once meant, if it means nothing now."""

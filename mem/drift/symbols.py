@@ -4,9 +4,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mem.base.git import Commit
+from mem.drift.claims import Claim
 from mem.drift.paths import Paths
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.page import Page, Reference
+from mem.kb.page import Page
 from mem.source.definitions import normal_value
 from mem.source.history import History
 from mem.source.index import Site, SourceIndex, is_source
@@ -50,14 +51,14 @@ class Symbols:
     def _is_alive(self, name: str) -> bool:
         return bool(self.index.sites(name) if " " in name else self.index.users(name))
 
-    def lost(self, reference: Reference, page: Page) -> Lost | None:
+    def lost(self, claim: Claim, page: Page) -> Lost | None:
         """Evidence that a symbol or command was the project's own, and is not where it was."""
-        name, endings = reference.name, self._endings(reference.name)
-        if reference.kind in ("word", "owner"):  # an ordinary word counts as the name of a type
+        name, endings = claim.name, self._endings(claim.name)
+        if claim.kind in ("word", "owner"):  # an ordinary word counts as the name of a type
             endings = [pair for pair in endings if pair[1].kind == "type" and name[0].isupper()]
         if not endings:
             return None
-        if reference.detail and (lost := self._lost_from_file(reference, page, endings)):
+        if claim.detail and (lost := self._lost_from_file(claim, page, endings)):
             return lost
         if self._is_alive(name):
             return None
@@ -67,15 +68,15 @@ class Symbols:
         return Lost(commit, removal.path, self._final_name(removal))
 
     def _lost_from_file(
-        self, reference: Reference, page: Page, endings: list[tuple[Commit, Removal]]
+        self, claim: Claim, page: Page, endings: list[tuple[Commit, Removal]]
     ) -> Lost | None:
-        homes = self._paths.existing(reference.detail, page.path)
-        if len(homes) != 1 or homes[0] in self.index.users(reference.name):
+        homes = self._paths.existing(claim.detail, page.path)
+        if len(homes) != 1 or homes[0] in self.index.users(claim.name):
             return None
         spellings = (homes[0], *self._paths.former_names(homes[0]))
         for commit, removal in endings:
             if removal.path in spellings:
-                elsewhere = {site.path for site in self.index.sites(reference.name)}
+                elsewhere = {site.path for site in self.index.sites(claim.name)}
                 moved_to = elsewhere.pop() if len(elsewhere) == 1 and not removal.successor else ""
                 return Lost(commit, homes[0], self._final_name(removal), moved_to, True)
         return None
@@ -109,12 +110,17 @@ class Symbols:
         sites = same_file or ([] if removal.kind in ("setting", "member") else sites)
         return NewValue(commit, sites[0]) if len({site.value for site in sites}) == 1 else None
 
-    def home(self, reference: Reference, page: Page) -> Site | None:
+    def sites(self, name: str) -> list[Site]:
+        """Where the name is defined. Outside git, nowhere."""
+        return self.index.sites(name) if self._history else []
+
+    def home(self, claim: Claim, page: Page) -> Site | None:
         """The one place that defines a symbol with a body."""
-        sites = self.index.sites(reference.name)
-        sites = [site for site in sites if site.kind in ("function", "type", "constant")]
-        if len({site.path for site in sites}) > 1 or reference.detail:
-            named = [reference.detail] if reference.detail else page.fields.get("files", [])
+        sites = [
+            site for site in self.sites(claim.name) if site.kind in ("function", "type", "constant")
+        ]
+        if len({site.path for site in sites}) > 1 or claim.detail:
+            named = [claim.detail] if claim.detail else page.fields.get("files", [])
             files = {path for name in named for path in self._paths.existing(name, page.path)}
             sites = [site for site in sites if site.path in files]
         return sites[0] if len({site.path for site in sites}) == 1 else None

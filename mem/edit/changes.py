@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from mem.audience.view import unquoted
 from mem.base.errors import MemError, Refused
 from mem.base.git import Repository
 from mem.base.trees import Tree
@@ -14,6 +15,9 @@ from mem.edit.file_draft import FileDraft
 from mem.edit.transaction import apply, locked
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
+from mem.lint.engine import lint
+from mem.lint.finding import Finding
+from mem.lint.report import Selection
 
 LARGE_MOVE = 10  # pages
 
@@ -108,11 +112,9 @@ def _confirm_large_move(draft: Draft, confirm: Callable[[str], bool]) -> None:
 
 def keep_lint_passing(draft: Draft, insist: bool = True) -> None:
     """Refuse a change that makes lint fail. Where it fails already, only say what is added."""
-    from mem.lint.engine import errors  # slow to import, and not every change is linted
-
-    if not draft.actions() or not (after := errors(draft.kb)):
+    if not draft.actions() or not (after := _errors(draft.kb)):
         return
-    before = errors(draft.original)
+    before = _errors(draft.original)
     known = Counter((finding.path, finding.rule) for finding in before)
     added = []
     for finding in after:
@@ -124,3 +126,7 @@ def keep_lint_passing(draft: Draft, insist: bool = True) -> None:
         hint = "\n  ".join([*added[:5], "nothing was changed"])
         raise Refused("fails-lint", "the change would make `mem lint` fail", hint)
     draft.notes += [f"new lint error at {each}" for each in added[:5]]
+
+
+def _errors(kb: KnowledgeBase) -> list[Finding]:
+    return unquoted(kb, lint(kb, Selection(errors_only=True))).errors if kb.pages else []

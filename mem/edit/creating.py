@@ -11,19 +11,20 @@ from mem.base.errors import MemError, Refused
 from mem.edit import indexes, markup
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
+from mem.edit.index_page import wording
 from mem.edit.instructions import auto_update
 from mem.edit.moving import home_folder, stage_path
 from mem.edit.relinking import relink
 from mem.edit.templates import render_page
-from mem.edit.text import append, section_bounds, set_section
+from mem.edit.text import append, set_section
+from mem.kb.kinds import KINDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.statuses import recognise_status
 from mem.markdown.fields import read_fields
 from mem.markdown.frontmatter import with_frontmatter
 from mem.markdown.parser import LEAD, parse
+from mem.markdown.sections import section_bounds
 
-_DATED = ("decision", "task", "troubleshooting", "changelog", "draft")
-_FIRST_STATUS = {"decision": "Accepted", "task": "Open", "troubleshooting": "Open"}
 _UNHIDE = "find the rule with `git check-ignore -v`, and narrow it"
 _RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
 
@@ -42,7 +43,7 @@ def slug(title: str) -> str:
 
 
 def page_path(kb: KnowledgeBase, kind: str, title: str, today: date) -> str:
-    path = f"{home_folder(kb, kind)}{f'{today}-' if kind in _DATED else ''}{slug(title)}"
+    path = f"{home_folder(kb, kind)}{f'{today}-' if KINDS[kind].is_dated else ''}{slug(title)}"
     # "Index" or "Email template" must not make an index or a template.
     return f"{path}.md" if kb.place(f"{path}.md").role == "page" else f"{path}-page-1.md"
 
@@ -63,7 +64,10 @@ def new_page(
         raise MemError("usage", "the title is empty")
     kb = draft.kb
     stated = {name: value for name, value in fields.items() if value or value == 0}
-    defaults = {"status": _FIRST_STATUS.get(kind), "date": kind in _DATED and today.isoformat()}
+    defaults = {
+        "status": KINDS[kind].first_status,
+        "date": KINDS[kind].is_dated and today.isoformat(),
+    }
     defaults = {name: value for name, value in defaults.items() if value}
     path = page_path(kb, kind, title, today)
     status = str((defaults | stated).get("status", ""))
@@ -71,7 +75,7 @@ def new_page(
     text = _with_fields(text, path, defaults, stated)
     for name, content in (*_split(body, text), *sections):
         text = set_section(text, name, content) if name else append(text, content)
-    if kind in ("task", "troubleshooting"):
+    if KINDS[kind].is_item:
         if not (state := recognise_status(status, kb.config.statuses)[2]):
             raise MemError("usage", f"`{status}` is not a known status", "try Open or Completed")
         if state == "closed":
@@ -165,4 +169,4 @@ def _cite(kb: KnowledgeBase, source: str, ref: str) -> str:
         page = kb.find(ref)
     except MemError:
         return markup.code(ref)
-    return markup.link(kb, source, page.path, kb.public_title(page))
+    return markup.link(kb, source, page.path, wording(kb, page)[0])

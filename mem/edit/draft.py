@@ -4,6 +4,7 @@ from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
+from mem.audience.view import Audience, View
 from mem.base.errors import Refused, Unreadable
 from mem.base.secrets import find_secrets
 from mem.base.trees import Tree
@@ -17,17 +18,42 @@ class Draft(FileDraft):
     def __init__(self, kb: KnowledgeBase) -> None:
         super().__init__(kb.tree, limit=kb.root)
         self.original = kb
-        self._view: KnowledgeBase | None = kb
+        self._planned: KnowledgeBase | None = kb
 
     @property
     def kb(self) -> KnowledgeBase:
         """The knowledge base as it would be now."""
-        if self._view is None:
-            self._view = self.original.over(_DraftTree(self), self.touched)
-        return self._view
+        if self._planned is None:
+            self._planned = self.original.over(_DraftTree(self), self.touched)
+        return self._planned
+
+    @property
+    def view(self) -> View:
+        """What agents would see of it."""
+        return self.kb.once(View)
+
+    def diff(self, audience: Audience = Audience.AGENTS) -> str:
+        """Between what the audience sees now and what it would see."""
+        before, after = View(self.original, audience), View(self.kb, audience)
+        lines = [f"rename {old} => {new}" for new, old in self.moves.items()]
+        for edit in self.edits():
+            origin = self.moves.get(edit.path, edit.path)
+            is_new, is_deleted = edit.before is None, edit.after is None
+            labels = (
+                "/dev/null" if is_new else f"a/{origin}",
+                "/dev/null" if is_deleted else f"b/{edit.path}",
+            )
+            try:
+                old = None if is_new else before.tree.read(origin)
+                new = None if is_deleted else after.tree.read(edit.path)
+            except Unreadable:
+                lines.append(f"{edit.action} {edit.path}, which is withheld or not text")
+            else:
+                lines += edit._replace(before=old, after=new).diff(*labels)
+        return "\n".join(lines)
 
     def _on_change(self) -> None:
-        self._view = None
+        self._planned = None
 
     def _limit_for(self, path: str) -> Path:
         is_also = not path.startswith(self.original.prefix) and path in self.original.also
@@ -67,7 +93,7 @@ class _DraftTree(Tree):
         self._draft = draft.copy()
         self._touched = draft.touched
         self.status, self.tracked, self.opaque = base.status, base.tracked, base.opaque
-        self.tracked_paths = base.tracked_paths
+        self.tracked_paths, self.encoding_of = base.tracked_paths, base.encoding_of
 
     @cached_property
     def files(self) -> set[str]:

@@ -5,12 +5,13 @@ from typing import Any
 
 from mem.base.errors import Refused
 from mem.edit.markup import plain
-from mem.edit.text import insertion, line_bounds, splice, spliced
+from mem.edit.text import insertion
 from mem.kb.page import Page
 from mem.markdown.document import Document
 from mem.markdown.fields import Field, as_texts, read_fields
 from mem.markdown.frontmatter import read_frontmatter, to_yaml
 from mem.markdown.parser import parse, unix_returns
+from mem.markdown.text import line_bounds, splice, spliced
 from mem.markdown.vocabulary import field_name
 
 

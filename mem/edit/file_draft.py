@@ -143,16 +143,6 @@ class FileDraft:
             actions.setdefault(edit.path, edit.action)
         return actions
 
-    def diff(self) -> str:
-        lines = [f"rename {old} => {new}" for new, old in self.moves.items()]
-        for edit in self.edits():
-            origin = self.moves.get(edit.path, edit.path)
-            lines += edit.diff(
-                old_label="/dev/null" if edit.before is None else f"a/{origin}",
-                new_label="/dev/null" if edit.after is None else f"b/{edit.path}",
-            )
-        return "\n".join(lines)
-
     def check_place(self, path: str, limit: Path) -> None:
         """Refuse a path that leads out of `limit` or into git's own files, or through a file."""
         location = self.tree.root / path

@@ -1,25 +1,27 @@
 """Applies the fixes that findings carry."""
 
 from collections import Counter, defaultdict
-from datetime import date
 
 from mem.base.errors import Refused
 from mem.edit import indexes
 from mem.edit.draft import Draft
 from mem.edit.lifecycle import settle
 from mem.edit.moving import stage_path
-from mem.edit.text import spliced
-from mem.lint.context import Context
-from mem.lint.engine import Selection, lint
-from mem.lint.finding import Finding, Replace, Tidy
+from mem.edit.relinking import respell
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.links import Target
+from mem.lint.engine import lint
+from mem.lint.finding import Finding, Replace, Repoint, Tidy
+from mem.lint.report import Selection
+from mem.markdown.text import spliced
 
 _ROUNDS = 5  # one fix can uncover the next
 
 
-def fix(draft: Draft, selection: Selection, today: date | None, unsafe: bool) -> Draft:
+def fix(draft: Draft, selection: Selection, unsafe: bool) -> Draft:
     """Returns the draft with every fix that leaves its page no worse."""
     declined: set[str] = set()
-    findings = lint(Context(draft.kb, today), selection).findings
+    findings = lint(draft.kb, selection).findings
     for _ in range(_ROUNDS):
         fixable = [
             f for f in findings if f.fix and (f.is_fixable or unsafe) and f.path not in declined
@@ -29,12 +31,11 @@ def fix(draft: Draft, selection: Selection, today: date | None, unsafe: bool) ->
         if (trial.edits(), trial.moves) == (draft.edits(), draft.moves):
             return trial
         selection = selection.following(trial.moves)
-        left = lint(Context(trial.kb, today), selection).findings
+        left = lint(trial.kb, selection).findings
         gained = _tally(left, trial) - _tally(findings, draft)
         # A path's new name may show that the sentence is wrong in other ways; a person should look.
-        worse = {f.path for f in fixable if isinstance(f.fix, Replace)} & {
-            path for path, _ in gained
-        }
+        worse = {f.path for f in fixable if isinstance(f.fix, Replace | Repoint)}
+        worse &= {path for path, _ in gained}
         if worse:
             declined |= worse
         else:
@@ -54,8 +55,10 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
     for finding in findings:
         if isinstance(finding.fix, Replace):
             replacements[finding.path].append(finding.fix)
+        elif isinstance(finding.fix, Repoint):
+            replacements[finding.path].append(_repointed(draft.kb, finding, finding.fix.path))
         elif finding.fix is Tidy.DROP_ENTRY:
-            dead[finding.path].append(finding.start)
+            dead[finding.path].append(finding.span.start)
         elif finding.fix:
             by_fix[finding.fix].append(finding.path)
     failed = set()
@@ -79,6 +82,12 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
     if movable := [path for path in by_fix[Tidy.MOVE] if _has_room(draft, path)]:
         settle(draft, movable)
     return failed | set(by_fix[Tidy.MOVE]).difference(movable)
+
+
+def _repointed(kb: KnowledgeBase, finding: Finding, path: str) -> Replace:
+    link = next(link for link in kb.pages.read(finding.path).links if link.span == finding.span)
+    text = kb.pages.text(finding.path)
+    return Replace(*link.span, respell(kb, text, link, finding.path, Target("found", path)))
 
 
 def _has_room(draft: Draft, path: str) -> bool:

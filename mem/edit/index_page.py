@@ -5,14 +5,17 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
-from mem.base.secrets import mask
+from mem.audience.view import View
 from mem.edit import markup
 from mem.edit.draft import Draft
-from mem.edit.text import Splice, content_end, insertion, line_bounds, section_bounds, spliced
+from mem.edit.text import insertion
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import stem
 from mem.kb.links import Target
 from mem.kb.page import Page
 from mem.markdown.document import Heading, Link
+from mem.markdown.sections import entry_bounds, section_bounds
+from mem.markdown.text import Splice, content_end, spliced
 from mem.markdown.vocabulary import words
 
 
@@ -30,9 +33,11 @@ class Entry(NamedTuple):
 
 
 def wording(kb: KnowledgeBase, page: Page, description: str = "") -> tuple[str, str]:
-    """An entry's title and description. Agents read indexes, so a withheld page gives neither."""
-    stated = kb.public_title(page), description or (page.description if kb.is_served(page) else "")
-    title, description = (mask(text).replace("`", "") for text in stated)
+    """What another page may repeat of this one: of a withheld page, only the file's name."""
+    seen = kb.once(View).pages.get(page.path)
+    if seen is None:
+        return stem(page.path), ""
+    title, description = (t.replace("`", "") for t in (seen.title, description or seen.description))
     return title, description if description != title else ""
 
 
@@ -50,7 +55,7 @@ class IndexPage:
         self._splices: list[Splice] = []
 
     def _entry(self, link: Link, target: Target) -> Entry | None:
-        block, text = self.document.block_at(link.start), self.text
+        block = self.document.block_at(link.start)
         if (
             link.role != "entry"
             or block is None
@@ -58,14 +63,7 @@ class IndexPage:
             or block.quoted
         ):
             return None
-        start = line_bounds(text, block.start, block.start)[0]
-        end = own_end = content_end(text, start, block.end)
-        indent = len(text[start:own_end]) - len(text[start:own_end].lstrip(" \t"))
-        nested = re.compile(
-            rf"(?:(?:[ \t]*(?:\r\n?|\n))*[ \t]{{{indent + 1},}}\S[^\r\n]*(?:\r\n?|\n)?)*"
-        )
-        if block.kind == "item" and (found := nested.match(text, own_end)):
-            end = found.end()
+        start, own_end, end = entry_bounds(self.document, block)
         position = bisect_right(self.page.headings, start, key=lambda heading: heading.start)
         heading = self.page.headings[position - 1] if position else None
         path = self.kb.links.page_at(target) or ""
@@ -92,7 +90,9 @@ class IndexPage:
 
     def line(self, page: Page, like: Entry | None = None, description: str = "") -> str:
         """A new entry, shaped like its neighbour."""
-        title, description = wording(self.kb, page, description)
+        return self.worded(page, like, *wording(self.kb, page, description))
+
+    def worded(self, page: Page, like: Entry | None, title: str, description: str) -> str:
         description = markup.plain(description)
         in_table = like is not None and like.is_row
         link = markup.link(self.kb, self.page.path, page.path, title, in_table)

@@ -4,17 +4,18 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
-from mem.drift.evidence import Source
+from mem.drift.whereabouts import whereabouts
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.grouping import add_items, regroup
 from mem.edit.index_page import Entry, IndexPage
 from mem.edit.relinking import respell
-from mem.edit.text import section_bounds, spliced
 from mem.kb.indexes import needs_indexing, reachable
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.kb.page import Page, estimate_tokens
+from mem.markdown.sections import section_bounds
+from mem.markdown.text import spliced
 
 
 def refresh(draft: Draft) -> None:
@@ -164,13 +165,13 @@ def _stands_alone(index: IndexPage, entry: Entry) -> bool:
 
 def drop_dead(draft: Draft, path: str, only: Collection[int] = ()) -> None:
     """An entry for a page that has moved follows it; one for a page that is gone goes."""
-    index, source = IndexPage(draft, path), Source(draft.kb)
+    index = IndexPage(draft, path)
     dead = [entry for entry in index.entries if entry.target.state == "missing"]
     ignored = index.kb.tree.ignored(entry.target.path for entry in dead)
     for entry in dead:
         if entry.target.path in ignored or (only and entry.link.start not in only):
             continue
-        if found := source.whereabouts(index.page, entry.link, entry.target):
+        if found := whereabouts(index.kb, index.page, entry.link, entry.target):
             link = entry.link
             index.replace(link.start, link.end, respell(index.kb, index.text, link, path, found))
         elif _stands_alone(index, entry):

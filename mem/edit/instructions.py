@@ -6,8 +6,8 @@ from mem.base.digests import digest
 from mem.base.errors import MemError
 from mem.edit.draft import Draft
 from mem.edit.templates import render
-from mem.edit.text import splice
 from mem.kb.layout import INSTRUCTIONS
+from mem.markdown.text import splice
 
 _STAMP = "<!-- Written by mem-kb ({}). Keep the project's own rules in conventions/, not here. -->"
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from mem.audience.view import View
 from mem.base.errors import MemError
 from mem.edit import markup
 from mem.edit.creating import slug
@@ -10,12 +11,13 @@ from mem.edit.draft import Draft
 from mem.edit.fields import set_field
 from mem.edit.moving import home_folder
 from mem.edit.passages import contained
-from mem.edit.text import content_end, insertion, spliced
+from mem.edit.text import insertion
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import PREFIX
 from mem.markdown.document import Link
 from mem.markdown.fields import as_texts
 from mem.markdown.parser import parse
+from mem.markdown.text import content_end, spliced
 
 # The highest number ever given, so that deleting the last item does not free its number.
 LAST_NUMBER = "last_learning"
@@ -69,8 +71,8 @@ def _cited(kb: KnowledgeBase, path: str, typed: str) -> str:
     """`3`, `#3` or a citation, with or without its brackets."""
     name, _, number = typed.strip("[] ").rpartition("#")
     target = kb.links.resolve(path, Link("citation", f"{name}#{number}", 0, 0))
-    page = kb.pages.get(target.path) if target.state == "found" else None
-    if not (page and kb.is_served(page) and number.isdecimal() and number in page.ids):
+    page = kb.once(View).pages.get(target.path) if target.state == "found" else None
+    if not (page and number.isdecimal() and number in page.ids):
         hint = "give its number on this topic's page, or a citation such as learnings-helm.md#3"
         raise MemError("no-such-learning", f"there is no learning {typed}", hint)
     return citation(kb, page.path, int(number))

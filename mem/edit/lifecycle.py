@@ -7,6 +7,7 @@ from mem.base.errors import MemError, Refused
 from mem.edit import indexes, markup
 from mem.edit.draft import Draft
 from mem.edit.fields import remove_field, set_beside_status, set_field, set_status
+from mem.edit.index_page import wording
 from mem.edit.moving import move, stage_path
 from mem.edit.text import append
 from mem.kb.knowledge_base import KnowledgeBase
@@ -123,7 +124,7 @@ def _relate(draft: Draft, page: Page, role: str, other: Page) -> None:
     model = fields.get(role) or fields.get("status")
     earlier = page.fields.get(role, [])
     if model and model.style != "frontmatter":
-        link = markup.link(kb, page.path, other.path, kb.public_title(other), in_table=True)
+        link = markup.link(kb, page.path, other.path, wording(kb, other)[0], in_table=True)
         link = link if "|" in text[model.key : model.start] else link.replace(r"\|", "|", 1)
         value = f"{fields[role].text}, {link}" if role in fields else link
         draft.write(page.path, set_beside_status(text, page.path, role, value, is_markdown=True))

@@ -9,7 +9,7 @@ from mem.base.trees import is_hidden, is_markdown
 from mem.edit.draft import Draft
 from mem.edit.markup import UNSAFE_IN_NAMES
 from mem.edit.relinking import relink
-from mem.kb.kinds import FOLDER_STAGES, HOME_FOLDERS
+from mem.kb.kinds import FOLDER_STAGES, KINDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 
@@ -86,7 +86,7 @@ def _stage_folder(kb: KnowledgeBase, area: str, stage: str) -> str:
 
 def home_folder(kb: KnowledgeBase, kind: str) -> str:
     """Where a new page of that kind goes: the standard folder, unless they live elsewhere."""
-    area = f"{kb.prefix}{HOME_FOLDERS[kind]}/"
+    area = f"{kb.prefix}{KINDS[kind].folder}/"
     if area.rstrip("/") not in kb.tree.folders and (kind != "doc" or not kb.is_mem):
         used = [
             p.area
@@ -95,6 +95,4 @@ def home_folder(kb: KnowledgeBase, kind: str) -> str:
         ]
         if used and (kind != "log" or max(used)):
             area = kb.prefix + max(sorted(set(used)), key=used.count)
-    return area + (
-        _stage_folder(kb, area, "current") if kind in ("task", "troubleshooting") else ""
-    )
+    return area + (_stage_folder(kb, area, "current") if KINDS[kind].is_item else "")

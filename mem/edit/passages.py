@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from mem.base.digests import digest
 from mem.edit.fields import set_field
-from mem.edit.text import Splice, append, find_section, read_section, section_bounds, spliced
+from mem.edit.text import append, read_section
 from mem.markdown.document import Document
 from mem.markdown.fields import as_texts
 from mem.markdown.parser import LEAD, parse
+from mem.markdown.sections import find_section, section_bounds
+from mem.markdown.text import Splice, spliced
 
 FIELD = "remembered"
 

@@ -10,14 +10,18 @@ from urllib.parse import unquote
 from mem.base.encodings import decode
 from mem.base.errors import MemError, Refused, Unreadable
 from mem.base.trees import fold
+from mem.drift.claims import Claim, Claims
+from mem.drift.extraction import read_claims
 from mem.edit import markup
 from mem.edit.draft import Draft
-from mem.edit.text import Splice, spliced
+from mem.kb.distill import distill
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
 from mem.kb.links import Target, is_url, join
 from mem.kb.page import Page
 from mem.markdown.document import Link
+from mem.markdown.parser import parse
+from mem.markdown.text import Splice, spliced
 
 _URL_FORMS = ("markdown", "image", "definition", "html")
 
@@ -28,11 +32,17 @@ def relink(
     """`before` is the draft's view from before the files and folders in `moves` moved."""
     after = draft.kb
     rewritten = []
-    for page in (*before.pages.all(), *before.other_pages.values()):
+    pages = [*before.pages.all(), *before.other_pages.values()]
+    claims = before.once(Claims).load(pages if moves else ())
+    for page in pages:
+        mentions = _mentions(page, claims.of(page) if moves else [])
         source = moves.get(page.path, page.path)
-        affected = list(_affected(before, after, page, source, moves))
+        affected = list(_affected(before, after, page, mentions, moves))
         if affected and source not in leave:
-            text, committed = draft.text(source), _committed_spellings(after, source, page)
+            text, committed = (
+                draft.text(source),
+                _committed_spellings(after, source, page, mentions),
+            )
             splices = (
                 s for each in affected for s in _rewrite(after, text, source, each, committed)
             )
@@ -52,15 +62,15 @@ class _Affected(NamedTuple):
     still_works: bool
 
 
-def _mentions(page: Page) -> list[Link]:
+def _mentions(page: Page, claims: list[Claim]) -> list[Link]:
     """Links, and the backticked paths that lint would otherwise report as gone."""
     links = [link for link in page.links if link.form != "code" or page.role == "index"]
     taken = {link.start for link in links}
     return links + [
-        Link("code", reference.name, reference.start, reference.end)
-        for reference in (page.references if page.tense == "present" else ())
-        if reference.kind in ("path", "file") and reference.is_current
-        if reference.start not in taken
+        Link("code", claim.name, claim.start, claim.end)
+        for claim in claims
+        if claim.kind in ("path", "file") and claim.is_current and page.tense == "present"
+        if claim.start not in taken
     ]
 
 
@@ -77,10 +87,15 @@ def _leads_to(kb: KnowledgeBase, source: str, link: Link) -> Target:
 
 
 def _affected(
-    before: KnowledgeBase, after: KnowledgeBase, page: Page, source: str, moves: Mapping[str, str]
+    before: KnowledgeBase,
+    after: KnowledgeBase,
+    page: Page,
+    mentions: list[Link],
+    moves: Mapping[str, str],
 ) -> Iterator[_Affected]:
-    for link in _mentions(page):
-        is_by_name = link.form in ("wiki", "embed", "field", "citation")
+    source = moves.get(page.path, page.path)
+    for link in mentions:
+        is_by_name = link.is_by_name
         if not moves and not is_by_name:
             continue
         was = _leads_to(before, page.path, link)
@@ -97,10 +112,10 @@ def _affected(
             yield _Affected(link, wanted, works and not is_old_name)
 
 
-def _committed_spellings(kb: KnowledgeBase, source: str, page: Page) -> dict[int, str]:
+def _committed_spellings(
+    kb: KnowledgeBase, source: str, page: Page, new: list[Link]
+) -> dict[int, str]:
     """How each link is written at HEAD, by its offset now. A move back then undoes a move."""
-    from mem.kb.distill import distill
-    from mem.markdown.parser import parse
 
     repository = kb.tree.repository
     is_edited = repository and (
@@ -109,10 +124,11 @@ def _committed_spellings(kb: KnowledgeBase, source: str, page: Page) -> dict[int
     data = repository.blob("HEAD", source) if repository and is_edited else None
     try:
         text = decode(data or b"")[0]
-        old = _mentions(distill(parse(text), source, kb.place(source), kb.config.statuses))
+        document = parse(text)
+        committed = distill(document, source, kb.place(source), kb.config.statuses)
     except Unreadable:
         return {}
-    new = _mentions(page)
+    old = _mentions(committed, read_claims(document, committed))
     pairs = zip(new, old, strict=True) if len(old) == len(new) else ()
     return {link.start: text[was.start : was.end] for link, was in pairs if link.form == was.form}
 

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from mem.audience.view import View
 from mem.base.errors import MemError, Refused
 from mem.base.wording import listed
 from mem.edit import markup
@@ -18,7 +19,8 @@ def claim(draft: Draft, task: Page | None, assignee: str) -> str:
     """Take a task, or the first that is ready. The write lock lets only one claim succeed."""
     kb = draft.kb
     if task is None:
-        ready = (t for t in tasks.tasks(kb) if tasks.is_ready(kb, t) and kb.is_served(t))
+        served = kb.once(View).pages
+        ready = (t for t in tasks.tasks(kb) if tasks.is_ready(kb, t) and t.path in served)
         task = next((t for t in ready if _is_free_for(t, assignee)), None)
         if task is None:
             raise Refused(
@@ -32,7 +34,7 @@ def claim(draft: Draft, task: Page | None, assignee: str) -> str:
         hint = "take another; `mem task ready` lists them"
         raise Refused("claimed", f"{task.path} is already claimed by {holder}", hint)
     if blocking := tasks.blockers(kb, task):
-        names = listed(kb.public_name(kb.pages[path]) for path in blocking)
+        names = kb.once(View).told(listed(blocking))
         raise Refused("blocked", f"{task.path} waits for {names}", "finish that first")
     text = set_status(draft.text(task.path), task, "In progress")
     draft.write(task.path, set_field(text, task.path, "assignee", markup.printable(assignee)))
@@ -73,7 +75,7 @@ def relate(draft: Draft, task: Page, role: str, other: Page) -> None:
     )
     draft.write(task.path, set_field(draft.text(task.path), task.path, role, value))
     if circle := tasks.cycle(draft.kb, draft.kb.pages[task.path], role):
-        names = " → ".join(kb.public_name(kb.pages[path]) for path in [*circle, task.path])
+        names = kb.once(View).told(" → ".join([*circle, task.path]))
         raise Refused("cycle", f"that would make a cycle: {names}")
 
 

@@ -1,19 +1,16 @@
 """The state of the project, and how it differs from that at the start of a session."""
 
-import json
 import os
 from collections import Counter
-from collections.abc import Callable
 from datetime import date
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
+from mem.audience.view import View
 from mem.base.digests import digest
 from mem.hooks.state import State
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.source.state import source_state
+from mem.lint.report import Selection
 from mem.work.session_page import is_session
-
-T = TypeVar("T")
 
 
 class Start(NamedTuple):
@@ -71,34 +68,13 @@ def new_errors(kb: KnowledgeBase, start: Start) -> list[str]:
 
 
 def _errors(kb: KnowledgeBase) -> list[tuple[str, str]]:
-    """For each error on a served page, a key that survives a change of line, and its place."""
-
-    def find() -> list[tuple[str, str]]:
-        from mem.lint.engine import errors
-
-        return [
-            (digest(f"{f.path} {f.rule} {f.subject}"), f"{f.path}:{f.line}: {f.rule}")
-            for f in errors(kb)
-            if f.path in kb.pages and kb.is_served(kb.pages[f.path])
-        ]
-
-    return until_changed(kb, "errors", find)
+    return kb.memo.of(_find_errors, kb.once(View), date.today())
 
 
-def until_changed(kb: KnowledgeBase, name: str, work: Callable[[], T], inputs: str = "") -> T:
-    """The result of `work`, kept while the pages, the code, the config and the date stay."""
-    if not kb.tree.repository:  # file times decide there
-        return work()
-    pages = kb.pages.digests, sorted(kb.tree.changed)
-    key = digest(f"{pages} {source_state(kb)} {kb.config.stated} {date.today()} {inputs}")
-    schema = "CREATE TABLE answers (name TEXT PRIMARY KEY, key TEXT, data TEXT)"
-    database = kb.cache.open(f"answers-{kb.id}", schema, kb.reading_key)
-    query = "SELECT data FROM answers WHERE name = ? AND key = ?"
-    row = database.execute(query, (name, key)).fetchone()
-    result: T = json.loads(row[0]) if row else work()
-    if not row:
-        with database:
-            database.execute(
-                "REPLACE INTO answers VALUES (?, ?, ?)", (name, key, json.dumps(result))
-            )
-    return result
+def _find_errors(kb: View, today: date) -> list[tuple[str, str]]:
+    """For each error, a key that survives a change of line, and its place."""
+    return [
+        (digest(f"{f.path} {f.rule} {f.subject}"), f"{f.path}:{f.line}: {f.rule}")
+        for f in kb.lint(Selection(errors_only=True, today=today)).errors
+        if f.path in kb.pages
+    ]

@@ -2,24 +2,23 @@
 
 import re
 
+from mem.audience.view import View
 from mem.base.errors import Unreadable
 from mem.base.git import UNCOMMITTED
-from mem.base.secrets import mask
 from mem.hooks.event import Answer, Event, context
 from mem.hooks.state import State
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.lint.context import Context
-from mem.lint.engine import Selection, findings_on, lint, severities
-from mem.lint.finding import Finding, Severity
+from mem.lint.finding import Finding, Tag
+from mem.lint.report import Selection
 
 MAX_LINES = 3  # in each list
 MAX_PAGES = 30  # that are checked for drift
 MAX_EDITED = 20
-_DRIFT = ("missing-path", "missing-symbol", "missing-command", "changed-value")
 
 
-def answer(kb: KnowledgeBase, event: Event) -> Answer:
+def answer(whole: KnowledgeBase, event: Event) -> Answer:
+    kb = whole.once(View)
     path = kb.path_of(event.file, event.cwd) if event.file else ""
     if path in kb.pages:
         lines = _page_errors(kb, kb.pages[path])
@@ -30,23 +29,19 @@ def answer(kb: KnowledgeBase, event: Event) -> Answer:
     return context("PostToolUse", "\n".join(lines))
 
 
-def _page_errors(kb: KnowledgeBase, page: Page) -> list[str]:
-    if not kb.is_served(page):
-        return []
-    findings = lint(Context(kb), Selection(paths=[page.path])).findings
-    errors = [_line(finding) for finding in findings if finding.severity is Severity.ERROR]
+def _page_errors(kb: View, page: Page) -> list[str]:
+    errors = [_line(finding) for finding in kb.lint(Selection(paths=[page.path])).errors]
     return _listed(f"{page.path} has lint errors:", errors, "mem lint")
 
 
-def _about_source(kb: KnowledgeBase, path: str, state: State) -> list[str]:
+def _about_source(kb: View, path: str, state: State) -> list[str]:
     state.put("edited", list(dict.fromkeys([path, *(state.get("edited") or ())]))[:MAX_EDITED])
     # Searching is the slow part, and its answer is told only once.
     is_first = state.is_first(f"told {path}")
     if is_first:
         state.put(f"about {path}", _pages_about(kb, path))
-    known = filter(None, map(kb.pages.get, state.get(f"about {path}") or ()))
-    about = list(filter(kb.is_served, known))
-    titles = [f"{page.path}: {mask(page.title)}" for page in about if is_first]
+    about = list(filter(None, map(kb.pages.get, state.get(f"about {path}") or ())))
+    titles = [f"{page.path}: {page.title}" for page in about if is_first]
     suspects = {page.path: page for page in (*_naming_what_changed(kb, path), *about)}
     drift = [
         _line(finding)
@@ -59,7 +54,7 @@ def _about_source(kb: KnowledgeBase, path: str, state: State) -> list[str]:
     ]
 
 
-def _pages_about(kb: KnowledgeBase, path: str) -> list[str]:
+def _pages_about(kb: View, path: str) -> list[str]:
     from mem.recall.about_code import INFERENCE
     from mem.recall.index import SearchIndex
     from mem.recall.search import Request, find
@@ -72,7 +67,7 @@ def _pages_about(kb: KnowledgeBase, path: str) -> list[str]:
     ]
 
 
-def _naming_what_changed(kb: KnowledgeBase, path: str) -> list[Page]:
+def _naming_what_changed(kb: View, path: str) -> list[Page]:
     """A page may name a symbol and not its file. Once the symbol is gone, no search links them."""
     before = kb.tree.repository.blob("HEAD", path) if kb.tree.repository else None
     try:
@@ -81,24 +76,21 @@ def _naming_what_changed(kb: KnowledgeBase, path: str) -> list[Page]:
         return []
     words = set(re.findall(r"\w+", b" ".join(removed).decode("utf-8", "replace")))
 
+    kb.claims.load(kb.pages.all() if words else ())
+
     def names_one(page: Page) -> bool:
-        names = (r.name for r in page.references if r.kind not in ("path", "file"))
+        names = (r.name for r in kb.claims.of(page) if r.kind not in ("path", "file"))
         return any(words.intersection(re.findall(r"\w+", name)[-1:]) for name in names)
 
-    return (
-        [page for page in kb.pages.all() if names_one(page) and kb.is_served(page)] if words else []
-    )
+    return [page for page in kb.pages.all() if names_one(page)] if words else []
 
 
-def _drift(kb: KnowledgeBase, pages: list[Page]) -> list[Finding]:
-    linting = Context(kb)
-    names = [name for name in severities(linting, Selection()) if name in _DRIFT]
-    findings = findings_on(linting, Selection(select=names), pages) if names and pages else []
-    return [finding for finding in findings if finding.commit == UNCOMMITTED]
+def _drift(kb: View, pages: list[Page]) -> list[Finding]:
+    selection = Selection(paths=[page.path for page in pages], tag=Tag.DRIFT)
+    return [f for f in kb.lint(selection).findings if f.commit == UNCOMMITTED] if pages else []
 
 
 def _line(finding: Finding) -> str:
-    """Without the hint, which may name a withheld page."""
     return f"{finding.path}:{finding.line}: {finding.rule}: {finding.message}"
 
 

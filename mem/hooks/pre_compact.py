@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from mem.audience.view import View
 from mem.edit.changes import change
 from mem.edit.markup import plain
 from mem.hooks.event import Answer, Event
@@ -22,11 +23,11 @@ def answer(kb: KnowledgeBase, event: Event) -> Answer:
     start = start_of(kb, state)
     branch = kb.tree.branch
     summary = f"Context compacted on branch `{branch}`." if branch else "Context compacted."
-    if claimed := task_list(kb, assignee=agent)[:MAX_TASKS]:
+    if claimed := task_list(kb.once(View), assignee=agent)[:MAX_TASKS]:
         summary += f" Claimed: {'; '.join(plain(task.title) for task in claimed)}."
     # A file that the agent has committed since is no longer among the changed ones.
     touched = dict.fromkeys([*(state.get("edited") or ()), *changed_sources(kb)])
-    files = [path for path in touched if path in kb.tree.files][:MAX_FILES]
+    files = [path for path in touched if path in kb.once(View).tree.files][:MAX_FILES]
     had_saved = knowledge(kb) != start.knowledge
     now = datetime.now().astimezone()
     change(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mem.audience.view import View
 from mem.hooks.event import Event, edited_file, json_object, text_at
 from mem.hooks.facts import is_page
 from mem.hooks.state import State
@@ -86,8 +87,9 @@ def _after_call(kb: KnowledgeBase, event: Event, work: Work, tool: str, given: o
 
 
 def _log_citations(kb: KnowledgeBase, cited: list[tuple[str, str]]) -> None:
-    learnings = (path for path in kb.pages if holds_learnings(path))
-    paths = {path.rpartition("/")[2]: path for path in learnings if kb.is_served(kb.pages[path])}
+    view = kb.once(View)
+    learnings = (path for path in view.pages if holds_learnings(path))
+    paths = {path.rpartition("/")[2]: path for path in learnings}
     for name, number in cited:
         if name in paths:
-            usage.record(kb, "cite", paths=[f"{paths[name]}#{int(number)}"])
+            usage.record(view, "cite", paths=[f"{paths[name]}#{int(number)}"])

@@ -13,12 +13,12 @@ from mem.base.errors import MemError, Unreadable
 from mem.base.files import read_bytes
 from mem.edit.draft import Draft
 from mem.edit.relinking import respell
-from mem.edit.text import Splice, spliced
 from mem.importers.records import Record
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.links import Target, is_url
 from mem.markdown.document import Link
 from mem.markdown.frontmatter import read_frontmatter
+from mem.markdown.text import Splice, spliced
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".pdf")
 

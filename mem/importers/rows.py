@@ -9,11 +9,10 @@ from typing import Any
 from mem.edit import markup
 from mem.edit.creating import slug
 from mem.importers.reading import Row, day_of
-from mem.kb.kinds import HOME_FOLDERS
+from mem.kb.kinds import KIND_WORDS, KINDS
 from mem.markdown.fields import as_texts
 from mem.markdown.parser import parse
 from mem.markdown.vocabulary import FIELD_NAMES, KNOWN_KEYS, field_name
-from mem.work.memory import KINDS
 
 _OUR_KEYS = KNOWN_KEYS | {*FIELD_NAMES.values(), "imported"}
 _TITLE_LENGTH = 80
@@ -82,8 +81,8 @@ def _contained(text: str) -> str:
 
 def memory_page(kind: str, title: str, text: str, day: str) -> tuple[str, str, dict[str, str]]:
     """The path, text and fields of a page for one of the kinds that `mem remember` has."""
-    page, section = KINDS[kind]
-    folder, name = HOME_FOLDERS[page], slug(title)
+    page, name = KIND_WORDS[kind], slug(title)
+    folder, section = KINDS[page].folder, KINDS[page].text_section
     dated = f"{day or date.today()}-{name}"
     if page == "decision":
         sections = {"Context": "Not recorded.", section: text}

@@ -16,6 +16,7 @@ class ConfigProblem(NamedTuple):
     message: str
     start: int
     key: str  # dotted; empty when a whole block could not be read
+    may_withhold: bool = False  # what was lost may have named pages to withhold
 
 
 class Config:
@@ -42,6 +43,10 @@ class Config:
             self._values[key] = settings()[key].get("default") if value is None else value
         return self._values[key]
 
+    @property
+    def key(self) -> str:
+        return self.dump()
+
     def texts(self, key: str) -> list[str]:
         return as_list(self[key])
 
@@ -62,18 +67,6 @@ class Config:
             name = folder.replace("\\", "/").removeprefix("./").strip("/")
             folders[f"{name}/"] = FolderSetting(kind, value.get("tense", ""))
         return folders
-
-    @cached_property
-    def withholds(self) -> Callable[[str], bool]:
-        """Whether a path from the root is withheld. Refuses to guess past a broken setting."""
-        for problem in self.problems:
-            if problem.key in ("", "memory") or "withh" in problem.key + problem.message:
-                raise MemError(
-                    "bad-config",
-                    f"{self.path}: {problem.message}",
-                    "it may name pages to withhold, so mend it first; `mem lint` shows the line",
-                )
-        return matcher(self.texts("memory.withhold"))
 
     def dump(self) -> str:
         return json.dumps([self.path, self.stated, self.starts, self.problems])

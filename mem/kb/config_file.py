@@ -4,23 +4,26 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mem.kb.config import Config, ConfigProblem, settings
+from mem.kb.config import Config, ConfigProblem, as_list, settings
 from mem.kb.schemas import Schemas
-from mem.markdown.document import Document
-from mem.markdown.frontmatter import KeyPath, Yaml, read_yaml
+from mem.markdown.document import Document, KeyPath
+from mem.markdown.fields import as_texts
+from mem.markdown.frontmatter import Yaml, read_yaml
 from mem.markdown.parser import parse, unix_returns
 
 # The config is a page too, so its frontmatter may describe it.
 _PAGE_KEYS = ("title", "description", "date", "updated", "tags", "visibility")
+# The key, or a misspelling of it, outside a comment.
+_WITHHOLD = re.compile(r"""(?im)^[^#\r\n]*?\b(?P<key>with?h?[eo]ld\w*)["']?[ \t]*[:=]""")
 _YAML_11 = {"yes": True, "on": True, "no": False, "off": False}
 
 
 def read_config(path: str, text: str) -> Config:
     stated: dict[str, Any] = {}
     starts: dict[str, int] = {}
-    problems = []
-    schemas = Schemas({})
-    for data, places, problem in _blocks(parse(text)):
+    problems, understood = [], []
+    schemas, document = Schemas({}), parse(text)
+    for data, places, problem in _blocks(document):
         if problem:
             key = "duplicate" if data and "twice" in problem.message else ""
             problems.append(ConfigProblem(f"invalid YAML: {problem.message}", problem.start, key))
@@ -29,15 +32,43 @@ def read_config(path: str, text: str) -> Config:
                 problems.append(ConfigProblem("expected `key: value` lines", places[()].start, ""))
             continue
         block_starts = {_dotted(keys).lower(): place.key for keys, place in places.items()}
+        is_empty = not any(keys[:2] == ("memory", "withhold") and keys[2:] for keys in places)
         data = _tidied(data, "")
-        violations = schemas.violations("config", data)
-        for violation in violations:
+        is_empty = is_empty and not _patterns(data)
+        for violation in schemas.violations("config", data):
             key = _dotted(violation.path)
             problems.append(ConfigProblem(violation.message, block_starts.get(key.lower(), 0), key))
             _drop(data, violation.path)
+        if "memory.withhold" in block_starts and (_patterns(data) or (is_empty and not problem)):
+            understood.append(block_starts["memory.withhold"])
+        # A later block overrides an earlier one, but cannot lift what that withholds.
+        if (earlier := _patterns(stated)) and isinstance(data.get("memory"), dict):
+            data["memory"]["withhold"] = [*earlier, *_patterns(data)]
         _merge(stated, data)
         starts |= block_starts
-    return Config(path, stated, starts, problems)
+    return Config(path, stated, starts, _with_lost_patterns(document, problems, understood))
+
+
+def _patterns(data: dict[str, Any]) -> list[str]:
+    memory = data.get("memory")
+    patterns = memory.get("withhold") if isinstance(memory, dict) else None
+    return as_list(patterns if isinstance(patterns, str) else as_texts(patterns))
+
+
+def _with_lost_patterns(
+    document: Document, problems: list[ConfigProblem], understood: list[int]
+) -> list[ConfigProblem]:
+    """Whatever the slip, a `withhold:` that took no effect must not pass in silence."""
+    for found in _WITHHOLD.finditer(document.text):
+        start = found.start("key")
+        is_prose = any(code.start <= start < code.end for code in document.code)
+        if is_prose or start in understood or start - 1 in understood:  # the key may be quoted
+            continue
+        if problems:
+            return [problem._replace(may_withhold=True) for problem in problems]
+        message = "this `withhold` has no effect; it belongs under `memory:`, in a `yaml` block"
+        return [ConfigProblem(message, start, "memory.withhold", may_withhold=True)]
+    return problems
 
 
 def _blocks(document: Document) -> Iterator[Yaml]:

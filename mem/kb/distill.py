@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 
 from mem.base.digests import digest
 from mem.base.scanning import lines_holding
-from mem.drift.claims import references
+from mem.base.secrets import find_secrets
 from mem.kb.banners import is_marked_over
 from mem.kb.layout import Place, stem
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Ignore, Marker, Page, estimate_tokens
+from mem.kb.privacy import read_privacy
 from mem.kb.similarity import sketch
 from mem.kb.statuses import RETIRED_STATUSES, Status, read_status
 from mem.markdown.dates import iso_date
@@ -48,6 +49,7 @@ _IGNORE = re.compile(r"<!--\s*mem-ignore(-file)?(?:\s*:|\s|(?=-->))\s*([\w\s,-]*
 _REPLACED = re.compile(r"(?i)\b(?:super[sc]eded|replaced)\b[^.\n]{0,40}?\b(?:by|with)\b")
 _PLAIN_LINK = re.compile(r"((?:\.\./)*)([^./%:?#][^%:?#]*)(?:#[^:]*)?")
 _PAGE_LINK = re.compile(r"""["']?\[(?:\[|[^\[\]]*\]\([^()\s]*\.md[#)])""")
+_PASSING = "passing"  # the role of a link that a field's prose only mentions
 _ADR_NUMBER = re.compile(r"(?i)\bADR[- ]?\d+\b")
 
 
@@ -64,6 +66,8 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
     kept = {name: _values(fields[name]) for name in _KEPT if name in fields}
     if (stamp := text("verified_code")) and stamp.startswith(body_mark(document)):
         kept["verified_code"] = [stamp]
+    in_fields = list(_field_links(document))
+    checked = [link for link in in_fields if link.role != _PASSING]
     learnings = document.numbered if holds_learnings(path) else []
     return Page(
         path,
@@ -74,15 +78,16 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         date=iso_date(text("date")) or _date_in_name(stem(path)),
         updated=iso_date(text("updated")),
         verified=iso_date(text("verified")),
-        visibility=_visibility(document),
+        privacy=read_privacy(document),
         tokens=estimate_tokens(document.text),
         fields=kept,
         headings=tuple(document.headings),
         ids=(*document.ids, *(str(item.number) for item in learnings)),
-        links=(*_field_links(document), *_with_paths(_body_links(document, fields, status), path)),
+        links=(*checked, *_with_paths(_body_links(document, fields, status), path)),
+        passing_links=tuple(link for link in in_fields if link.role == _PASSING),
         markers=tuple(_markers(document)),
         ignores=tuple(_ignores(document)),
-        references=tuple(references(document, place)),
+        secrets=tuple(find_secrets(document.text)),
         sketch=sketch(document.body) if (place.tense, place.role) == ("present", "page") else [],
     )
 
@@ -121,17 +126,6 @@ def _first_sentence(blocks: list[Block], limit: int = 140) -> str:
     return ""
 
 
-def _visibility(document: Document) -> str:
-    """Anything but a clear answer reads as an unknown value, which withholds the page."""
-    data, _, problem, _, end = document.frontmatter
-    values = [value for key, value in data.items() if field_name(key) == "visibility"]
-    if problem:
-        block = document.text[: end or 4000]
-        values += re.findall(r"(?i)\bvisibility\W*?:[ \t]*['\"]?([\w-]*)", block)
-    stated = {str(value).strip().lower() for value in values if value is not None}
-    return " or ".join(sorted(stated))
-
-
 def _values(field: Field) -> list[str]:
     if field.name in _LISTS and isinstance(field.value, str):
         return as_texts(field.value.split(","))
@@ -151,8 +145,8 @@ def _field_links(document: Document) -> Iterator[Link]:
         if len(path) > 2 and document.text.startswith("[[", start - 2):
             raw, start = document.text[start - 2 : end + 2], start - 2
         if "[[" in raw or "](" in raw:
-            if not role and not _PAGE_LINK.match(raw):  # prose that mentions a link
-                continue
+            if not role and not _PAGE_LINK.match(raw):
+                role = _PASSING
             for link in re.finditer(r"\[\[([^\[\]|\n]+)[^\[\]\n]*\]\]|\]\(([^()\s]+)\)", raw):
                 group = link.lastindex or 0
                 form, (first, last) = ("wiki", "markdown")[group - 1], link.span(group)
@@ -221,12 +215,12 @@ def _forward(document: Document, status: Field) -> Iterator[tuple[int, int]]:
 
 
 def _markers(document: Document) -> Iterator[Marker]:
-    lines = lines_holding(document.lowered, _MARKER_NAMES, document.frontmatter.end)
-    for found in (found for line in lines for found in _MARKER.finditer(document.text, *line)):
-        group = found.lastindex or 0
-        name = _MARKER_NAMES.get(found[group].lower())
-        if name and document.in_prose(found.start(group)):
-            yield Marker(name, found.start(group))
+    for start, end in lines_holding(document.lowered, _MARKER_NAMES, document.frontmatter.end):
+        for found in _MARKER.finditer(document.text, start, end):
+            group = found.lastindex or 0
+            name = _MARKER_NAMES.get(found[group].lower())
+            if name and document.in_prose(found.start(group)):
+                yield Marker(name, found.start(group), document.text[start:end].strip()[:2000])
 
 
 def _ignores(document: Document) -> Iterator[Ignore]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.markdown.sections import section_text
 
 STATUSES = ("active", "disabled", "declined")
 
@@ -39,7 +40,7 @@ def _registered(kb: KnowledgeBase, folder: str) -> Iterator[Extension]:
         return
     document = kb.pages.document(registry.path)
     for heading in document.headings:
-        section = document.text[heading.start : document.section_end(heading)]
+        section = section_text(document, heading)
         pattern = r"(?im)^\s*[-*+]\s+\W*(path|status|version)\W*:[*_\s`]*(?:\[.*\]\()?([^\s`*)]*)"
         bullets = {key.lower(): value for key, value in re.findall(pattern, section)}
         if heading.level != 3 or not bullets:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.similarity import likeness
+from mem.markdown.document import Span
 from mem.markdown.vocabulary import section_names, words
 
 
@@ -17,6 +18,10 @@ class Term(NamedTuple):
     path: str
     start: int
     anchor: str = ""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.start + len(self.name))
 
 
 def terms(kb: KnowledgeBase, page: Page) -> list[Term]:

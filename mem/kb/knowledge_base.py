@@ -3,22 +3,26 @@
 import os
 import posixpath
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any, TypeVar
 
 from mem.base.cache import Cache
 from mem.base.digests import digest
+from mem.base.encodings import Encoding, decode, detect
 from mem.base.errors import MemError, Unreadable
+from mem.base.memo import Memo
 from mem.base.state import state_folder
 from mem.base.trees import Tree, fold, is_hidden, is_markdown
 from mem.kb import store
 from mem.kb.config import Config, ConfigProblem, matcher
 from mem.kb.discovery import discover
-from mem.kb.layout import CONFIG, INBOX, INDEX, INSTRUCTIONS, TECHNICAL_FILES, Place, locate, stem
+from mem.kb.layout import CONFIG, INBOX, INDEX, INSTRUCTIONS, TECHNICAL_FILES, Place, locate
 from mem.kb.links import Resolver
 from mem.kb.page import Page
 
-_SERVED = ("", "ai-eligible", "ai-pinned")
+T = TypeVar("T")
 
 
 class KnowledgeBase:
@@ -27,13 +31,20 @@ class KnowledgeBase:
     Every path is relative to `tree.root`, which in git is the repository's root.
     """
 
-    def __init__(self, root: Path, tree: Tree, cache: Cache) -> None:
+    def __init__(self, home: Path, tree: Tree, cache: Cache, config: Config | None = None) -> None:
+        self.home = home  # where the config lies, which may name another folder as the root
         self.tree = tree
         self.cache = cache
-        self.config = _load_config(tree, _prefix(root, tree) + CONFIG, cache)
-        self.root = _moved_root(root, tree, self.config["kb_root"])
+        self.config = config or _load_config(
+            tree, _prefix(home, tree) + CONFIG, Memo(cache, "config")
+        )
+        self.root = _moved_root(home, tree, self.config["kb_root"])
         self.prefix = _prefix(self.root, tree)  # empty, or ending in `/`
         self.id = digest(self.prefix)[:8]  # tells a repository's knowledge bases apart
+        self.memo = Memo(cache, self.id)
+        if tree.is_real:
+            tree.encoding_of = partial(_remembered_encoding, self.memo)
+        self._made: dict[Callable[..., Any], Any] = {}
 
     @classmethod
     def open(
@@ -49,22 +60,26 @@ class KnowledgeBase:
 
     def reopened(self) -> "KnowledgeBase":
         """The same knowledge base, as it is now."""
-        folder = self.tree.root / posixpath.dirname(self.config.path)
-        return KnowledgeBase(*discover(folder, folder), self.cache)
+        return KnowledgeBase(*discover(self.home, self.home), self.cache)
 
     def over(self, tree: Tree, changed: set[str]) -> "KnowledgeBase":
         """This knowledge base in a tree that differs from its own in the `changed` files."""
-        view = KnowledgeBase(self.tree.root / posixpath.dirname(self.config.path), tree, self.cache)
-        paths = {
-            p
-            for p in changed
-            if p.startswith(self.prefix) and is_markdown(p) and not is_hidden(self.relative(p))
-        }
-        same_reading = view.reading_key == self.reading_key
-        view.pages = self.pages.over(
-            tree, view.place, paths if same_reading else {*paths, *self.pages}
-        )
-        return view
+        other = KnowledgeBase(self.home, tree, self.cache)
+        if other.reading_key != self.reading_key:
+            changed = {*changed, *self.pages}
+        paths = {path for path in changed if self.is_page_path(path)}
+        gone = {path for path in paths if not tree.has_file(path)}
+        other.pages = self.pages.over(tree, other.reader, gone, dict.fromkeys(paths - gone, ""))
+        return other
+
+    def is_page_path(self, path: str) -> bool:
+        """Whether a file there would be one of the pages."""
+        is_inside = path.startswith(self.prefix) and not is_hidden(self.relative(path))
+        return is_inside and is_markdown(path)
+
+    @cached_property
+    def reader(self) -> store.Reader:
+        return store.Reader(self.reading_key, self.memo, self.place, self.config.statuses)
 
     @cached_property
     def pages(self) -> store.PageStore:
@@ -74,12 +89,30 @@ class KnowledgeBase:
         database = None
         if self.cache.folder:
             database = self.cache.open(f"pages-{self.id}", store.SCHEMA, self.reading_key)
-        return store.PageStore(self.tree, stamps, database, self.place, self.config.statuses)
+        return store.PageStore(self.tree, stamps, database, self.reader)
 
     @property
     def reading_key(self) -> str:
         """Everything besides its own path and bytes that decides how a page is read."""
-        return repr((self.root.name, self.is_mem, self.config.folders, self.config.statuses))
+        inputs = self.root.name, self.is_mem, self.config.folders, self.config.statuses
+        return digest(repr(inputs))[:8]
+
+    @property
+    def key(self) -> str | None:
+        """Changes with any page, setting, file or commit."""
+        tree = self.tree.key(except_content_of=self.pages)
+        return tree and digest(f"{tree} {self.tree.branch} {self._pages_key} {self.config.key}")
+
+    @cached_property
+    def _pages_key(self) -> str:
+        return digest(" ".join([self.reading_key, *self.pages.digests.values()]))
+
+    def once(self, make: "Callable[[KnowledgeBase], T]") -> T:
+        """`make(self)`, shared by all who ask."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        made: T = self._made[make]
+        return made
 
     @cached_property
     def links(self) -> Resolver:
@@ -160,35 +193,13 @@ class KnowledgeBase:
         paths = paths or [path for path in self.pages if undated.fullmatch(fold(path))]
         if len(paths) == 1:
             return self.pages[paths[0]]
-        served = [self.relative(p) for p in paths if self.is_served(self.pages[p])]
         if paths:
-            hint = f"give its path: {', '.join(served[:5])}"
+            hint = f"give its path: {', '.join(paths[:5])}"
             raise MemError("ambiguous-page", f"{typed} fits {len(paths)} pages", hint)
         raise no_such_page(typed)
 
-    def visibility(self, page: Page) -> str:
-        """`served`, `human-only` (on the site, but not to agents) or `withheld`."""
-        if self.config.withholds(self.relative(page.path)) or page.unreadable:
-            return "withheld"
-        if self.is_proposal(page.path):
-            return "withheld"
-        if page.visibility in _SERVED:
-            return "served"
-        return "human-only" if page.visibility == "human-only" else "withheld"
-
     def is_proposal(self, path: str) -> bool:
-        """Its place alone decides, so that nothing a proposal says can get it past review."""
         return path.startswith(self.prefix) and self.relative(path).lower().startswith(INBOX)
-
-    def is_served(self, page: Page) -> bool:
-        return self.visibility(page) == "served"
-
-    def public_title(self, page: Page) -> str:
-        """For another page to repeat: never a withheld page's own words."""
-        return page.title if self.is_served(page) else stem(page.path)
-
-    def public_name(self, page: Page) -> str:
-        return self.relative(page.path) if self.is_served(page) else "a withheld page"
 
     def path_of(self, typed: str | Path, start: Path | None = None) -> str:
         """A path as the user typed it, from the tree's root. It may not exist."""
@@ -222,20 +233,29 @@ def _moved_root(root: Path, tree: Tree, setting: str) -> Path:
     return moved if leads and moved.is_relative_to(tree.root) else root
 
 
-def _load_config(tree: Tree, path: str, cache: Cache) -> Config:
+def _remembered_encoding(memo: Memo, path: str, data: bytes) -> Encoding:
+    """Loading the detector would double the time of a warm search."""
+    name, mark = memo.of(_detected, data, slot=path)
+    return Encoding(name, bytes.fromhex(mark))
+
+
+def _detected(data: bytes) -> tuple[str, str]:
+    encoding = detect(data)
+    return encoding.name, encoding.mark.hex()
+
+
+def _load_config(tree: Tree, path: str, memo: Memo) -> Config:
     if not tree.has_file(path):
         return Config(path, {}, {}, [])
     try:
-        text = tree.text(path)
+        return Config.load(memo.of(_read_config, path, tree.read(path), slot=path))
     except Unreadable as error:
-        return Config(path, {}, {}, [ConfigProblem(f"cannot be read: {error.message}", 0, "")])
-    database = cache.open("config", "CREATE TABLE configs (path PRIMARY KEY, key, data)")
-    key = digest(path), digest(text)
-    for (data,) in database.execute("SELECT data FROM configs WHERE path = ? AND key = ?", key):
-        return Config.load(data)
-    from mem.kb.config_file import read_config  # slow to import, and seldom needed
+        return Config(
+            path, {}, {}, [ConfigProblem(f"cannot be read: {error.message}", 0, "", True)]
+        )
 
-    config = read_config(path, text)
-    with database:
-        database.execute("REPLACE INTO configs VALUES (?, ?, ?)", (*key, config.dump()))
-    return config
+
+def _read_config(path: str, data: bytes) -> str:
+    from mem.kb.config_file import read_config  # late: it needs the parsers and jsonschema
+
+    return read_config(path, decode(data)[0]).dump()

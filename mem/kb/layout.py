@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from mem.kb.kinds import FILE_KINDS, FOLDER_KINDS, FOLDER_STAGES, RECORD_KINDS
+from mem.kb.kinds import FILE_KINDS, FOLDER_KINDS, FOLDER_STAGES, KINDS
 from mem.markdown.vocabulary import words
 
 DEFAULT_FOLDER = "MEM"
@@ -75,7 +75,7 @@ def locate(
     if not tense and not is_mem and kind in ("doc", "architecture") and _is_record_name(name):
         tense = "record"
     if not tense:
-        tense = "record" if kind in RECORD_KINDS or stage in ("done", "archive") else "present"
+        tense = "record" if KINDS[kind].is_record or stage in ("done", "archive") else "present"
     return Place(kind, _role(folders, name), stage, tense, area)
 
 
@@ -91,7 +91,7 @@ def _overrides(inner: str, outer: str, top: bool) -> bool:
         return True
     if inner == "extension" or outer in ("log", "draft"):
         return False
-    if outer in RECORD_KINDS or outer == "troubleshooting":
+    if KINDS[outer].is_record or outer == "troubleshooting":
         return outer == "record" and inner in ("task", "decision")
     return inner != "doc"
 

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from mem.kb.kinds import ITEM_KINDS
+from mem.base.secrets import Secret
+from mem.kb.kinds import KINDS
+from mem.kb.privacy import Privacy
 from mem.kb.statuses import RETIRED_STATUSES, Status
 from mem.markdown.document import Heading, Link
 
@@ -18,6 +20,7 @@ class Marker(NamedTuple):
 
     name: str
     start: int
+    line: str  # its text, by which history knows it
 
 
 class Ignore(NamedTuple):
@@ -26,21 +29,6 @@ class Ignore(NamedTuple):
     rule: str
     start: int
     end: int
-
-
-class Reference(NamedTuple):
-    """Code that the page names. `start` and `end` enclose it as typed; for a value, the value."""
-
-    # path; file (listed in `files:`); argument (a path in a command); command;
-    # symbol; word (may be a symbol or an ordinary word); owner (the `Cart` of `Cart.total`);
-    # value (stated for the setting `name`); hint (a value that stands near the setting's name).
-    kind: str
-    name: str
-    start: int
-    end: int
-    detail: str = ""  # the file that a symbol is said to be in, or the value
-    unit: str = ""
-    is_current: bool = True  # False where the text speaks of the past, of plans or of examples
 
 
 class Page(NamedTuple):
@@ -52,30 +40,41 @@ class Page(NamedTuple):
     area: str
     title: str
     unreadable: str = ""  # why the file could not be read
+    is_legacy: bool = False  # in an 8-bit encoding, which can only be guessed
     description: str = ""
     status: Status = Status()
     date: str = ""  # YYYY-MM-DD or empty, like the next two
     updated: str = ""
     verified: str = ""
-    visibility: str = ""
+    privacy: Privacy = Privacy()
     tokens: int = 0
     fields: dict[str, list[str]] = {}  # noqa: RUF012 - the known keys, each as a list of texts
     headings: tuple[Heading, ...] = ()
     ids: tuple[str, ...] = ()  # anchors other than the headings' own
     links: tuple[Link, ...] = ()
+    passing_links: tuple[Link, ...] = ()  # within the frontmatter's prose, and never checked
     markers: tuple[Marker, ...] = ()
     ignores: tuple[Ignore, ...] = ()
-    references: tuple[Reference, ...] = ()
+    secrets: tuple[Secret, ...] = ()
     sketch: Sequence[int] = ()  # of a present-tense page's text, to find near copies
 
     @property
     def is_item(self) -> bool:
         """A task or a troubleshooting page: something that is opened and closed."""
-        return self.kind in ITEM_KINDS and self.role == "page"
+        return KINDS[self.kind].is_item and self.role == "page"
+
+    @property
+    def speaks_of_today(self) -> bool:
+        is_about_project = self.role in ("page", "index") and self.kind != "extension"
+        return self.tense == "present" and is_about_project
 
     @property
     def is_retired(self) -> bool:
         return self.stage == "archive" or self.status.name in RETIRED_STATUSES
+
+    @property
+    def is_pinned(self) -> bool:
+        return self.privacy.value == "ai-pinned"
 
     def field(self, name: str) -> str:
         return next(iter(self.fields.get(name, ())), "")
@@ -87,6 +86,7 @@ class Page(NamedTuple):
     def load(cls, data: str) -> "Page":
         values: list[Any] = _decode(data)[0]
         values[_STATUS] = _new(Status, values[_STATUS])
+        values[_PRIVACY] = _new(Privacy, values[_PRIVACY])
         values[_IDS] = tuple(values[_IDS])
         for position, make in _RECORDS:
             values[position] = tuple(map(make, values[position])) if values[position] else ()
@@ -101,14 +101,15 @@ def estimate_tokens(text: str) -> int:
 _encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _decode = json.JSONDecoder().raw_decode
 _new = tuple.__new__  # skips argument parsing, which adds up over 100,000 links
-_STATUS, _IDS = Page._fields.index("status"), Page._fields.index("ids")
+_STATUS, _PRIVACY, _IDS = map(Page._fields.index, ("status", "privacy", "ids"))
 _RECORDS: list[tuple[int, Any]] = [
     (Page._fields.index(name), partial(_new, record))
     for name, record in {
         "headings": Heading,
         "links": Link,
+        "passing_links": Link,
         "markers": Marker,
         "ignores": Ignore,
-        "references": Reference,
+        "secrets": Secret,
     }.items()
 ]

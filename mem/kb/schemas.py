@@ -15,7 +15,7 @@ from mem.base.resources import SCHEMAS
 from mem.base.wording import did_you_mean
 from mem.kb.violation import Violation
 from mem.markdown.dates import parse_date
-from mem.markdown.frontmatter import KeyPath
+from mem.markdown.document import KeyPath
 
 SUFFIX = ".schema.json"
 

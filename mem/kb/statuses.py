@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from mem.markdown.document import Span
 from mem.markdown.fields import Field
 from mem.markdown.vocabulary import by_word, starts_with_word, words
 
@@ -57,6 +58,10 @@ class Status(NamedTuple):
     state: str = ""  # open, closed or standing
     start: int = 0
     end: int = 0
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
 
 
 def recognise_status(text: str, extra: Mapping[str, str]) -> tuple[str, str, str]:

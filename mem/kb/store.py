@@ -1,25 +1,33 @@
 """Pages by path. Each file is parsed at most once, and not at all while the cache knows it."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from mem.base.cache import storable
 from mem.base.digests import digest
-from mem.base.encodings import decode
+from mem.base.encodings import Encoding
 from mem.base.errors import Unreadable
+from mem.base.memo import Memo
 from mem.base.trees import Tree
 from mem.kb.layout import Place, stem
 from mem.kb.page import Page
-
-if TYPE_CHECKING:
-    from mem.markdown.document import Document
+from mem.markdown.document import Document
 
 SCHEMA = """
     CREATE TABLE stamps (path TEXT PRIMARY KEY, stamp TEXT, digest TEXT) WITHOUT ROWID;
     CREATE TABLE summary (stamps TEXT, digests TEXT);
     CREATE TABLE pages (path TEXT PRIMARY KEY, key TEXT, data TEXT)
 """
+
+
+class Reader(NamedTuple):
+    """All besides its own path and bytes that decides how a page is read."""
+
+    key: str
+    memo: Memo
+    place: Callable[[str], Place]
+    statuses: Mapping[str, str]
 
 
 class PageStore(Mapping[str, Page]):
@@ -30,15 +38,16 @@ class PageStore(Mapping[str, Page]):
         tree: Tree,
         stamps: dict[str, str],
         database: sqlite3.Connection | None,
-        place: Callable[[str], Place],
-        statuses: Mapping[str, str],
+        reader: Reader,
     ) -> None:
+        self.reader = reader
         self._tree = tree
         self._database = database
-        self._place = place
-        self._statuses = statuses
+        self._unchanged_in: PageStore | None = None  # the store that this one is laid over
         self._pages: dict[str, Page] = {}
         self._documents: dict[str, Document] = {}
+        self._data: dict[str, bytes] = {}
+        self._encodings: dict[str, Encoding] = {}
         self._texts: dict[str, str] = {}
         self._all: list[Page] = []
         # For each page, a digest of its path and bytes: the key to everything derived from it.
@@ -77,18 +86,25 @@ class PageStore(Mapping[str, Page]):
                 database.executemany("REPLACE INTO stamps VALUES (?, ?, ?)", changed)
         return digests
 
-    def over(self, tree: Tree, place: Callable[[str], Place], changed: set[str]) -> "PageStore":
-        """These pages in another tree, in which those in `changed` differ, are new or are gone."""
-        view = PageStore(tree, {}, None, place, self._statuses)
-        view._pages = {page.path: page for page in self.all() if page.path not in changed}
-        view._documents = {p: known for p, known in self._documents.items() if p in view._pages}
-        fresh = {path: view._key(path) for path in changed if tree.has_file(path)}
-        view.digests = dict(sorted(({p: self.digests[p] for p in view._pages} | fresh).items()))
-        return view
+    def over(
+        self, tree: Tree, reader: Reader, gone: Collection[str], changed: Mapping[str, str]
+    ) -> "PageStore":
+        """These pages in another tree. A page that differs there may come with its digest."""
+        other = PageStore(tree, {}, None, reader)
+        other._unchanged_in = self
+        digests = {path: key for path, key in self.digests.items() if path not in gone}
+        digests |= {path: key or other._key(path) for path, key in changed.items()}
+        other.digests = dict(sorted(digests.items()))
+        return other
+
+    def _base_for(self, path: str) -> "PageStore | None":
+        base = self._unchanged_in
+        is_same = base and path in self.digests and base.digests.get(path) == self.digests[path]
+        return base if base and is_same and base.reader.key == self.reader.key else None
 
     def _key(self, path: str) -> str:
         try:
-            return digest(f"{path}\0{self.text(path)}")
+            return digest(f"{path}\0{digest(self._bytes(path))}")
         except Unreadable as error:
             return digest(f"{path}\0\0{error.message}")
 
@@ -113,21 +129,27 @@ class PageStore(Mapping[str, Page]):
 
     def all(self) -> list[Page]:
         """Every page. Much faster than asking for each."""
+        if not self._all and self._unchanged_in is not None:
+            self._unchanged_in.all()
+            self._all = [self.read(path) for path in self.digests]
         if not self._all:
             rows = self._database.execute("SELECT key, data FROM pages") if self._database else ()
             stored, fresh = dict(rows), {}
-            for path, key in self.digests.items():
-                if path not in self._pages:
-                    data = stored.get(key)
-                    self._pages[path] = Page.load(data) if data else self._parse(path)
-                if key not in stored:
-                    fresh[path] = key
+            with self.reader.memo.batch():
+                for path, key in self.digests.items():
+                    if path not in self._pages:
+                        data = stored.get(key)
+                        self._pages[path] = Page.load(data) if data else self._parse(path)
+                    if key not in stored:
+                        fresh[path] = key
             self._save(fresh)
             self._all = [self._pages[path] for path in self.digests]
         return self._all
 
     def read(self, path: str) -> Page:
         """Any Markdown file of the tree as a page, inside the knowledge base or not."""
+        if path not in self._pages and (base := self._base_for(path)):
+            self._pages[path] = base.read(path)
         if path not in self._pages:
             key = self.digest(path)
             query, row = "SELECT data FROM pages WHERE path = ? AND key = ?", None
@@ -144,10 +166,20 @@ class PageStore(Mapping[str, Page]):
     def text(self, path: str) -> str:
         """Raises `Unreadable`, as does `document`."""
         if path not in self._texts:
-            self._texts[path] = decode(self._tree.read(path))[0]
+            data = self._bytes(path)
+            encoding = self._encodings[path] = self._tree.encoding_of(path, data)
+            self._texts[path] = encoding.decode(data)
         return self._texts[path]
 
-    def document(self, path: str) -> "Document":
+    def _bytes(self, path: str) -> bytes:
+        """Read once, so that the text is that of the digest."""
+        if path not in self._data:
+            self._data[path] = self._tree.read(path)
+        return self._data[path]
+
+    def document(self, path: str) -> Document:
+        if base := self._base_for(path):
+            return base.document(path)
         if path not in self._documents:
             from mem.markdown.parser import parse
 
@@ -155,12 +187,13 @@ class PageStore(Mapping[str, Page]):
         return self._documents[path]
 
     def _parse(self, path: str) -> Page:
-        from mem.kb.distill import distill
+        from mem.kb.distill import distill  # late, as above
 
         try:
-            return distill(self.document(path), path, self._place(path), self._statuses)
+            page = distill(self.document(path), path, self.reader.place(path), self.reader.statuses)
+            return page._replace(is_legacy=self._encodings[path].is_legacy)
         except Unreadable as error:
-            return Page(path, *self._place(path), title=stem(path), unreadable=error.message)
+            return Page(path, *self.reader.place(path), title=stem(path), unreadable=error.message)
 
     def _save(self, keys: dict[str, str]) -> None:
         if self._database and keys:
@@ -172,3 +205,17 @@ class PageStore(Mapping[str, Page]):
             ]
             with self._database as database:
                 database.executemany("REPLACE INTO pages VALUES (?, ?, ?)", rows)
+
+
+class PageFile:
+    """One page and nothing else, as the subject of work whose result is kept."""
+
+    def __init__(self, store: PageStore, page: Page) -> None:
+        self._store = store
+        self.page = page
+        self.path = page.path
+        self.key = store.reader.key + store.digest(page.path)
+
+    @property
+    def document(self) -> Document:
+        return self._store.document(self.path)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from mem.markdown.frontmatter import KeyPath
+from mem.markdown.document import KeyPath
 
 
 class Violation(NamedTuple):

@@ -1,13 +1,12 @@
-"""What a rule reports, and how a rule is declared."""
+"""What a rule reports."""
 
-import inspect
-from collections.abc import Callable, Iterable
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
 from mem.base.git import Commit
+from mem.markdown.document import Span
 
-WHOLE_PAGE = -1
+WHOLE_PAGE = Span(-1, -1)
 
 
 class Severity(StrEnum):
@@ -21,6 +20,12 @@ class Severity(StrEnum):
         return ("error", "warning", "info").index(self)
 
 
+class Tag(StrEnum):
+    DRIFT = auto()  # it proves from git that the page is wrong
+    DOUBT = auto()  # a reader should know of it before believing the page
+    ALSO = auto()  # it runs on the files in `lint.also` too
+
+
 class Replace(NamedTuple):
     """A fix: new text for a stretch of the finding's page."""
 
@@ -30,7 +35,13 @@ class Replace(NamedTuple):
     is_safe: bool = True  # False if the sentence around it may need rewriting too
 
 
-class Tidy(Enum):
+class Repoint(NamedTuple):
+    """A fix: the link at the finding should lead to this file."""
+
+    path: str
+
+
+class Tidy(StrEnum):
     """A fix that takes more than one page."""
 
     LIST = auto()  # list the page in its index, under its status
@@ -40,20 +51,32 @@ class Tidy(Enum):
     REBUILD = auto()  # do all that `mem index` does
 
 
+class Related(NamedTuple):
+    """Another file that a finding names, with the part of it that the finding repeats, if any."""
+
+    path: str
+    span: Span = WHOLE_PAGE
+
+
 class Finding(NamedTuple):
-    """A rule fills in the first part. The engine adds the rest."""
+    """A rule fills in the first part. The engine adds the rest.
+
+    Who may see a finding is decided from `path`, `span`, `subject` and `related`, never from its
+    wording. So those must cover all that the wording names or repeats.
+    """
 
     message: str
-    hint: str = ""  # the evidence and the next step
-    start: int = WHOLE_PAGE
-    end: int = WHOLE_PAGE
-    subject: str = ""  # the link or reference, as typed
-    path: str = ""  # needed only from a rule that looks at the whole knowledge base
+    hint: str = ""  # the next step
+    evidence: str = ""
+    span: Span = WHOLE_PAGE
+    subject: str = ""  # what it quotes of the page: the link, name or value as typed
+    path: str = ""  # needed only from a rule that takes no `page`
+    related: tuple[Related, ...] = ()
     minor: bool = False  # a lesser case of its rule: at most a warning
     cause: str = ""  # of a page's findings with one cause, only the gravest is reported
     unless_ignored: str = ""  # a path that excuses the finding if git ignores it
     commit: Commit | None = None  # the one that made the page wrong
-    fix: Replace | Tidy | None = None
+    fix: Replace | Repoint | Tidy | None = None
 
     rule: str = ""
     severity: Severity = Severity.INFO
@@ -68,50 +91,30 @@ class Finding(NamedTuple):
         return self.fix.is_safe if isinstance(self.fix, Replace) else self.fix is not None
 
     @property
+    def detail(self) -> str:
+        return "; ".join(filter(None, (self.evidence, self.hint)))
+
+    @property
     def full_message(self) -> str:
-        return f"{self.message}; {self.hint}" if self.hint else self.message
+        return "; ".join(filter(None, (self.message, self.detail)))
+
+    @classmethod
+    def load(cls, values: list[Any]) -> "Finding":
+        """From what JSON has made of one."""
+        found = cls(*values)
+        fix: Any = found.fix
+        if isinstance(fix, list):
+            fix = Repoint(*fix) if len(fix) == 1 else Replace(*fix)
+        elif fix:
+            fix = Tidy(fix)
+        return found._replace(
+            span=Span(*found.span),
+            related=tuple(Related(path, Span(*span)) for path, span in found.related),
+            commit=found.commit and Commit(*found.commit),
+            fix=fix,
+            severity=Severity(found.severity),
+        )
 
 
-class Scope(StrEnum):
-    """What a rule's answer depends on, which decides how it is called and cached."""
-
-    TEXT = "text"  # check(page, context): that page's text alone, so findings are cached with it
-    SOURCE = "source"  # check(page, context): the code and its history too, but no other page
-    PAGE = "page"  # check(page, context): other pages too
-    KB = "kb"  # check(context): names the path in each finding
-
-
-Check = Callable[..., Iterable[Finding]]
-
-
-class Rule(NamedTuple):
-    name: str
-    severity: Severity
-    scope: Scope
-    needs_history: bool
-    also: bool  # whether it runs on the files in `lint.also`
-    check: Check
-
-    @property
-    def explanation(self) -> str:
-        """Markdown: one line on what it finds, then why, with a bad and a good example."""
-        return inspect.cleandoc(self.check.__doc__ or self.name)
-
-    @property
-    def summary(self) -> str:
-        return self.explanation.partition("\n")[0]
-
-
-def rule(
-    name: str,
-    severity: Severity,
-    scope: Scope = Scope.PAGE,
-    *,
-    needs_history: bool = False,
-    also: bool = False,
-) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, severity, scope, needs_history, also, check)
-
-
-def rules_in(namespace: dict[str, Any]) -> list[Rule]:
-    return [value for value in namespace.values() if isinstance(value, Rule)]
+def naming(*paths: str | None) -> tuple[Related, ...]:
+    return tuple(Related(path) for path in paths if path)

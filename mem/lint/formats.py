@@ -7,9 +7,8 @@ from urllib.parse import quote
 
 from mem.base.digests import digest
 from mem.base.resources import version
-from mem.base.wording import counted, listed
-from mem.lint.engine import Report
 from mem.lint.finding import Finding, Severity
+from mem.lint.report import Report
 from mem.lint.rules import RULES
 
 _GITHUB = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
@@ -23,25 +22,8 @@ def summary(report: Report) -> dict[str, Any]:
         **{f"{severity}s": report.total(severity) for severity in Severity},
         "suppressed": report.suppressed,
         "not_checked": list(report.not_checked),
-        "notices": notices(report),
+        "notices": report.notices,
     }
-
-
-def summary_line(report: Report) -> str:
-    counts = [counted(report.total(level), level) for level in Severity if report.total(level)]
-    suppressed = f" ({report.suppressed:,} suppressed)" if report.suppressed else ""
-    outcome = ", ".join(counts) or "no findings"
-    fixable = sum(finding.is_fixable for finding in report.findings)
-    offer = f" `mem lint --fix` mends {fixable:,}." if fixable else ""
-    return f"Checked {counted(report.pages, 'page')}: {outcome}{suppressed}.{offer}"
-
-
-def notices(report: Report) -> list[str]:
-    return [
-        f"{listed(name for name, why in report.not_checked.items() if why == reason)}"
-        f" could not run in full: {reason}."
-        for reason in dict.fromkeys(report.not_checked.values())
-    ]
 
 
 def as_json(report: Report) -> dict[str, Any]:
@@ -72,7 +54,7 @@ def as_github(report: Report) -> Iterator[str]:
         pairs = (*properties.items(), ("title", finding.rule))
         listing = ",".join(f"{key}=" + escaped(value, "%\r\n:,") for key, value in pairs)
         yield f"{_GITHUB[finding.severity]} {listing}::" + escaped(finding.full_message, "%\r\n")
-    for notice in notices(report):
+    for notice in report.notices:
         yield f"notice title=mem lint::{notice}"
 
 
@@ -97,7 +79,7 @@ def as_sarif(report: Report) -> dict[str, Any]:
         }
         for finding, fingerprint in _fingerprinted(report)
     ]
-    notes = [{"level": "note", "message": {"text": notice}} for notice in notices(report)]
+    notes = [{"level": "note", "message": {"text": notice}} for notice in report.notices]
     run = {
         "tool": {"driver": {"name": "mem", "version": version(), "rules": rules}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],

@@ -11,6 +11,17 @@ if TYPE_CHECKING:  # pages that come from the cache need no YAML parser
     from mem.markdown.frontmatter import Frontmatter
 
 
+KeyPath = tuple[str | int, ...]  # the way to a value in YAML or JSON
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        return self.start < other.end and other.start < max(self.end, self.start + 1)
+
+
 class Heading(NamedTuple):
     level: int
     text: str
@@ -33,6 +44,15 @@ class Link(NamedTuple):
     # For a plain way up and down from its own page, the path that it spells. Most links are such.
     path: str = ""
 
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def is_by_name(self) -> bool:
+        """Whether it gives a page's name, which any page may come to bear, and not a way there."""
+        return self.form in ("wiki", "embed", "field", "citation")
+
 
 class Block(NamedTuple):
     """A run of text with no block inside it."""
@@ -43,6 +63,10 @@ class Block(NamedTuple):
     text: str  # without markup, except that inline code keeps its backticks
     quoted: bool
     language: str = ""
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
 
 
 class Snippet(NamedTuple):
@@ -70,6 +94,7 @@ class Document:
     ids: list[str] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     code: list[Snippet] = field(default_factory=list)  # inline code, without its backticks
+    whole_links: list[Snippet] = field(default_factory=list)  # the target, and all of the link
     comments: list[Snippet] = field(default_factory=list)
     numbered: list[Numbered] = field(default_factory=list)
     undefined: list[Snippet] = field(default_factory=list)  # the `b` of `[a][b]`, and the whole
@@ -99,6 +124,10 @@ class Document:
     def in_prose(self, offset: int) -> bool:
         block = self.block_at(offset)
         return block is not None and block.kind != "html" and not self.in_code(offset)
+
+    def span_of(self, heading: Heading) -> Span:
+        block = self.block_at(heading.start)
+        return block.span if block else Span(heading.start, heading.start)
 
     def section_end(self, heading: Heading) -> int:
         """Where the section ends, its subsections included."""

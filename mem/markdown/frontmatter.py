@@ -7,7 +7,7 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import BaseHandler
 
-from mem.markdown.yaml_reader import KeyPath as KeyPath
+from mem.markdown.document import KeyPath
 from mem.markdown.yaml_reader import Located, Problem
 from mem.markdown.yaml_reader import Yaml as Yaml
 from mem.markdown.yaml_reader import read_yaml as read_yaml

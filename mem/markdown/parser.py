@@ -212,6 +212,7 @@ class _Parser:
     def link(self, link: Any, image: bool, start: int, end: int) -> None:
         style, target = link["link_type"], link["dest_url"]
         self.link_end = max(self.link_end, end)
+        self.document.whole_links.append(Snippet(target, start, end))
         if style == "Inline":
             form = "image" if image else "markdown"
             self.add(form, target, *self.destination(target, start, end))
@@ -246,6 +247,8 @@ class _Parser:
             is_link = _label(label) in self.used_labels or re.search(r"/|\.\w+(#|$)", target)
             if is_link and (tail := _DEFINITION_TAIL.search(self.source, self.at(span["start"]))):
                 self.document.links.append(Link("definition", target, *_matched_span(tail)))
+                whole = Snippet(target, self.at(span["start"]), self.at(span["end"]))
+                self.document.whole_links.append(whole)
 
     def undefined(self, link: Any) -> tuple[str, str] | None:
         if link["link_type"] != "Shortcut":

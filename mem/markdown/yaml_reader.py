@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from mem.markdown.document import KeyPath
+
 MAX_DEPTH = 40
 MAX_VALUES = 20_000  # with aliases expanded
 
-KeyPath = tuple[str | int, ...]
 
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH}"
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)

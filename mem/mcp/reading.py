@@ -1,19 +1,17 @@
 """The tools that change nothing. Each public method is one; agents read its docstring."""
 
-import re
 from collections.abc import Sequence
 from typing import Literal
 
 from mem.app.recalling import search_scopes
+from mem.audience.view import View
 from mem.base.wording import counted
-from mem.lint.context import Context
-from mem.lint.engine import Selection, lint
-from mem.lint.formats import summary_line
+from mem.lint.report import Selection
 from mem.mcp.workplace import Workplace
 from mem.recall.context import MIN_TOKENS, brief
 from mem.recall.prime import prime
 from mem.recall.search import Request
-from mem.recall.show import find_served, show
+from mem.recall.show import show
 from mem.work import usage
 from mem.work.tasks import task_list
 
@@ -32,7 +30,7 @@ class Reading:
         """Start here: the project, its pages, ready tasks and open ends. In every tool, `worktree`
         is your working folder; give it only if you work in another git worktree than the server.
         """
-        return f"[mem] primed\n{prime(self._workplace.open(worktree))}"
+        return f"[mem] primed\n{prime(View(self._workplace.open(worktree)))}"
 
     def search(
         self,
@@ -74,7 +72,7 @@ class Reading:
         """Read a page (its path, topic or file name), `page#section`, or a learning
         `learnings-x.md#3`, with its warnings.
         """
-        kb = self._workplace.open(worktree)
+        kb = View(self._workplace.open(worktree))
         found = show(kb, page, start=kb.tree.root)
         usage.record(kb, "read", paths=[found.path])
         warnings = (f"warning: {warning}" for warning in found.warnings)
@@ -82,14 +80,14 @@ class Reading:
 
     def context(self, query: str, max_tokens: int = 3000, worktree: str = "") -> str:
         """One brief for a task: pinned pages, the best sections and the source that they cite."""
-        kb = self._workplace.open(worktree)
+        kb = View(self._workplace.open(worktree))
         made = brief(kb, Request(query), min(max(max_tokens - 20, MIN_TOKENS), 5800))
         usage.record(kb, "read", query=query, paths=made.pages)
         return f"[mem] briefed: {counted(len(made.included), 'part')}\n{made.text}"
 
     def tasks(self, ready_only: bool = True, assignee: str = "", worktree: str = "") -> str:
         """List open tasks, most urgent first: those that can be started now, or all."""
-        found = task_list(self._workplace.open(worktree), assignee=assignee)
+        found = task_list(View(self._workplace.open(worktree)), assignee=assignee)
         lines = [
             f"P{task.priority} [{task.status}] {task.title} ({task.path})"
             + f" by {task.assignee}" * bool(task.assignee)
@@ -103,32 +101,10 @@ class Reading:
         """Check the memory, or one page, for broken links and for drift from the code. Run it
         before you finish, and mend the errors.
         """
-        kb = self._workplace.open(worktree)
-        paths = [find_served(kb, page, kb.tree.root).path] if page else []
-        report = lint(Context(kb), Selection(paths))
-        withheld = [p.path for p in kb.pages.all() if not kb.is_served(p)]
-        findings = sorted(
-            (f for f in report.findings if f.path not in withheld), key=lambda f: f.severity.rank
-        )
-        names = {
-            name
-            for path in withheld
-            for name in (kb.relative(path), path.rpartition("/")[2].removesuffix(".md"))
-        }
+        kb = View(self._workplace.open(worktree))
+        report = kb.lint(Selection(paths=[kb.find(page, kb.tree.root).path] if page else []))
         lines = [
-            f"{found.path}:{found.line}: {found.severity}[{found.rule}] "
-            + (
-                "concerns a withheld page"
-                if _mentions(found.full_message, names)
-                else found.full_message
-            )
-            for found in findings
+            f"{found.path}:{found.line}: {found.severity}[{found.rule}] {found.full_message}"
+            for found in sorted(report.findings, key=lambda finding: finding.severity.rank)
         ]
-        summary = summary_line(report._replace(findings=findings))
-        return "\n".join([f"[mem] {summary}", *_bounded(lines)])
-
-
-def _mentions(text: str, names: set[str]) -> bool:
-    return any(
-        name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text) for name in names
-    )
+        return "\n".join([f"[mem] {report.summary}", *_bounded(lines)])

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from functools import partial
 from typing import Literal
 
+from mem.audience.view import View
 from mem.base.errors import MemError
 from mem.edit import creating, lifecycle, tasks
 from mem.edit.changes import Outcome, change
@@ -13,7 +14,6 @@ from mem.edit.opening import open_scope
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.mcp.workplace import Workplace
-from mem.recall.show import find_served
 from mem.work import inbox, sessions, usage
 from mem.work.memory import Memory, checked
 from mem.work.moves import move_as_typed
@@ -194,12 +194,12 @@ class Writing:
 
 
 def _find(draft: Draft, typed: str) -> Page:
-    return find_served(draft.kb, typed, draft.kb.tree.root)
+    return draft.kb.pages[draft.view.find(typed, draft.kb.tree.root).path]
 
 
 def _is_withheld(kb: KnowledgeBase, typed: str) -> bool:
     try:
-        return not kb.is_served(kb.find(typed))
+        return kb.find(typed).path not in kb.once(View).pages
     except MemError:
         return False
 
@@ -224,5 +224,5 @@ def _write(
     if outcome.action == "proposed":
         return "[mem] proposed: it waits in the inbox until a person accepts it"
     if outcome.action != "unchanged":
-        usage.record(kb, "save", paths=[outcome.path])
+        usage.record(kb.once(View), "save", paths=[outcome.path])
     return "\n".join([f"[mem] {outcome.action} {outcome.path}", *outcome.draft.notes])

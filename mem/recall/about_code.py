@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from mem.drift.evidence import Source
+from mem.audience.view import View
+from mem.drift.whereabouts import files_claimed
 from mem.kb.config import listed_matcher
-from mem.kb.page import Page, Reference
+from mem.kb.page import Page
 from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
 from mem.recall.words import phrase
 
@@ -14,13 +15,14 @@ FILES_FIELD, CONTENT_MENTION, INFERENCE = "files-field", "content-mention", "inf
 _STRENGTH = {FILES_FIELD: 4.0, CONTENT_MENTION: 2.0, INFERENCE: 0.0}
 
 
-class Related(NamedTuple):
+class Connection(NamedTuple):
     ranked: Ranked
     link_sources: list[str]
 
 
-def about_file(index: SearchIndex, source: Source, path: str, filters: Filters) -> list[Related]:
+def about_file(index: SearchIndex, path: str, filters: Filters) -> list[Connection]:
     """`path` may be a former name of the file, or only the end of its path."""
+    kb, source = index.kb, index.kb.evidence
     paths = source.paths
     gone = paths.gone(path, "")
     current = paths.existing(path)[:20] or [gone.successor if gone and gone.successor else path]
@@ -31,58 +33,58 @@ def about_file(index: SearchIndex, source: Source, path: str, filters: Filters) 
         symbols = {name for name in sorted(defined)[:300] if len(name) > 2 and " " not in name}
 
     def sources(page: Page) -> list[str]:
-        is_listed = _lists(source, page, names)
-        named = (r for r in page.references if r.kind == "symbol" and r.name in symbols)
-        homes = (source.symbols.home(reference, page) for reference in named)
-        body = index.kb.pages.document(page.path).body
+        is_listed = _lists(kb, page, names)
+        named = (r for r in kb.claims.of(page) if r.kind == "symbol" and r.name in symbols)
+        homes = (source.symbols.home(claim, page) for claim in named)
+        in_body = [claim for claim in kb.claims.of(page) if claim.kind != "file"]
+        body = kb.pages.document(page.path).body
         is_named = (
-            not names.isdisjoint(source.files_named(page, _in_body(page)))
-            or any(target.path in names for _, target in index.kb.links.of(page))
+            not names.isdisjoint(files_claimed(kb, page, in_body))
+            or any(target.path in names for _, target in kb.links.of(page))
             or any(_has_word(body, name) for name in names if "/" in name)
             or any(home and home.path in names for home in homes)
             or (is_listed and any(_has_word(body, symbol) for symbol in symbols))
         )
-        return [FILES_FIELD] * is_listed + [CONTENT_MENTION] * is_named
+        return _sources(is_listed, is_named)
 
     texts = [name.rstrip("/").rpartition("/")[2] for name in names]
     return _related(index, filters, texts, list(symbols), sources)
 
 
-def about_symbol(index: SearchIndex, source: Source, typed: str, filters: Filters) -> list[Related]:
+def about_symbol(index: SearchIndex, typed: str, filters: Filters) -> list[Connection]:
     """`typed` may be `name`, `Type.name` or `path::name`, and may be a former name."""
+    kb, source = index.kb, index.kb.evidence
     name = re.split(r"::|[.#]", typed.partition("(")[0])[-1]
     names = source.symbols.aliases(name)
-    sites = (
-        [site for each in names for site in source.symbols.index.sites(each)]
-        if source.history
-        else []
-    )
+    sites = [site for each in names for site in source.symbols.sites(each)]
     given = source.paths.existing(typed.partition("::")[0]) if "::" in typed else []
     homes = set(given) or {site.path for site in sites}
 
     def sources(page: Page) -> list[str]:
-        is_listed = _lists(source, page, homes)
-        is_named = any(reference.name in names for reference in page.references) or (
-            is_listed and any(_has_word(index.kb.pages.text(page.path), each) for each in names)
+        is_listed = _lists(kb, page, homes)
+        is_named = any(claim.name in names for claim in kb.claims.of(page)) or (
+            is_listed and any(_has_word(kb.pages.text(page.path), each) for each in names)
         )
-        return [FILES_FIELD] * is_listed + [CONTENT_MENTION] * is_named
+        return _sources(is_listed, is_named)
 
     return _related(index, filters, names, [], sources)
 
 
-def _in_body(page: Page) -> tuple[Reference, ...]:
-    return tuple(reference for reference in page.references if reference.kind != "file")
+def _sources(is_listed: bool, is_named: bool) -> list[str]:
+    return [
+        name for name, holds in ((FILES_FIELD, is_listed), (CONTENT_MENTION, is_named)) if holds
+    ]
 
 
 def _has_word(text: str, word: str) -> bool:
     return word in text and bool(re.search(rf"(?<![\w/]){re.escape(word)}(?!\w)", text))
 
 
-def _lists(source: Source, page: Page, paths: set[str]) -> bool:
+def _lists(kb: View, page: Page, paths: set[str]) -> bool:
     """Whether `files:` holds one of the paths, a folder above it, or a pattern for it."""
-    for reference in (reference for reference in page.references if reference.kind == "file"):
-        name = reference.name
-        meant = (name.rstrip("/"), *source.files_named(page, [reference]))
+    for claim in (claim for claim in kb.claims.of(page) if claim.kind == "file"):
+        name = claim.name
+        meant = (name.rstrip("/"), *files_claimed(kb, page, [claim]))
         if any(f"{path}/".startswith(f"{each}/") for path in paths for each in meant):
             return True
         if "*" in name and any(map(listed_matcher(name), paths)):
@@ -96,11 +98,11 @@ def _related(
     texts: list[str],
     clues: list[str],
     sources: Callable[[Page], list[str]],
-) -> list[Related]:
+) -> list[Connection]:
     """Pages that hold one of `texts` count in any case; others only if `sources` finds a link."""
     allowed = index.allowed(filters)
     matching = index.holding([phrase(text) for text in texts], filters)
-    listing = index.allowed(filters._replace(labels=(*filters.labels, ("has=files",))))
+    listing = index.allowed((*filters, ("has=files",)))
     others = index.holding([phrase(clue) for clue in clues], filters)
     best: dict[int, Ranked] = {}
     for ranked in (*matching, *others, *(Ranked(page << SHIFT, 0) for page in listing)):
@@ -109,9 +111,11 @@ def _related(
     for number, ranked in best.items():
         path, weight = allowed.get(number, ("", 0))
         found = sources(index.kb.pages[path]) if path else []
-        if found := found or [INFERENCE] * (bool(path) and number in by_text):
+        if path and not found and number in by_text:
+            found = [INFERENCE]
+        if found:
             score = (
                 sum(map(_STRENGTH.__getitem__, found)) + ranked.score / (ranked.score + 5)
             ) * weight
-            related.append(Related(Ranked(ranked.row, score), found))
+            related.append(Connection(Ranked(ranked.row, score), found))
     return sorted(related, key=lambda each: -each.ranked.score)

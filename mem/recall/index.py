@@ -4,20 +4,19 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mem.audience.view import View
 from mem.base.cache import storable
 from mem.base.trees import fold
-from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
+from mem.recall.passages import passages
 from mem.recall.words import Query, indexable, match
 
 # A passage's rowid is its page's id, shifted, plus its number in the page.
 SHIFT = 10
 _SCHEMA = """
     CREATE TABLE pages (
-        id INTEGER PRIMARY KEY, key TEXT UNIQUE, path TEXT, served INT, weight REAL, labels TEXT,
-        cuts TEXT
+        id INTEGER PRIMARY KEY, key TEXT UNIQUE, path TEXT, weight REAL, labels TEXT
     );
-    CREATE INDEX withheld ON pages (path) WHERE NOT served;
     CREATE VIRTUAL TABLE passages USING fts5(
         title, keys, heading, body, section UNINDEXED, start UNINDEXED, stop UNINDEXED,
         tokenize = 'porter unicode61 remove_diacritics 2'
@@ -30,9 +29,7 @@ _ALL_TERMS, _EXACT = 1.25, 1.5
 _CANDIDATES = 300
 
 
-class Filters(NamedTuple):
-    labels: tuple[tuple[str, ...], ...] = ()  # a page needs one label from each group
-    withheld_too: bool = False
+Filters = tuple[tuple[str, ...], ...]  # a page needs one label from each group
 
 
 class Ranked(NamedTuple):
@@ -52,7 +49,7 @@ def labels(page: Page) -> list[str]:
         "status": [status.name, status.text, f"is {status.state}"],
         "tag": page.fields.get("tags", []),
         "workstream": page.fields.get("workstream", []),
-        "has": ["files"] * ("files" in page.fields) + ["pin"] * (page.visibility == "ai-pinned"),
+        "has": ["files" if "files" in page.fields else "", "pin" if page.is_pinned else ""],
     }
     return [f"{name}={fold(value)}" for name, found in values.items() for value in found if value]
 
@@ -66,11 +63,10 @@ def _weight(page: Page) -> float:
 
 
 class SearchIndex:
-    def __init__(self, kb: KnowledgeBase) -> None:
+    def __init__(self, kb: View) -> None:
         self.kb = kb
-        _ = kb.config.withholds  # a broken setting stops here, before anything is served
-        inputs = f"{kb.reading_key}{kb.config.texts('memory.withhold')}"
-        self.database = kb.cache.open(f"search-{kb.id}", _SCHEMA, inputs)
+        self.name = f"{kb.id}-{kb.audience.name.lower()}"
+        self.database = kb.cache.open(f"search-{self.name}", _SCHEMA, kb.reading_key)
         self._paths = {key: path for path, key in kb.pages.digests.items()}
         if self._stored() != self._paths.keys():
             with self.database:
@@ -82,32 +78,19 @@ class SearchIndex:
         return set(keys.split(",")) if keys else set()
 
     def _refresh(self) -> None:
-        from mem.audience.redaction import hidden_links
-
-        kb, stored = self.kb, self._stored()
-        had_withheld = bool(self.withheld())
+        stored = self._stored()
         self._forget(stored - self._paths.keys())
-        fresh = {self._paths[key] for key in self._paths.keys() - stored}
+        fresh = sorted(self._paths[key] for key in self._paths.keys() - stored)
         if len(fresh) > 50:
-            kb.pages.all()  # in one go
-        pages = [kb.pages[path] for path in sorted(fresh)]
-        # A link may repeat a title, so a page changes too when what it links to is hidden or shown.
-        if had_withheld or not all(map(kb.is_served, pages)):
-            cuts = dict(self.database.execute("SELECT key, cuts FROM pages"))
-            for page in kb.pages.all():
-                key = kb.pages.digests[page.path]
-                if key in cuts and cuts[key] != str(hidden_links(kb, page)):
-                    self._forget([key])
-                    pages.append(page)
-        for page in pages:
-            self._add(page, str(hidden_links(kb, page)))
+            self.kb.pages.all()  # in one go
+        for path in fresh:
+            self._add(self.kb.pages[path])
 
-    def _add(self, page: Page, cuts: str) -> None:
-        from mem.recall.passages import passages
+    def _add(self, page: Page) -> None:
 
         kb, weight = self.kb, _weight(page)
-        details = storable(page.path), kb.is_served(page), weight, json.dumps(labels(page)), cuts
-        insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        details = storable(page.path), weight, json.dumps(labels(page))
+        insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)"
         number = self.database.execute(insert, [kb.pages.digests[page.path], *details]).lastrowid
         title = indexable(storable(page.title))
         numbered = enumerate(passages(kb, page) if weight else (), (number or 0) << SHIFT)
@@ -129,18 +112,11 @@ class SearchIndex:
                 self.database.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", bounds)
                 self.database.execute("DELETE FROM pages WHERE id = ?", [number])
 
-    def withheld(self) -> set[str]:
-        return {
-            path for (path,) in self.database.execute("SELECT path FROM pages WHERE NOT served")
-        }
-
     def _condition(self, filters: Filters) -> tuple[str, list[str]]:
-        clauses = ["weight > 0", *["served"] * (not filters.withheld_too)]
-        for group in filters.labels:
+        clauses = ["weight > 0"]
+        for group in filters:
             clauses.append("(" + " OR ".join(["instr(labels, ?)"] * len(group)) + ")")
-        return " AND ".join(clauses), [
-            json.dumps(label) for group in filters.labels for label in group
-        ]
+        return " AND ".join(clauses), [json.dumps(label) for group in filters for label in group]
 
     def allowed(self, filters: Filters) -> dict[int, tuple[str, float]]:
         """By id, the path and weight of each page that passes."""

@@ -3,13 +3,12 @@
 import re
 from typing import NamedTuple
 
-from mem.audience.redaction import blanked, readable
-from mem.base.secrets import mask
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.audience.view import View
 from mem.kb.layout import stem
 from mem.kb.page import Page
 from mem.markdown.document import Block
 from mem.markdown.fields import as_texts
+from mem.markdown.text import WITHHELD
 from mem.markdown.vocabulary import field_name, section_names
 
 MAX_PASSAGES = 1024
@@ -34,9 +33,9 @@ class Passage(NamedTuple):
     body: str
 
 
-def passages(kb: KnowledgeBase, page: Page) -> list[Passage]:
+def passages(kb: View, page: Page) -> list[Passage]:
     """A section each. The first is the page's opening, and carries its frontmatter."""
-    document, text = kb.pages.document(page.path), blanked(kb, page)
+    document = kb.pages.document(page.path)
     titles = {heading.start: heading for heading in page.headings}
     # An index's entries repeat other pages' titles, and would compete with those pages.
     links = (k for k in page.links if page.role == "index" and k.role == "entry")
@@ -48,12 +47,12 @@ def passages(kb: KnowledgeBase, page: Page) -> list[Passage]:
         is_long = blocks and block.end - blocks[0].start > _LONG and blocks[-1].kind != "heading"
         is_title = heading and heading.level == 1 and len(groups) == 1 and not blocks
         if ((heading and not is_title) or is_long) and len(groups) < MAX_PASSAGES:
-            groups.append((_words(block, text, document.text) if heading else section, []))
+            groups.append((_words(block) if heading else section, []))
         if block not in entries or block.kind not in ("item", "row"):
             groups[-1][1].append(block)
     found = []
     for section, blocks in groups:
-        body = "\n".join(_words(b, text, document.text) for b in blocks if b.kind != "heading")
+        body = "\n".join(_words(b) for b in blocks if b.kind != "heading")
         start, end = (
             (blocks[0].start, blocks[-1].end) if blocks else (document.frontmatter.end,) * 2
         )
@@ -62,11 +61,11 @@ def passages(kb: KnowledgeBase, page: Page) -> list[Passage]:
             Passage(section, start, end, body if is_symptom else "", "" if is_symptom else body)
         )
     found = _with_bare_headings_merged(found)
-    keys, others = _frontmatter(page, document.frontmatter.data, text[: document.frontmatter.end])
+    keys, others = _frontmatter(page, document.frontmatter.data)
     sources = " ".join(link.target for link in page.links if _may_be_source(link.target))
     found[0] = found[0]._replace(
         keys=f"{found[0].keys}\n{keys}".strip(),
-        body=f"{found[0].body}\n{others}\n{mask(sources)}".strip(),
+        body=f"{found[0].body}\n{others}\n{sources}".strip(),
     )
     return found
 
@@ -84,12 +83,9 @@ def _with_bare_headings_merged(found: list[Passage]) -> list[Passage]:
     return [*merged, last._replace(body="\n".join([last.body, *carried]))]
 
 
-def _words(block: Block, shown: str, original: str) -> str:
-    source = shown[block.start : block.end]
-    if block.kind == "html":
-        return re.sub(r"(?s)<!--.*?(?:-->|\Z)|<[^<>]*>", " ", readable(source))
-    is_whole = source == original[block.start : block.end]
-    return block.text if is_whole else readable(source).replace("(withheld)", "").strip("#\n ")
+def _words(block: Block) -> str:
+    text = block.text.replace(WITHHELD, "")
+    return re.sub(r"(?s)<!--.*?(?:-->|\Z)|<[^<>]*>", " ", text) if block.kind == "html" else text
 
 
 def _may_be_source(target: str) -> bool:
@@ -98,13 +94,11 @@ def _may_be_source(target: str) -> bool:
     )
 
 
-def _frontmatter(page: Page, data: dict[str, object], shown: str) -> tuple[str, str]:
+def _frontmatter(page: Page, data: dict[str, object]) -> tuple[str, str]:
     keys, others = list[str](), [stem(page.path)]
     for key, value in data.items():
         name = field_name(key)
         is_key = name in ("topic", "queries", "aliases", "id") or "symptom" in section_names(key)
-        skips = name in _BOOKKEEPING
-        # Where the frontmatter names a withheld page, only what still shows may be indexed.
-        texts = [text for text in as_texts(value) if "\0" not in shown or text in shown]
-        (keys if is_key else others).extend([] if skips else texts)
-    return mask("\n".join(keys)), mask("\n".join(others))
+        if name not in _BOOKKEEPING:
+            (keys if is_key else others).extend(t.replace(WITHHELD, "") for t in as_texts(value))
+    return "\n".join(keys), "\n".join(others)

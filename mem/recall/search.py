@@ -5,24 +5,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from mem.base.secrets import mask
+from mem.audience.view import View
 from mem.base.trees import fold
-from mem.kb.kinds import FOLDER_KINDS
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.kinds import FOLDER_KINDS, KIND_WORDS
 from mem.kb.page import Page
 from mem.kb.statuses import recognise_status
+from mem.recall.about_code import about_file, about_symbol
 from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
 from mem.recall.trust import warnings
 from mem.recall.words import Query
 
 SNIPPET_LENGTH = 200
 _FUSION = 60  # in reciprocal rank fusion, how slowly a lower rank counts for less
-_KINDS = FOLDER_KINDS | {
-    "trouble": "troubleshooting",
-    "term": "glossary",
-    "learning": "reference",
-    "note": "doc",
-}
 
 
 class Request(NamedTuple):
@@ -35,7 +29,6 @@ class Request(NamedTuple):
     workstreams: Sequence[str] = ()
     limit: int = 10
     mode: str = ""  # the config's, if empty
-    withheld_too: bool = False
     progress: Callable[[Sequence[Any], str], Iterable[Any]] = lambda items, label: items
 
 
@@ -63,20 +56,29 @@ class Found(NamedTuple):
     link_sources: list[str]
 
 
-def search(kb: KnowledgeBase, request: Request) -> tuple[list[Hit], bool]:
+def search(kb: View, request: Request) -> tuple[list[Hit], bool]:
     """The best passage of each of the best pages, and whether more pages match."""
     index = SearchIndex(kb)
     found = find(index, request._replace(limit=request.limit + 1))
     shown = found[: request.limit]
-    withheld = set() if request.withheld_too else index.withheld()
-    doubts = warnings(kb, [each.page for each in shown], withheld)
+    doubts = warnings(kb, [each.page for each in shown])
     terms = Query.parse(f"{request.query} {request.symbol} {request.file.rpartition('/')[2]}")
     hits = []
     for page, section, start, end, score, sources in shown:
-        line, snippet = _snippet(_text(kb, page, bool(withheld)), start, end, terms)
-        status = page.status.name or page.status.text
-        place = page.path, mask(page.title), section, line, snippet
-        hits.append(Hit(*place, round(score, 4), status, doubts[page.path], page.kind, sources))
+        offset, snippet = _snippet(kb.pages.text(page.path), start, end, terms)
+        hit = Hit(
+            path=page.path,
+            title=page.title,
+            section=section,
+            line=kb.line(page.path, offset),
+            snippet=snippet,
+            score=round(score, 4),
+            status=page.status.name or page.status.text,
+            warnings=doubts[page.path],
+            kind=page.kind,
+            link_sources=sources,
+        )
+        hits.append(hit)
     return hits, len(found) > request.limit
 
 
@@ -94,23 +96,21 @@ def find(index: SearchIndex, request: Request, per_page: int = 1) -> list[Found]
     return found
 
 
-def _filters(kb: KnowledgeBase, request: Request) -> Filters:
+def _filters(kb: View, request: Request) -> Filters:
     def status(typed: str) -> str:
         # `open` and `closed` stand for every status in that state.
         state = f"is {typed.lower()}" if typed.lower() in ("open", "closed") else ""
         return state or recognise_status(typed, kb.config.statuses)[1] or typed
 
     groups = {
-        "kind": [_KINDS.get(kind.lower(), kind) for kind in request.kinds],
+        "kind": [(FOLDER_KINDS | KIND_WORDS).get(kind.lower(), kind) for kind in request.kinds],
         "status": list(map(status, request.statuses)),
         "workstream": request.workstreams,
     }
     labels = [
         tuple(f"{name}={fold(v)}" for v in values) for name, values in groups.items() if values
     ]
-    return Filters(
-        (*labels, *((f"tag={fold(tag)}",) for tag in request.tags)), request.withheld_too
-    )
+    return (*labels, *((f"tag={fold(tag)}",) for tag in request.tags))
 
 
 def _ranking(
@@ -119,12 +119,9 @@ def _ranking(
     by_text = _by_text(index, request, filters) if request.query.strip() else None
     if not (request.file or request.symbol):
         return _recent(index, filters) if by_text is None else by_text, {}
-    from mem.drift.evidence import Source
-    from mem.recall.about_code import about_file, about_symbol
 
-    source = Source(index.kb)
-    related = about_file(index, source, request.file, filters) if request.file else []
-    related += about_symbol(index, source, request.symbol, filters) if request.symbol else []
+    related = about_file(index, request.file, filters) if request.file else []
+    related += about_symbol(index, request.symbol, filters) if request.symbol else []
     sources = {each.ranked.page: each.link_sources for each in reversed(related)}
     if by_text is None:
         return [each.ranked for each in related], sources
@@ -163,15 +160,14 @@ def fuse(rankings: list[list[Ranked]]) -> list[Ranked]:
 
 
 def _recent(index: SearchIndex, filters: Filters) -> list[Ranked]:
-    from mem.lint.context import Context
 
-    kb, context = index.kb, Context(index.kb)
+    kb, evidence = index.kb, index.kb.evidence
     pages = {page.path: page for page in kb.pages.all() if page.role != "index"}
 
     def recency(path: str) -> tuple[str, bool, int]:
-        commit = context.history.last_change(path) if context.history else None
+        commit = evidence.history.last_change(path) if evidence.history else None
         return (
-            context.last_touched(pages[path]),
+            evidence.last_touched(pages[path]),
             path in kb.tree.changed,
             commit.generation if commit else 0,
         )
@@ -185,16 +181,8 @@ def _recent(index: SearchIndex, filters: Filters) -> list[Ranked]:
     ]
 
 
-def _text(kb: KnowledgeBase, page: Page, any_withheld: bool) -> str:
-    if not any_withheld:
-        return mask(kb.pages.text(page.path))
-    from mem.audience.redaction import blanked
-
-    return blanked(kb, page)
-
-
 def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
-    """The line of the passage or the frontmatter that holds most of the query, and what follows."""
+    """Where the line that holds most of the query starts, and the words from there on."""
     stems = [t.replace(" ", "")[: max(4, len(t) - 3)] for t in (*query.terms, *query.volatile)]
     worded = re.compile(r"[^\r\n\w]{0,40}\w[^\r\n]*")
     lines = list(worded.finditer(text, start, min(end, start + 20_000)))
@@ -203,14 +191,12 @@ def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
     lines = [*(prose or lines), *worded.finditer(text, 0, frontmatter.end() if frontmatter else 0)]
     best = max(lines, key=lambda line: sum(map(line[0].lower().__contains__, stems)), default=None)
     at = best.start() if best else start
-    number = len(re.findall(r"\r\n?|\n", text[:at])) + 1
     if best is None:
-        return number, ""
+        return at, ""
     first = min((found for stem in stems if (found := best[0].lower().find(stem)) >= 0), default=0)
     skip = best[0].rfind(" ", 0, first - 60) + 1 if first > SNIPPET_LENGTH // 2 else 0
     skip = skip if first - skip < SNIPPET_LENGTH // 2 else first - 40
     stop = best.end() if at < start else end
-    words = " ".join(
-        re.sub("\0+", "(withheld)", text[at + skip : min(stop, at + skip + 600)]).split()
-    )
-    return number, "…" * bool(skip) + words[:SNIPPET_LENGTH] + "…" * (len(words) > SNIPPET_LENGTH)
+    words = " ".join(text[at + skip : min(stop, at + skip + 600)].split())
+    words = f"{words[:SNIPPET_LENGTH]}…" if len(words) > SNIPPET_LENGTH else words
+    return at, f"…{words}" if skip else words

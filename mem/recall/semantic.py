@@ -109,7 +109,7 @@ class Meaning:
 def _vectors(index: SearchIndex, model: Model, progress: Progress) -> tuple[list[int], Any]:
     """Only passages whose text is new are embedded, and each batch is saved as it is done."""
     schema = "CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB)"
-    database = index.kb.cache.open(f"vectors-{index.kb.id}", schema, model.identity, any_build=True)
+    database = index.kb.cache.open(f"vectors-{index.name}", schema, model.identity, any_build=True)
     query = "SELECT rowid, title, heading, keys, body FROM passages"
     texts = {row: ". ".join(filter(None, parts)) for row, *parts in index.database.execute(query)}
     keys = {row: digest(text) for row, text in texts.items()}

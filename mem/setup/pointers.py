@@ -8,8 +8,8 @@ from pathlib import Path
 from mem.base.errors import Refused
 from mem.edit.file_draft import FileDraft
 from mem.edit.templates import render
-from mem.edit.text import splice
 from mem.kb.layout import DEFAULT_FOLDER, INDEX, INSTRUCTIONS
+from mem.markdown.text import splice
 from mem.setup.user_file import UserFile
 
 _START, _END = "<!-- mem:start -->", "<!-- mem:end -->"

@@ -4,9 +4,9 @@ from mem.base.errors import MemError
 from mem.base.secrets import find_secrets
 from mem.edit.file_draft import FileDraft
 from mem.edit.instructions import fingerprint, objection, packaged
-from mem.edit.text import splice
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INSTRUCTIONS, OWN_FOLDER
+from mem.markdown.text import splice
 from mem.setup.fetching import address, fetch
 from mem.setup.user_file import UserFile
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from mem.base.errors import Refused
 from mem.edit.file_draft import FileDraft
-from mem.edit.text import insertion, spliced
+from mem.edit.text import insertion
+from mem.markdown.text import spliced
 
 
 class UserFile:

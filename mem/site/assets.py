@@ -9,7 +9,6 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from mem.base.errors import Unreadable
-from mem.base.secrets import mask
 from mem.base.trees import is_markdown
 from mem.site.catalog import Catalog
 
@@ -30,11 +29,10 @@ def is_image(path: str) -> bool:
 
 def publish(catalog: Catalog, path: str) -> Asset | None:
     """A file of the knowledge base, or an image from elsewhere in the repository."""
-    kb, real = catalog.kb, catalog.real_path(path)
-    if real is None or is_markdown(real) or is_markdown(path):
+    kb, file = catalog.kb, catalog.kb.location(path)
+    if file is None or is_markdown(file.name) or is_markdown(path):
         return None
-    file = kb.tree.root / real
-    if not (real.startswith(kb.prefix) or is_image(real)):
+    if not (file.is_relative_to(kb.root) or is_image(file.name)):
         return None
     if not file.is_file() or not os.access(file, os.R_OK):
         return None
@@ -43,7 +41,7 @@ def publish(catalog: Catalog, path: str) -> Asset | None:
     if ending in _INERT and ending != ".svg":
         return Asset(catalog.claim(folder, name), file)
     try:
-        text = mask(kb.tree.text(real))
+        text = kb.tree.text(path)
     except Unreadable:
         return Asset(catalog.claim(folder, f"{name}.bin"), file)
     data, inline = text.encode(), ""

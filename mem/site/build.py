@@ -13,14 +13,13 @@ from mkdocs.config import load_config
 from mkdocs.livereload import LiveReloadServer
 from watchdog.observers.polling import PollingObserverVFS
 
+from mem.audience.view import View
 from mem.base.cache import despite_damage
 from mem.base.errors import MemError
 from mem.base.trees import is_hidden
-from mem.edit.opening import open_settled
-from mem.kb.knowledge_base import KnowledgeBase
 from mem.site import output
 from mem.site.content import Progress, Site, assemble, silently
-from mem.site.plugin import MemPlugin
+from mem.site.plugin import MemPlugin, published
 
 HOST = "127.0.0.1"
 
@@ -41,7 +40,7 @@ def build(site: Site, folder: Path, progress: Progress = silently) -> None:
 
 
 def serve(
-    kb: KnowledgeBase,
+    kb: View,
     port: int,
     on_ready: Callable[[str, Site], None],
     on_failure: Callable[[MemError], object],
@@ -52,7 +51,7 @@ def serve(
 
         def rebuild() -> None:
             try:
-                build(despite_damage(lambda: assemble(open_settled(kb.root))), Path(folder))
+                build(despite_damage(lambda: assemble(published(kb.home))), Path(folder))
             except MemError as error:
                 on_failure(error)
 

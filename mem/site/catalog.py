@@ -1,18 +1,13 @@
 """Which pages are published, under which titles, and at which addresses."""
 
-import os
 import posixpath
 import re
-from pathlib import Path
 from urllib.parse import quote
 
-from mem.base.secrets import mask
-from mem.base.trees import fold, is_hidden
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.audience.view import View
+from mem.base.trees import fold
 from mem.kb.layout import stem
-from mem.kb.links import Target
 from mem.kb.page import Page
-from mem.markdown.document import Heading
 
 _THEME_FILES = ("404.html", "assets/images/favicon.png")
 _VIEWS = "_views"
@@ -21,15 +16,12 @@ _VIEWS = "_views"
 class Catalog:
     """An address is a file's path from the site's root. No two differ only in letter case."""
 
-    def __init__(self, kb: KnowledgeBase) -> None:
+    def __init__(self, kb: View) -> None:
         self.kb = kb
-        self.pages = {page.path: page for page in kb.pages.all() if self._is_public(page)}
+        self.pages = {page.path: page for page in kb.pages.all()}
         self.root = kb.prefix.rstrip("/")
         self.folders = {self.root}.union(*map(self._folders_above, self.pages))
-        self._hidden = {path for path in kb.pages if path not in self.pages}
-        self._hidden |= set().union(*map(self._folders_above, self._hidden)) - self.folders
         self._taken = set(_THEME_FILES)
-        self._headings: dict[str, dict[str, Heading]] = {}
         # Of each published page and folder. A folder shares its index page's.
         self.addresses: dict[str, str] = {}
         for folder in sorted(self.folders):
@@ -57,57 +49,10 @@ class Catalog:
         return address
 
     def index_of(self, folder: str) -> str | None:
-        index = self.kb.links.index_of(folder)
-        return index if index in self.pages else None
-
-    def withholds(self, target: Target) -> bool:
-        """Whether a link's own words may give away a page that is not published."""
-        return target.exists and not self._hidden.isdisjoint(
-            (target.path, self.kb.links.page_at(target))
-        )
-
-    def real_path(self, path: str) -> str | None:
-        """Where `path` leads past any symlink, unless either end is private or outside."""
-        root = self.kb.tree.root
-        real = Path(os.path.realpath(root / path))
-        if not real.is_relative_to(root):
-            return None
-        destination = real.relative_to(root).as_posix()
-        for end in {path, destination}:
-            relative = self.kb.relative(end)
-            if is_hidden(relative) or end not in self.kb.tree.files:
-                return None
-            if end.startswith(self.kb.prefix) and self.kb.config.withholds(relative):
-                return None
-        return destination
+        return self.kb.links.index_of(folder)
 
     def title(self, page: Page) -> str:
-        shown = self.headings(page)
-        unfit = any(h.text == page.title and shown[h.anchor] != h for h in page.headings[:1])
-        return printable(mask(stem(page.path) if unfit else page.title))
-
-    def headings(self, page: Page) -> dict[str, Heading]:
-        """By the anchor that links use. One that spells out what is hidden gets a neutral one."""
-        if page.path not in self._headings:
-            links = [link for link, target in self.kb.links.of(page) if self.withholds(target)]
-            by_label = any(link.form == "definition" for link in links)
-            document = self.kb.pages.document(page.path)
-            shown = self._headings[page.path] = {}
-            for number, heading in enumerate(page.headings, 1):
-                block = document.block_at(heading.start)
-                start, end = heading.start, block.end if block else heading.start
-                source = document.text[start:end]
-                telling = (
-                    any(start <= link.start < end for link in links)
-                    or (by_label and "[" in source)
-                    or mask(source) != source
-                )
-                neutral = heading._replace(anchor=f"section.{number}", text="")
-                shown[heading.anchor] = neutral if telling else heading
-        return self._headings[page.path]
-
-    def _is_public(self, page: Page) -> bool:
-        return self.kb.visibility(page) != "withheld" and self.real_path(page.path) is not None
+        return printable(page.title)
 
     def _folders_above(self, path: str) -> list[str]:
         slashes = re.compile("/").finditer(path, len(self.kb.prefix))
@@ -126,5 +71,5 @@ def printable(text: str) -> str:
 
 def _portable(name: str) -> str:
     """A name that every file system and web server takes as it is."""
-    plain = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff\\:*?"<>|•]', "_", mask(name))
+    plain = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff\\:*?"<>|•]', "_", name)
     return plain.encode()[:200].decode(errors="ignore")

@@ -54,3 +54,7 @@ clean = nh3.Cleaner(
     url_schemes={"http", "https", "ftp", "mailto", "tel", "data"},
     link_rel=None,
 ).clean
+
+
+# Cleaned HTML is balanced, and quotes every attribute.
+TAG = re.compile(r'<(/?)(\w+)(?: [^\s=]+="[^"]*")*>')

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.audience.view import View
 from mem.kb.page import Page
-from mem.lint.context import Context
+from mem.lint.report import Selection
 from mem.markdown.document import Heading
 from mem.site import search, settings, views
 from mem.site.assets import Asset
 from mem.site.catalog import Catalog
-from mem.site.findings import publishable
 from mem.site.frame import Frame
 from mem.site.host import Host
 from mem.site.html import render
@@ -50,14 +49,16 @@ def silently(items: Sequence[Any], label: str) -> Iterator[Any]:
     return iter(items)
 
 
-def assemble(kb: KnowledgeBase, progress: Progress = silently) -> Site:
+def assemble(kb: View, progress: Progress = silently) -> Site:
     kb.require_pages()
-    catalog, context, host = Catalog(kb), Context(kb), Host(kb)
-    navigation, frame = Navigation(catalog), Frame(catalog, context, host)
+    catalog, host = Catalog(kb), Host(kb)
+    navigation, frame = Navigation(catalog), Frame(catalog, host)
     chosen = settings.read(catalog)
-    findings = publishable(catalog, context)
+    # A baseline makes CI pass, not a page true, so it hides nothing here.
+    report = kb.lint(Selection(use_baseline=False))
+    kb.claims.load(catalog.pages.values())
     by_path = defaultdict(list)
-    for finding in findings:
+    for finding in report.findings:
         by_path[finding.path].append(finding)
 
     pages = [WebPage(at, title, html) for title, at, html in navigation.listings()]
@@ -65,14 +66,14 @@ def assemble(kb: KnowledgeBase, progress: Progress = silently) -> Site:
     assets = {asset.address: asset for asset in chosen.assets}
     records = []
     for page in progress(list(catalog.pages.values()), "Reading pages"):
-        linker = Linker(catalog, page, known, host, context.source)
+        linker = Linker(catalog, page, known, host)
         body, headings, unplaced = render(catalog, page, linker, by_path[page.path])
         html, address = frame.around(page, body, unplaced), catalog.addresses[page.path]
         pages.append(WebPage(address, catalog.title(page), html, headings, kb.relative(page.path)))
         assets |= {asset.address: asset for asset in linker.assets_in(body)}
         records.append(search.record(catalog, page, body))
 
-    shown = views.views(catalog, context, findings)
+    shown = views.views(catalog, report)
     pages += (WebPage(v.url, v.title, v.html, scripts=v.scripts, is_view=True) for v in shown)
     generated = views.assets() | {search.ADDRESS: search.script(records)}
     return Site(
@@ -81,5 +82,5 @@ def assemble(kb: KnowledgeBase, progress: Progress = silently) -> Site:
         [*assets.values(), *(Asset(*pair) for pair in generated.items())],
         navigation.entries(),
         [Entry(view.title, view.url) for view in shown if view.in_nav],
-        [page for page in kb.pages.all() if page.path not in catalog.pages],
+        kb.withheld,
     )

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from mem.base.secrets import mask
+from mem.drift.whereabouts import files_claimed
 from mem.kb.page import Page
-from mem.lint.context import Context
 from mem.lint.finding import Finding
 from mem.site.catalog import Catalog, printable, url
 from mem.site.findings import notes
@@ -19,9 +18,8 @@ _TITLE = re.compile(r"(?:<span[^>]*></span>|\s)*<h1.*?</h1>", re.DOTALL)
 
 
 class Frame:
-    def __init__(self, catalog: Catalog, context: Context, host: Host) -> None:
+    def __init__(self, catalog: Catalog, host: Host) -> None:
         self._catalog = catalog
-        self._context = context
         self._host = host
         self._titles = {path: escape(catalog.title(page)) for path, page in catalog.pages.items()}
         self._backlinks: dict[str, list[str]] = defaultdict(list)
@@ -63,7 +61,7 @@ class Frame:
 
     def _facts(self, page: Page) -> Iterator[str]:
         status = page.status
-        # An unknown status is free text, which may go on to name a withheld page.
+        # An unknown status may be a whole sentence.
         name = status.name or (status.text if re.fullmatch(r"\w+(?:[ -]\w+)?", status.text) else "")
         if name:
             look = "retired" if page.is_retired else status.state or "other"
@@ -72,7 +70,7 @@ class Frame:
             if day:
                 yield f"<span>{label} <time>{day}</time></span>"
         for tag in page.fields.get("tags", ()):
-            if mask(tag) == tag:
+            if "•" not in tag:  # a masked secret
                 address, mark, anchor = tag_url(tag).partition("#")
                 href = url(self._catalog.addresses[page.path], address) + mark + anchor
                 yield f'<a class="mem-page-tag" href="{escape(href)}">{_text(tag)}</a>'
@@ -81,17 +79,17 @@ class Frame:
         repository = self._catalog.kb.tree.repository
         if repository and repository.shallow:  # every file looks as new as the clone
             return page.updated
-        return self._context.last_touched(page._replace(verified=""))
+        return self._catalog.kb.evidence.last_touched(page._replace(verified=""))
 
     def _footer(self, page: Page) -> str:
         sources = self._backlinks[page.path]
         backlinks = [self._link(page, path) for path in sources[:MAX_BACKLINKS]]
         if more := len(sources) - len(backlinks):
             backlinks.append(f"and {more:,} more")
-        listed = [reference for reference in page.references if reference.kind == "file"]
+        listed = [claim for claim in self._catalog.kb.claims.of(page) if claim.kind == "file"]
         files = [
             f'<a href="{escape(href)}"><code>{_text(path)}</code></a>'
-            for path in self._context.source.files_named(page, listed)
+            for path in files_claimed(self._catalog.kb, page, listed)
             if (href := self._host.url(path))
         ]
         return _list("mem-sources", "Files", files) + _list(
@@ -105,4 +103,4 @@ def _list(look: str, title: str, items: list[str]) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(printable(mask(text)))
+    return escape(printable(text))

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import quote
 
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.audience.view import View
 
 # Whatever stands before the last `@` is a credential, and no group takes it.
 _REMOTE = re.compile(
@@ -16,7 +16,7 @@ _ROUTES = {"github": "blob", "gitlab": "-/blob"}
 
 
 class Host:
-    def __init__(self, kb: KnowledgeBase) -> None:
+    def __init__(self, kb: View) -> None:
         self._kb = kb
         repository = kb.tree.repository
         self._commit = (repository and repository.head) or "HEAD"
@@ -25,11 +25,9 @@ class Host:
             self.pattern = pattern_for(repository.setting("remote.origin.url"))
 
     def url(self, path: str, line: int = 0) -> str:
-        """Empty if the host is unknown, or the file is withheld or was never added to git."""
+        """Empty if the host is unknown, or the file was never added to git."""
         kb = self._kb
         if not self.pattern or path not in kb.tree or path in kb.pages:
-            return ""
-        if path.startswith(kb.prefix) and kb.config.withholds(kb.relative(path)):
             return ""
         if kb.tree.repository and path in kb.tree.files and path not in kb.tree.tracked:
             return ""

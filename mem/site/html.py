@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import pyromark
 
-from mem.base.secrets import mask
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.lint.finding import Finding
@@ -23,10 +22,9 @@ from mem.markdown.parser import (
     unix_returns,
 )
 from mem.site.catalog import Catalog, printable
-from mem.site.clean import TAGS, attributes_of, clean, harmless, start_tag
+from mem.site.clean import TAG, TAGS, attributes_of, clean, harmless, start_tag
 from mem.site.links import Linker
 from mem.site.margin import Margin
-from mem.site.redact import TAG, redact
 from mem.site.text import code_block
 
 _PLAIN = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
@@ -65,15 +63,12 @@ def render(
 ) -> tuple[str, list[Heading], list[Finding]]:
     """The page's body, the headings as they stand in it, and the findings with no place there."""
     document = catalog.kb.pages.document(page.path)
-    source = mask(unix_returns(document.text))
-    headings = catalog.headings(page)
+    source = unix_returns(document.text)
     learnings = {i.start: i.number for i in document.numbered if holds_learnings(page.path)}
     margin = Margin(findings, page.markers)
-    writer = _Writer(
-        source, {h.start: headings[h.anchor] for h in page.headings}, learnings, linker, margin
-    )
+    writer = _Writer(source, {h.start: h for h in page.headings}, learnings, linker, margin)
     body = writer.all(_parse(source, document.frontmatter.end)) + writer.footnotes()
-    html = redact(clean(printable(body)))
+    html = clean(printable(body))
     return html, list(_outline(html)), margin.unplaced
 
 
@@ -216,7 +211,7 @@ class _Writer:
                 *children[:-1],
                 last._replace(value=last.value[: explicit.start()].rstrip()),
             ]
-            if heading and heading.text:  # GitHub shows the braces, and slugs them
+            if heading:  # GitHub shows the braces, and slugs them
                 alias = f'<span id="{slug(node.text)}"></span>'
         body = self.all(children)
         if not heading or not heading.anchor:

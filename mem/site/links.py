@@ -4,15 +4,15 @@ import re
 from html import escape
 from urllib.parse import quote
 
-from mem.drift.evidence import Source
+from mem.drift.claims import Claim
+from mem.drift.whereabouts import files_claimed
 from mem.kb.links import Target
-from mem.kb.page import Page, Reference
+from mem.kb.page import Page
 from mem.markdown.document import Link
 from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, url
 from mem.site.clean import start_tag
 from mem.site.host import Host
-from mem.site.redact import WITHHELD
 
 _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
 
@@ -26,10 +26,9 @@ class Linker:
         page: Page,
         assets: dict[str, Asset | None],
         host: Host,
-        source: Source,
     ) -> None:
         self._host = host
-        self._source = source
+        self._kb = catalog.kb
         self._catalog = catalog
         self._page = page
         self._assets = assets
@@ -43,8 +42,6 @@ class Linker:
     def anchor(self, form: str, typed: str, **attributes: str) -> str:
         """A start tag. It has no `href` if there is nowhere to go."""
         target = self._resolve(form, typed)
-        if self._catalog.withholds(target):
-            return WITHHELD
         if href := self._href(target, typed):
             return start_tag("a", attributes | {"href": href})
         look, why = ("unpublished", "Not part of this site")
@@ -61,7 +58,7 @@ class Linker:
             return start_tag("img", attributes | {"src": asset.inline or self._use(asset)})
         label = escape(attributes.get("alt") or typed)
         if in_link:
-            return "" if self._catalog.withholds(target) else label
+            return label
         return f"{self.anchor(form, typed)}{label}</a>"
 
     def names_page(self, code: str) -> bool:
@@ -72,19 +69,19 @@ class Linker:
         """Where the host shows what the inline code between two offsets names."""
         if not self._host.pattern:
             return ""
-        named = [r for r in self._page.references if start <= r.start < end]
-        named.sort(key=lambda reference: reference.kind != "symbol")  # it also gives the line
+        named = [r for r in self._kb.claims.of(self._page) if start <= r.start < end]
+        named.sort(key=lambda claim: claim.kind != "symbol")  # it also gives the line
         return next(filter(None, (self._on_host(r, _line(code)) for r in named)), "")
 
-    def _on_host(self, reference: Reference, line: int) -> str:
-        if reference.kind == "symbol":
-            home = self._source.symbols.home(reference, self._page)
+    def _on_host(self, claim: Claim, line: int) -> str:
+        if claim.kind == "symbol":
+            home = self._kb.evidence.symbols.home(claim, self._page)
             return self._host.url(home.path, home.line) if home else ""
-        files = self._source.files_named(self._page, [reference])
+        files = files_claimed(self._kb, self._page, [claim])
         return next((self._host.url(path, line) for path in files), "")
 
     def _resolve(self, form: str, typed: str) -> Target:
-        return self._catalog.kb.links.resolve(self._page.path, Link(form, typed, 0, 0))
+        return self._kb.links.resolve(self._page.path, Link(form, typed, 0, 0))
 
     def _href(self, target: Target, typed: str) -> str:
         catalog, anchor = self._catalog, target.anchor
@@ -93,9 +90,6 @@ class Linker:
                 return f"https://{typed}"
             return typed if _WEB.match(typed) else ""
         if target.exists and target.path in catalog.addresses:
-            page = catalog.pages.get(target.path)
-            if page and anchor and (heading := catalog.headings(page).get(anchor)):
-                anchor = heading.anchor
             here = anchor and target.path == self._page.path
             href = "" if here else url(self._address, catalog.addresses[target.path])
         elif asset := self._asset(target):

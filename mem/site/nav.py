@@ -8,7 +8,6 @@ from collections import defaultdict
 from html import escape
 from typing import NamedTuple
 
-from mem.base.secrets import mask
 from mem.site.catalog import Catalog, printable, url
 
 MAX_IN_FOLDER = 40
@@ -76,7 +75,7 @@ class Navigation:
     def _title(self, path: str) -> str:
         if path in self._catalog.pages:
             return self._catalog.title(self._catalog.pages[path])
-        name = printable(mask(posixpath.basename(path) or self._catalog.kb.root.name))
+        name = printable(posixpath.basename(path) or self._catalog.kb.root.name)
         return name.replace("-", " ").replace("_", " ").capitalize() if name.islower() else name
 
     def _section(self, path: str) -> Entry:

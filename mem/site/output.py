@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
+from mem.audience.view import View
 from mem.base.errors import Refused
 from mem.base.state import state_folder
-from mem.kb.knowledge_base import KnowledgeBase
 
 MARKER = ".mem-site"
 
 
-def choose(kb: KnowledgeBase, given: str | None) -> Path:
+def choose(kb: View, given: str | None) -> Path:
     """`given` if it may be emptied; by default, a folder that git does not see."""
     wanted = Path(given).expanduser() if given else state_folder(kb.tree) / f"site-{kb.id}"
     folder = Path(os.path.realpath(wanted))

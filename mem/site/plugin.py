@@ -19,6 +19,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.theme import Theme
 
+from mem.audience.view import Audience, View
 from mem.base.cache import despite_damage
 from mem.base.errors import MemError
 from mem.edit.opening import open_settled
@@ -136,8 +137,12 @@ def _head(page: WebPage, mermaid: str) -> Iterator[str]:
         yield script(_DIAGRAMS, {"data-source": url(page.address, mermaid)})
 
 
+def published(folder: str | Path) -> View:
+    return View(open_settled(folder), Audience.PUBLIC)
+
+
 def _read(folder: str) -> Site:
-    site = despite_damage(lambda: assemble(open_settled(folder)))
+    site = despite_damage(lambda: assemble(published(folder)))
     for page in site.left_out:
         if page.unreadable:
             get_plugin_logger("mem").warning("%s is left out: %s", page.path, page.unreadable)

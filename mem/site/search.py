@@ -9,10 +9,9 @@ from html import unescape
 from typing import NamedTuple
 from urllib.parse import quote
 
-from mem.base.secrets import mask
 from mem.kb.page import Page
 from mem.site.catalog import Catalog, printable
-from mem.site.redact import TAG
+from mem.site.clean import TAG
 
 ADDRESS = "search/pages.js"
 _NOT_SAID = re.compile(r'<aside .*?</aside>|<a class="headerlink"[^>]*>¶</a>', re.DOTALL)
@@ -44,8 +43,8 @@ def record(catalog: Catalog, page: Page, body: str) -> Record:
         title,
         _retired(catalog, page),
         page.role == "index",
-        [printable(mask(query)) for query in page.fields.get("queries", ())],
-        printable(mask(" ".join(labels))),
+        [printable(query) for query in page.fields.get("queries", ())],
+        printable(" ".join(labels)),
         sections,
     )
 

@@ -8,9 +8,8 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
+from mem.audience.view import View
 from mem.base.errors import MemError
-from mem.base.secrets import mask
-from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.links import join
 from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, printable
@@ -44,14 +43,14 @@ def read(catalog: Catalog) -> Settings:
         assets.append(image)
     mermaid = kb.config["site.mermaid"]
     if isinstance(mermaid, str):
-        real = catalog.real_path(join(kb.prefix, mermaid))
-        if not real or not real.endswith(".js") or not kb.tree.has_file(real):
+        file = kb.location(join(kb.prefix, mermaid))
+        if not file or file.suffix != ".js" or not file.is_file():
             raise _unfit(kb, "mermaid", mermaid, "a script")
-        assets.append(Asset(_OWN_MERMAID, kb.tree.root / real))
+        assets.append(Asset(_OWN_MERMAID, file))
     return Settings(
-        printable(mask(str(name))),
+        printable(str(name)),
         {True: MERMAID, False: ""}.get(mermaid, _OWN_MERMAID),
-        {key: escape(printable(mask(text))) for key, text in texts.items()},
+        {key: escape(printable(text)) for key, text in texts.items()},
         theme,
         kb.config.texts("site.mkdocs.theme.features"),
         _stated(kb, "theme.palette.", "primary", "accent"),
@@ -59,11 +58,11 @@ def read(catalog: Catalog) -> Settings:
     )
 
 
-def _stated(kb: KnowledgeBase, group: str, *keys: str) -> dict[str, str]:
+def _stated(kb: View, group: str, *keys: str) -> dict[str, str]:
     return {key: value for key in keys if (value := kb.config[f"site.mkdocs.{group}{key}"])}
 
 
-def _unfit(kb: KnowledgeBase, key: str, path: str, kind: str) -> MemError:
+def _unfit(kb: View, key: str, path: str, kind: str) -> MemError:
     message = f"{kb.config.path}: `site.{key}` names {path}, which is not {kind} to publish"
     hint = "give a path from the knowledge base's folder, to a file that is not ignored or withheld"
     return MemError("bad-config", message, hint)

@@ -10,6 +10,8 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from mem.markdown.text import WITHHELD
+
 DIAGRAM = '<div class="highlight mem-diagram">'
 _BARE_URL = re.compile(r"(?<![A-Za-z0-9/@.])(?:https?://|www\.)\w[^\s<>\"，。、；：（）「」]*")
 _FORMATTER = HtmlFormatter(nowrap=True)
@@ -26,7 +28,8 @@ def prose(text: str) -> str:
         link = f'<a href="{escape(href)}">{escape(address)}</a>'
         pieces += escape(text[position : found.start()]), link
         position = found.start() + len(address)
-    return "".join(pieces) + escape(text[position:])
+    html = "".join(pieces) + escape(text[position:])
+    return html.replace(WITHHELD, '<span class="mem-withheld">withheld</span>')
 
 
 def _without_punctuation(address: str) -> str:

@@ -7,9 +7,9 @@ import secrets
 from datetime import datetime
 from typing import NamedTuple
 
+from mem.audience.view import Audience, View
 from mem.base.encodings import decode
 from mem.base.errors import MemError, Refused
-from mem.base.secrets import mask
 from mem.base.trees import fold, is_hidden, is_markdown
 from mem.edit import creating, indexes, markup
 from mem.edit.changes import Outcome, keep_lint_passing
@@ -90,17 +90,28 @@ def describe(kb: KnowledgeBase, page: Page) -> Proposal:
         _apply(Draft(kb), page)
     except MemError as error:
         problem = error.message
-    return Proposal(_id(page), page.path, mask(page.title), page.date, target, problem)
+    return Proposal(
+        _id(page), page.path, kb.once(View).told(page.title), page.date, target, problem
+    )
 
 
-def diff(kb: KnowledgeBase, page: Page) -> str:
+def diff(kb: KnowledgeBase, page: Page, audience: Audience) -> str:
     """What accepting would do now; if it cannot be accepted, what was proposed."""
     changes, draft = _read(kb, page)[1], Draft(kb)
     try:
         _apply(draft, page)
     except MemError:
-        return mask("\n".join(f"--- a/{c.origin}\n+++ b/{c.path}\n{c.patch}" for c in changes))
-    return draft.diff()
+        view = View(kb, audience)
+        return view.told("\n".join(_as_proposed(view, change) for change in changes))
+    return draft.diff(audience)
+
+
+def _as_proposed(view: View, change: Change) -> str:
+    """The lines around a change are as they once were, and may since have been withheld."""
+    if change.origin in (page.path for page in view.withheld):
+        return f"{change.action} {change.path}"
+    lines = [line for line in change.patch.split("\n") if not line.startswith(" ")]
+    return "\n".join([f"--- a/{change.origin}", f"+++ b/{change.path}", *lines])
 
 
 def accept(draft: Draft, page: Page) -> str:

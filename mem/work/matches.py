@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from mem.audience.view import View
 from mem.base.trees import fold
 from mem.edit.passages import visible
-from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.markdown.document import Document
@@ -25,8 +25,8 @@ class Match(NamedTuple):
     is_same: bool
 
 
-def matches(kb: KnowledgeBase, parts: Sequence[str]) -> list[Match]:
-    """Best first, among the standing pages that agents may see."""
+def matches(kb: View, parts: Sequence[str]) -> list[Match]:
+    """Best first, among the standing pages."""
     wanted = [_paragraphs(parse(LEAD + visible(part)))[1:] for part in parts]
     words = _words(" ".join(parts))
     found = []
@@ -34,7 +34,7 @@ def matches(kb: KnowledgeBase, parts: Sequence[str]) -> list[Match]:
         if page.role != "page" or page.kind in ("log", "task") or page.is_retired:
             continue
         # Reading a page is cheap; parsing all of them is not.
-        if not kb.is_served(page) or not _may_match(words, kb.pages.text(page.path)):
+        if not _may_match(words, kb.pages.text(page.path)):
             continue
         for number, paragraphs in _units(page, kb.pages.document(page.path)):
             is_same = any(wanted) and all(_holds(paragraphs, part) for part in wanted)

@@ -7,22 +7,14 @@ from dataclasses import dataclass, replace
 from mem.base.errors import MemError
 from mem.edit import markup
 from mem.edit.passages import Passage, visible
-from mem.edit.text import section_bounds
+from mem.kb.kinds import KIND_WORDS, KINDS
 from mem.markdown.parser import LEAD, parse
+from mem.markdown.sections import section_bounds
 
-# Each kind of memory, with the kind of its page and the section that takes its text.
-KINDS = {
-    "decision": ("decision", "Decision"),
-    "trouble": ("troubleshooting", "Context"),
-    "convention": ("convention", "Rule"),
-    "architecture": ("architecture", "Overview"),
-    "reference": ("reference", ""),
-    "term": ("glossary", ""),
-    "learning": ("reference", ""),
-    "note": ("doc", ""),
-}
-# What `mem new` calls the same kinds.
-_SYNONYMS = {"adr": "decision", "troubleshooting": "trouble", "glossary": "term", "doc": "note"}
+MEMORY_KINDS = (
+    *("decision", "trouble", "convention", "architecture"),
+    *("reference", "term", "learning", "note"),
+)
 PREFIXES = {
     "decision": "decision",
     "infra": "architecture",
@@ -65,9 +57,13 @@ def checked(memory: Memory) -> Memory:
     is_trouble = any((memory.symptom, memory.error, memory.cause, memory.fix))
     implied = "trouble" if is_trouble else "learning" if memory.conflicts_with else ""
     kind = memory.kind.lower() or implied
-    kind, topic = _SYNONYMS.get(kind, kind), markup.printable(memory.topic)
-    if kind and kind not in KINDS:
-        raise MemError("usage", f"there is no kind `{kind}`", f"use one of {', '.join(KINDS)}")
+    topic = markup.printable(memory.topic)
+    if kind and kind not in MEMORY_KINDS:
+        synonyms = [word for word in MEMORY_KINDS if KIND_WORDS[word] == KIND_WORDS.get(kind)]
+        if not synonyms:
+            hint = f"use one of {', '.join(MEMORY_KINDS)}"
+            raise MemError("usage", f"there is no kind `{kind}`", hint)
+        kind = synonyms[0]
     if is_trouble and kind != "trouble":
         raise MemError("usage", "--symptom, --error, --cause and --fix need --kind trouble")
     if memory.conflicts_with and kind != "learning":
@@ -92,7 +88,7 @@ def _unkeyed(memory: Memory) -> Memory:
 
 def passages(memory: Memory, kind: str, has_symptom: bool) -> list[Passage]:
     """For a page of `kind`. Failing any other symptom, the text is the symptom."""
-    section = next((section for page, section in KINDS.values() if page == kind), "")
+    section = KINDS[kind].text_section
     if kind == "troubleshooting" and not (has_symptom or (memory.symptom + memory.error).strip()):
         section = "Symptom"
     stated = (

@@ -7,19 +7,22 @@ from datetime import date
 from itertools import count
 from typing import NamedTuple
 
+from mem.audience.view import View
 from mem.base.errors import MemError, Refused
 from mem.base.trees import fold
 from mem.edit import creating, indexes, learnings, lifecycle, markup
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
-from mem.edit.index_page import IndexPage
+from mem.edit.index_page import IndexPage, wording
 from mem.edit.passages import put
-from mem.edit.text import line_bounds, read_section, splice
+from mem.edit.text import read_section
+from mem.kb.kinds import KIND_WORDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.markdown.parser import LEAD, parse
+from mem.markdown.text import line_bounds, splice
 from mem.work.matches import MAX_MATCHES, Match, matches
-from mem.work.memory import KINDS, Memory, checked, passages
+from mem.work.memory import Memory, checked, passages
 
 
 class Remembered(NamedTuple):
@@ -41,7 +44,7 @@ def remember(draft: Draft, memory: Memory, today: date) -> Remembered:
     # Before any part of the text can reach a file name or a message.
     refuse_secrets("\n".join([*memory.parts, memory.title, memory.topic]))
     files = _files(kb, memory)
-    found = matches(kb, memory.parts)
+    found = matches(kb.once(View), memory.parts)
     if memory.kind == "learning":
         saved = _learn(draft, memory, found)
     else:
@@ -120,7 +123,7 @@ def _holder(kb: KnowledgeBase, memory: Memory) -> Page | None:
         is_standing = not page.is_retired and page.role == "page"
         if is_standing and fold(page.field("topic")) == fold(memory.topic):
             _require_served(kb, page, memory.topic)
-            if memory.kind and KINDS[memory.kind][0] != page.kind:
+            if memory.kind and KIND_WORDS[memory.kind] != page.kind:
                 message = f"the topic {memory.topic} belongs to {page.path}, which is another kind"
                 hint = "choose another topic, or give no kind to revise that page"
                 raise Refused("topic-taken", message, hint)
@@ -129,12 +132,12 @@ def _holder(kb: KnowledgeBase, memory: Memory) -> Page | None:
 
 
 def _require_served(kb: KnowledgeBase, page: Page, topic: str) -> None:
-    if not kb.is_served(page):
+    if page.path not in kb.once(View).pages:
         raise Refused("topic-taken", f"the topic {topic} is not available", "choose another")
 
 
 def _new_page(draft: Draft, memory: Memory, title: str, today: date) -> Page:
-    kb, kind = draft.kb, KINDS[memory.kind or "note"][0]
+    kb, kind = draft.kb, KIND_WORDS[memory.kind or "note"]
     if kind == "troubleshooting" and not (memory.text + memory.symptom + memory.error).strip():
         raise MemError("usage", "a new trouble page needs TEXT, --symptom or --error")
 
@@ -176,7 +179,7 @@ def refresh_entries(before: Draft, draft: Draft, path: str) -> None:
             index = IndexPage(draft, page.path)
             for entry in (entry for entry in index.entries if entry.path == path):
                 typed = index.text[entry.start : entry.own_end].rstrip()
-                if typed == index.line(old, entry, ""):
+                if typed == index.worded(old, entry, *wording(before.kb, old)):
                     index.replace(entry.start, entry.start + len(typed), index.line(new, entry, ""))
             index.save()
 

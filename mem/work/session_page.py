@@ -7,12 +7,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from mem.audience.redaction import blanked, readable
-from mem.base.secrets import mask
+from mem.audience.view import View
+from mem.edit.markup import plain
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import SESSIONS
 from mem.kb.page import Page
 from mem.markdown.fields import as_texts
+from mem.markdown.sections import section_text
+from mem.markdown.text import WITHHELD
 
 _CLEARED = "(none)"
 
@@ -43,7 +45,6 @@ class Entry(NamedTuple):
     files: Sequence[str] = ()
 
     def section(self, heading: str) -> str:
-        from mem.edit.markup import plain
 
         stated = {"Next": self.next_steps, "Blocked": self.blockers, "Touched": self.files or None}
         items = "\n".join(
@@ -60,8 +61,10 @@ def is_session(kb: KnowledgeBase, page: Page) -> bool:
     return is_log and kb.relative(page.path).startswith(page.area + SESSIONS)
 
 
-def entries(kb: KnowledgeBase, page: Page) -> list[Entry]:
-    sections = re.split(r"(?m)^## .*", readable(blanked(kb, page)))[1:]
+def entries(kb: View, page: Page) -> list[Entry]:
+    document = kb.pages.document(page.path)
+    headings = (heading for heading in document.headings if heading.level == 2)
+    sections = ("\n".join(section_text(document, heading).splitlines()) for heading in headings)
     return [_entry(re.sub(r"\\([^\w\s]|_)", r"\1", text), text) for text in sections]
 
 
@@ -78,31 +81,28 @@ def _entry(text: str, escaped: str) -> Entry:
     )
 
 
-def read(kb: KnowledgeBase, page: Page) -> Session:
+def read(kb: View, page: Page) -> Session:
     data, told = kb.pages.document(page.path).frontmatter.data, entries(kb, page)
 
     def text(key: str) -> str:
-        return " ".join(mask(" ".join(as_texts(data.get(key)))).split())
-
-    def is_shown(*paths: str) -> bool:
-        return all(kb.is_served(kb.pages[path]) for path in paths if path in kb.pages)
+        return " ".join(" ".join(as_texts(data.get(key))).split())
 
     tasks = as_texts(data.get("related_tasks"))
     files = dict.fromkeys(path for entry in told for path in entry.files)
     latest = told[::-1]
     return Session(
         path=page.path,
-        goal=mask(page.title),
+        goal=page.title,
         status="active" if page.status.state == "open" else "closed",
         agent=text("agent"),
         branch=text("branch"),
         workstream=text("workstream"),
-        related_tasks=[name for name in tasks if is_shown(*kb.links.named(name))],
+        related_tasks=[name for name in tasks if name != WITHHELD],
         started=text("started") or page.date,
         last_activity=text("last_activity") or text("started") or page.date,
         summary=next((entry.summary for entry in latest if entry.summary), ""),
         next_steps=list(next((e.next_steps for e in latest if e.next_steps is not None), ())),
         blockers=list(next((e.blockers for e in latest if e.blockers is not None), ())),
-        touched_files=list(filter(is_shown, files)),
+        touched_files=[path for path in files if kb.told(path) == path],
         close_reason=text("close_reason"),
     )

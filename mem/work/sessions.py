@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from mem.audience.view import View
 from mem.base.errors import MemError, Refused
-from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import SESSIONS, stem
 from mem.kb.page import Page
 from mem.work.session_page import Entry, Session, entries, is_session, read
@@ -24,13 +24,13 @@ class Started(NamedTuple):
     closed: list[str]  # the sessions that were left active on an earlier day
 
 
-def sessions(kb: KnowledgeBase) -> list[Session]:
+def sessions(kb: View) -> list[Session]:
     """The most recently active first."""
     return _newest_first(kb, _pages(kb))
 
 
 def open_ends(
-    kb: KnowledgeBase,
+    kb: View,
     workstream: str = "",
     tasks: Sequence[str] = (),
     shown: Callable[[str], str] = str,
@@ -42,7 +42,7 @@ def open_ends(
     return _standing(last._replace(path=shown(last.path)))
 
 
-def latest_checkpoint(kb: KnowledgeBase) -> str:
+def latest_checkpoint(kb: View) -> str:
     """Where the session that is active on this branch stands."""
     branch = kb.tree.branch
     found = next((s for s in _active(kb) if s.branch == branch and s.summary), None)
@@ -64,7 +64,7 @@ def start(
 ) -> Started:
     closed = _roll_over(draft, now)
     names = [stem(task.path) for task in tasks]  # a path would change when the task closes
-    left_open = open_ends(draft.kb, workstream, names)
+    left_open = open_ends(draft.view, workstream, names)
     return Started(_new(draft, now, goal, agent, workstream, names), left_open, closed)
 
 
@@ -82,10 +82,10 @@ def checkpoint(
 ) -> str:
     """Next steps and blockers replace the earlier ones, unless None. Files accumulate."""
     summary = _required(summary, "summary")
-    if or_start and not session and _own(draft.kb, agent) is None:
+    if or_start and not session and _own(draft.view, agent) is None:
         branch = draft.original.tree.branch
         session = start(draft, now, f"Work on {branch or 'the project'}", agent=agent).path
-    found = _chosen(draft.kb, agent, session)
+    found = _chosen(draft.view, agent, session)
     entry = _entry(summary, next_steps, blockers, files)
     _record(draft, found.path, "Checkpoint", now, entry, {})
     return found.path
@@ -101,17 +101,17 @@ def close(
     next_steps: Sequence[str] | None = None,
     blockers: Sequence[str] | None = None,
 ) -> str:
-    found = _chosen(draft.kb, agent, session)
+    found = _chosen(draft.view, agent, session)
     _close(draft, found.path, now, _entry(summary, next_steps, blockers))
     return found.path
 
 
-def _pages(kb: KnowledgeBase) -> list[Page]:
+def _pages(kb: View) -> list[Page]:
     pages = (kb.pages[path] for path in kb.pages if SESSIONS in path)
-    return [page for page in pages if is_session(kb, page) and kb.is_served(page)]
+    return [page for page in pages if is_session(kb, page)]
 
 
-def _newest_first(kb: KnowledgeBase, pages: Iterable[Page]) -> list[Session]:
+def _newest_first(kb: View, pages: Iterable[Page]) -> list[Session]:
     def order(session: Session) -> tuple[float, str]:
         moment = _moment(session.last_activity)
         return moment.timestamp() if moment else 0, session.path
@@ -119,30 +119,30 @@ def _newest_first(kb: KnowledgeBase, pages: Iterable[Page]) -> list[Session]:
     return sorted((read(kb, page) for page in pages), key=order, reverse=True)
 
 
-def _active(kb: KnowledgeBase) -> list[Session]:
+def _active(kb: View) -> list[Session]:
     return _newest_first(kb, (page for page in _pages(kb) if page.status.state == "open"))
 
 
-def _own(kb: KnowledgeBase, agent: str) -> Session | None:
+def _own(kb: View, agent: str) -> Session | None:
     mine = " ".join(agent.split()), kb.tree.branch
     return next((each for each in _active(kb) if (each.agent, each.branch) == mine), None)
 
 
-def _chosen(kb: KnowledgeBase, agent: str, typed: str) -> Session:
+def _chosen(kb: View, agent: str, typed: str) -> Session:
     if not typed:
         if own := _own(kb, agent):
             return own
         hint = "start one with `mem session start GOAL`, or name one from `mem session list`"
         raise Refused("no-session", f"{agent} has no active session on this branch", hint)
     page = kb.pages.get(typed) or kb.find(typed)
-    if not is_session(kb, page) or not kb.is_served(page):
+    if not is_session(kb, page):
         raise MemError("no-such-page", f"there is no session {typed}", "see `mem session list`")
     if page.status.state != "open":
         raise Refused("session-closed", f"{page.path} is closed", "start another session")
     return read(kb, page)
 
 
-def _relevant(kb: KnowledgeBase, workstream: str, tasks: Sequence[str]) -> Session | None:
+def _relevant(kb: View, workstream: str, tasks: Sequence[str]) -> Session | None:
     """The last that says anything: on one of the tasks, else in the workstream, else the branch."""
     pages = sorted(_pages(kb), key=lambda page: page.path, reverse=True)
     wanted = [
@@ -203,7 +203,7 @@ def _new(
 def _roll_over(draft: "Draft", now: datetime) -> list[str]:
     """Nothing written here depends on `now`, so two branches that both do it still merge."""
     closed = []
-    for session in _active(draft.kb):
+    for session in _active(draft.view):
         last = _moment(session.last_activity)
         if last and last.astimezone(now.tzinfo).date() < now.date():
             _close(draft, session.path, last, Entry(""), "left active on an earlier day")
@@ -214,7 +214,7 @@ def _roll_over(draft: "Draft", now: datetime) -> list[str]:
 def _close(draft: "Draft", path: str, when: datetime, entry: Entry, reason: str = "") -> None:
     from mem.edit import creating, markup
 
-    told = _lines(each.summary for each in entries(draft.kb, draft.kb.pages[path]))
+    told = _lines(each.summary for each in entries(draft.view, draft.kb.pages[path]))
     summary = entry.summary or "; ".join([*(each.rstrip(".") for each in told[-10:-1]), *told[-1:]])
     fields = {"status": "Completed", "closed": when.date().isoformat(), "close_reason": reason}
     _record(draft, path, "Closed", when, entry._replace(summary=summary), fields)
@@ -226,7 +226,8 @@ def _record(
     draft: "Draft", path: str, event: str, when: datetime, entry: Entry, fields: Mapping[str, str]
 ) -> None:
     from mem.edit.fields import set_field
-    from mem.edit.text import insertion, spliced
+    from mem.edit.text import insertion
+    from mem.markdown.text import spliced
 
     text, section = draft.text(path), entry.section(f"{event} {when:%Y-%m-%d %H:%M}")
     text = spliced(text, [insertion(text, len(text), section)])

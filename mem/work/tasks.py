@@ -4,7 +4,7 @@ import getpass
 import os
 from typing import NamedTuple
 
-from mem.base.secrets import mask
+from mem.audience.view import View
 from mem.kb import tasks
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
@@ -21,31 +21,28 @@ class Task(NamedTuple):
     ready: bool
 
 
-def task_list(kb: KnowledgeBase, *, closed: bool = False, assignee: str = "") -> list[Task]:
-    """Most urgent first. Withheld tasks are left out, and go unnamed as blockers."""
+def task_list(kb: View, *, closed: bool = False, assignee: str = "") -> list[Task]:
+    """Most urgent first."""
     return [
         _shown(kb, task)
         for task in tasks.tasks(kb)
-        if kb.is_served(task) and (closed or tasks.is_open(task))
+        if closed or tasks.is_open(task)
         if not assignee or assignee in task.fields.get("assignee", ())
     ]
 
 
-def _shown(kb: KnowledgeBase, task: Page) -> Task:
-    def paths(found: list[str]) -> list[str]:
-        return [path if kb.is_served(kb.pages[path]) else "(withheld)" for path in found]
-
+def _shown(kb: View, task: Page) -> Task:
     return Task(
         path=task.path,
-        title=mask(task.title),
+        title=task.title,
         status=task.status.name
         or task.status.text
         or ("Open" if tasks.is_open(task) else "Completed"),
         priority=tasks.priority(task),
         assignee=", ".join(task.fields.get("assignee", ())),
-        parent=next(iter(paths(kb.links.related(task, "parent"))), None),
-        blocked_by=paths(tasks.blockers(kb, task)) if tasks.is_open(task) else [],
-        ready=tasks.is_ready(kb, task),
+        parent=next(iter(kb.parents(task)), None),
+        blocked_by=kb.blockers(task) if tasks.is_open(task) else [],
+        ready=kb.is_ready(task),
     )
 
 

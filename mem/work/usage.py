@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from mem.base.secrets import mask
+from mem.audience.view import View
 from mem.base.state import state_folder
 from mem.kb.knowledge_base import KnowledgeBase
 
@@ -36,12 +36,12 @@ def _log(kb: KnowledgeBase) -> Path:
     return state_folder(kb.tree) / f"usage-{kb.id}.jsonl"
 
 
-def record(kb: KnowledgeBase, event: str, *, query: str = "", paths: Iterable[str] = ()) -> None:
+def record(kb: View, event: str, *, query: str = "", paths: Iterable[str] = ()) -> None:
     """Never fails: using the memory matters more than counting it."""
     if not kb.config["memory.usage_log"]:
         return
     log = _log(kb)
-    line = json.dumps([str(date.today()), event, mask(query[:2000])[:200], list(paths)[:10]])
+    line = json.dumps([str(date.today()), event, kb.told(query[:2000])[:200], list(paths)[:10]])
     with contextlib.suppress(OSError):
         log.parent.mkdir(parents=True, exist_ok=True)
         with open(log, "a", encoding="ascii") as file:
@@ -58,10 +58,10 @@ def _events(kb: KnowledgeBase) -> Iterator[Event]:
                 yield Event(*json.loads(line))
 
 
-def usage(kb: KnowledgeBase) -> Usage:
+def usage(kb: View) -> Usage:
     """A page is used when it is read, cited, or among the first three hits of a search."""
     events = list(_events(kb))
-    served = {page.path: page for page in kb.pages.all() if kb.is_served(page)}
+    served = {page.path: page for page in kb.pages.all()}
     uses = (
         path
         for e in events

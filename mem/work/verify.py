@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from mem.drift.evidence import Source
+from mem.drift.claims import Claims
+from mem.drift.evidence import Evidence
 from mem.edit.draft import Draft
 from mem.edit.fields import remove_field, set_field
 from mem.kb.distill import body_mark
@@ -12,13 +13,13 @@ from mem.markdown.parser import parse
 
 def verify(draft: Draft, pages: list[Page], today: date) -> str:
     """The stamp holds digests of the code, not a commit, so it outlives squash and rebase."""
-    source = Source(draft.kb)
+    evidence, claims = draft.kb.once(Evidence), draft.kb.once(Claims)
     for page in pages:
         text = set_field(draft.text(page.path), page.path, "verified", today.isoformat())
-        if source.history and (marks := source.bodies.stamp(page)):
+        if evidence.history and (marks := evidence.bodies.stamp(page, claims.of(page))):
             stamp = " ".join([body_mark(parse(text)), *marks])
             text = set_field(text, page.path, "verified_code", stamp)
-        elif source.history:
+        elif evidence.history:
             text = remove_field(text, page.path, "verified_code")
         draft.write(page.path, text)
     return pages[0].path

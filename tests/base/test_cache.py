@@ -7,6 +7,7 @@ import sqlite3
 
 import pytest
 
+from mem.audience.view import View
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.recall.search import Request, search
 
@@ -77,9 +78,10 @@ def test_cached_and_uncached_runs_agree(repo, seed, monkeypatch):
         assert findings == repo.findings("--no-cache", *options), step
         seen |= {finding["rule"] for finding in findings}
         hits = [
-            search(KnowledgeBase.open(repo.root / "MEM", use_cache=cached), Request("word1 title"))[
-                0
-            ]
+            search(
+                View(KnowledgeBase.open(repo.root / "MEM", use_cache=cached)),
+                Request("word1 title"),
+            )[0]
             for cached in (True, False)
         ]
         assert hits[0] == hits[1], step

@@ -111,7 +111,7 @@ def test_an_open_parent_does_not_block_but_a_blocked_one_does(board):
     board.write_with("close", "provider")
     assert ready(board) == ["Cards", "Artwork", "Epic"]
     board.write_with("task", "dep", "cards", "epic")
-    assert "waits for tasks/current/2026-03-02-epic.md" in board.mem("task", "list").out
+    assert "waits for MEM/tasks/current/2026-03-02-epic.md" in board.mem("task", "list").out
     board.write_with("task", "dep", "cards", "epic", "--remove")
     assert (ready(board), board.lint()) == (["Cards", "Artwork", "Epic"], [])
 

@@ -4,9 +4,9 @@ import pytest
 from samples import kb
 
 from mem.base.errors import Refused
-from mem.cli.write import KINDS
 from mem.edit.fields import set_field
 from mem.edit.text import append, read_section, set_section
+from mem.kb.kinds import KINDS
 
 DAY = "--today=2026-03-02"
 
@@ -14,7 +14,11 @@ DAY = "--today=2026-03-02"
 @pytest.mark.parametrize("style", ["markdown", "wikilink"])
 def test_every_kind_passes_strict_lint_and_is_listed(started, style):
     started.write({"MEM/MEM.config.md": f"```yaml\nlink_style: {style}\n```\n"})
-    paths = [started.write_with("new", kind, f"One {kind}", DAY) for kind in KINDS]
+    paths = [
+        started.write_with("new", kind, f"One {kind}", DAY)
+        for kind in KINDS
+        if KINDS[kind].can_be_new
+    ]
     assert [path.removeprefix("MEM/") for path in paths] == [
         "decisions/2026-03-02-one-decision.md",
         "tasks/current/2026-03-02-one-task.md",

@@ -64,7 +64,7 @@ def test_one_bad_line_hides_no_other_field(folder):
     page = read(
         folder, "---\ntitle: Outage: queue stalled\nvisibility: private\ntags: [a, b]\n---\n"
     )
-    assert (page.title, page.visibility) == ("Outage: queue stalled", "private")
+    assert (page.title, page.privacy.value) == ("Outage: queue stalled", "private")
     assert page.fields["tags"] == ["a", "b"]
 
 

@@ -23,7 +23,7 @@ def test_the_code_settles_a_conflict(repo):
     pages = kb({"a.md": "`MAX_RETRIES` is 3.", "b.md": "`MAX_RETRIES` is 5."})
     repo.commit(pages | {"a.py": "MAX_RETRIES = 5\n"})
     [finding] = repo.findings()
-    assert finding["message"] == "MAX_RETRIES is 3 here, but 5 in b.md; the code says 5"
+    assert finding["message"] == "MAX_RETRIES is 3 here, but 5 in MEM/b.md; the code says 5"
 
 
 def test_near_copies(repo):
@@ -61,4 +61,6 @@ def test_duplicate_topic(repo):
 def test_citing_a_superseded_page_names_the_last_successor(repo, text, count):
     chain = {"old.md": "Status: Superseded by [[mid]]", "mid.md": "Status: Superseded by [[new]]"}
     repo.write(kb({"a.md": text, "new.md": "New", **chain}))
-    assert [f["message"] for f in repo.findings()] == ["old.md is superseded; see new.md"] * count
+    assert [f["message"] for f in repo.findings()] == [
+        "MEM/old.md is superseded; see MEM/new.md"
+    ] * count

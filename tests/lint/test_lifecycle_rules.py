@@ -29,7 +29,9 @@ def test_status_folder_and_index_must_agree(repo, index, statuses, expected):
 def test_an_unlisted_task_is_one_finding(repo):
     repo.write(tasks("# Tasks\n") | {"MEM/tasks/current/a.md": "Status: Open\n"})
     [finding] = repo.findings()
-    assert finding["message"] == "not reachable from MEM.index.md; link it from tasks/index.md"
+    assert (
+        finding["message"] == "not reachable from MEM/MEM.index.md; link it from MEM/tasks/index.md"
+    )
 
 
 def test_closed_tasks_may_stay_if_the_config_says_so(repo):

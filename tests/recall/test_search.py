@@ -84,7 +84,7 @@ def test_filters_limit_and_retired_pages(repo):
     last = repo.mem("search", "queue", "--json").json["hits"][-1]
     assert (last["path"], last["warnings"]) == (
         "MEM/decisions/1-old.md",
-        ["superseded by decisions/2-new.md"],
+        ["superseded by MEM/decisions/2-new.md"],
     )
     assert paths(repo, "queue", "--kind=adr", "--status=accepted") == ["decisions/2-new.md"]
     assert paths(repo, "queue", "--tag=OPS,db") == ["decisions/2-new.md"]
@@ -213,7 +213,8 @@ def private(repo):
 
 def test_withheld_pages_show_only_to_a_person_who_asks(private):
     assert paths(private, HIDDEN) == paths(private, "--file=src/a.py") == []
-    assert len(paths(private, HIDDEN, "--all")) == 3
+    with_links = {"a.md", "hr/b.md", "tasks/current/c.md", "open.md", "MEM.project.md"}
+    assert set(paths(private, HIDDEN, "--all")) == with_links
     assert private.mem("show", "a").code == 2 and HIDDEN in private.mem("show", "a", "--all").out
     for command in (
         ["prime"],

@@ -1,6 +1,8 @@
 """Every rule, by name, in the order that the reference lists them."""
 
-from mem.lint.finding import Rule, rules_in
+from mem.base.errors import MemError
+from mem.base.wording import did_you_mean
+from mem.lint.rule import Rule, rules_in
 from mem.lint.rules import (
     consistency,
     content,
@@ -16,16 +18,23 @@ from mem.lint.rules import (
 )
 
 TOPICS: dict[str, list[Rule]] = {
-    "Structure": rules_in(vars(structure)),
-    "Core files": rules_in(vars(core)),
-    "Links": rules_in(vars(links)),
-    "Indexes": rules_in(vars(indexes)),
-    "Lifecycle": rules_in(vars(lifecycle)),
-    "Tasks": rules_in(vars(tasks)),
-    "Learnings": rules_in(vars(learnings)),
-    "Staleness": rules_in(vars(staleness)),
-    "Drift": rules_in(vars(drift)),
-    "Consistency": rules_in(vars(consistency)),
-    "Content": rules_in(vars(content)),
+    "Structure": rules_in(structure),
+    "Core files": rules_in(core),
+    "Links": rules_in(links),
+    "Indexes": rules_in(indexes),
+    "Lifecycle": rules_in(lifecycle),
+    "Tasks": rules_in(tasks),
+    "Learnings": rules_in(learnings),
+    "Staleness": rules_in(staleness),
+    "Drift": rules_in(drift),
+    "Consistency": rules_in(consistency),
+    "Content": rules_in(content),
 }
 RULES: dict[str, Rule] = {rule.name: rule for rules in TOPICS.values() for rule in rules}
+
+
+def named_rule(name: str) -> Rule:
+    if name not in RULES:
+        hint = did_you_mean(name, RULES) or "`mem rules` lists them"
+        raise MemError("unknown-rule", f"there is no rule `{name}`", hint)
+    return RULES[name]

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from mem.base.scanning import lines_holding
-from mem.base.secrets import find_secrets
 from mem.kb.page import Page
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.lint.finding import Finding, Severity
+from mem.lint.rule import rule
+from mem.markdown.document import Document, Span
 
 MAX_CODE_LINES = 60
 
@@ -27,8 +27,8 @@ _RELATIVE = (
 _RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " ago")
 
 
-@rule("secret", Severity.ERROR, Scope.TEXT)
-def secret(page: Page, context: Context) -> Iterator[Finding]:
+@rule("secret", Severity.ERROR)
+def secret(page: Page) -> Iterator[Finding]:
     """The page holds what looks like a key, token or password, in a code block or not.
 
     Pages are committed, published and pasted into prompts. The value is never printed.
@@ -37,13 +37,13 @@ def secret(page: Page, context: Context) -> Iterator[Finding]:
     Bad: a database URL with its real password.
     Good: `postgres://shop:$DB_PASSWORD@db/shop`
     """
-    for start, end, kind in find_secrets(context.document(page).text):
+    for start, end, kind in page.secrets:
         hint = "name the variable that holds it instead; if it was ever real, revoke it"
-        yield Finding(f"possible secret: {kind}", hint, start, end)
+        yield Finding(f"possible secret: {kind}", hint=hint, span=Span(start, end))
 
 
-@rule("conflict-marker", Severity.ERROR, Scope.TEXT)
-def conflict_marker(page: Page, context: Context) -> Iterator[Finding]:
+@rule("conflict-marker", Severity.ERROR)
+def conflict_marker(page: Page, document: Document) -> Iterator[Finding]:
     """A merge conflict was left in the page.
 
     The page now says two things. A whole conflict inside one code block is taken as an example.
@@ -51,7 +51,6 @@ def conflict_marker(page: Page, context: Context) -> Iterator[Finding]:
     Bad: lines from `<<<<<<< HEAD` to `>>>>>>> main`.
     Good: the one version that is true.
     """
-    document = context.document(page)
     if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
         return
     markers = list(re.finditer(_CONFLICT, document.text))
@@ -62,11 +61,11 @@ def conflict_marker(page: Page, context: Context) -> Iterator[Finding]:
         block = document.block_at(first.start())
         if not (block and block.kind == "code" and last.end() <= block.end):
             hint = "keep the true version and delete the markers"
-            yield Finding("unresolved merge conflict", hint, *first.span())
+            yield Finding("unresolved merge conflict", hint=hint, span=Span(*first.span()))
 
 
-@rule("code-dump", Severity.INFO, Scope.TEXT)
-def code_dump(page: Page, context: Context) -> Iterator[Finding]:
+@rule("code-dump", Severity.INFO)
+def code_dump(page: Page, document: Document) -> Iterator[Finding]:
     """A code block is longer than 60 lines.
 
     A copy of code goes out of date unseen, and costs tokens at every reading.
@@ -74,15 +73,19 @@ def code_dump(page: Page, context: Context) -> Iterator[Finding]:
     Bad: a whole class, pasted.
     Good: `src/shop/cart.py::Cart`, and the few lines that matter.
     """
-    for block in context.document(page).blocks if page.role != "core" else ():
+    if page.role == "core":
+        return
+    for block in document.blocks:
         is_code = block.kind == "code" and block.language != "mermaid"
         if is_code and (lines := block.text.count("\n")) > MAX_CODE_LINES:
             hint = "name the file and symbol, and keep only the lines that matter"
-            yield Finding(f"a code block of {lines:,} lines", hint, block.start)
+            yield Finding(
+                f"a code block of {lines:,} lines", hint=hint, span=Span(block.start, block.start)
+            )
 
 
-@rule("host-path", Severity.INFO, Scope.TEXT)
-def host_path(page: Page, context: Context) -> Iterator[Finding]:
+@rule("host-path", Severity.INFO)
+def host_path(page: Page, document: Document) -> Iterator[Finding]:
     """The page names a path in somebody's home folder.
 
     It is wrong on every other machine. Each account is reported once a page.
@@ -90,17 +93,24 @@ def host_path(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `/Users/<account>/code/shop/src/cart.py`
     Good: `src/cart.py`
     """
-    text = context.document(page).text
+    text = document.text
     seen = set()
-    for found in re.finditer(_HOME, text) if "Users" in text or "/home/" in text else ():
+    if "Users" not in text and "/home/" not in text:
+        return
+    for found in re.finditer(_HOME, text):
         if found[1] not in seen and not re.fullmatch(_NOBODY, found[1]):
             seen.add(found[1])
             hint = "give it from the repository root, or start it with `~`"
-            yield Finding(f"{found[0]} is one machine's path", hint, *found.span(), found[0])
+            yield Finding(
+                f"{found[0]} is one machine's path",
+                hint=hint,
+                span=Span(*found.span()),
+                subject=found[0],
+            )
 
 
-@rule("relative-date", Severity.INFO, Scope.TEXT)
-def relative_date(page: Page, context: Context) -> Iterator[Finding]:
+@rule("relative-date", Severity.INFO)
+def relative_date(page: Page, document: Document) -> Iterator[Finding]:
     """The page dates something from the day of writing.
 
     The reader does not know which day that was. Logs are exempt, being named for theirs.
@@ -108,11 +118,12 @@ def relative_date(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `We moved to Postgres last week.`
     Good: `We moved to Postgres on 2026-03-02.`
     """
-    document = context.document(page)
     if page.kind == "log" or page.role == "core":
         return
     for line in lines_holding(document.lowered, _RELATIVE_CLUES):
         for found in re.compile(_RELATIVE).finditer(document.text, *line):
             if document.in_prose(found.start()):
                 message = f'"{found[0]}" will not stay true'
-                yield Finding(message, "write the date", *found.span(), found[0])
+                yield Finding(
+                    message, hint="write the date", span=Span(*found.span()), subject=found[0]
+                )

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from mem.base.wording import did_you_mean, listed
-from mem.kb.config import as_list
+from mem.kb.config import Config, as_list
 from mem.kb.extensions import STATUSES, extensions, registry_path
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
+from mem.lint.finding import Finding, Severity, Tidy
+from mem.lint.rule import rule
+from mem.markdown.document import Span
 
 
-@rule("missing-core-file", Severity.WARNING, Scope.KB)
-def missing_core_file(context: Context) -> Iterator[Finding]:
+@rule("missing-core-file", Severity.WARNING)
+def missing_core_file(kb: KnowledgeBase) -> Iterator[Finding]:
     """The knowledge base, or one of its areas, has no index.
 
     Agents start from the index, and without one `orphan-page` has nothing to go by. Outside the
@@ -20,29 +22,25 @@ def missing_core_file(context: Context) -> Iterator[Finding]:
     Bad: pages in `tasks/current/`, and no `tasks/index.md`.
     Good: `MEM.index.md`, and an `index.md` in `tasks/` and `troubleshooting/`.
     """
-    kb = context.kb
     if kb.entry is None or (kb.is_mem and kb.entry != kb.prefix + INDEX):
         effect = "" if kb.entry else ", so no page can be reached from one"
-        message = f"there is no {INDEX}{effect}"
-        fix = Tidy.REBUILD if kb.is_mem else None
-        yield Finding(message, "`mem index` writes one", path=kb.prefix + INDEX, fix=fix)
-    if kb.is_mem:
-        items = (
-            page for page in kb.pages.all() if page.is_item and page.stage in ("current", "done")
-        )
-        for area, page in {page.area: page for page in items}.items():
-            if not kb.area_index(page):
-                path = f"{kb.prefix}{area}index.md"
-                yield Finding(
-                    f"{area} has no index",
-                    "list its items there by status",
-                    path=path,
-                    fix=Tidy.REBUILD,
-                )
+        message, fix = f"there is no {INDEX}{effect}", Tidy.REBUILD if kb.is_mem else None
+        yield Finding(message, hint="`mem index` writes one", path=kb.prefix + INDEX, fix=fix)
+    if not kb.is_mem:
+        return
+    items = (page for page in kb.pages.all() if page.is_item and page.stage in ("current", "done"))
+    for area, page in {page.area: page for page in items}.items():
+        if not kb.area_index(page):
+            yield Finding(
+                f"{kb.prefix}{area} has no index",
+                hint="list its items there by status",
+                path=f"{kb.prefix}{area}index.md",
+                fix=Tidy.REBUILD,
+            )
 
 
-@rule("bad-config", Severity.WARNING, Scope.KB)
-def bad_config(context: Context) -> Iterator[Finding]:
+@rule("bad-config", Severity.WARNING)
+def bad_config(config: Config) -> Iterator[Finding]:
     """`MEM.config.md` has an unknown key, a wrong value or invalid YAML.
 
     The setting is ignored and its default applies, which is seldom what was meant.
@@ -50,22 +48,24 @@ def bad_config(context: Context) -> Iterator[Finding]:
     Bad: `link_stlye: wikilink`
     Good: `link_style: wikilink`
     """
-    from mem.lint.rules import RULES
+    from mem.lint.rules import RULES  # late: it holds this rule
 
-    config = context.config
-    for message, start, key in config.problems:
-        yield Finding(message, start=start, subject=key, path=config.path)
+    for message, start, key, _ in config.problems:
+        yield Finding(message, span=Span(start, start), subject=key, path=config.path)
     named = {name: f"lint.rules.{name}" for name in config["lint.rules"] or {}}
     for pattern, names in (config["lint.ignore"] or {}).items():
         named |= {name: f"lint.ignore.{pattern}" for name in as_list(names) if name != "all"}
     for name, key in named.items():
         if name not in RULES:
-            start, hint = config.starts.get(key.lower(), 0), did_you_mean(name, RULES)
-            yield Finding(f"there is no rule `{name}`", hint, start, subject=name, path=config.path)
+            start = config.starts.get(key.lower(), 0)
+            message, hint = f"there is no rule `{name}`", did_you_mean(name, RULES)
+            yield Finding(
+                message, hint=hint, span=Span(start, start), subject=name, path=config.path
+            )
 
 
-@rule("broken-extension", Severity.WARNING, Scope.KB)
-def broken_extension(context: Context) -> Iterator[Finding]:
+@rule("broken-extension", Severity.WARNING)
+def broken_extension(kb: KnowledgeBase) -> Iterator[Finding]:
     """An extension is registered but has no files, or the reverse.
 
     Agents follow an extension only when both are there, so it silently does nothing.
@@ -73,18 +73,20 @@ def broken_extension(context: Context) -> Iterator[Finding]:
     Bad: `extensions/deploy/index.md`, and no `### deploy` in `extensions/EXT.md`.
     Good: both, with `- status: active` under the heading.
     """
-    if not context.config["extensions_enabled"] or not context.kb.is_mem:
+    if not kb.config["extensions_enabled"] or not kb.is_mem:
         return
-    registry = registry_path(context.kb)
-    for name, status, _, index, start in extensions(context.kb):
+    registry = registry_path(kb)
+    for name, status, _, index, start in extensions(kb):
         if start is None:
-            hint = f"add a `### {name}` entry to extensions/EXT.md, or delete the folder"
-            yield Finding(f"`{name}` is not registered", hint, subject=name, path=index)
-        elif status not in STATUSES:
+            hint = f"add a `### {name}` entry to {registry}, or delete the folder"
+            yield Finding(f"`{name}` is not registered", hint=hint, subject=name, path=index)
+            continue
+        if status not in STATUSES:
+            message = f"`{name}` has no usable status"
             hint = f"give it a `status` bullet: {listed(STATUSES, 'or')}"
-            yield Finding(f"`{name}` has no usable status", hint, start, start, name, registry)
         elif not index and status != "declined":
-            hint = f"add extensions/{name}/index.md, or set its status to `declined`"
-            yield Finding(
-                f"`{name}` is registered but has no files", hint, start, start, name, registry
-            )
+            message = f"`{name}` is registered but has no files"
+            hint = f"add {kb.prefix}extensions/{name}/index.md, or set its status to `declined`"
+        else:
+            continue
+        yield Finding(message, hint=hint, span=Span(start, start), subject=name, path=registry)

@@ -6,12 +6,12 @@ from mem.kb.indexes import Group, Groups, needs_indexing, reachable
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.kb.page import Page
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
+from mem.lint.finding import Finding, Related, Severity, Tidy, naming
+from mem.lint.rule import rule
 
 
-@rule("orphan-page", Severity.ERROR, Scope.KB)
-def orphan_page(context: Context) -> Iterator[Finding]:
+@rule("orphan-page", Severity.ERROR)
+def orphan_page(kb: KnowledgeBase) -> Iterator[Finding]:
     """No chain of links leads to the page from the index.
 
     Agents start at `MEM.index.md` (else `index.md` or `README.md`) and will never see it. Pages
@@ -22,7 +22,6 @@ def orphan_page(context: Context) -> Iterator[Finding]:
     Bad: `docs/billing.md`, which nothing mentions.
     Good: `- [Billing](docs/billing.md): how invoices are made` in the index.
     """
-    kb = context.kb
     pages = kb.pages.all()
     if kb.entry is None or kb.pages[kb.entry].unreadable or kb.tree.lacking:
         return
@@ -30,20 +29,24 @@ def orphan_page(context: Context) -> Iterator[Finding]:
     orphans = [p for p in pages if p.path not in reached and needs_indexing(p, kb)]
     if not kb.is_mem and len(orphans) >= max(10, 3 * len(reached)):
         message = f"{len(orphans):,} of {len(pages):,} pages cannot be reached from here"
-        yield Finding(message, "this is not an index; `mem init` writes one", path=kb.entry)
+        yield Finding(message, hint="this is not an index; `mem init` writes one", path=kb.entry)
         return
     for page in orphans:
         area_index = kb.area_index(page) if page.stage != "archive" else None
-        index = kb.relative(area_index if area_index and area_index in reached else kb.entry)
+        index = area_index if area_index and area_index in reached else kb.entry
         if not page.unreadable:
-            message = f"not reachable from {kb.relative(kb.entry)}"
             yield Finding(
-                message, f"link it from {index}", path=page.path, cause="unlisted", fix=Tidy.LIST
+                f"not reachable from {kb.entry}",
+                hint=f"link it from {index}",
+                path=page.path,
+                related=naming(kb.entry, index),
+                cause="unlisted",
+                fix=Tidy.LIST,
             )
 
 
-@rule("index-mismatch", Severity.WARNING, Scope.KB)
-def index_mismatch(context: Context) -> Iterator[Finding]:
+@rule("index-mismatch", Severity.WARNING)
+def index_mismatch(kb: KnowledgeBase) -> Iterator[Finding]:
     """An item is missing from its area's index, or stands there under the wrong status.
 
     Agents read `tasks/index.md` to learn what is open, and believe it.
@@ -51,7 +54,6 @@ def index_mismatch(context: Context) -> Iterator[Finding]:
     Bad: a task with `Status: Blocked`, listed under `## Completed`.
     Good: the same, under `## Blocked`.
     """
-    kb = context.kb
     areas: dict[str, list[Page]] = {}
     for page in kb.pages.all():
         if page.is_item and page.stage != "archive" and not page.unreadable:
@@ -63,31 +65,42 @@ def index_mismatch(context: Context) -> Iterator[Finding]:
 
 
 def _mismatches(kb: KnowledgeBase, index: Page, items: list[Page]) -> Iterator[Finding]:
-    groups, name = Groups(kb, index), kb.relative(index.path)
+    groups = Groups(kb, index)
     listed: dict[str | None, list[Group | None]] = {}
     for link, target in kb.links.of(index):
         entries = listed.setdefault(kb.links.page_at(target), [])
-        entries += [groups.at(link.start)] if link.role == "entry" else []
+        if link.role == "entry":
+            entries.append(groups.at(link.start))
     # Outside the MEM layout, a README that lists no item is not meant as their index.
     if not kb.is_mem and not any(item.path in listed for item in items):
         return
     for item in items:
         status, under = item.status, listed.get(item.path)
         if under is None:
-            hint = f"list it there under {status.name or 'its status'}"
             yield Finding(
-                f"missing from {name}", hint, path=item.path, cause="unlisted", fix=Tidy.LIST
+                f"missing from {index.path}",
+                hint=f"list it there under {status.name or 'its status'}",
+                path=item.path,
+                related=naming(index.path),
+                cause="unlisted",
+                fix=Tidy.LIST,
             )
         elif under and under[0] and all(groups.misfiles(group, item) for group in under):
-            message = f"status is {status.text}, but {name} lists it under {under[0].heading.text}"
-            place = status.start, status.end, status.text, item.path
+            heading = under[0].heading
             yield Finding(
-                message, f"move it under {status.name}", *place, cause="status", fix=Tidy.LIST
+                f"status is {status.text}, but {index.path} lists it under {heading.text}",
+                hint=f"move it under {status.name}",
+                span=status.span,
+                subject=status.text,
+                path=item.path,
+                related=(Related(index.path, kb.pages.document(index.path).span_of(heading)),),
+                cause="status",
+                fix=Tidy.LIST,
             )
 
 
-@rule("oversized-index", Severity.WARNING, Scope.KB)
-def oversized_index(context: Context) -> Iterator[Finding]:
+@rule("oversized-index", Severity.WARNING)
+def oversized_index(kb: KnowledgeBase) -> Iterator[Finding]:
     """The main index is over its token budget.
 
     Agents read all of it at the start of every session. The budget is `lint.index_tokens`.
@@ -95,9 +108,12 @@ def oversized_index(context: Context) -> Iterator[Finding]:
     Bad: 400 decisions, one line each, in `MEM.index.md`.
     Good: one line that links to `decisions/index.md`.
     """
-    entry, budget = context.kb.entry, context.config["lint.index_tokens"]
-    if entry and (tokens := context.kb.pages[entry].tokens) > budget:
+    entry, budget = kb.entry, kb.config["lint.index_tokens"]
+    if entry and (tokens := kb.pages[entry].tokens) > budget:
         message = f"the index costs about {tokens:,} tokens, over the budget of {budget:,}"
         yield Finding(
-            message, "give large categories an index of their own", path=entry, fix=Tidy.SHORTEN
+            message,
+            hint="give large categories an index of their own",
+            path=entry,
+            fix=Tidy.SHORTEN,
         )

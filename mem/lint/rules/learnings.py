@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.lint.finding import Finding, Severity
+from mem.lint.rule import rule
+from mem.markdown.document import Document, Span
 
 
-@rule("duplicate-learning", Severity.ERROR, Scope.TEXT)
-def duplicate_learning(page: Page, context: Context) -> Iterator[Finding]:
+@rule("duplicate-learning", Severity.ERROR)
+def duplicate_learning(page: Page, document: Document) -> Iterator[Finding]:
     """Two items of a `learnings-<topic>.md` page have the same number.
 
     A citation such as `[learnings-helm.md#3]` can then mean either. It happens when two branches
@@ -21,9 +22,9 @@ def duplicate_learning(page: Page, context: Context) -> Iterator[Finding]:
     if not holds_learnings(page.path) or page.role != "page":
         return
     seen = set()
-    for number, start, _ in context.document(page).numbered:
+    for number, start, _ in document.numbered:
         if number in seen:
             message, typed = f"the number {number} is used twice", str(number)
             hint = "give the newer item a number that the page has never used"
-            yield Finding(message, hint, start, start + len(typed), typed)
+            yield Finding(message, hint=hint, span=Span(start, start + len(typed)), subject=typed)
         seen.add(number)

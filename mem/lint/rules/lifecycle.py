@@ -3,29 +3,22 @@
 from collections.abc import Iterator
 
 from mem.base.wording import counted
+from mem.kb.config import Config
 from mem.kb.indexes import reachable
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.statuses import RETIRED_STATUSES
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, Tidy, rule
+from mem.lint.finding import Finding, Severity, Tidy, naming
+from mem.lint.rule import rule
 
 
-def _at_status(page: Page, message: str, hint: str) -> Finding:
-    status = page.status
-    return Finding(
-        message,
-        hint,
-        status.start,
-        status.end,
-        status.text,
-        page.path,
-        cause="status",
-        fix=Tidy.MOVE,
-    )
+def _misplaced(page: Page, message: str, hint: str) -> Finding:
+    found = Finding(message, hint=hint, span=page.status.span, subject=page.status.text)
+    return found._replace(path=page.path, cause="status", fix=Tidy.MOVE)
 
 
 @rule("closed-in-current", Severity.ERROR)
-def closed_in_current(page: Page, context: Context) -> Iterator[Finding]:
+def closed_in_current(page: Page, config: Config) -> Iterator[Finding]:
     """A closed item still sits in `current/`.
 
     Agents treat everything in `current/` as work to do. A runbook for a fault that keeps coming
@@ -36,13 +29,13 @@ def closed_in_current(page: Page, context: Context) -> Iterator[Finding]:
     """
     if page.stage == "current" and page.status.state == "closed" and page.is_item:
         area = "tasks" if page.kind == "task" else "troubleshooting"
-        if context.config[f"move_completed_{area}_to_done"]:
+        if config[f"move_completed_{area}_to_done"]:
             message = f"status is {page.status.text}, but the page is in current/"
-            yield _at_status(page, message, "move it to done/")
+            yield _misplaced(page, message, "move it to done/")
 
 
 @rule("open-in-done", Severity.ERROR)
-def open_in_done(page: Page, context: Context) -> Iterator[Finding]:
+def open_in_done(page: Page) -> Iterator[Finding]:
     """An open item sits in `done/`.
 
     Nobody looks for work there, so either the status or the place is wrong.
@@ -52,11 +45,11 @@ def open_in_done(page: Page, context: Context) -> Iterator[Finding]:
     """
     if page.stage == "done" and page.status.state == "open" and page.is_item:
         message = f"status is {page.status.text}, but the page is among the closed ones"
-        yield _at_status(page, message, "close it, or move it back to current/")
+        yield _misplaced(page, message, "close it, or move it back to current/")
 
 
 @rule("superseded-without-successor", Severity.ERROR)
-def superseded_without_successor(page: Page, context: Context) -> Iterator[Finding]:
+def superseded_without_successor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """A superseded page does not lead on to the page that holds now.
 
     The reader learns that it is wrong, but not what is right. A circle of pages that supersede
@@ -69,39 +62,42 @@ def superseded_without_successor(page: Page, context: Context) -> Iterator[Findi
     is_superseded = page.status.name == "Superseded"
     if page.role != "page" or not (is_superseded or "superseded_by" in page.fields):
         return
-    forward = [pair for pair in context.kb.links.of(page) if pair[0].role == "superseded_by"]
-    if not forward and is_superseded:
-        message = "the page is superseded, but does not say by what"
-        yield _at_status(page, message, _likely_successor(page, context))._replace(
-            cause="", fix=None
+    forward = [pair for pair in kb.links.of(page) if pair[0].role == "superseded_by"]
+    if not forward:
+        if is_superseded:
+            yield _without_successor(page, kb)
+        return
+    link = forward[0][0]
+    at_link = Finding("", span=link.span, subject=link.target)
+    if all(target.state == "missing" for _, target in forward):
+        message = f"its successor {link.target} does not exist"
+        hint = "link to the page that replaces it"
+        yield at_link._replace(message=message, hint=hint, cause=f"link {link.start}")
+    elif (circle := _circle(page, kb)) and page.path == min(circle):
+        message = (
+            f"these pages supersede each other in a circle: {' → '.join([*circle, page.path])}"
         )
-    elif forward and all(target.state == "missing" for _, target in forward):
-        link = forward[0][0]
-        place = link.start, link.end, link.target
-        message, cause = f"its successor {link.target} does not exist", f"link {link.start}"
-        yield Finding(message, "link to the page that replaces it", *place, cause=cause)
-    elif (circle := _circle(page, context)) and page.path == min(circle):
-        link, names = forward[0][0], map(context.kb.relative, [*circle, page.path])
-        message = f"these pages supersede each other in a circle: {' → '.join(names)}"
-        yield Finding(message, "one of them must stand", link.start, link.end, link.target)
+        yield at_link._replace(
+            message=message, hint="one of them must stand", related=naming(*circle)
+        )
 
 
-def _likely_successor(page: Page, context: Context) -> str:
-    kb = context.kb
-    for other in kb.pages.all():
-        if page.path in kb.links.related(other, "supersedes"):
-            return f"{kb.relative(other.path)} says that it supersedes this page; link to it"
-    return "link to its successor after the status, or name it in `superseded_by`"
+def _without_successor(page: Page, kb: KnowledgeBase) -> Finding:
+    hint = "link to its successor after the status, or name it in `superseded_by`"
+    claiming = (p.path for p in kb.pages.all() if page.path in kb.links.related(p, "supersedes"))
+    if other := next(claiming, None):
+        hint = f"{other} says that it supersedes this page; link to it"
+    message, status = "the page is superseded, but does not say by what", page.status
+    return Finding(message, hint=hint, span=status.span, subject=status.text, related=naming(other))
 
 
-def _circle(page: Page, context: Context) -> list[str]:
-    kb = context.kb
+def _circle(page: Page, kb: KnowledgeBase) -> list[str]:
     chain = [page.path, *kb.successors(page)]
     return chain if kb.links.related(kb.pages[chain[-1]], "superseded_by")[:1] == chain[:1] else []
 
 
-@rule("misplaced-archive", Severity.WARNING, Scope.KB)
-def misplaced_archive(context: Context) -> Iterator[Finding]:
+@rule("misplaced-archive", Severity.WARNING)
+def misplaced_archive(kb: KnowledgeBase) -> Iterator[Finding]:
     """A finished item is in `archive/`, or an archived page is not in the archive's index.
 
     The archive is for knowledge that no longer holds, and `archive/index.md` says when and why.
@@ -110,7 +106,6 @@ def misplaced_archive(context: Context) -> Iterator[Finding]:
     Bad: `archive/tasks/login.md` with `Status: Completed`
     Good: `tasks/done/login.md`
     """
-    kb = context.kb
     folder = f"{kb.prefix}archive/"
     index = kb.links.index_of(folder.rstrip("/"))
     listed = reachable(kb, index, within=folder) if index else set()
@@ -123,15 +118,19 @@ def misplaced_archive(context: Context) -> Iterator[Finding]:
             continue
         status = page.status
         if page.is_item and status.state == "closed" and status.name not in RETIRED_STATUSES:
-            yield _at_status(page, f"a {status.text} item is in the archive", "move it to done/")
+            yield _misplaced(page, f"a {status.text} item is in the archive", "move it to done/")
         elif page.path not in listed:
             unlisted.append(page.path)
     hint = "say there when and why it was archived"
     if index or len(unlisted) == 1:
         for path in unlisted:
             yield Finding(
-                "missing from archive/index.md", hint, path=path, cause="unlisted", fix=Tidy.LIST
+                f"missing from {folder}index.md",
+                hint=hint,
+                path=path,
+                cause="unlisted",
+                fix=Tidy.LIST,
             )
     elif unlisted:
         message = f"the archive holds {counted(len(unlisted), 'page')} but has no index"
-        yield Finding(message, hint.replace(" it ", " each "), path=f"{folder}index.md")
+        yield Finding(message, hint=hint.replace(" it ", " each "), path=f"{folder}index.md")

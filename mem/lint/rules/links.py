@@ -3,27 +3,30 @@
 import posixpath
 from collections.abc import Iterator
 
-from mem.base.wording import did_you_mean, listed
+from mem.base.wording import listed, nearest
+from mem.drift.evidence import Evidence
+from mem.drift.whereabouts import whereabouts
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.links import Target
 from mem.kb.page import Page
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Replace, Scope, Severity, Tidy, rule
-from mem.markdown.document import Link
+from mem.lint.finding import Finding, Related, Repoint, Severity, Tag, Tidy, naming
+from mem.lint.rule import rule
+from mem.markdown.document import Document, Link, Span
 
 
-def _links(page: Page, context: Context, *states: str) -> list[tuple[Link, Target]]:
+def _links(page: Page, kb: KnowledgeBase, *states: str) -> list[tuple[Link, Target]]:
     """The links in one of `states`. A template's links are placeholders."""
-    faults = context.kb.links.faults(page) if page.role != "template" else []
+    faults = kb.links.faults(page) if page.role != "template" else []
     return faults and [pair for pair in faults if pair[1].state in states]
 
 
-def _from(page: Page, path: str) -> str:
-    return posixpath.relpath(f"/{path}", posixpath.dirname(f"/{page.path}"))
+def _at(link: Link, message: str, hint: str) -> Finding:
+    return Finding(message, hint=hint, span=link.span, subject=link.target)
 
 
-@rule("broken-link", Severity.ERROR, also=True)
-def broken_link(page: Page, context: Context) -> Iterator[Finding]:
+@rule("broken-link", Severity.ERROR, Tag.ALSO)
+def broken_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """A link, image or wikilink leads to no page or file.
 
     A wrong letter case counts too, on every system, because it breaks on Linux and GitHub. A link
@@ -33,65 +36,50 @@ def broken_link(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `[auth](Architecture/auth.md)`
     Good: `[auth](architecture/auth.md)`
     """
-    for link, target in _links(page, context, "missing", "wrong-case", "loose"):
-        place = link.start, link.end, link.target
+    for link, target in _links(page, kb, "missing", "wrong-case", "loose"):
         if target.state == "missing":
             if link.form != "field" or _is_unchecked_path(link):
-                yield _missing(page, link, target, context)
+                yield _missing(page, link, target, kb)
             continue
-        is_loose = target.state == "loose"
-        fault = (
-            "does not lead there from this page on GitHub"
-            if is_loose
-            else "has the wrong letter case"
-        )
-        hint, fix = f"write {_from(page, target.path)}", _pointing(page, link, target, context)
-        yield Finding(f"{link.target} {fault}", hint, *place, minor=is_loose, fix=fix)
+        is_loose, fault = target.state == "loose", "has the wrong letter case"
+        if is_loose:
+            fault = "does not lead there from this page on GitHub"
+        way = posixpath.relpath(f"/{target.path}", posixpath.dirname(f"/{page.path}"))
+        found = _at(link, f"{link.target} {fault}", f"write {way}")
+        yield found._replace(related=naming(target.path), minor=is_loose, fix=Repoint(target.path))
 
 
-def _missing(page: Page, link: Link, target: Target, context: Context) -> Finding:
-    source, hint = context.source, "correct the link or remove it"
-    found = source.whereabouts(page, link, target)
-    fix = _pointing(page, link, found, context) if found else None
-    if target.path in context.kb.tree.status.untracked:
+def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Finding:
+    found = whereabouts(kb, page, link, target)
+    gone = kb.once(Evidence).paths.fate(target.path)
+    hint, fix = "correct the link or remove it", found and Repoint(found.path)
+    if target.path in kb.tree.status.untracked:
         hint, fix = "it is on disk but not staged; `git add` it", None
-    elif (gone := source.paths.fate(target.path)) and (gone.successor or not found):
-        fate = f"moved to {_from(page, gone.successor)}" if gone.successor else "deleted"
-        hint = f"it was {fate} in {gone.commit}"
+    elif gone and gone.successor:
+        hint = f"it was moved to {gone.successor} in {gone.commit}"
     elif found:
-        hint = f"it is at {_from(page, found.path)}"
-    is_dead_entry = (
-        page.role == "index"
-        and link.role == "entry"
-        and not found
-        and _is_listed(page, link, context)
-    )
-    return Finding(
-        f"{link.target} does not exist",
-        hint,
-        *(link.start, link.end, link.target),
-        minor=_is_route(link, context),
+        hint = f"it is at {found.path}"
+    elif gone:
+        hint = f"it was deleted in {gone.commit}"
+    return _at(link, f"{link.target} does not exist", hint)._replace(
+        related=naming(gone and gone.successor, found and found.path),
+        minor=_is_route(link, kb),
         cause=f"link {link.start}",
         unless_ignored=target.path,
-        fix=Tidy.DROP_ENTRY if is_dead_entry else fix,
+        fix=Tidy.DROP_ENTRY if not found and _is_index_entry(page, link, kb) else fix,
     )
 
 
-def _is_listed(page: Page, link: Link, context: Context) -> bool:
-    block = context.document(page).block_at(link.start)
+def _is_index_entry(page: Page, link: Link, kb: KnowledgeBase) -> bool:
+    if page.role != "index" or link.role != "entry":
+        return False
+    block = kb.pages.document(page.path).block_at(link.start)
     return block is not None and block.kind in ("item", "row") and not block.quoted
 
 
-def _pointing(page: Page, link: Link, target: Target, context: Context) -> Replace:
-    from mem.edit.relinking import respell
-
-    text = context.kb.pages.text(page.path)
-    return Replace(link.start, link.end, respell(context.kb, text, link, page.path, target))
-
-
-def _is_route(link: Link, context: Context) -> bool:
+def _is_route(link: Link, kb: KnowledgeBase) -> bool:
     """`/static/a.png`, with no `static` anywhere, is probably an address on somebody's site."""
-    kb, top = context.kb, link.target.lstrip("/").partition("/")[0]
+    top = link.target.lstrip("/").partition("/")[0]
     is_known = top in kb.tree or kb.prefix + top in kb.tree or link.target.endswith(".md")
     return link.target.startswith("/") and not kb.is_mem and not is_known
 
@@ -101,8 +89,8 @@ def _is_unchecked_path(link: Link) -> bool:
     return link.role in ("supersedes", "related_tasks") and link.target.endswith(".md")
 
 
-@rule("broken-anchor", Severity.ERROR, also=True)
-def broken_anchor(page: Page, context: Context) -> Iterator[Finding]:
+@rule("broken-anchor", Severity.ERROR, Tag.ALSO)
+def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """A link names a heading that its page does not have.
 
     Anchors are GitHub's. `{#id}` after a heading and HTML `id`s count too, and a wikilink may
@@ -111,20 +99,25 @@ def broken_anchor(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `[TTL](cache.md#time-to-live)` for `## Time to live (TTL)`
     Good: `[TTL](cache.md#time-to-live-ttl)`
     """
-    for number, (link, target) in enumerate(_links(page, context, "no-anchor")):
-        # Comparing spellings is slow, so a page with very many faults gets only some suggestions.
-        headings = context.kb.pages.read(target.path).headings[: 300 if number < 50 else 0]
-        choices = [f"#{h.text if link.form == 'wiki' else h.anchor}" for h in headings]
-        where = "this page" if target.path == page.path else _from(page, target.path)
-        hint = did_you_mean(f"#{target.anchor}", choices) or "correct the anchor or remove it"
-        message = f"{where} has no heading #{target.anchor}"
+    for number, (link, target) in enumerate(_links(page, kb, "no-anchor")):
+        where = "this page" if target.path == page.path else target.path
         if holds_learnings(target.path) and target.anchor.isdigit():
-            message, hint = f"{where} has no learning {target.anchor}", "correct the number"
-        yield Finding(message, hint, link.start, link.end, link.target)
+            found = _at(link, f"{where} has no learning {target.anchor}", "correct the number")
+            yield found._replace(related=naming(target.path))
+            continue
+        # Comparing spellings is slow, so a page with very many faults gets only some suggestions.
+        headings = kb.pages.read(target.path).headings[: 300 if number < 50 else 0]
+        choices = {f"#{h.text if link.form == 'wiki' else h.anchor}": h for h in headings}
+        hint, related = "correct the anchor or remove it", Related(target.path)
+        if meant := nearest(f"#{target.anchor}", choices):
+            hint = f"did you mean `{meant}`?"
+            related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
+        found = _at(link, f"{where} has no heading #{target.anchor}", hint)
+        yield found._replace(related=(related,))
 
 
-@rule("undefined-reference", Severity.WARNING, Scope.TEXT, also=True)
-def undefined_reference(page: Page, context: Context) -> Iterator[Finding]:
+@rule("undefined-reference", Severity.WARNING, Tag.ALSO)
+def undefined_reference(page: Page, document: Document) -> Iterator[Finding]:
     """A `[text][label]` link has no definition.
 
     It shows as plain text. Subscripts such as `x[i][j]` and citations such as `[1][2]` pass.
@@ -132,17 +125,23 @@ def undefined_reference(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `Follow [the runbook][oncall].`
     Good: the same, with a line `[oncall]: runbooks/oncall.md`.
     """
-    document = context.document(page)
-    for label, start, end in document.undefined if page.role != "template" else ():
+    if page.role == "template":
+        return
+    for label, start, end in document.undefined:
         before, typed = document.text[start - 1 : start], document.text[start:end]
         is_subscript = before.isascii() and (before.isalnum() or before in ("]", ")", "_"))
         if not is_subscript and any(character.isalpha() for character in typed):
             hint = f"add a line `[{label}]: target`"
-            yield Finding(f"the label `{label}` is not defined", hint, start, end, label)
+            yield Finding(
+                f"the label `{label}` is not defined",
+                hint=hint,
+                span=Span(start, end),
+                subject=label,
+            )
 
 
-@rule("ambiguous-link", Severity.WARNING, also=True)
-def ambiguous_link(page: Page, context: Context) -> Iterator[Finding]:
+@rule("ambiguous-link", Severity.WARNING, Tag.ALSO)
+def ambiguous_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """A wikilink fits more than one page.
 
     Each tool then picks its own.
@@ -150,8 +149,9 @@ def ambiguous_link(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `[[setup]]`, with both `docs/setup.md` and `references/setup.md`.
     Good: `[[docs/setup]]`
     """
-    for link, target in _links(page, context, "ambiguous"):
+    for link, target in _links(page, kb, "ambiguous"):
         if link.form != "field" or link.role:
-            paths = listed(map(context.kb.relative, target.others[:4]), "or")
-            message = f"{link.target} may be {paths}"
-            yield Finding(message, "give more of its path", link.start, link.end, link.target)
+            message = f"{link.target} may be {listed(target.others[:4], 'or')}"
+            yield _at(link, message, "give more of its path")._replace(
+                related=naming(*target.others)
+            )

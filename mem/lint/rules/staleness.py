@@ -1,11 +1,14 @@
 """What has nobody looked at for too long?"""
 
-import re
 from collections.abc import Iterator
+from datetime import date
 
+from mem.drift.evidence import Evidence, days_between
+from mem.kb.config import Config
 from mem.kb.page import Page
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.lint.finding import Finding, Severity, Tag
+from mem.lint.rule import rule
+from mem.markdown.document import Span
 from mem.markdown.vocabulary import OPEN_MARKERS
 
 
@@ -21,14 +24,14 @@ def _ages_as(page: Page) -> str:
     return "page" if page.tense == "present" and page.status.state != "closed" else ""
 
 
-def _stale(page: Page, context: Context, limit: str, what: str, hint: str) -> Iterator[Finding]:
-    day = context.last_touched(page)
-    if (age := context.days_since(day)) > context.config[f"lint.stale_days.{limit}"]:
-        yield Finding(f"{what} for {age:,} days, since {day}", hint)
+def _too_long(day: str, limit: int, today: date) -> str:
+    """How long ago the day is, if that is over the limit."""
+    age = days_between(day, today)
+    return f"for {age:,} days, since {day}" if age > limit else ""
 
 
-@rule("stale-page", Severity.WARNING, Scope.SOURCE, needs_history=True)
-def stale_page(page: Page, context: Context) -> Iterator[Finding]:
+@rule("stale-page", Severity.WARNING, Tag.DOUBT)
+def stale_page(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """A present-tense page has not been changed or verified for 180 days.
 
     Agents take it as a description of today's code. The day is the latest of `verified`,
@@ -37,13 +40,16 @@ def stale_page(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `architecture/auth.md`, last touched a year ago.
     Good: the same, read against the code, with a new `verified` date.
     """
-    if _ages_as(page) == "page":
-        hint = "check it against the code, then correct it or set `verified`"
-        yield from _stale(page, context, "page", "not changed or verified", hint)
+    limit = config["lint.stale_days.page"]
+    if _ages_as(page) == "page" and (age := _too_long(evidence.last_touched(page), limit, today)):
+        yield Finding(
+            f"not changed or verified {age}",
+            hint="check it against the code, then correct it or set `verified`",
+        )
 
 
-@rule("stale-item", Severity.WARNING, Scope.SOURCE, needs_history=True)
-def stale_item(page: Page, context: Context) -> Iterator[Finding]:
+@rule("stale-item", Severity.WARNING, Tag.DOUBT)
+def stale_item(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """An open task or troubleshooting page has not been touched for 60 days.
 
     It is often finished or abandoned, and agents still plan around it.
@@ -51,12 +57,13 @@ def stale_item(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `Status: In progress` since spring.
     Good: a note on where it stands, or the item closed.
     """
-    if _ages_as(page) == "item":
-        yield from _stale(page, context, "item", "open and untouched", "update it or close it")
+    limit = config["lint.stale_days.item"]
+    if _ages_as(page) == "item" and (age := _too_long(evidence.last_touched(page), limit, today)):
+        yield Finding(f"open and untouched {age}", hint="update it or close it")
 
 
-@rule("stale-draft", Severity.WARNING, Scope.SOURCE, needs_history=True)
-def stale_draft(page: Page, context: Context) -> Iterator[Finding]:
+@rule("stale-draft", Severity.WARNING, Tag.DOUBT)
+def stale_draft(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """A draft has not been touched for 30 days.
 
     Left alone, drafts become a second knowledge base that nobody maintains.
@@ -64,13 +71,13 @@ def stale_draft(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `drafts/migration.md` untouched for months.
     Good: its conclusions in a page or a decision, and the draft deleted.
     """
-    if _ages_as(page) == "draft":
-        hint = "finish it, archive it or delete it"
-        yield from _stale(page, context, "draft", "the draft is untouched", hint)
+    limit = config["lint.stale_days.draft"]
+    if _ages_as(page) == "draft" and (age := _too_long(evidence.last_touched(page), limit, today)):
+        yield Finding(f"the draft is untouched {age}", hint="finish it, archive it or delete it")
 
 
-@rule("stale-marker", Severity.WARNING, Scope.SOURCE, needs_history=True)
-def stale_marker(page: Page, context: Context) -> Iterator[Finding]:
+@rule("stale-marker", Severity.WARNING)
+def stale_marker(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """An Unverified, Needs confirmation or TODO marker has stood for 90 days.
 
     A doubt that nobody settles comes to be read as fact. The age is that of the marker's own
@@ -82,14 +89,9 @@ def stale_marker(page: Page, context: Context) -> Iterator[Finding]:
     markers = [marker for marker in page.markers if marker.name in OPEN_MARKERS]
     if not markers or not _ages_as(page):
         return
-    text = context.kb.pages.text(page.path)
-    days = context.history.line_days(page.path) if context.history else {}
-    for name, start in markers:
-        line = re.compile(r"[^\r\n]*").match(text, text.rfind("\n", 0, start) + 1)
-        written = days.get(line[0].strip() if line else "") or context.last_touched(page)
-        day = max(written, page.verified)
-        if (age := context.days_since(day)) > context.config["lint.stale_days.marker"]:
-            message = f"marked {name} for {age:,} days, since {day}"
-            yield Finding(
-                message, "settle it and remove the marker", start, start + len(name), name
-            )
+    days = evidence.history.line_days(page.path) if evidence.history else {}
+    for name, start, line in markers:
+        day = max(days.get(line) or evidence.last_touched(page), page.verified)
+        if age := _too_long(day, config["lint.stale_days.marker"], today):
+            hint, span = "settle it and remove the marker", Span(start, start + len(name))
+            yield Finding(f"marked {name} {age}", hint=hint, span=span, subject=name)

@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 
 from mem.base.wording import did_you_mean, listed
+from mem.kb.config import Config
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.statuses import STATUS_STATES, recognise_status
-from mem.lint.context import Context
-from mem.lint.finding import Finding, Scope, Severity, rule
+from mem.lint.finding import Finding, Severity
+from mem.lint.rule import rule
+from mem.lint.validation import Validation
+from mem.markdown.document import Document, Span
 
 
-def _schema_findings(name: str, page: Page, context: Context) -> list[Finding]:
-    from mem.lint.outline import Validation  # a warm run needs no parser
-
-    return context.once(Validation).findings(page).get(name, [])
-
-
-@rule("unreadable-page", Severity.ERROR, Scope.KB)
-def unreadable_page(context: Context) -> Iterator[Finding]:
+@rule("unreadable-page", Severity.ERROR)
+def unreadable_page(kb: KnowledgeBase) -> Iterator[Finding]:
     """A file or folder cannot be read as text.
 
     Nothing in it can be checked, searched or published. The other pages are still checked.
@@ -24,17 +22,17 @@ def unreadable_page(context: Context) -> Iterator[Finding]:
     Bad: an image saved as `diagram.md`.
     Good: text in UTF-8, UTF-16 or Windows-1252.
     """
-    for page in context.kb.pages.all():
+    for page in kb.pages.all():
         if page.unreadable:
             message = f"cannot be read: {page.unreadable}"
-            yield Finding(message, "make it a plain text page, or move it out", path=page.path)
-    for folder, cause in context.kb.tree.unlisted.items():
+            yield Finding(message, hint="make it a plain text page, or move it out", path=page.path)
+    for folder, cause in kb.tree.unlisted.items():
         hint = "none of its pages was checked"
-        yield Finding(f"the folder cannot be read: {cause}", hint, path=folder)
+        yield Finding(f"the folder cannot be read: {cause}", hint=hint, path=folder)
 
 
-@rule("invalid-frontmatter", Severity.ERROR, Scope.TEXT)
-def invalid_frontmatter(page: Page, context: Context) -> Iterator[Finding]:
+@rule("invalid-frontmatter", Severity.ERROR)
+def invalid_frontmatter(page: Page, document: Document, config: Config) -> Iterator[Finding]:
     """The frontmatter is not valid YAML, or repeats a key.
 
     Most tools then drop all of it in silence. `mem` recovers the keys that it can.
@@ -42,15 +40,16 @@ def invalid_frontmatter(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `title: Outage: queue stalled`
     Good: `title: "Outage: queue stalled"`
     """
-    document = context.document(page)
     problem = document.frontmatter.problem
     is_conflict = "\n<<<<<<< " in document.text[: document.frontmatter.end]
-    if problem and not is_conflict and page.role != "template" and page.path != context.config.path:
-        yield Finding(f"invalid frontmatter: {problem.message}", start=problem.start)
+    if problem and not is_conflict and page.role != "template" and page.path != config.path:
+        yield Finding(
+            f"invalid frontmatter: {problem.message}", span=Span(problem.start, problem.start)
+        )
 
 
-@rule("schema", Severity.ERROR, Scope.TEXT)
-def schema(page: Page, context: Context) -> Iterator[Finding]:
+@rule("schema", Severity.ERROR)
+def schema(page: Page, document: Document, validation: Validation) -> Iterator[Finding]:
     """A field has the wrong type, or a date is impossible or ambiguous.
 
     A value that tools cannot read drops the page out of filters and staleness checks. Schemas
@@ -59,11 +58,11 @@ def schema(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `updated: 2026-02-30`
     Good: `updated: 2026-02-28`
     """
-    yield from _schema_findings("schema", page, context)
+    yield from validation.findings(page, document, "schema")
 
 
-@rule("missing-section", Severity.ERROR, Scope.TEXT)
-def missing_section(page: Page, context: Context) -> Iterator[Finding]:
+@rule("missing-section", Severity.ERROR)
+def missing_section(page: Page, document: Document, validation: Validation) -> Iterator[Finding]:
     """A decision or a troubleshooting page lacks a section that gives it its use.
 
     A decision needs its context and the decision. A troubleshooting page needs its symptom and,
@@ -74,18 +73,20 @@ def missing_section(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `Status: Resolved` with nothing under `## Solution`.
     Good: `## Fix`, followed by what to do.
     """
-    found = _schema_findings("missing-section", page, context)
+    found = validation.findings(page, document, "missing-section")
     for minor in (False, True):
         if group := [finding for finding in found if finding.minor == minor]:
             names = [finding.subject for finding in group]
             headings = listed(f"`## {name}`" for name in names)
             message = f"{listed(names)} {'is' if len(names) == 1 else 'are'} missing or empty"
             hint = f"write {'it' if len(names) == 1 else 'them'} under {headings}"
-            yield Finding(message, hint, subject=", ".join(names), minor=minor, cause="sections")
+            yield Finding(
+                message, hint=hint, subject=", ".join(names), minor=minor, cause="sections"
+            )
 
 
-@rule("bad-filename", Severity.WARNING, Scope.TEXT)
-def bad_filename(page: Page, context: Context) -> Iterator[Finding]:
+@rule("bad-filename", Severity.WARNING)
+def bad_filename(page: Page, document: Document, validation: Validation) -> Iterator[Finding]:
     """A decision or a log is not named by its date or number.
 
     The name is what puts these pages in order.
@@ -94,11 +95,11 @@ def bad_filename(page: Page, context: Context) -> Iterator[Finding]:
     Good: `decisions/2026-03-02-use-postgres.md`, `decisions/0007-use-postgres.md`,
     `logs/2026-03-02.md`
     """
-    yield from _schema_findings("bad-filename", page, context)[:1]
+    yield from validation.findings(page, document, "bad-filename")[:1]
 
 
-@rule("missing-status", Severity.WARNING, Scope.TEXT)
-def missing_status(page: Page, context: Context) -> Iterator[Finding]:
+@rule("missing-status", Severity.WARNING)
+def missing_status(page: Page, document: Document, validation: Validation) -> Iterator[Finding]:
     """A task or troubleshooting page states no status.
 
     Nobody can tell whether it is work to do. Outside the MEM layout a folder such as `done/` or
@@ -107,22 +108,24 @@ def missing_status(page: Page, context: Context) -> Iterator[Finding]:
     Bad: a page in `tasks/current/` with only a title and a description.
     Good: `status: Open` in the frontmatter, a `Status: Open` line, or a `## Status` section.
     """
-    if _schema_findings("missing-status", page, context) and _needs_status(page, context):
+    if validation.findings(page, document, "missing-status") and _needs_status(
+        page, validation.is_mem
+    ):
         example = "Completed" if page.stage == "done" else "Open"
-        yield Finding("the page states no status", f"add a line such as `Status: {example}`")
+        yield Finding("the page states no status", hint=f"add a line such as `Status: {example}`")
 
 
-def _needs_status(page: Page, context: Context) -> bool:
+def _needs_status(page: Page, is_mem: bool) -> bool:
     if page.stage == "archive":
         return False
-    if (context.kb.is_mem and page.stage) or page.stage == "current":
+    if (is_mem and page.stage) or page.stage == "current":
         return True
     folder = page.path.rpartition("/")[0].rpartition("/")[2]
     return page.kind != "troubleshooting" and not recognise_status(folder, {})[0]
 
 
 @rule("unknown-status", Severity.WARNING)
-def unknown_status(page: Page, context: Context) -> Iterator[Finding]:
+def unknown_status(page: Page) -> Iterator[Finding]:
     """An item or a decision has a status that is neither open nor closed.
 
     `mem` knows the MEM statuses and their usual synonyms. Add your own under `memory.statuses`.
@@ -130,9 +133,11 @@ def unknown_status(page: Page, context: Context) -> Iterator[Finding]:
     Bad: `status: Compelted`
     Good: `status: Completed`
     """
-    text, name, _, start, end = page.status
+    text, name = page.status.text, page.status.name
     if text and not name and (page.is_item or (page.kind, page.role) == ("decision", "page")):
         hint = did_you_mean(text.capitalize(), STATUS_STATES) or (
             "use one such as Open, Blocked, Completed or Accepted, or add it to `memory.statuses`"
         )
-        yield Finding(f"`{text}` is not a known status", hint, start, end, text)
+        yield Finding(
+            f"`{text}` is not a known status", hint=hint, span=page.status.span, subject=text
+        )

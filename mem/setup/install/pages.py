@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 
+from mem.audience.view import Audience, View
 from mem.base.wording import counted
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.setup.install import checks
@@ -73,13 +74,12 @@ def github_pages(installation: Installation) -> str:
 
 
 def _exposure(folder: Path | None) -> str:
-    from mem.site.catalog import Catalog  # slow to import, and no other target needs the site
 
     if folder is None:
         return "every page that is not withheld will be public, human-only pages included"
     kb = KnowledgeBase.open(folder, use_cache=False)
-    published = Catalog(kb).pages.values()
-    human_only = sum(kb.visibility(page) == "human-only" for page in published)
+    published = View(kb, Audience.PUBLIC).pages
+    human_only = len(published) - len(View(kb, Audience.AGENTS).pages)
     return (
         f"each push to the default branch makes {counted(len(published), 'page')} public, even if "
         f"the repository is private. That includes human-only pages ({human_only:,} now), linked "

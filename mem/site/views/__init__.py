@@ -1,20 +1,18 @@
 """Pages that nobody wrote: the knowledge base seen by date, status, symptom, tag, file and link."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from mem.lint.context import Context
-from mem.lint.finding import Finding
+from mem.lint.report import Report
 from mem.site.catalog import Catalog
 from mem.site.views import graph, health, lookup, records
 from mem.site.views.cards import Cards
 from mem.site.views.lookup import tag_url
-from mem.site.views.paging import FOLDER, View
+from mem.site.views.paging import FOLDER, Overview
 
-__all__ = ["View", "assets", "tag_url", "views"]
+__all__ = ["Overview", "assets", "tag_url", "views"]
 
 
-def views(catalog: Catalog, context: Context, findings: Sequence[Finding]) -> list[View]:
+def views(catalog: Catalog, report: Report) -> list[Overview]:
     """Those that have something to show, in the navigation's order."""
     cards = Cards(catalog)
     return [
@@ -24,8 +22,8 @@ def views(catalog: Catalog, context: Context, findings: Sequence[Finding]) -> li
         *records.logs(cards),
         *lookup.glossary(cards),
         *lookup.tags(cards),
-        *lookup.code_map(cards, context.source),
-        *health.health(cards, context, findings),
+        *lookup.code_map(cards),
+        *health.health(cards, report),
         *graph.graph(cards),
     ]
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from mem.kb.page import Page
 from mem.site.views.cards import Cards, shorten
 from mem.site.views.lookup import tag_name
-from mem.site.views.paging import FOLDER, View, render
+from mem.site.views.paging import FOLDER, Overview, render
 
 MAX_PAGES = 2_000
 _LINKS_A_PAGE = 30
 
 
-def graph(cards: Cards) -> Iterator[View]:
+def graph(cards: Cards) -> Iterator[Overview]:
     """Index pages are left out: they link to everything, and so say nothing."""
     pages = {page.path: page for page in cards.pages}
     links = {path: _linked(cards, page, pages) for path, page in pages.items()}
@@ -26,7 +26,7 @@ def graph(cards: Cards) -> Iterator[View]:
         for path in kept
     ]
     html = render("graph", nodes=nodes, left_out=len(pages) - len(kept))
-    yield View(f"{FOLDER}/graph.html", "Graph", html, scripts=(f"{FOLDER}/graph.js",))
+    yield Overview(f"{FOLDER}/graph.html", "Graph", html, scripts=(f"{FOLDER}/graph.js",))
 
 
 def _linked(cards: Cards, page: Page, pages: dict[str, Page]) -> list[str]:

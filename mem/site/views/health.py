@@ -1,14 +1,14 @@
 """How far the pages can be trusted, and where to start mending them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from mem.lint.context import Context
 from mem.lint.finding import Finding, Severity
+from mem.lint.report import Report
 from mem.markdown.vocabulary import OPEN_MARKERS
 from mem.site.views.cards import Card, Cards, shorten
-from mem.site.views.paging import FOLDER, View, render
+from mem.site.views.paging import FOLDER, Overview, render
 
 _MAX_FINDINGS = 200
 _MAX_DOUBTS = 25
@@ -23,11 +23,11 @@ class Trouble(NamedTuple):
     hint: str
 
 
-def health(cards: Cards, context: Context, findings: Sequence[Finding]) -> Iterator[View]:
+def health(cards: Cards, report: Report) -> Iterator[Overview]:
     published = cards.catalog.pages
     if not published:
         return
-    found = [f for f in findings if f.path in published]
+    found = [f for f in report.findings if f.path in published]
     found.sort(key=lambda finding: (finding.severity.rank, finding.path, finding.line))
     troubled = {finding.path for finding in found if finding.severity != Severity.INFO}
     present = [page for page in cards.pages if page.tense == "present" and not page.is_retired]
@@ -36,7 +36,7 @@ def health(cards: Cards, context: Context, findings: Sequence[Finding]) -> Itera
         for page in present
         if (markers := sorted(OPEN_MARKERS & {marker.name for marker in page.markers}))
     ]
-    touched = sorted((day, p.path) for p in present if (day := context.last_touched(p)))
+    touched = sorted((day, p.path) for p in present if (day := cards.kb.evidence.last_touched(p)))
     html = render(
         "health",
         pages=len(published),
@@ -46,14 +46,15 @@ def health(cards: Cards, context: Context, findings: Sequence[Finding]) -> Itera
         rules=Counter(finding.rule for finding in found).most_common(),
         troubles=[_trouble(cards, finding) for finding in found[:_MAX_FINDINGS]],
         findings=len(found),
+        withheld=report.withheld,
         doubts=doubts[:_MAX_DOUBTS],
         doubted=len(doubts),
         oldest=[(day, cards.at(path)) for day, path in touched[:_MAX_OLDEST]],
     )
-    yield View(f"{FOLDER}/health.html", "Health", html)
+    yield Overview(f"{FOLDER}/health.html", "Health", html)
 
 
 def _trouble(cards: Cards, finding: Finding) -> Trouble:
     card = cards.of(cards.catalog.pages[finding.path])
-    message, hint = shorten(finding.message), shorten(finding.hint)
+    message, hint = shorten(finding.message), shorten(finding.detail)
     return Trouble(card, finding.severity, finding.rule, message, hint)

@@ -8,14 +8,13 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from mem.base.trees import fold
-from mem.drift.evidence import Source
+from mem.drift.whereabouts import files_named
 from mem.kb.glossary import Term, terms
-from mem.kb.links import Target
 from mem.kb.page import Page
 from mem.kb.tasks import is_open
 from mem.markdown.fields import as_texts
 from mem.site.views.cards import Card, Cards, shorten
-from mem.site.views.paging import FOLDER, Group, View, anchor, overview, paged
+from mem.site.views.paging import FOLDER, Group, Overview, anchor, paged, summarised
 
 _PAGES_A_FILE = 8
 
@@ -38,7 +37,7 @@ class File(NamedTuple):
     more: int
 
 
-def symptoms(cards: Cards) -> Iterator[View]:
+def symptoms(cards: Cards) -> Iterator[Overview]:
     groups: dict[str, list[Problem]] = {"Still happens": [], "Closed": [], "No status": []}
     for page in cards.of_kind("troubleshooting"):
         solution = cards.opening(page, "solution")
@@ -62,27 +61,19 @@ def _symptom(cards: Cards, page: Page) -> str:
         return f"`{shorten(block.text)}`" if is_bare_code else shorten(block.text)
     data = cards.kb.pages.document(page.path).frontmatter.data
     stated = as_texts(data.get("symptoms") or data.get("symptom")) or page.fields.get("queries")
-    return shorten(stated[0]) if stated else cards.description(page)
+    return shorten(stated[0]) if stated else shorten(page.description)
 
 
-def glossary(cards: Cards) -> Iterator[View]:
+def glossary(cards: Cards) -> Iterator[Overview]:
     pages = [page for page in cards.of_kind("glossary") if not page.is_retired]
-    found = (_definition(cards, page, term) for page in pages for term in terms(cards.kb, page))
-    entries = sorted((e for e in found if e and e.name), key=lambda e: (_letter(e), fold(e.name)))
+    found = (_definition(cards.of(page), term) for page in pages for term in terms(cards.kb, page))
+    entries = sorted((e for e in found if e.name), key=lambda e: (_letter(e), fold(e.name)))
     letters = [Group(letter, list(rows)) for letter, rows in groupby(entries, _letter)]
     return paged("glossary", "Glossary", letters)
 
 
-def _definition(cards: Cards, page: Page, term: Term) -> Definition | None:
-    card, document = cards.of(page), cards.kb.pages.document(page.path)
-    if term == Term(page.title, page.description, page.path, 0):
-        return Definition(card.title, cards.description(page), card.href)
-    blocks, href = [document.block_at(term.start)], card.href
-    if heading := cards.catalog.headings(page).get(term.anchor):
-        blocks += document.section_blocks(heading)[:1]
-        href += f"#{quote(heading.anchor)}"
-    if any(block and cards.tells(page, block) for block in blocks):
-        return None
+def _definition(card: Card, term: Term) -> Definition:
+    href = f"{card.href}#{quote(term.anchor)}" if term.anchor else card.href
     return Definition(shorten(term.name, 100), shorten(term.meaning, 400), href)
 
 
@@ -100,18 +91,18 @@ def tag_url(tag: str) -> str:
     return f"{FOLDER}/tags.html#{anchor(tag_name(tag))}"
 
 
-def tags(cards: Cards) -> Iterator[View]:
+def tags(cards: Cards) -> Iterator[Overview]:
     tagged: dict[str, list[Card]] = defaultdict(list)
     for page in _current_first(list(cards.catalog.pages.values())):
         for name in {tag_name(tag) for tag in page.fields.get("tags", ())}:
             tagged[name].append(cards.of(page))
-    return overview("tags", "Tags", [Group(name, tagged[name]) for name in sorted(tagged)])
+    return summarised("tags", "Tags", [Group(name, tagged[name]) for name in sorted(tagged)])
 
 
-def code_map(cards: Cards, source: Source) -> Iterator[View]:
+def code_map(cards: Cards) -> Iterator[Overview]:
     about: dict[str, list[Card]] = defaultdict(list)
     for page in _current_first(cards.pages):
-        for path in source.files_named(page):
+        for path in files_named(cards.kb, page):
             about[path].append(cards.of(page))
     folders: dict[str, list[File]] = defaultdict(list)
     for path in sorted(filter(lambda path: _is_source(cards, path), about)):
@@ -127,8 +118,7 @@ def _is_source(cards: Cards, path: str) -> bool:
     kb = cards.kb
     if kb.prefix:
         return not f"{path}/".startswith(kb.prefix)
-    is_withheld = kb.config.withholds(path) or cards.catalog.withholds(Target("found", path))
-    return not is_withheld and path not in cards.catalog.folders
+    return path not in cards.catalog.folders
 
 
 def _current_first(pages: list[Page]) -> list[Page]:

@@ -18,7 +18,7 @@ ROWS_A_PAGE = 400
 ROWS_IN_OVERVIEW = 25
 
 
-class View(NamedTuple):
+class Overview(NamedTuple):
     url: str  # from the site's root
     title: str
     html: str  # escaped, with its own `h1`
@@ -44,21 +44,21 @@ def anchor(title: str) -> str:
 
 def paged(
     name: str, title: str, groups: Sequence[Group], template: str = "", **values: object
-) -> Iterator[View]:
+) -> Iterator[Overview]:
     """As many pages as the rows need; none if there are no rows."""
     pages = _split(groups)
     files = [f"{name}-{n + 1}.html" if n else f"{name}.html" for n in range(len(pages))]
     for file, shown in zip(files, pages, strict=True):
         html = render(template or name, title=title, groups=shown, files=files, file=file, **values)
-        yield View(f"{FOLDER}/{file}", title, html, in_nav=file == files[0] and not template)
+        yield Overview(f"{FOLDER}/{file}", title, html, in_nav=file == files[0] and not template)
 
 
-def overview(name: str, title: str, groups: Sequence[Group]) -> Iterator[View]:
+def summarised(name: str, title: str, groups: Sequence[Group]) -> Iterator[Overview]:
     """Every group on one page, cut short. A group that was cut has pages of its own too."""
     cut = [Group(g.title, g.rows[:ROWS_IN_OVERVIEW], len(g.rows)) for g in groups if g.rows]
     if cut:
         html = render(name, title=title, groups=cut, files=[], name=name)
-        yield View(f"{FOLDER}/{name}.html", title, html)
+        yield Overview(f"{FOLDER}/{name}.html", title, html)
     for group in groups:
         if len(group.rows) > ROWS_IN_OVERVIEW:
             yield from paged(f"{name}-{group.anchor}", f"{title}: {group.title}", [group], name)

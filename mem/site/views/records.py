@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from mem.kb import tasks
 from mem.kb.page import Page
-from mem.site.views.cards import Card, Cards, shorten
-from mem.site.views.paging import Group, View, overview, paged
+from mem.site.views.cards import Card, Cards, quotable, shorten
+from mem.site.views.paging import Group, Overview, paged, summarised
 
 _MAX_RELATED = 8
 _LOG_LINES = 4
@@ -38,7 +38,7 @@ class Log(NamedTuple):
     has_more: bool
 
 
-def decisions(cards: Cards) -> Iterator[View]:
+def decisions(cards: Cards) -> Iterator[Overview]:
     pages = cards.of_kind("decision")
     newer, older = _supersessions(cards, pages)
 
@@ -76,18 +76,18 @@ def _chain(path: str, newer: dict[str, str]) -> list[str]:
 
 def _decided(cards: Cards, page: Page) -> str:
     block = cards.opening(page, "decision")
-    return shorten(block.text) if block and block.kind != "code" else cards.description(page)
+    return shorten(block.text) if block and block.kind != "code" else shorten(page.description)
 
 
-def board(cards: Cards) -> Iterator[View]:
-    published = [task for task in tasks.tasks(cards.kb) if task.path in cards.catalog.pages]
+def board(cards: Cards) -> Iterator[Overview]:
+    published = tasks.tasks(cards.kb)
     still_open = [task for task in published if tasks.is_open(task)]
     closed = [task for task in published if not tasks.is_open(task)]
     closed.sort(key=lambda t: (t.field("closed") or t.updated or t.date, t.path), reverse=True)
     columns: dict[str, list[Task]] = {name: [] for name in _FIRST_COLUMNS}
     for task in (*still_open, *closed):
         columns.setdefault(_column(task), []).append(_task(cards, task))
-    return overview("tasks", "Task board", [Group(*column) for column in columns.items()])
+    return summarised("tasks", "Task board", [Group(*column) for column in columns.items()])
 
 
 def _column(task: Page) -> str:
@@ -99,21 +99,21 @@ def _column(task: Page) -> str:
 
 
 def _task(cards: Cards, task: Page) -> Task:
-    blockers = tasks.blockers(cards.kb, task) if tasks.is_open(task) else []
+    blockers = cards.kb.blockers(task) if tasks.is_open(task) else []
     named = _published(cards, blockers)
     return Task(
         cards.of(task),
         tasks.parse_priority(task.field("priority")),
         shorten(task.field("assignee"), 40),
-        tasks.is_ready(cards.kb, task),
+        cards.kb.is_ready(task),
         named,
         len(blockers) - len(named),
     )
 
 
-def logs(cards: Cards) -> Iterator[View]:
+def logs(cards: Cards) -> Iterator[Overview]:
     def row(page: Page) -> Log:
-        blocks = cards.quotable(page, cards.kb.pages.document(page.path).blocks)
+        blocks = quotable(cards.kb.pages.document(page.path).blocks)
         said = (b for b in blocks if b.kind in ("item", "paragraph") and not b.quoted)
         lines = [shorten(block.text, 160) for block in islice(said, _LOG_LINES + 1)]
         return Log(cards.of(page), lines[:_LOG_LINES], len(lines) > _LOG_LINES)

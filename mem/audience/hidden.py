@@ -1,0 +1,159 @@
+"""Which files, folders and links an audience must not know of."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+
+from mem.audience.extents import label
+from mem.base.encodings import decode
+from mem.base.errors import Unreadable
+from mem.base.trees import fold, is_hidden, is_markdown
+from mem.drift.claims import Claims
+from mem.drift.evidence import Evidence
+from mem.drift.paths import Gone
+from mem.drift.whereabouts import former_paths
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import stem
+from mem.kb.links import Target, join
+from mem.kb.page import Page
+from mem.kb.privacy import read_privacy
+from mem.kb.visibility import Level, Visibility, level_of
+from mem.markdown.document import Link
+from mem.markdown.parser import parse
+from mem.markdown.vocabulary import words
+
+
+class Hidden:
+    """`least` is the level that a file needs to be seen."""
+
+    def __init__(self, kb: KnowledgeBase, least: Level) -> None:
+        self._kb = kb
+        self._least = least
+        self.is_in_force = least > Level.WITHHELD
+        self._visibility = kb.once(Visibility)
+        self.pages = {
+            page.path for page in kb.pages.all() if self._visibility.of(page.path) < least
+        }
+        # A folder's name tells of its pages, unless others lie there too.
+        self._folders = _folders_above(kb, self.pages)
+        if self._folders:
+            self._folders -= _folders_above(kb, set(kb.pages) - self.pages)
+        self.attachments = {
+            target.path
+            for path in self.pages
+            for _, target in kb.links.of(kb.pages[path])
+            if target.exists and posixpath.dirname(target.path) in self._folders
+        }
+
+    def __contains__(self, path: str) -> bool:
+        if path in self._kb.pages:
+            return path in self.pages
+        if path in self._folders or path in self.attachments:
+            return True
+        is_folder = path in self._kb.tree.folders
+        return self._visibility.of(f"{path}/" if is_folder and path else path) < self._least
+
+    def links_in(self, page: Page) -> list[Link]:
+        """Those that lead to something hidden, or did so before it was moved or ignored."""
+        if not self.is_in_force:
+            return []
+        found = [link for link, to in self._links_of(page) if self._is_behind(page, link, to)]
+        if self.pages or self._visibility.has_patterns:
+            found += self._paths_named_in(page)
+        return found
+
+    def _links_of(self, page: Page) -> Iterator[tuple[Link, Target]]:
+        kb = self._kb
+        passing = ((link, kb.links.resolve(page.path, link)) for link in page.passing_links)
+        for link, target in (*kb.links.of(page), *passing):
+            # The resolver takes a backticked path that leads nowhere for mere text.
+            if link.form == "code" and page.role == "index" and not target.exists:
+                target = Target("missing", join(posixpath.dirname(page.path), link.target))
+            yield link, target
+
+    def _is_behind(self, page: Page, link: Link, target: Target) -> bool:
+        if target.state == "missing":
+            return self._was_hidden(page, link, target)
+        if not target.exists:
+            return False
+        if any(path in self for path in target.others or [target.path]):
+            return True
+        return self._kb.links.page_at(target) in self.pages
+
+    def _paths_named_in(self, page: Page) -> Iterator[Link]:
+        kb = self._kb
+        for claim in kb.once(Claims).of(page):
+            if claim.kind in ("path", "file", "argument"):
+                bases = posixpath.dirname(page.path), kb.prefix, ""
+                readings = (join(base, claim.name) for base in bases)
+                if any(path in kb.tree and path in self for path in readings):
+                    yield Link("code", claim.name, claim.start, claim.end)
+
+    def _was_hidden(self, page: Page, link: Link, missing: Target) -> bool:
+        """A dead link may be all that is left of a page that somebody has put out of sight."""
+        paths = self._meant_by(link, missing)
+        if any(path in self or path in self._ignored for path in paths):
+            return True
+        if fold(stem(paths[-1])) in self._file_names:
+            return True
+        if self._titles and words(label(self._kb.pages.document(page.path), link)) in self._titles:
+            return True
+        fates = map(self._kb.once(Evidence).paths.fate, former_paths(self._kb, link, missing))
+        return any(gone and self._has_gone_out_of_sight(gone) for gone in fates)
+
+    def _meant_by(self, link: Link, missing: Target) -> list[str]:
+        if not link.is_by_name:
+            return [missing.path]
+        paths = missing.path, join(self._kb.prefix, link.target.partition("#")[0])
+        return [path if is_markdown(path) else f"{path}.md" for path in paths]
+
+    def _has_gone_out_of_sight(self, gone: Gone) -> bool:
+        if gone.successor:
+            is_put_away = is_markdown(gone.path) and is_hidden(self._kb.relative(gone.successor))
+            return is_put_away or gone.successor in self
+        if not is_markdown(gone.path):
+            return False
+        repository = self._kb.tree.repository
+        assert repository
+        last = repository.blob(f"{gone.commit.id}^" if gone.commit.id else "HEAD", gone.path)
+        try:
+            stated = read_privacy(parse(decode(last or b"")[0])).value
+        except Unreadable:
+            return True
+        return level_of(stated) < self._least or bool(self._kb.tree.ignored([gone.path]))
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        """The pages that dead links lead to and git ignores. One question is cheaper than many."""
+        kb = self._kb
+        if kb.tree.ignored([f"{kb.prefix}page.md"]):  # all of it is private, so nothing stands out
+            return set()
+        dead = (pair for page in kb.pages.all() for pair in self._links_of(page))
+        paths = (p for pair in dead if pair[1].state == "missing" for p in self._meant_by(*pair))
+        return kb.tree.ignored(set(filter(is_markdown, paths)))
+
+    @cached_property
+    def _file_names(self) -> set[str]:
+        """Of the hidden pages, and of those that lie on disk but are ignored."""
+        kb, paths = self._kb, list(self.pages)
+        for path in kb.tree.status.ignored:
+            if (
+                path.startswith(kb.prefix)
+                and not is_hidden(kb.relative(path))
+                and path != kb.prefix
+            ):
+                paths += [path, *(file.name for file in (kb.tree.root / path).rglob("*.md"))]
+        return {fold(stem(path)) for path in paths if is_markdown(path)}
+
+    @cached_property
+    def _titles(self) -> set[str]:
+        return {words(self._kb.pages[path].title) for path in self.pages} - {""}
+
+
+def _folders_above(kb: KnowledgeBase, paths: set[str]) -> set[str]:
+    folders = set()
+    for folder in {posixpath.dirname(path) for path in paths}:
+        while len(folder) >= len(kb.prefix) and folder:
+            folders.add(folder)
+            folder = posixpath.dirname(folder)
+    return folders

@@ -1,0 +1,193 @@
+"""A knowledge base as one audience may see it.
+
+The text is redacted before anything is derived from it. So no title, field, snippet, search index
+or web page can tell what the text does not, and whoever holds a view has nothing to remember.
+"""
+
+import os
+import re
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+from mem.audience.cut import Cut
+from mem.audience.redacted_tree import RedactedTree
+from mem.base.digests import digest
+from mem.base.secrets import mask
+from mem.base.trees import is_hidden
+from mem.drift.bodies import ChangedBody
+from mem.drift.claims import Claims
+from mem.drift.evidence import Evidence
+from mem.kb import tasks
+from mem.kb.config import Config
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.page import Page
+from mem.kb.visibility import Level, Visibility
+from mem.lint.finding import WHOLE_PAGE, Finding, Related
+from mem.lint.report import Report, Selection
+from mem.markdown.document import Span
+from mem.markdown.text import WITHHELD, line_number
+
+_UNQUOTED = "it concerns a withheld page, so the details need `mem lint --all`"
+
+
+class Audience(IntEnum):
+    """Each stands for the least level of the pages that it sees. Nobody sees a secret."""
+
+    OWNER = Level.WITHHELD  # a person who asks for everything
+    PUBLIC = Level.HUMAN_ONLY  # the site's readers
+    AGENTS = Level.SERVED
+
+
+class View(KnowledgeBase):
+    def __init__(self, whole: KnowledgeBase, audience: Audience = Audience.AGENTS) -> None:
+        self.audience = audience
+        self._whole = whole
+        self._visibility = whole.once(Visibility)
+        if audience is not Audience.OWNER and (error := self._visibility.broken):
+            raise error
+        hidden, cuts = whole.memo.of(_survey, whole, self._visibility, audience, slot=audience.name)
+        self._hidden = set(hidden)
+        self._cuts = {path: [Cut(*cut) for cut in cuts[path]] for path in cuts}
+        tree = RedactedTree(whole.tree, self._hides, self._cuts)
+        super().__init__(whole.home, tree, whole.cache, _masked_config(whole.config, audience))
+        self.is_mem, self.memo, self.reader = whole.is_mem, whole.memo, whole.reader
+        self.evidence = self._made[Evidence] = whole.once(Evidence)
+        self.claims = self.once(Claims)
+        digests = {
+            path: digest(f"{whole.pages.digest(path)} {cuts}")
+            for path, cuts in self._cuts.items()
+            if path in whole.pages
+        }
+        self.pages = whole.pages.over(tree, whole.reader, self._hidden, digests)
+
+    @property
+    def key(self) -> str | None:
+        whole = self._whole.key
+        return whole and digest(f"{whole} {self._visibility.key} {self.audience}")
+
+    def reopened(self) -> "View":
+        return View(self._whole.reopened(), self.audience)
+
+    def _hides(self, path: str) -> bool:
+        if path in self._whole.pages or self.audience is Audience.OWNER:
+            return path in self._hidden
+        return path in self._hidden or self._visibility.withholds_place(path)
+
+    @property
+    def withheld(self) -> list[Page]:
+        """The pages that are left out, with only their paths and why one cannot be read."""
+        pages = (self._whole.pages[path] for path in self._whole.pages if path in self._hidden)
+        return [self.blank(page.path)._replace(unreadable=page.unreadable) for page in pages]
+
+    def location(self, path: str) -> Path | None:
+        """Where a file that is not text lies, if neither it nor a symlink's target is hidden."""
+        real = self.path_of(os.path.realpath(self.tree.root / path))
+        for end in (path, real):
+            if end not in self.tree.files or is_hidden(self.relative(end)):
+                return None
+        return self.tree.root / real
+
+    def told(self, text: str) -> str:
+        """A message that may name any page. Messages give whole paths, so those are what goes."""
+        for path in sorted(self._hidden, key=len, reverse=True):
+            if path in text:
+                text = re.sub(rf"(?<![\w.-]){re.escape(path)}", "a withheld page", text)
+        return mask(text)
+
+    # A hidden page still blocks a task, and still replaces a page. Only its name is left out.
+
+    def successors(self, page: Page) -> list[str]:
+        return self._unnamed(self._whole.successors(self._whole.pages[page.path]))
+
+    def parents(self, task: Page) -> list[str]:
+        return self._unnamed(self._whole.links.related(self._whole.pages[task.path], "parent"))
+
+    def blockers(self, task: Page) -> list[str]:
+        return self._unnamed(tasks.blockers(self._whole, self._whole.pages[task.path]))
+
+    def is_ready(self, task: Page) -> bool:
+        return tasks.is_ready(self._whole, self._whole.pages[task.path])
+
+    def changed_bodies(self, page: Page) -> list[ChangedBody]:
+        """A page's `verified_code` stamp holds only for its whole text."""
+        changed = self.evidence.bodies.changed(self._whole.pages[page.path], self.claims.of(page))
+        return [body for body in changed if not self._hides(body.site.path)]
+
+    def _unnamed(self, paths: list[str]) -> list[str]:
+        return [WITHHELD if path in self._hidden else path for path in paths]
+
+    def line(self, path: str, offset: int) -> int:
+        """The line of the real file on which an offset in the redacted text stands."""
+        for cut in self._cuts.get(path, ()):
+            if cut.start + len(cut.text) <= offset:
+                offset += cut.end - cut.start - len(cut.text)
+        return line_number(self._whole.pages.text(path), offset)
+
+    def lint(self, selection: Selection) -> Report:
+        """Findings that tell of something hidden are only counted. Lines are the real file's."""
+        from mem.lint.engine import lint  # late: loading the rules costs more than a search
+
+        report = lint(self._whole, selection)
+        shown = [self._placed(finding) for finding in report.findings if not self.tells(finding)]
+        pages = report.pages - (0 if selection.paths else len(self.withheld))
+        withheld = len(report.findings) - len(shown)
+        return report._replace(findings=shown, pages=pages, withheld=withheld)
+
+    def tells(self, finding: Finding) -> bool:
+        """Whether the finding names or repeats something hidden."""
+        for path, span in (Related(finding.path, finding.span), *finding.related):
+            if self._hides(path):
+                return True
+            if any(span.overlaps(Span(*cut[:2])) for cut in self._cuts.get(path, ())):
+                return True
+        # Masking knows a secret by its shape, which it loses in an anchor.
+        return any(
+            span.overlaps(Span(*secret[:2]))
+            for path, span in finding.related
+            if path in self._cuts
+            for secret in self._whole.pages.read(path).secrets
+        )
+
+    def _placed(self, finding: Finding) -> Finding:
+        """With its span in the redacted text."""
+        if finding.span == WHOLE_PAGE:
+            return finding
+        before = (cut for cut in self._cuts.get(finding.path, ()) if cut.end <= finding.span.start)
+        shift = sum(len(cut.text) - (cut.end - cut.start) for cut in before)
+        return finding._replace(span=Span(finding.span.start + shift, finding.span.end + shift))
+
+
+def unquoted(kb: KnowledgeBase, report: Report) -> Report:
+    """For whoever must mend the findings: each keeps its place and rule, but no hidden words."""
+    if not any(finding.subject for finding in report.findings):
+        return report
+    # While it is unknown what to withhold, only the config that says so is quoted.
+    view = None if kb.once(Visibility).broken else kb.once(View)
+
+    def shown(finding: Finding) -> Finding:
+        tells = view.tells(finding) if view else finding.rule != "bad-config"
+        if finding.subject and tells:
+            return finding._replace(message=_UNQUOTED, hint="", evidence="", subject="")
+        return finding
+
+    return report._replace(findings=list(map(shown, report.findings)))
+
+
+def _survey(kb: KnowledgeBase, visibility: Visibility, audience: Audience) -> Any:
+    from mem.audience.survey import survey  # late: it needs the parsers
+
+    return survey(kb, Level(audience))
+
+
+def _masked_config(config: Config, audience: Audience) -> Config:
+    def masked(key: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {mask(inner): masked(inner, item) for inner, item in value.items()}
+        if key == "withhold" and audience is not Audience.OWNER:
+            return None
+        if isinstance(value, list):
+            return [masked(key, item) for item in value]
+        return mask(f"{key}: {value}").removeprefix(f"{key}: ") if isinstance(value, str) else value
+
+    return Config(config.path, masked("", config.stated), config.starts, config.problems)

@@ -1,0 +1,58 @@
+"""Where the pages and files that a page points to are now."""
+
+from collections.abc import Iterable
+
+from mem.base.trees import is_markdown
+from mem.drift.claims import Claim, Claims
+from mem.drift.evidence import Evidence
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.links import Target
+from mem.kb.page import Page
+from mem.markdown.document import Link
+
+
+def former_paths(kb: KnowledgeBase, link: Link, missing: Target) -> list[str]:
+    """The paths that a broken link may once have led to."""
+    history = kb.once(Evidence).history
+    if not (history and link.is_by_name):
+        return [missing.path]
+    name = link.target.partition("#")[0]
+    file = name if is_markdown(name) else f"{name}.md"
+    former = history.former_paths(file.rpartition("/")[2])
+    return [
+        path for path in former if f"/{path}".endswith(f"/{file}") and path.startswith(kb.prefix)
+    ]
+
+
+def whereabouts(kb: KnowledgeBase, page: Page, link: Link, missing: Target) -> Target | None:
+    """Where a broken link should lead: it moved, or its page did, or one page has that name."""
+    paths = kb.once(Evidence).paths
+    fates = map(paths.fate, former_paths(kb, link, missing))
+    moved = {gone.successor for gone in fates if gone and gone.successor}
+    for source in paths.former_names(page.path)[:1]:
+        from_there = kb.links.resolve(source, link._replace(target=link.target.partition("#")[0]))
+        if from_there.state == "found":
+            moved.add(from_there.path)
+    namesakes = kb.links.named(missing.path.rpartition("/")[2])
+    found = moved or {p for p in namesakes if kb.pages[p].role == "page" and p != page.path}
+    return Target("found", found.pop()) if len(found) == 1 else None
+
+
+def files_claimed(kb: KnowledgeBase, page: Page, claims: Iterable[Claim]) -> list[str]:
+    """The files and folders, pages aside, that the claims name, as they are called now."""
+    paths, named = kb.once(Evidence).paths, []
+    for claim in claims:
+        if claim.kind in ("path", "file"):
+            found = paths.existing(claim.name, page.path)
+            if not found and (gone := paths.gone(claim.name, page.path)):
+                found = [gone.successor]
+            if len(found) == 1:
+                named += found
+    return [p for p in dict.fromkeys(named) if p and p in kb.tree and p not in kb.pages]
+
+
+def files_named(kb: KnowledgeBase, page: Page) -> list[str]:
+    """The same for the whole page, with what it links to outside the knowledge base."""
+    linked = (target.path for _, target in kb.links.of(page) if target.exists)
+    outside = (p for p in linked if p and p not in kb.pages and not p.startswith(kb.prefix or "\0"))
+    return list(dict.fromkeys([*files_claimed(kb, page, kb.once(Claims).of(page)), *outside]))

@@ -1,0 +1,124 @@
+"""Who may see each file, from its place, the settings around it and its own words."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from mem.base.errors import MemError
+from mem.base.secrets import find_secrets
+from mem.base.trees import Tree, fold, is_hidden, is_markdown
+from mem.kb.config import matcher
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import CONFIG, INBOX
+from mem.kb.privacy import FOR_AGENTS, HUMAN_ONLY
+
+
+class Level(IntEnum):
+    """Each includes the readers of those before it."""
+
+    WITHHELD = 0
+    HUMAN_ONLY = 1  # on the site, but not for agents
+    SERVED = 2
+
+
+class _Patterns(NamedTuple):
+    root: str  # where they start: an absolute path that ends in `/`
+    matches: Callable[[str], bool]
+
+
+class Visibility:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+        self._top = f"{kb.tree.root.as_posix().rstrip('/')}/"
+        bases = [kb, *_neighbours(kb)]
+        self.configs = [base.config for base in bases]
+        self.key = repr([(base.root, base.config.key) for base in bases])
+        self._patterns = [
+            _Patterns(
+                f"{base.root.as_posix().rstrip('/')}/", pattern_matcher(patterns, base.prefix)
+            )
+            for base in bases
+            if (patterns := base.config.texts("memory.withhold"))
+        ]
+        self.has_patterns = bool(self._patterns)
+
+    @property
+    def broken(self) -> MemError | None:
+        """Set if a setting that may name pages to withhold could not be read."""
+        for config in self.configs:
+            for problem in config.problems:
+                if problem.may_withhold:
+                    hint = (
+                        "it may name pages to withhold, so mend it first; `mem lint` shows the line"
+                    )
+                    return MemError("bad-config", f"{config.path}: {problem.message}", hint)
+        return None
+
+    def of(self, path: str) -> Level:
+        """For any path, of a page or not, and whether or not anything is there."""
+        if self.withholds_place(path) or self.doubt_about_place(path):
+            return Level.WITHHELD
+        if (real := self._followed(path)) != path:
+            return self.of(real)
+        if not is_markdown(path) or not (path in self._kb.pages or path in self._kb.tree.files):
+            return Level.SERVED
+        page = self._kb.pages.read(path)
+        return Level.WITHHELD if page.unreadable else level_of(page.privacy.value)
+
+    def withholds_place(self, path: str) -> bool:
+        """A proposal's place alone decides, so that nothing it says can get it past review."""
+        whole = posixpath.normpath(self._top + path) if path.startswith("../") else self._top + path
+        if f"/{INBOX}" in whole.lower():
+            return True
+        return any(
+            whole.startswith(root) and matches(whole.removeprefix(root))
+            for root, matches in self._patterns
+        )
+
+    def doubt_about_place(self, path: str) -> str:
+        """Why the path withholds its file though nobody asked for that; else empty."""
+        if find_secrets(path):
+            return "its name holds a possible secret"
+        real = self._followed(path)
+        if real != path and (
+            real not in self._kb.tree
+            or is_hidden(self._kb.relative(real))
+            or is_markdown(real) != is_markdown(path)
+        ):
+            return "it is a symlink to a file that is hidden, ignored or no page"
+        return ""
+
+    def _followed(self, path: str) -> str:
+        location = self._top + path
+        return self._kb.path_of(os.path.realpath(location)) if os.path.islink(location) else path
+
+
+def level_of(stated: str) -> Level:
+    if stated in FOR_AGENTS:
+        return Level.SERVED
+    return Level.HUMAN_ONLY if stated == HUMAN_ONLY else Level.WITHHELD
+
+
+def pattern_matcher(patterns: list[str], prefix: str) -> Callable[[str], bool]:
+    """Each pattern also counts as it may have been meant, and in any letter case."""
+    readings = []
+    for typed in patterns:
+        sign, pattern = ("!", typed[1:]) if typed.startswith("!") else ("", typed)
+        meant = pattern.replace("\\", "/").removeprefix("./").removeprefix("/").removeprefix(prefix)
+        readings.append(typed)
+        if meant != pattern and not sign:
+            readings.append(f"/{meant.strip('/') or '*'}")
+    exact, folded = matcher(readings), matcher([fold(reading) for reading in readings])
+    return lambda path: exact(path) or folded(fold(path))
+
+
+def _neighbours(kb: KnowledgeBase) -> Iterator[KnowledgeBase]:
+    """Those around and inside this one: `--kb` on another folder must not lift their settings."""
+    tree = kb.tree
+    inside = [(tree.root / path).parent for path in kb.pages if path.endswith(f"/{CONFIG}")]
+    for folder in (*kb.root.parents, *inside):
+        if folder != kb.home and os.path.isfile(folder / CONFIG):
+            is_in_tree = folder.is_relative_to(tree.root)
+            yield KnowledgeBase(folder, tree if is_in_tree else Tree(folder, None), kb.cache)

@@ -1,0 +1,35 @@
+"""All that a rule can ask for. It is handed nothing else, so its inputs make its cache key."""
+
+from collections.abc import Callable
+from datetime import date
+
+from mem.drift.claims import Claim, Claims
+from mem.drift.evidence import Evidence
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.page import Page
+from mem.kb.store import PageFile
+from mem.lint.validation import Validation
+
+# The attributes of a `CheckedPage`. A rule that takes `page` is called once for each page.
+OF_A_PAGE = ("page", "document", "claims")
+
+OF_A_RUN: dict[str, Callable[[KnowledgeBase, date], object]] = {
+    "config": lambda kb, today: kb.config,
+    "today": lambda kb, today: today,
+    "evidence": lambda kb, today: kb.once(Evidence),
+    "validation": lambda kb, today: kb.once(Validation),
+    # Any edit would change this one's key, so a rule that takes it runs every time.
+    "kb": lambda kb, today: kb,
+}
+
+
+class CheckedPage(PageFile):
+    def __init__(self, kb: KnowledgeBase, page: Page) -> None:
+        super().__init__(kb.pages, page)
+        self._claims = kb.once(Claims)
+        if page.path in kb.tree.changed:  # `Evidence` dates such a page differently
+            self.key += " uncommitted"
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self._claims.of(self.page)

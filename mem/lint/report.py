@@ -1,0 +1,64 @@
+"""What to lint, and what came of it. Neither needs the rules to be loaded."""
+
+from collections.abc import Collection
+from datetime import date
+from typing import NamedTuple
+
+from mem.base.wording import counted, listed
+from mem.lint.finding import Finding, Severity, Tag
+
+
+class Selection(NamedTuple):
+    """What to report. The whole knowledge base is resolved all the same."""
+
+    paths: Collection[str] = ()  # files and folders; none means all
+    select: Collection[str] = ()
+    ignore: Collection[str] = ()
+    tag: Tag | None = None  # only the rules that have it
+    errors_only: bool = False  # only the rules that can make lint fail
+    since: str = ""  # drift that a commit after this revision caused is an error
+    today: date | None = None
+    use_baseline: bool = True
+
+    def following(self, moves: dict[str, str]) -> "Selection":
+        """Also the new paths, given with their old ones, of selected pages that have moved."""
+        selected = tuple(f"{path}/" for path in self.paths)
+        moved = [new for new, old in moves.items() if f"{old}/".startswith(selected)]
+        return self._replace(paths=[*self.paths, *moved])
+
+
+class Report(NamedTuple):
+    findings: list[Finding]
+    pages: int
+    suppressed: int
+    not_checked: dict[str, str]  # for each rule that could not run in full, the reason
+    withheld: int = 0  # findings that its reader may not see
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity is Severity.ERROR]
+
+    def total(self, severity: Severity) -> int:
+        return [finding.severity for finding in self.findings].count(severity)
+
+    def fails(self, strict: bool) -> bool:
+        return bool(self.errors or (strict and self.total(Severity.WARNING)))
+
+    @property
+    def summary(self) -> str:
+        counts = [counted(self.total(level), level) for level in Severity if self.total(level)]
+        line = f"Checked {counted(self.pages, 'page')}: {', '.join(counts) or 'no findings'}"
+        line += f" ({self.suppressed:,} suppressed)." if self.suppressed else "."
+        if self.withheld:
+            line += f" Not shown: {counted(self.withheld, 'finding')} about withheld pages."
+        if fixable := sum(finding.is_fixable for finding in self.findings):
+            line += f" `mem lint --fix` mends {fixable:,}."
+        return line
+
+    @property
+    def notices(self) -> list[str]:
+        return [
+            f"{listed(name for name, why in self.not_checked.items() if why == reason)}"
+            f" could not run in full: {reason}."
+            for reason in dict.fromkeys(self.not_checked.values())
+        ]
