@@ -13,6 +13,7 @@ from mem.base.trees import Tree
 from mem.edit.draft import Draft
 from mem.edit.file_draft import FileDraft
 from mem.edit.transaction import apply, locked
+from mem.edit.withholding import refuse_widening
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.lint.engine import lint
@@ -47,7 +48,7 @@ def change(
     plan: Callable[[Draft], str | Outcome],
     *,
     dry_run: bool = False,
-    may_fail_lint: bool = False,
+    is_import: bool = False,
     is_linted: bool = True,
     confirm: Callable[[str], bool] = lambda question: False,
 ) -> Outcome:
@@ -57,8 +58,10 @@ def change(
         draft.notes += notes
         planned = plan(draft)
         outcome = planned if isinstance(planned, Outcome) else Outcome(planned, draft)
+        if not is_import:  # a record may say that it is no longer private
+            refuse_widening(outcome.draft)
         if is_linted:  # a change that holds nobody's own text can do without
-            keep_lint_passing(outcome.draft, insist=not may_fail_lint)
+            keep_lint_passing(outcome.draft, insist=not is_import)
         if not dry_run:
             _confirm_large_move(outcome.draft, confirm)
             apply(outcome.draft, kb.tree)

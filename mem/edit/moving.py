@@ -9,6 +9,7 @@ from mem.base.trees import is_hidden, is_markdown
 from mem.edit.draft import Draft
 from mem.edit.markup import UNSAFE_IN_NAMES
 from mem.edit.relinking import relink
+from mem.edit.withholding import keep_withheld
 from mem.kb.kinds import FOLDER_STAGES, KINDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
@@ -31,6 +32,7 @@ def move(draft: Draft, moves: dict[str, str]) -> None:
             raise Refused("symlink", f"{old} is a symlink, which would break", "move it by hand")
     draft.rename(files)
     relink(draft, before, files | folders)
+    keep_withheld(draft, before, files)
 
 
 def _files_in(draft: Draft, folder: str) -> list[str]:

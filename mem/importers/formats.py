@@ -51,7 +51,7 @@ def run_import(kb: KnowledgeBase, name: str, path: Path, dry_run: bool) -> Impor
             continue
         planner = partial(_plan, own, path if path.is_dir() else path.parent, total)
         outcomes.append(
-            change(target, planner, dry_run=dry_run, confirm=lambda _: True, may_fail_lint=True)
+            change(target, planner, dry_run=dry_run, confirm=lambda _: True, is_import=True)
         )
         notes += outcomes[-1].draft.notes
     skipped = [each for each in read if isinstance(each, Skipped)]
