@@ -75,6 +75,8 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
         except Refused as error:
             draft.notes.append(error.message)
             failed.add(path)
+    for path in set(by_fix[Tidy.REWORD]):
+        indexes.reword_withheld(draft, path)
     if by_fix[Tidy.REBUILD]:
         indexes.refresh(draft)
     if by_fix[Tidy.LIST] or by_fix[Tidy.SHORTEN]:

@@ -10,7 +10,7 @@ from mem.edit.draft import Draft
 from mem.edit.grouping import add_items, regroup
 from mem.edit.index_page import Entry, IndexPage
 from mem.edit.relinking import respell
-from mem.kb.indexes import needs_indexing, reachable
+from mem.kb.indexes import needs_indexing, reachable, telling_entries
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.kb.page import Page, estimate_tokens
@@ -26,6 +26,7 @@ def refresh(draft: Draft) -> None:
         if page.role == "index" and not page.unreadable:
             drop_dead(draft, page.path)
             drop_doubles(draft, page.path)
+            reword_withheld(draft, page.path)
     kb = draft.kb
     # Outside the MEM layout, hub pages may stand in for indexes.
     listed = reachable(kb, kb.entry or "", indexes_only=kb.is_mem)
@@ -176,6 +177,17 @@ def drop_dead(draft: Draft, path: str, only: Collection[int] = ()) -> None:
             index.replace(link.start, link.end, respell(index.kb, index.text, link, path, found))
         elif _stands_alone(index, entry):
             index.drop(entry)
+    index.save()
+
+
+def reword_withheld(draft: Draft, path: str) -> None:
+    """A page that has been withheld since it was listed keeps only its file name there."""
+    index = IndexPage(draft, path)
+    telling = dict(telling_entries(index.kb, index.page))
+    for entry in index.entries:
+        if page := telling.get(entry.link):
+            end = entry.start + len(index.text[entry.start : entry.own_end].rstrip())
+            index.replace(entry.start, end, index.line(page, entry))
     index.save()
 
 

@@ -1,12 +1,16 @@
 """What the indexes list, and what can be reached from them."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import stem
 from mem.kb.page import Page
 from mem.kb.statuses import UMBRELLAS, recognise_status
-from mem.markdown.document import Heading
+from mem.kb.visibility import Level, Visibility
+from mem.markdown.document import Heading, Link
+from mem.markdown.vocabulary import words
 
 
 def reachable(
@@ -41,6 +45,27 @@ def needs_indexing(page: Page, kb: KnowledgeBase) -> bool:
         return False
     is_core = kb.relative(page.path).startswith("MEM.")
     return not is_core and page.kind not in ("log", "extension") and page.role != "template"
+
+
+def telling_entries(kb: KnowledgeBase, index: Page) -> Iterator[tuple[Link, Page]]:
+    """The entries of a served index that say more of a withheld page than its file's name."""
+    visibility = kb.once(Visibility)
+    if index.role != "index" or visibility.of(index.path) < Level.SERVED:
+        return
+    for link, target in kb.links.of(index):
+        page = kb.pages.get(target.path) if link.role == "entry" and target.exists else None
+        if page is None or not (page.privacy.value or visibility.has_patterns):
+            continue
+        if visibility.of(page.path) == Level.SERVED:
+            continue
+        block = kb.pages.document(index.path).block_at(link.start)
+        if block and block.kind in ("item", "row") and not block.quoted:
+            own = {words(page.title), words(page.description)} - {"", words(stem(page.path))}
+            name = f" {words(kb.relative(page.path))} "
+            if any(
+                f" {text} " in f" {words(block.text)} " and f" {text} " not in name for text in own
+            ):
+                yield link, page
 
 
 class Group(NamedTuple):

@@ -7,9 +7,11 @@ import json
 from collections import Counter
 from collections.abc import Iterable
 
+from mem.base.digests import digest
 from mem.base.errors import MemError, Unreadable
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import OWN_FOLDER
+from mem.kb.visibility import Level, Visibility
 from mem.lint.finding import Finding
 
 _HEADER = "# Findings that `mem lint` does not report. `mem lint --write-baseline` writes this.\n"
@@ -19,9 +21,10 @@ def path_of(kb: KnowledgeBase) -> str:
     return f"{kb.prefix}{OWN_FOLDER}/baseline.txt"
 
 
-def entry(kb: KnowledgeBase, finding: Finding) -> str:
+def _entry(kb: KnowledgeBase, finding: Finding, is_withheld: bool) -> str:
     """The page, the rule and the subject, with tabs between them."""
-    parts = kb.relative(finding.path), finding.rule, finding.subject
+    subject = f"({digest(finding.subject)[:8]})" if is_withheld else finding.subject
+    parts = kb.relative(finding.path), finding.rule, subject
     quoted = (json.dumps(p) if not p.isprintable() or p[:1] in ('"', "#") else p for p in parts)
     return "\t".join(quoted).rstrip()
 
@@ -30,8 +33,8 @@ def new(kb: KnowledgeBase, findings: list[Finding]) -> list[Finding]:
     """Each line accepts one finding, so one more of the same is new."""
     accepted, kept = _read(kb), []
     for finding in findings:
-        line = entry(kb, finding) if accepted else ""
-        if accepted[line] > 0:
+        lines = (_entry(kb, finding, is_withheld) for is_withheld in (False, True))
+        if accepted and (line := next((line for line in lines if accepted[line] > 0), "")):
             accepted[line] -= 1
         else:
             kept.append(finding)
@@ -48,4 +51,7 @@ def _read(kb: KnowledgeBase) -> Counter[str]:
 
 
 def text(kb: KnowledgeBase, findings: Iterable[Finding]) -> str:
-    return _HEADER + "".join(sorted(f"{entry(kb, finding)}\n" for finding in findings))
+    """Of a withheld page's words, it keeps only a digest."""
+    level = kb.once(Visibility).of
+    lines = (_entry(kb, f, bool(f.subject) and level(f.path) < Level.SERVED) for f in findings)
+    return _HEADER + "".join(sorted(f"{line}\n" for line in lines))

@@ -47,6 +47,7 @@ class Tidy(StrEnum):
     LIST = auto()  # list the page in its index, under its status
     MOVE = auto()  # move the item to where its status belongs
     DROP_ENTRY = auto()
+    REWORD = auto()  # list withheld pages by their file names alone
     SHORTEN = auto()  # bring the main index within its budget
     REBUILD = auto()  # do all that `mem index` does
 

@@ -15,6 +15,7 @@ from mem.lint.rules import (
     staleness,
     structure,
     tasks,
+    visibility,
 )
 
 TOPICS: dict[str, list[Rule]] = {
@@ -28,6 +29,7 @@ TOPICS: dict[str, list[Rule]] = {
     "Staleness": rules_in(staleness),
     "Drift": rules_in(drift),
     "Consistency": rules_in(consistency),
+    "Visibility": rules_in(visibility),
     "Content": rules_in(content),
 }
 RULES: dict[str, Rule] = {rule.name: rule for rules in TOPICS.values() for rule in rules}

@@ -7,6 +7,7 @@ from mem.kb.config import Config, as_list
 from mem.kb.extensions import STATUSES, extensions, registry_path
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
+from mem.kb.visibility import pattern_matcher
 from mem.lint.finding import Finding, Severity, Tidy
 from mem.lint.rule import rule
 from mem.markdown.document import Span
@@ -40,10 +41,11 @@ def missing_core_file(kb: KnowledgeBase) -> Iterator[Finding]:
 
 
 @rule("bad-config", Severity.WARNING)
-def bad_config(config: Config) -> Iterator[Finding]:
+def bad_config(kb: KnowledgeBase, config: Config) -> Iterator[Finding]:
     """`MEM.config.md` has an unknown key, a wrong value or invalid YAML.
 
-    The setting is ignored and its default applies, which is seldom what was meant.
+    The setting is ignored and its default applies, which is seldom what was meant. A pattern in
+    `memory.withhold` that matches no file counts too: what it was to hide may be published.
 
     Bad: `link_stlye: wikilink`
     Good: `link_style: wikilink`
@@ -52,6 +54,7 @@ def bad_config(config: Config) -> Iterator[Finding]:
 
     for message, start, key, _ in config.problems:
         yield Finding(message, span=Span(start, start), subject=key, path=config.path)
+    yield from _idle_patterns(kb)
     named = {name: f"lint.rules.{name}" for name in config["lint.rules"] or {}}
     for pattern, names in (config["lint.ignore"] or {}).items():
         named |= {name: f"lint.ignore.{pattern}" for name in as_list(names) if name != "all"}
@@ -61,6 +64,22 @@ def bad_config(config: Config) -> Iterator[Finding]:
             message, hint = f"there is no rule `{name}`", did_you_mean(name, RULES)
             yield Finding(
                 message, hint=hint, span=Span(start, start), subject=name, path=config.path
+            )
+
+
+def _idle_patterns(kb: KnowledgeBase) -> Iterator[Finding]:
+    config = kb.config
+    start = config.starts.get("memory.withhold", 0)
+    for number, pattern in enumerate(config.texts("memory.withhold"), 1):
+        matches = pattern_matcher([pattern.removeprefix("!")], kb.prefix)
+        known = (*kb.tree.files, *kb.tree.status.ignored)
+        if not any(path.startswith(kb.prefix) and matches(kb.relative(path)) for path in known):
+            yield Finding(
+                f"pattern {number} of `memory.withhold` matches no file",
+                hint=f"patterns start at {kb.prefix or './'}; correct it or remove it",
+                span=Span(start, start),
+                path=config.path,
+                unless_ignored=kb.prefix + pattern.strip("/"),  # a fresh clone lacks such files
             )
 
 
