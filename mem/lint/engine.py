@@ -139,12 +139,13 @@ def _located(kb: KnowledgeBase, findings: list[Finding]) -> Iterator[Finding]:
 
 
 def _not_checked(tree: Tree, names: Collection[str]) -> dict[str, str]:
+    reasons = sorted(tree.gaps)
     if tree.repository is None:
-        reason = "this is not a git repository"
+        reasons.append("this is not a git repository")
     elif tree.repository.shallow:
-        reason = "this is a shallow clone; run `git fetch --unshallow`"
+        reasons.append("this is a shallow clone; run `git fetch --unshallow`")
     elif not tree.repository.head:
-        reason = "there is no commit yet"
-    else:
-        reason = "; ".join(sorted(tree.gaps))
-    return {name: reason for name in names if reason and RULES[name].needs_history}
+        reasons.append("there is no commit yet")
+    # Where whole pages are lacking, no rule has seen everything.
+    affected = [name for name in names if RULES[name].needs_history or tree.lacking]
+    return dict.fromkeys(affected, "; ".join(reasons)) if reasons else {}

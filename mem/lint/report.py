@@ -57,8 +57,9 @@ class Report(NamedTuple):
 
     @property
     def notices(self) -> list[str]:
-        return [
-            f"{listed(name for name, why in self.not_checked.items() if why == reason)}"
-            f" could not run in full: {reason}."
-            for reason in dict.fromkeys(self.not_checked.values())
-        ]
+        notices = []
+        for reason in dict.fromkeys(self.not_checked.values()):
+            names = [name for name, why in self.not_checked.items() if why == reason]
+            rules = listed(names) if len(names) < 12 else counted(len(names), "rule")
+            notices.append(f"{rules} could not run in full: {reason}.")
+        return notices

@@ -87,8 +87,9 @@ class Validation:
 def _own_schemas(kb: KnowledgeBase) -> tuple[tuple[str, str], ...]:
     """Each one's path and text."""
     folder, schemas = f"{kb.prefix}{OWN_FOLDER}/schemas", []
-    for file in sorted((kb.tree.root / folder).glob("*.schema.json")):
-        path = f"{folder}/{file.name}"
+    on_disk = {f"{folder}/{file.name}" for file in (kb.tree.root / folder).glob("*.schema.json")}
+    in_git = {p for p in kb.tree.outside if p.startswith(folder) and p.endswith(".schema.json")}
+    for path in sorted(on_disk | in_git):
         try:
             if kb.tree.has_file(path):
                 schemas.append((path, kb.tree.text(path)))

@@ -27,10 +27,6 @@ class History:
         self._database = open_commits(tree.repository, cache)
         self._last_changes: dict[str, Commit | None] = {}
 
-    @property
-    def lacks_blobs(self) -> bool:
-        return bool(self._repository.gaps)
-
     def last_change(self, path: str) -> Commit | None:
         """The latest commit that changed the file's content. Only moving it is no change."""
         if path not in self._last_changes:

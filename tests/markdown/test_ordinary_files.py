@@ -24,7 +24,7 @@ echo one
 echo two
 ```
 """
-CONFIG = "# Réglages\n\n```yaml\nlint:\n  rules:\n    broken-link: warning\n```\n"
+CONFIG = "# Réglages\n\n```yaml\nlint:\n  rules:\n    broken-link: warning\n    legacy-encoding: off\n```\n"
 NAME = "tasks/current/café.md"
 
 SAVED = {
@@ -110,3 +110,13 @@ def test_writes_keep_the_form(repo, form):
 def test_bytes_that_fit_no_encoding_are_reported(folder, data):
     [finding] = folder.write({"MEM.index.md": "[[a]]", "a.md": data}).findings()
     assert finding["message"].startswith("cannot be read: line 2 is not valid UTF-8")
+
+
+@pytest.mark.parametrize(
+    "data", ["Żółć".encode("cp1250"), "Привет, мир".encode("cp1251"), "Café".encode("cp1252")]
+)
+def test_a_page_in_an_8_bit_encoding_gets_an_info(folder, data):
+    folder.write({"MEM.index.md": "[[a]] Żółć", "a.md": data})
+    assert [(f["path"], f["severity"], f["rule"]) for f in folder.findings()] == [
+        ("a.md", "info", "legacy-encoding")
+    ]

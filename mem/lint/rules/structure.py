@@ -31,6 +31,21 @@ def unreadable_page(kb: KnowledgeBase) -> Iterator[Finding]:
         yield Finding(f"the folder cannot be read: {cause}", hint=hint, path=folder)
 
 
+@rule("legacy-encoding", Severity.INFO)
+def legacy_encoding(page: Page) -> Iterator[Finding]:
+    """The page is not valid UTF-8, and is read as Windows-1252.
+
+    Nothing in an 8-bit file says which alphabet it is in. In any but a Western one, its letters
+    come out wrong in search, in briefs and on the site.
+
+    Bad: `Żółć` saved as Windows-1250, which reads as `¯ó³æ`.
+    Good: the same, saved as UTF-8.
+    """
+    if page.is_legacy:
+        message = "not valid UTF-8, so read as Windows-1252; other alphabets come out garbled"
+        yield Finding(message, hint="save it as UTF-8")
+
+
 @rule("invalid-frontmatter", Severity.ERROR)
 def invalid_frontmatter(page: Page, document: Document, config: Config) -> Iterator[Finding]:
     """The frontmatter is not valid YAML, or repeats a key.
