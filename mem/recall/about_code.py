@@ -22,25 +22,25 @@ class Connection(NamedTuple):
 
 def about_file(index: SearchIndex, path: str, filters: Filters) -> list[Connection]:
     """`path` may be a former name of the file, or only the end of its path."""
-    kb, source = index.kb, index.kb.evidence
-    paths = source.paths
+    view, evidence = index.view, index.view.evidence
+    paths = evidence.paths
     gone = paths.gone(path, "")
-    current = paths.existing(path)[:20] or [gone.successor if gone and gone.successor else path]
+    current = paths.existing(path)[:20] or [(gone and gone.successor) or path]
     names = {path, *current, *(old for each in current for old in paths.former_names(each))}
     symbols = set()
-    if source.history:
-        defined = (name for each in current for name in source.symbols.index.defined_in(each))
+    if evidence.history:
+        defined = (name for each in current for name in evidence.symbols.index.defined_in(each))
         symbols = {name for name in sorted(defined)[:300] if len(name) > 2 and " " not in name}
 
     def sources(page: Page) -> list[str]:
-        is_listed = _lists(kb, page, names)
-        named = (r for r in kb.claims.of(page) if r.kind == "symbol" and r.name in symbols)
-        homes = (source.symbols.home(claim, page) for claim in named)
-        in_body = [claim for claim in kb.claims.of(page) if claim.kind != "file"]
-        body = kb.pages.document(page.path).body
+        is_listed, claims = _lists(view, page, names), view.claims.of(page)
+        named = (claim for claim in claims if claim.kind == "symbol" and claim.name in symbols)
+        homes = (evidence.symbols.home(claim, page) for claim in named)
+        in_body = [claim for claim in claims if claim.kind != "file"]
+        body = view.pages.document(page.path).body
         is_named = (
-            not names.isdisjoint(files_claimed(kb, page, in_body))
-            or any(target.path in names for _, target in kb.links.of(page))
+            not names.isdisjoint(files_claimed(view, page, in_body))
+            or any(target.path in names for _, target in view.links.of(page))
             or any(_has_word(body, name) for name in names if "/" in name)
             or any(home and home.path in names for home in homes)
             or (is_listed and any(_has_word(body, symbol) for symbol in symbols))
@@ -53,17 +53,17 @@ def about_file(index: SearchIndex, path: str, filters: Filters) -> list[Connecti
 
 def about_symbol(index: SearchIndex, typed: str, filters: Filters) -> list[Connection]:
     """`typed` may be `name`, `Type.name` or `path::name`, and may be a former name."""
-    kb, source = index.kb, index.kb.evidence
+    view, evidence = index.view, index.view.evidence
     name = re.split(r"::|[.#]", typed.partition("(")[0])[-1]
-    names = source.symbols.aliases(name)
-    sites = [site for each in names for site in source.symbols.sites(each)]
-    given = source.paths.existing(typed.partition("::")[0]) if "::" in typed else []
+    names = evidence.symbols.aliases(name)
+    sites = [site for each in names for site in evidence.symbols.sites(each)]
+    given = evidence.paths.existing(typed.partition("::")[0]) if "::" in typed else []
     homes = set(given) or {site.path for site in sites}
 
     def sources(page: Page) -> list[str]:
-        is_listed = _lists(kb, page, homes)
-        is_named = any(claim.name in names for claim in kb.claims.of(page)) or (
-            is_listed and any(_has_word(kb.pages.text(page.path), each) for each in names)
+        is_listed = _lists(view, page, homes)
+        is_named = any(claim.name in names for claim in view.claims.of(page)) or (
+            is_listed and any(_has_word(view.pages.text(page.path), each) for each in names)
         )
         return _sources(is_listed, is_named)
 
@@ -71,20 +71,19 @@ def about_symbol(index: SearchIndex, typed: str, filters: Filters) -> list[Conne
 
 
 def _sources(is_listed: bool, is_named: bool) -> list[str]:
-    return [
-        name for name, holds in ((FILES_FIELD, is_listed), (CONTENT_MENTION, is_named)) if holds
-    ]
+    holds = {FILES_FIELD: is_listed, CONTENT_MENTION: is_named}
+    return [source for source in holds if holds[source]]
 
 
 def _has_word(text: str, word: str) -> bool:
     return word in text and bool(re.search(rf"(?<![\w/]){re.escape(word)}(?!\w)", text))
 
 
-def _lists(kb: View, page: Page, paths: set[str]) -> bool:
+def _lists(view: View, page: Page, paths: set[str]) -> bool:
     """Whether `files:` holds one of the paths, a folder above it, or a pattern for it."""
-    for claim in (claim for claim in kb.claims.of(page) if claim.kind == "file"):
+    for claim in (claim for claim in view.claims.of(page) if claim.kind == "file"):
         name = claim.name
-        meant = (name.rstrip("/"), *files_claimed(kb, page, [claim]))
+        meant = (name.rstrip("/"), *files_claimed(view, page, [claim]))
         if any(f"{path}/".startswith(f"{each}/") for path in paths for each in meant):
             return True
         if "*" in name and any(map(listed_matcher(name), paths)):
@@ -109,13 +108,14 @@ def _related(
         best.setdefault(ranked.page, ranked)
     by_text, related = {ranked.page for ranked in matching}, []
     for number, ranked in best.items():
-        path, weight = allowed.get(number, ("", 0))
-        found = sources(index.kb.pages[path]) if path else []
-        if path and not found and number in by_text:
+        if number not in allowed:
+            continue
+        path, weight = allowed[number]
+        found = sources(index.view.pages[path])
+        if not found and number in by_text:
             found = [INFERENCE]
         if found:
-            score = (
-                sum(map(_STRENGTH.__getitem__, found)) + ranked.score / (ranked.score + 5)
-            ) * weight
+            strength = sum(_STRENGTH[source] for source in found)
+            score = (strength + ranked.score / (ranked.score + 5)) * weight
             related.append(Connection(Ranked(ranked.row, score), found))
     return sorted(related, key=lambda each: -each.ranked.score)

@@ -11,8 +11,8 @@ from mem.edit.markup import code_block
 from mem.kb.page import Page, estimate_tokens
 from mem.markdown.text import unix_lines
 from mem.recall.about_code import INFERENCE, about_file
-from mem.recall.index import SearchIndex
-from mem.recall.search import Found, Request, find
+from mem.recall.index import Found, SearchIndex
+from mem.recall.search import Request, find
 from mem.recall.trust import warnings
 from mem.source.index import Code
 from mem.source.languages import syntax_of
@@ -37,97 +37,85 @@ class Brief(NamedTuple):
     pages: list[str]  # those of which something is included
 
 
-def brief(kb: View, request: Request, budget: int, shown: Callable[[str], str] = str) -> Brief:
+def brief(view: View, request: Request, budget: int, shown: Callable[[str], str] = str) -> Brief:
     """`shown` says how to write a path."""
-    index = SearchIndex(kb)
-    pinned = [kb.pages[path] for path, _ in sorted(index.allowed((("has=pin",),)).values())]
+    index = SearchIndex(view)
+    pinned = [view.pages[path] for path, _ in sorted(index.allowed((("has=pin",),)).values())]
     found = [each for each in find(index, request, per_page=3) if each.page not in pinned]
     found = [each for each in found if each.score >= found[0].score * 0.25]
-    cited = dict(pair for each in found for pair in _cited(kb, each))
-    related = _related(index, list(dict.fromkeys(path for path, _ in cited))[:5], found, pinned)
-    whole = [
-        Found(
-            page,
-            "",
-            kb.pages.document(page.path).frontmatter.end,
-            len(kb.pages.text(page.path)),
-            0,
-            [],
-        )
-        for page in pinned
-    ]
-    pages = list({each.page.path: each.page for each in (*whole, *found, *related)}.values())
-    doubts = warnings(kb, pages)
+    cited = dict(pair for each in found for pair in _cited(view, each))
+    found = [_whole(view, page) for page in pinned] + found
+    related = _related(index, list(dict.fromkeys(path for path, _ in cited))[:5], found)
+    pages = {each.page.path: each.page for each in (*found, *related)}
+    doubts = {path: warnings(view, page) for path, page in pages.items()}
 
     def piece(each: Found) -> Piece:
         page = each.page
         name = shown(page.path) + (f"#{each.section}" if each.section else "")
-        text = unix_lines(kb.pages.text(page.path)[each.start : each.end]).strip()
+        text = unix_lines(view.pages.text(page.path)[each.start : each.end]).strip()
         text = re.sub(r"\A#+ .*\n*", "", text)
         notes = "".join(f"> Warning: {warning}\n" for warning in doubts[page.path])
         status = f", {page.status.name}" if page.status.name else ""
         return Piece(name, f"## {page.title} ({name}{status})\n{notes}\n{text}", page.path)
 
-    code = [
-        excerpt
-        for (path, line), lines in cited.items()
-        if (excerpt := _excerpt(kb, path, line, lines, shown))
-    ]
-    first = list(dict.fromkeys(map(piece, (*whole, *found))))
-    return _fitted(first, [*code, *map(piece, related)], budget)
+    code = (_excerpt(view, path, line, count, shown) for (path, line), count in cited.items())
+    first = list(dict.fromkeys(map(piece, found)))
+    return _fitted(first, [*filter(None, code), *map(piece, related)], budget)
 
 
-def _cited(kb: View, found: Found) -> Iterator[tuple[tuple[str, int], int]]:
+def _whole(view: View, page: Page) -> Found:
+    document = view.pages.document(page.path)
+    start, end = document.frontmatter.end, len(document.text)
+    return Found(page, section="", start=start, end=end, score=0, link_sources=[])
+
+
+def _cited(view: View, found: Found) -> Iterator[tuple[tuple[str, int], int]]:
     """The source that a passage names: its path and first line from 0, and how many lines."""
-    page, source = found.page, kb.evidence
-    inside = [
-        r for r in kb.claims.of(page) if found.start <= r.start < found.end or r.kind == "file"
-    ]
+    page, symbols = found.page, view.evidence.symbols
+    claims = view.claims.of(page)
+    inside = [c for c in claims if found.start <= c.start < found.end or c.kind == "file"]
     shown = set()
-    for claim in inside if source.history else ():
-        if claim.kind == "symbol" and (site := source.symbols.home(claim, page)):
-            spans = Code.of(site.path, source.symbols.index.read(site.path)).spans()
+    for claim in inside:
+        if claim.kind == "symbol" and (site := symbols.home(claim, page)):
+            spans = Code.of(site.path, symbols.index.read(site.path)).spans()
             for _, first, end in (span for span in spans if span[0] == claim.name):
                 shown.add(site.path)
                 yield (site.path, first), min(end - first, _SOURCE_LINES * 2)
     for claim in inside:
-        for path in files_claimed(kb, page, [claim]):
+        for path in files_claimed(view, page, [claim]):
             line = re.search(r":(\d{1,9})", claim.typed)
             if path not in shown:
                 yield (path, max(int(line[1]) - 6, 0) if line else 0), _SOURCE_LINES
 
 
 def _excerpt(
-    kb: View, path: str, first: int, count: int, shown: Callable[[str], str]
+    view: View, path: str, first: int, count: int, shown: Callable[[str], str]
 ) -> Piece | None:
     """Only tracked source: no link that leads elsewhere, no page, and no file of settings."""
-    is_tracked = path in kb.tree.tracked and f"{path}/" not in kb.tree.opaque
+    is_tracked = path in view.tree.tracked and f"{path}/" not in view.tree.opaque
     if not is_tracked or not syntax_of(path) or ".env" in path.rpartition("/")[2]:
         return None
     try:
-        lines = kb.tree.text(path).replace("\r\n", "\n").split("\n")
+        lines = view.tree.text(path).replace("\r\n", "\n").split("\n")
     except Unreadable:
         return None
     part = [line[:300] for line in lines[first : first + count]]
+    if not any(part):
+        return None
     name = f"{shown(path)}:{first + 1}"
     rest = f", {len(part)} of {len(lines):,} lines" if len(part) < len(lines) else ""
-    return (
-        Piece(name, f"## Evidence ({name}{rest})\n\n" + code_block("\n".join(part)))
-        if any(part)
-        else None
-    )
+    return Piece(name, f"## Evidence ({name}{rest})\n\n" + code_block("\n".join(part)))
 
 
-def _related(
-    index: SearchIndex, paths: list[str], found: list[Found], pinned: list[Page]
-) -> list[Found]:
-    seen, related = {page.path for page in (*pinned, *(each.page for each in found))}, []
+def _related(index: SearchIndex, paths: list[str], found: list[Found]) -> list[Found]:
+    """A passage from each further page about one of the files."""
+    seen, related = {each.page.path for each in found}, []
     for path in paths:
-        for ranked, sources in about_file(index, path, ())[:4]:
-            place = index.place(ranked.row)
-            if place and place[0] not in seen and sources != [INFERENCE]:
-                seen.add(place[0])
-                related.append(Found(index.kb.pages[place[0]], *place[1:], ranked.score, sources))
+        for ranked, sources in about_file(index, path, filters=())[:4]:
+            passage = index.passage(ranked, sources)
+            if passage and passage.page.path not in seen and sources != [INFERENCE]:
+                seen.add(passage.page.path)
+                related.append(passage)
     return related
 
 
@@ -136,32 +124,26 @@ def _fitted(first: list[Piece], then: list[Piece], budget: int) -> Brief:
     pieces = [*first, *then]
     room = budget - min(max(budget // 8, 30), 150)
     chosen: dict[Piece, str] = {}
-    for group, limit in (
-        (first, room * _KNOWLEDGE_SHARE if then else room),
-        (then, room),
-        (first, room),
-    ):
+    share = room * _KNOWLEDGE_SHARE if then else room
+    for group, limit in ((first, share), (then, room), (first, room)):
         for piece in group:
             used = sum(estimate_tokens(text) + 1 for text in chosen.values())
             if piece not in chosen and used + estimate_tokens(piece.text) + 1 <= limit:
                 chosen[piece] = piece.text
             elif piece == pieces[0] and not chosen and limit > 60:  # better its start than nothing
-                start = piece.text.encode("utf-8", "replace")[: int(limit - 8) * 4].decode(
-                    errors="ignore"
-                )
-                chosen[piece] = f"{start}\n… (cut short)"
+                start = piece.text.encode("utf-8", "replace")[: int(limit - 8) * 4]
+                chosen[piece] = start.decode(errors="ignore") + "\n… (cut short)"
     omitted = [piece.name for piece in pieces if piece not in chosen]
-    body = (
-        [chosen[piece] for piece in pieces if piece in chosen] if pieces else ["Nothing matches."]
-    )
+    included = [piece for piece in pieces if piece in chosen]
+    body = [chosen[piece] for piece in included] if pieces else ["Nothing matches."]
     for named in range(min(len(omitted), 12), -1, -1):
-        names = (
-            omitted if named == len(omitted) else [*omitted[:named], f"{len(omitted) - named} more"]
-        )
+        names = omitted[:named]
+        if named < len(omitted):
+            names.append(f"{len(omitted) - named} more")
         left_out = f" Did not fit: {', '.join(names)}." if omitted else ""
         text = "\n\n".join([*body, f"[At most {budget:,} tokens, at {ESTIMATE}.{left_out}]"])
         if estimate_tokens(text + "\n") <= budget:
             break
-    included = [piece for piece in pieces if piece in chosen]
     pages = list(dict.fromkeys(piece.page for piece in included if piece.page))
-    return Brief(text, estimate_tokens(text), [piece.name for piece in included], omitted, pages)
+    names = [piece.name for piece in included]
+    return Brief(text, tokens=estimate_tokens(text), included=names, omitted=omitted, pages=pages)

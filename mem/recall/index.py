@@ -22,6 +22,10 @@ _SCHEMA = """
         tokenize = 'porter unicode61 remove_diacritics 2'
     )
 """
+_ADD_PASSAGE = """
+    INSERT INTO passages (rowid, title, keys, heading, body, section, start, stop)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+"""
 _SCORE = "-bm25(passages, 4.0, 4.0, 2.0, 1.0)"
 # What each further kind of match adds, as a share of its own BM25 score.
 _COMPOUNDS, _PAIRS, _VOLATILE = 1.0, 0.2, 0.15
@@ -41,7 +45,18 @@ class Ranked(NamedTuple):
         return self.row >> SHIFT
 
 
-def labels(page: Page) -> list[str]:
+class Found(NamedTuple):
+    """A passage that answers a request."""
+
+    page: Page
+    section: str
+    start: int
+    end: int
+    score: float
+    link_sources: list[str]
+
+
+def _labels(page: Page) -> list[str]:
     """What filters can ask for, each as `name=value`."""
     status = page.status
     values = {
@@ -63,11 +78,11 @@ def _weight(page: Page) -> float:
 
 
 class SearchIndex:
-    def __init__(self, kb: View) -> None:
-        self.kb = kb
-        self.name = f"{kb.id}-{kb.audience.name.lower()}"
-        self.database = kb.cache.open(f"search-{self.name}", _SCHEMA, kb.reading_key)
-        self._paths = {key: path for path, key in kb.pages.digests.items()}
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.name = f"{view.id}-{view.audience.name.lower()}"
+        self.database = view.cache.open(f"search-{self.name}", _SCHEMA, view.reading_key)
+        self._paths = {key: path for path, key in view.pages.digests.items()}
         if self._stored() != self._paths.keys():
             with self.database:
                 self.database.execute("BEGIN IMMEDIATE")
@@ -82,35 +97,30 @@ class SearchIndex:
         self._forget(stored - self._paths.keys())
         fresh = sorted(self._paths[key] for key in self._paths.keys() - stored)
         if len(fresh) > 50:
-            self.kb.pages.all()  # in one go
+            self.view.pages.all()  # in one go
         for path in fresh:
-            self._add(self.kb.pages[path])
+            self._add(self.view.pages[path])
 
     def _add(self, page: Page) -> None:
-
-        kb, weight = self.kb, _weight(page)
-        details = storable(page.path), weight, json.dumps(labels(page))
+        view, weight = self.view, _weight(page)
+        details = storable(page.path), weight, json.dumps(_labels(page))
         insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)"
-        number = self.database.execute(insert, [kb.pages.digests[page.path], *details]).lastrowid
+        number = self.database.execute(insert, [view.pages.digests[page.path], *details]).lastrowid
+        if not weight:
+            return
         title = indexable(storable(page.title))
-        numbered = enumerate(passages(kb, page) if weight else (), (number or 0) << SHIFT)
-        self.database.executemany(
-            "INSERT INTO passages (rowid, title, keys, heading, body, section, start, stop)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (row, title, *map(indexable, (keys, section, storable(body))), section, start, end)
-                for row, (section, start, end, keys, body) in numbered
-            ),
-        )
+        first = (number or 0) << SHIFT
+        for row, (section, start, end, keys, body) in enumerate(passages(view, page), first):
+            searched = map(indexable, (keys, section, storable(body)))
+            self.database.execute(_ADD_PASSAGE, (row, title, *searched, section, start, end))
 
     def _forget(self, keys: Iterable[str]) -> None:
+        query = "SELECT id FROM pages WHERE key = ?"
         for key in keys:
-            for (number,) in self.database.execute(
-                "SELECT id FROM pages WHERE key = ?", [key]
-            ).fetchall():
-                bounds = number << SHIFT, (number + 1) << SHIFT
-                self.database.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", bounds)
-                self.database.execute("DELETE FROM pages WHERE id = ?", [number])
+            number = self.database.execute(query, [key]).fetchone()[0]
+            bounds = number << SHIFT, (number + 1) << SHIFT
+            self.database.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", bounds)
+            self.database.execute("DELETE FROM pages WHERE id = ?", [number])
 
     def _condition(self, filters: Filters) -> tuple[str, list[str]]:
         clauses = ["weight > 0"]
@@ -125,6 +135,8 @@ class SearchIndex:
         return {id_: (self._paths[key], weight) for id_, key, weight in rows if key in self._paths}
 
     def _scores(self, expression: str, filters: Filters, limit: int) -> dict[int, float]:
+        if not expression:
+            return {}
         condition, values = self._condition(filters)
         # CROSS JOIN fixes the order: the full-text match first, then each row's page.
         query = (
@@ -136,40 +148,39 @@ class SearchIndex:
 
     def rank(self, query: Query, filters: Filters, pages: int) -> list[Ranked]:
         """Passages, best first, from at least that many pages if so many match."""
-        if not (phrases := query.terms or query.volatile):
+        phrases = query.terms or query.volatile
+        if not phrases:
             return []
         limit = max(_CANDIDATES, pages * 4)
         scores = self._scores(match(phrases), filters, limit)
         if len(scores) == limit and len({row >> SHIFT for row in scores}) < pages:
             scores = self._scores(match(phrases), filters, -1)
         if not scores:  # perhaps only the start of a word was typed
-            scores = self._scores(
-                " OR ".join(f'"{p}"*' for p in phrases if len(p) > 2) or '""', filters, limit
-            )
+            starts = " OR ".join(f'"{phrase}"*' for phrase in phrases if len(phrase) > 2)
+            scores = self._scores(starts, filters, limit)
         extras = (query.compounds, _COMPOUNDS), (query.pairs, _PAIRS), (query.volatile, _VOLATILE)
         for extra, share in extras:
-            for row, score in self._scores(match(extra), filters, limit).items() if extra else ():
+            for row, score in self._scores(match(extra), filters, limit).items():
                 scores[row] = scores.get(row, 0) + share * score
         if len(query.terms) > 1:
-            for expression, factor in (
-                (match(query.terms, "AND"), _ALL_TERMS),
-                (match([query.whole]), _EXACT),
-            ):
+            boosts = (match(query.terms, "AND"), _ALL_TERMS), (match([query.whole]), _EXACT)
+            for expression, factor in boosts:
                 for row in self._scores(expression, filters, limit).keys() & scores.keys():
                     scores[row] *= factor
         return sorted(map(Ranked._make, scores.items()), key=lambda ranked: -ranked.score)
 
     def holding(self, phrases: list[str], filters: Filters) -> list[Ranked]:
         """Every passage with one of the phrases, best first."""
-        found = self._scores(match(phrases), filters, -1) if any(phrases) else {}
-        return list(map(Ranked._make, found.items()))
+        return list(map(Ranked._make, self._scores(match(phrases), filters, -1).items()))
 
-    def place(self, row: int) -> tuple[str, str, int, int] | None:
-        """A passage's path, section, start and end; None if it has just been replaced."""
-        query = f"SELECT key, section, start, stop FROM passages JOIN pages ON id = ? >> {SHIFT}"
-        found = self.database.execute(f"{query} WHERE passages.rowid = ?", [row, row]).fetchone()
-        return (
-            (self._paths[found[0]], found[1], found[2], found[3])
-            if found and found[0] in self._paths
-            else None
+    def passage(self, ranked: Ranked, link_sources: list[str]) -> Found | None:
+        """None if it has just been replaced."""
+        query = (
+            "SELECT key, section, start, stop FROM passages JOIN pages ON id = ?"
+            " WHERE passages.rowid = ?"
         )
+        for key, section, start, end in self.database.execute(query, [ranked.page, ranked.row]):
+            if key in self._paths:
+                page = self.view.pages[self._paths[key]]
+                return Found(page, section, start, end, ranked.score, link_sources)
+        return None

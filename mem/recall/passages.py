@@ -12,16 +12,10 @@ from mem.markdown.text import WITHHELD
 from mem.markdown.vocabulary import field_name, section_names
 
 MAX_PASSAGES = 1024
-_BOOKKEEPING = (
-    "title",
-    "status",
-    "date",
-    "updated",
-    "closed",
-    "verified",
-    "verified_code",
-    "remembered",
-)
+_DATES = ("date", "updated", "closed", "verified")
+_BOOKKEEPING = ("title", "status", "verified_code", "remembered", *_DATES)
+# `a.py` or `a.py#L3`, but not `a.md`
+_SOURCE_ENDING = re.compile(r"\.(?!md\b|markdown\b)\w+(?:#L.*)?$", re.IGNORECASE)
 _LONG = 2400  # characters; a longer section is cut between blocks
 
 
@@ -33,12 +27,12 @@ class Passage(NamedTuple):
     body: str
 
 
-def passages(kb: View, page: Page) -> list[Passage]:
+def passages(view: View, page: Page) -> list[Passage]:
     """A section each. The first is the page's opening, and carries its frontmatter."""
-    document = kb.pages.document(page.path)
+    document = view.pages.document(page.path)
     titles = {heading.start: heading for heading in page.headings}
     # An index's entries repeat other pages' titles, and would compete with those pages.
-    links = (k for k in page.links if page.role == "index" and k.role == "entry")
+    links = (link for link in page.links if page.role == "index" and link.role == "entry")
     entries = {document.block_at(link.start) for link in links if "://" not in link.target}
     groups: list[tuple[str, list[Block]]] = [("", [])]
     for block in document.blocks:
@@ -53,16 +47,17 @@ def passages(kb: View, page: Page) -> list[Passage]:
     found = []
     for section, blocks in groups:
         body = "\n".join(_words(b) for b in blocks if b.kind != "heading")
-        start, end = (
-            (blocks[0].start, blocks[-1].end) if blocks else (document.frontmatter.end,) * 2
-        )
-        is_symptom = page.kind == "troubleshooting" and "symptom" in section_names(section)
-        found.append(
-            Passage(section, start, end, body if is_symptom else "", "" if is_symptom else body)
-        )
+        start = end = document.frontmatter.end
+        if blocks:
+            start, end = blocks[0].start, blocks[-1].end
+        if page.kind == "troubleshooting" and "symptom" in section_names(section):
+            found.append(Passage(section, start, end, keys=body, body=""))
+        else:
+            found.append(Passage(section, start, end, keys="", body=body))
     found = _with_bare_headings_merged(found)
     keys, others = _frontmatter(page, document.frontmatter.data)
-    sources = " ".join(link.target for link in page.links if _may_be_source(link.target))
+    local = (link.target for link in page.links if "://" not in link.target)
+    sources = " ".join(filter(_SOURCE_ENDING.search, local))
     found[0] = found[0]._replace(
         keys=f"{found[0].keys}\n{keys}".strip(),
         body=f"{found[0].body}\n{others}\n{sources}".strip(),
@@ -77,8 +72,8 @@ def _with_bare_headings_merged(found: list[Passage]) -> list[Passage]:
         if passage.keys or passage.body:
             merged.append(passage._replace(body="\n".join([*carried, passage.body])))
             carried = []
-        else:
-            carried += filter(None, [passage.section])
+        elif passage.section:
+            carried.append(passage.section)
     last = merged.pop() if merged else found[0]
     return [*merged, last._replace(body="\n".join([last.body, *carried]))]
 
@@ -86,12 +81,6 @@ def _with_bare_headings_merged(found: list[Passage]) -> list[Passage]:
 def _words(block: Block) -> str:
     text = block.text.replace(WITHHELD, "")
     return re.sub(r"(?s)<!--.*?(?:-->|\Z)|<[^<>]*>", " ", text) if block.kind == "html" else text
-
-
-def _may_be_source(target: str) -> bool:
-    return "://" not in target and bool(
-        re.search(r"\.(?!md\b|markdown\b)\w+(?:#L.*)?$", target, re.I)
-    )
 
 
 def _frontmatter(page: Page, data: dict[str, object]) -> tuple[str, str]:

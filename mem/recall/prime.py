@@ -17,28 +17,29 @@ from mem.work.tasks import task_list
 
 MAX_CHARACTERS = 8000
 _PENDING = re.compile(r"pending|next|to ?do|open|follow up|blocker|blocked|remaining|notes for")
+# `- [ ] retry`, `- **Next:** retry`
+_OPEN_END = re.compile(r"(?i)\s*[-*] (?:\[ \]|\W*(?:pending|todo|next|blocked)\W*:)")
 
-Shown = Callable[[str], str]
+PathWriter = Callable[[str], str]
 
 
-def prime(kb: View, shown: Shown = str) -> str:
+def prime(view: View, shown: PathWriter = str) -> str:
     """At most `MAX_CHARACTERS`. What a part leaves of its share goes to the index."""
-    kb.require_pages()
-    served = kb.pages.all()
+    view.require_pages()
     intro = (
-        f"# Project memory ({shown(kb.prefix.rstrip('/')) or '.'})\n\n"
+        f"# Project memory ({shown(view.prefix.rstrip('/')) or '.'})\n\n"
         "Before you work: `mem search QUERY`, or `mem search --file PATH`. "
         "When you learn what the code cannot tell: `mem remember TEXT`."
     )[:500]
-    before = _part("Project", _project(kb), 1500)
+    before = _part("Project", _project(view), 1500)
     after = [
-        _part("Tasks", _tasks(kb, shown), 1500, "`mem task list`"),
-        _part("Last session", open_ends(kb, shown=shown), 1000, "`mem session list`"),
-        _part("Left pending", _pending(kb, served, shown), 1200),
-        _part("Health", _health(kb, shown), 700, "`mem lint`"),
+        _part("Tasks", _tasks(view, shown), 1500, "`mem task list`"),
+        _part("Last session", open_ends(view, shown=shown), 1000, "`mem session list`"),
+        _part("Left pending", _pending(view, shown), 1200),
+        _part("Health", _health(view, shown), 700, "`mem lint`"),
     ]
     room = MAX_CHARACTERS - sum(len(part) + 2 for part in (intro, before, *after)) - 1
-    index = _part("Index", _index(kb, served, shown, room - 100), room, "`mem search`")
+    index = _part("Index", _index(view, shown, room - 100), room, "`mem search`")
     return "\n\n".join(filter(None, (intro, before, index, *after)))
 
 
@@ -57,28 +58,29 @@ def _lines(text: str) -> list[str]:
     return [re.sub(r"^#+ (.*)", r"\1:", line) for line in text.split("\n") if line.strip()]
 
 
-def _project(kb: View) -> list[str]:
-    page = kb.pages.get(kb.prefix + PROJECT)
+def _project(view: View) -> list[str]:
+    page = view.pages.get(view.prefix + PROJECT)
     if page is None:
         return []
-    return _lines(kb.pages.document(page.path).body)[bool(page.headings) :]
+    lines = _lines(view.pages.document(page.path).body)
+    return lines[1:] if page.headings else lines  # without the title
 
 
-def _index(kb: View, served: list[Page], shown: Shown, room: int) -> list[str]:
+def _index(view: View, shown: PathWriter, room: int) -> list[str]:
     """Each folder with its count, and as many of its pages as its share has room for."""
     folders: dict[str, list[Page]] = {}
-    for page in served:
+    for page in view.pages.all():
         is_listed = page.role == "page" and page.kind not in ("log", "task") and not page.is_retired
-        if is_listed and kb.relative(page.path) != PROJECT:
-            top, slash, _ = kb.relative(page.path).partition("/")
+        if is_listed and view.relative(page.path) != PROJECT:
+            top, slash, _ = view.relative(page.path).partition("/")
             folders.setdefault(top if slash else "", []).append(page)
     lines: dict[str, list[str]] = {}
     for done, (folder, pages) in enumerate(sorted(folders.items(), key=lambda pair: len(pair[1]))):
         share = room // (len(folders) - done)
         pages.sort(key=lambda page: (page.is_pinned, page.date), reverse=True)
-        own = lines[folder] = [f"{shown(kb.prefix + folder) or '.'}/ ({len(pages):,})"]
+        own = lines[folder] = [f"{shown(view.prefix + folder) or '.'}/ ({len(pages):,})"]
         for number, page in enumerate(pages):
-            name = kb.relative(page.path).removeprefix(f"{folder}/")
+            name = view.relative(page.path).removeprefix(f"{folder}/")
             about = f": {page.description}" if page.description and share > 200 * len(pages) else ""
             line = f"- {name} — {page.title}{about}"[:200]
             if sum(map(len, own)) + len(own) + len(line) > share - 25:
@@ -89,38 +91,35 @@ def _index(kb: View, served: list[Page], shown: Shown, room: int) -> list[str]:
     return [line for folder in sorted(lines) for line in lines[folder]]
 
 
-def _tasks(kb: View, shown: Shown) -> list[str]:
-    tasks = task_list(kb)
+def _tasks(view: View, shown: PathWriter) -> list[str]:
+    tasks = task_list(view)
     claimed = [task for task in tasks if task.status in ("In progress", "Active")]
     ready = [task for task in tasks if task.ready]
-    lines = [
-        f"- Claimed by {t.assignee or 'somebody'}: {t.title} ({shown(t.path)})" for t in claimed[:5]
-    ]
-    lines += [f"- Ready, P{t.priority}: {t.title} ({shown(t.path)})" for t in ready[:7]]
+    labelled = [(f"Claimed by {task.assignee or 'somebody'}", task) for task in claimed[:5]]
+    labelled += [(f"Ready, P{task.priority}", task) for task in ready[:7]]
+    lines = [f"- {label}: {task.title} ({shown(task.path)})" for label, task in labelled]
     counts = f"{len(tasks):,} open: {len(claimed):,} claimed, {len(ready):,} ready."
     return [counts, *lines] if tasks else []
 
 
-def _pending(kb: View, served: list[Page], shown: Shown) -> list[str]:
+def _pending(view: View, shown: PathWriter) -> list[str]:
     """From the last daily log: its sections of open ends, and its unticked boxes."""
-    logs = [
-        page for page in served if page.kind == "log" and page.date and not is_session(kb, page)
-    ]
+    logs = [p for p in view.pages.all() if p.kind == "log" and p.date and not is_session(view, p)]
     if not logs:
         return []
     log = max(logs, key=lambda page: (page.date, page.path))
-    document = kb.pages.document(log.path)
+    document = view.pages.document(log.path)
     headings = (heading for heading in log.headings if _PENDING.match(words(heading.text)))
     sections = (_lines(section_text(document, heading)) for heading in headings)
-    open_end = r"(?i)\s*[-*] (?:\[ \]|\W*(?:pending|todo|next|blocked)\W*:)"
-    marked = (line for line in _lines(document.text) if re.match(open_end, line))
+    marked = filter(_OPEN_END.match, _lines(document.text))
     lines = list(dict.fromkeys([*(line for section in sections for line in section), *marked]))
     return [f"From {shown(log.path)}:", *lines] if lines else []
 
 
-def _health(kb: View, shown: Shown) -> list[str]:
-    report = kb.lint(Selection())
+def _health(view: View, shown: PathWriter) -> list[str]:
+    report = view.lint(Selection())
     rules = Counter(finding.rule for finding in report.findings if finding.severity != "info")
     usual = ", ".join(f"{count:,} {rule}" for rule, count in rules.most_common(5))
     errors = [f"- {shown(f.path)}:{f.line}: {f.rule}" for f in report.errors]
-    return [report.summary, *([f"By rule: {usual}."] if usual else []), *errors[:5]]
+    by_rule = [f"By rule: {usual}."] if usual else []
+    return [report.summary, *by_rule, *errors[:5]]

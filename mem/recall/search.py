@@ -11,7 +11,7 @@ from mem.kb.kinds import FOLDER_KINDS, KIND_WORDS
 from mem.kb.page import Page
 from mem.kb.statuses import recognise_status
 from mem.recall.about_code import about_file, about_symbol
-from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
+from mem.recall.index import SHIFT, Filters, Found, Ranked, SearchIndex
 from mem.recall.trust import warnings
 from mem.recall.words import Query
 
@@ -45,36 +45,22 @@ class Hit(NamedTuple):
     link_sources: list[str]
 
 
-class Found(NamedTuple):
-    """A passage that answers the request."""
-
-    page: Page
-    section: str
-    start: int
-    end: int
-    score: float
-    link_sources: list[str]
-
-
-def search(kb: View, request: Request) -> tuple[list[Hit], bool]:
+def search(view: View, request: Request) -> tuple[list[Hit], bool]:
     """The best passage of each of the best pages, and whether more pages match."""
-    index = SearchIndex(kb)
-    found = find(index, request._replace(limit=request.limit + 1))
-    shown = found[: request.limit]
-    doubts = warnings(kb, [each.page for each in shown])
+    found = find(SearchIndex(view), request._replace(limit=request.limit + 1))
     terms = Query.parse(f"{request.query} {request.symbol} {request.file.rpartition('/')[2]}")
     hits = []
-    for page, section, start, end, score, sources in shown:
-        offset, snippet = _snippet(kb.pages.text(page.path), start, end, terms)
+    for page, section, start, end, score, sources in found[: request.limit]:
+        offset, snippet = _snippet(view.pages.text(page.path), start, end, terms)
         hit = Hit(
             path=page.path,
             title=page.title,
             section=section,
-            line=kb.line(page.path, offset),
+            line=view.line(page.path, offset),
             snippet=snippet,
             score=round(score, 4),
             status=page.status.name or page.status.text,
-            warnings=doubts[page.path],
+            warnings=warnings(view, page),
             kind=page.kind,
             link_sources=sources,
         )
@@ -84,33 +70,33 @@ def search(kb: View, request: Request) -> tuple[list[Hit], bool]:
 
 def find(index: SearchIndex, request: Request, per_page: int = 1) -> list[Found]:
     """Up to `per_page` passages from each of `request.limit` pages, best first."""
-    ranking, sources = _ranking(index, request, _filters(index.kb, request))
+    ranking, sources = _ranking(index, request, _filters(index.view, request))
     taken: dict[int, int] = defaultdict(int)
     found = []
     for ranked in ranking:
         has_room = ranked.page in taken or len(taken) < request.limit
-        if has_room and taken[ranked.page] < per_page and (place := index.place(ranked.row)):
+        if not has_room or taken[ranked.page] >= per_page:
+            continue
+        if passage := index.passage(ranked, sources.get(ranked.page, [])):
             taken[ranked.page] += 1
-            page = index.kb.pages[place[0]]
-            found.append(Found(page, *place[1:], ranked.score, sources.get(ranked.page, [])))
+            found.append(passage)
     return found
 
 
-def _filters(kb: View, request: Request) -> Filters:
+def _filters(view: View, request: Request) -> Filters:
     def status(typed: str) -> str:
         # `open` and `closed` stand for every status in that state.
-        state = f"is {typed.lower()}" if typed.lower() in ("open", "closed") else ""
-        return state or recognise_status(typed, kb.config.statuses)[1] or typed
+        if typed.lower() in ("open", "closed"):
+            return f"is {typed.lower()}"
+        return recognise_status(typed, view.config.statuses)[1] or typed
 
     groups = {
         "kind": [(FOLDER_KINDS | KIND_WORDS).get(kind.lower(), kind) for kind in request.kinds],
         "status": list(map(status, request.statuses)),
         "workstream": request.workstreams,
     }
-    labels = [
-        tuple(f"{name}={fold(v)}" for v in values) for name, values in groups.items() if values
-    ]
-    return (*labels, *((f"tag={fold(tag)}",) for tag in request.tags))
+    labels = (tuple(f"{name}={fold(value)}" for value in groups[name]) for name in groups)
+    return (*filter(None, labels), *((f"tag={fold(tag)}",) for tag in request.tags))
 
 
 def _ranking(
@@ -129,16 +115,14 @@ def _ranking(
 
 
 def _by_text(index: SearchIndex, request: Request, filters: Filters) -> list[Ranked]:
-    mode = request.mode or index.kb.config["memory.search_mode"]
-    depth = (
-        request.limit
-        if mode == "keyword" and not (request.file or request.symbol)
-        else max(request.limit, 100)
-    )
+    mode = request.mode or index.view.config["memory.search_mode"]
+    depth = request.limit
+    if mode != "keyword" or request.file or request.symbol:  # most of these will be dropped
+        depth = max(depth, 100)
     by_words = [] if mode == "semantic" else index.rank(Query.parse(request.query), filters, depth)
     if mode == "keyword":
         return by_words
-    from mem.recall.semantic import Meaning
+    from mem.recall.semantic import Meaning  # late: it needs the `semantic` extra
 
     meaning = Meaning(index, request.query, filters, request.progress)
     by_meaning = meaning.rank(depth * 4)
@@ -160,25 +144,18 @@ def fuse(rankings: list[list[Ranked]]) -> list[Ranked]:
 
 
 def _recent(index: SearchIndex, filters: Filters) -> list[Ranked]:
+    view, history = index.view, index.view.evidence.history
 
-    kb, evidence = index.kb, index.kb.evidence
-    pages = {page.path: page for page in kb.pages.all() if page.role != "index"}
+    def recency(page: Page) -> tuple[str, bool, int]:
+        commit = history.last_change(page.path) if history else None
+        generation = commit.generation if commit else 0
+        return view.evidence.last_touched(page), page.path in view.tree.changed, generation
 
-    def recency(path: str) -> tuple[str, bool, int]:
-        commit = evidence.history.last_change(path) if evidence.history else None
-        return (
-            evidence.last_touched(pages[path]),
-            path in kb.tree.changed,
-            commit.generation if commit else 0,
-        )
-
-    allowed = {
-        path: number for number, (path, _) in index.allowed(filters).items() if path in pages
-    }
-    return [
-        Ranked(allowed[path] << SHIFT, 0)
-        for path in sorted(sorted(allowed), key=recency, reverse=True)
-    ]
+    numbers = {path: number for number, (path, _) in index.allowed(filters).items()}
+    pages = [page for page in view.pages.all() if page.role != "index" and page.path in numbers]
+    pages.sort(key=lambda page: page.path)
+    pages.sort(key=recency, reverse=True)
+    return [Ranked(numbers[page.path] << SHIFT, score=0) for page in pages]
 
 
 def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
@@ -188,14 +165,19 @@ def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
     lines = list(worded.finditer(text, start, min(end, start + 20_000)))
     prose = [line for line in lines if not line[0].lstrip().startswith(("#", "```", "<!--"))]
     frontmatter = re.match(r"(?s)\s*---.*?[\r\n]---", text[:start])
-    lines = [*(prose or lines), *worded.finditer(text, 0, frontmatter.end() if frontmatter else 0)]
-    best = max(lines, key=lambda line: sum(map(line[0].lower().__contains__, stems)), default=None)
-    at = best.start() if best else start
-    if best is None:
-        return at, ""
+    lines = prose or lines
+    if frontmatter:
+        lines += worded.finditer(text, 0, frontmatter.end())
+    if not lines:
+        return start, ""
+    best = max(lines, key=lambda line: sum(stem in line[0].lower() for stem in stems))
+    at = best.start()
     first = min((found for stem in stems if (found := best[0].lower().find(stem)) >= 0), default=0)
-    skip = best[0].rfind(" ", 0, first - 60) + 1 if first > SNIPPET_LENGTH // 2 else 0
-    skip = skip if first - skip < SNIPPET_LENGTH // 2 else first - 40
+    skip = 0  # in a long line, to a word shortly before the first match
+    if first > SNIPPET_LENGTH // 2:
+        skip = best[0].rfind(" ", 0, first - 60) + 1
+    if first - skip >= SNIPPET_LENGTH // 2:
+        skip = first - 40
     stop = best.end() if at < start else end
     words = " ".join(text[at + skip : min(stop, at + skip + 600)].split())
     words = f"{words[:SNIPPET_LENGTH]}…" if len(words) > SNIPPET_LENGTH else words

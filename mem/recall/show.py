@@ -23,34 +23,35 @@ class Shown(NamedTuple):
     text: str
 
 
-def show(kb: View, typed: str, start: Path | None = None) -> Shown:
+def show(view: View, typed: str, start: Path | None = None) -> Shown:
     """`typed` is PAGE or PAGE#SECTION, which may be a citation such as `[learnings-a.md#3]`."""
-    name, _, part = (typed.strip("[]") if typed.startswith("[") else typed).partition("#")
-    page = kb.find(name, start)
+    if typed.startswith("["):
+        typed = typed.strip("[]")
+    name, _, part = typed.partition("#")
+    page = view.find(name, start)
     if page.unreadable:
         raise MemError("unreadable", f"{page.path} cannot be read: {page.unreadable}")
-    text = kb.pages.text(page.path)
-    first, last = _bounds(kb, page, part) if part else (0, len(text))
+    text = view.pages.text(page.path)
+    first, last = _bounds(view, page, part) if part else (0, len(text))
     return Shown(
         path=page.path,
         title=page.title,
         section=part,
-        line=kb.line(page.path, first),
+        line=view.line(page.path, first),
         status=page.status.name or page.status.text,
-        warnings=warnings(kb, [page])[page.path],
+        warnings=warnings(view, page),
         text=unix_lines(text[first:last]).rstrip(),
     )
 
 
-def _bounds(kb: View, page: Page, part: str) -> tuple[int, int]:
-    document = kb.pages.document(page.path)
-    anchor = kb.links.resolve(page.path, Link("wiki", f"#{part}", 0, 0)).anchor
+def _bounds(view: View, page: Page, part: str) -> tuple[int, int]:
+    document = view.pages.document(page.path)
+    anchor = view.links.resolve(page.path, Link("wiki", f"#{part}", 0, 0)).anchor
     exact = (heading for heading in page.headings if heading.anchor == anchor)
     if heading := next(exact, None) or find_section(document, part):
         return heading.start, document.section_end(heading)
     if part.isdecimal() and (item := learning_at(document, int(part[:9]))):
         return item
     choices = ", ".join(f"#{heading.anchor}" for heading in page.headings[:20])
-    raise MemError(
-        "no-such-section", f"{page.path} has no #{part}", choices and f"it has {choices}"
-    )
+    hint = f"it has {choices}" if choices else ""
+    raise MemError("no-such-section", f"{page.path} has no #{part}", hint)

@@ -11,25 +11,23 @@ from mem.markdown.text import WITHHELD
 MAX_WARNINGS = 5
 
 
-def warnings(kb: View, pages: list[Page]) -> dict[str, list[str]]:
-    """By path."""
-    found = {}
-    for page in pages:
-        # Loading the rules costs more than a search, so their answers last while nothing changes.
-        linted = kb.memo.of(_findings, kb, page.path, date.today(), slot=page.path)
-        markers = dict.fromkeys(
-            m.name for m in page.markers if m.name != "Confirmed by runtime test"
-        )
-        listed = [*_standing(kb, page), *linted, *(f"marked {name}" for name in markers)]
-        if (extra := len(listed) - MAX_WARNINGS) > 0:
-            listed[MAX_WARNINGS:] = [f"{extra} more: see `mem lint {page.path}`"]
-        found[page.path] = listed
-    return found
+def warnings(view: View, page: Page) -> list[str]:
+    # Loading the rules costs more than a search, so their answers last while nothing changes.
+    linted = view.memo.of(_findings, view, page.path, date.today(), slot=page.path)
+    doubts = (marker.name for marker in page.markers if marker.name != "Confirmed by runtime test")
+    listed = [
+        *_standing(view, page),
+        *linted,
+        *(f"marked {name}" for name in dict.fromkeys(doubts)),
+    ]
+    if (extra := len(listed) - MAX_WARNINGS) > 0:
+        listed[MAX_WARNINGS:] = [f"{extra} more: see `mem lint {page.path}`"]
+    return listed
 
 
-def _findings(kb: View, path: str, today: date) -> list[str]:
+def _findings(view: View, path: str, today: date) -> list[str]:
     """A baseline makes CI pass, not a page true, so it hides nothing here."""
-    report = kb.lint(Selection(paths=[path], tag=Tag.DOUBT, today=today, use_baseline=False))
+    report = view.lint(Selection(paths=[path], tag=Tag.DOUBT, today=today, use_baseline=False))
     texts = [_worded(f) for f in sorted(report.findings, key=lambda f: f.severity.rank)]
     return [*texts, "out of date about something that is withheld"] if report.withheld else texts
 
@@ -39,8 +37,8 @@ def _worded(finding: Finding) -> str:
     return "; ".join(filter(None, (f"{finding.rule}{place}: {finding.message}", finding.evidence)))
 
 
-def _standing(kb: View, page: Page) -> list[str]:
-    if successor := kb.successor(page):
+def _standing(view: View, page: Page) -> list[str]:
+    if successor := view.successor(page):
         return [f"superseded by {'a withheld page' if successor == WITHHELD else successor}"]
     if page.is_retired:
         return ["archived" if page.stage == "archive" else page.status.name.lower()]

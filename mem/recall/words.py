@@ -9,7 +9,17 @@ MAX_QUERY_WORDS = 200
 
 # Scripts without spaces are indexed a character at a time, and searched in runs.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Between the words of `utf8Text`, `userID` and `HTTPServer`.
 _HUMP = r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+_VOLATILE = re.compile(
+    r"""^\W*\d                    # a number: 404
+      | \d\W*\d.*\d.*\d.*\d       # an address or a time: ip-10.0.0.1
+      | :\d                       # a line or a port: cart.py:12
+      | \d[a-f]+\d                # an id: c3f9
+      | ://                       # a URL
+      | ^["'`]?(?:~?/|\w:\\)      # a path on some machine: /home/me, C:\Users""",
+    re.VERBOSE,
+)
 _STOP_WORDS = frozenset(
     """a about after all also an and any anyone are as at be been being but by can could did do does
     for from had has have how i if in into is it its me my no not of on or our s should so some such
@@ -46,18 +56,17 @@ class Query(NamedTuple):
         text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()[:20_000])
         chunks = [(chunk, _words(chunk)) for chunk in re.findall(r"[^\s=,;()\[\]]+", text)]
         chunks = [(chunk, words) for chunk, words in chunks if words][:MAX_QUERY_WORDS]
-        is_pasted = sum(not _is_volatile(chunk) for chunk, _ in chunks) >= 3
+        is_pasted = sum(not _VOLATILE.search(chunk) for chunk, _ in chunks) >= 3
         sequence, compounds, volatile, wholes = list[str](), list[str](), list[str](), list[str]()
         for chunk, words in chunks:
-            if is_pasted and _is_volatile(chunk):
+            if is_pasted and _VOLATILE.search(chunk):
                 volatile += [" ".join(words[:20]), *filter(str.isalpha, words[-2:])]
                 sequence.append("")
                 continue
             sequence += _runs(words)
-            compounds += [" ".join(words[:40])] if len(words) > 1 else []
-            wholes += [
-                word.lower() for word in re.findall(r"[^\W_]+", chunk) if re.search(_HUMP, word)
-            ]
+            if len(words) > 1:
+                compounds.append(" ".join(words[:40]))
+            wholes += (w.lower() for w in re.findall(r"[^\W_]+", chunk) if re.search(_HUMP, w))
         sequence = sequence[:MAX_QUERY_WORDS]
         quoted = (" ".join(_words(phrase)[:40]) for phrase in re.findall(r'"([^"]+)"', text))
         terms = [word for word in sequence if word and word not in _STOP_WORDS]
@@ -67,17 +76,17 @@ class Query(NamedTuple):
             if first and second and " " not in first and not {first, second} <= _STOP_WORDS
         ]
         return cls(
-            _distinct(terms or sequence),
-            _distinct([*compounds, *wholes, *quoted]),
-            _distinct(pairs),
-            _distinct(volatile),
-            " ".join([word for _, words in chunks for word in words][:40]),
+            terms=_distinct(terms or sequence),
+            compounds=_distinct([*compounds, *wholes, *quoted]),
+            pairs=_distinct(pairs),
+            volatile=_distinct(volatile),
+            whole=" ".join([word for _, words in chunks for word in words][:40]),
         )
 
 
 def _words(text: str) -> list[str]:
     spaced = re.sub(_HUMP, " ", text)
-    if not text.isascii():
+    if not text.isascii():  # the pattern for the unspaced scripts is slow to compile
         spaced = _spaced(spaced)
     return re.findall(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+", spaced.lower())
 
@@ -92,13 +101,6 @@ def _runs(words: list[str]) -> list[str]:
         elif not lone[at] or not (at and lone[at - 1]):
             terms.append(word)
     return terms
-
-
-def _is_volatile(chunk: str) -> bool:
-    """A number, address, time or id, or a path on some machine."""
-    return bool(
-        re.search(r"""^\W*\d|\d\W*\d.*\d.*\d.*\d|:\d|\d[a-f]+\d|://|^["'`]?(?:~?/|\w:\\)""", chunk)
-    )
 
 
 def _distinct(phrases: list[str]) -> list[str]:
