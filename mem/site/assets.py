@@ -45,12 +45,12 @@ def publish(catalog: Catalog, path: str) -> Asset | None:
     except Unreadable:
         return Asset(catalog.claim(folder, f"{name}.bin"), file)
     data, inline = text.encode(), ""
+    if ending == ".txt" or (ending == ".svg" and _is_plain_drawing(data)):
+        return Asset(catalog.claim(folder, name), data)
     if ending == ".svg":
-        if _is_plain_drawing(data):
-            return Asset(catalog.claim(folder, name), data)
         # Inside `<img>`, an SVG neither runs script nor fetches anything.
         inline = f"data:image/svg+xml;base64,{base64.b64encode(data).decode()}"
-    return Asset(catalog.claim(folder, name if ending == ".txt" else f"{name}.txt"), data, inline)
+    return Asset(catalog.claim(folder, f"{name}.txt"), data, inline)
 
 
 def _is_plain_drawing(svg: bytes) -> bool:

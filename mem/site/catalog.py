@@ -2,15 +2,32 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
 from urllib.parse import quote
 
 from mem.audience.view import View
 from mem.base.trees import fold
 from mem.kb.layout import stem
-from mem.kb.page import Page
+from mem.markdown.document import Heading
+from mem.site.host import Host
 
 _THEME_FILES = ("404.html", "assets/images/favicon.png")
 _VIEWS = "_views"
+
+
+class WebPage(NamedTuple):
+    """`html` is safe to serve. `title` and the headings are plain text, yet to be escaped."""
+
+    address: str
+    title: str
+    html: str
+    headings: Sequence[Heading] = ()
+    path: str = ""  # from the knowledge base's root; empty for a generated page
+    scripts: tuple[str, ...] = ()  # their addresses
+    is_view: bool = False
+    in_nav: bool = True  # False for a view's further pages
 
 
 class Catalog:
@@ -18,6 +35,7 @@ class Catalog:
 
     def __init__(self, kb: View) -> None:
         self.kb = kb
+        self.host = Host(kb)
         self.pages = {page.path: page for page in kb.pages.all()}
         self.root = kb.prefix.rstrip("/")
         self.folders = {self.root}.union(*map(self._folders_above, self.pages))
@@ -26,7 +44,7 @@ class Catalog:
         self.addresses: dict[str, str] = {}
         for folder in sorted(self.folders):
             self.addresses[folder] = self.claim(folder, "index.html")
-            if index := self.index_of(folder):
+            if index := kb.links.index_of(folder):
                 self.addresses[index] = self.addresses[folder]
         for path in self.pages:
             if path not in self.addresses:
@@ -48,20 +66,14 @@ class Catalog:
         self._taken.add(fold(address))
         return address
 
-    def index_of(self, folder: str) -> str | None:
-        return self.kb.links.index_of(folder)
-
-    def title(self, page: Page) -> str:
-        return printable(page.title)
-
     def _folders_above(self, path: str) -> list[str]:
         slashes = re.compile("/").finditer(path, len(self.kb.prefix))
         return [path[: slash.start()] for slash in slashes]
 
 
-def url(source: str, address: str) -> str:
+def url(origin: str, address: str) -> str:
     """From the page at one address to another address. Relative, so any sub-path works."""
-    return quote(posixpath.relpath(f"/{address}", posixpath.dirname(f"/{source}")))
+    return quote(posixpath.relpath(f"/{address}", posixpath.dirname(f"/{origin}")))
 
 
 def printable(text: str) -> str:
@@ -73,3 +85,7 @@ def _portable(name: str) -> str:
     """A name that every file system and web server takes as it is."""
     plain = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff\\:*?"<>|•]', "_", name)
     return plain.encode()[:200].decode(errors="ignore")
+
+
+def html_text(text: str) -> str:
+    return escape(printable(text))

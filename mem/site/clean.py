@@ -19,6 +19,7 @@ _ATTRIBUTES = {
 }
 # fmt: on
 _BOX = {"checked", "disabled"}
+# `alt="a b"`, `alt='a b'`, `width=80` or `open`
 _ATTRIBUTE = re.compile(r"""([^\s/="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
 # The theme finds its settings and switches by these ids; a page must not stand in for them.
 _THEME_ID = re.compile(r"__(?:config|consent|drawer|search|toc|nav_[\d_]+|palette_\d+)")

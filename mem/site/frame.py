@@ -8,9 +8,8 @@ from html import escape
 from mem.drift.whereabouts import files_claimed
 from mem.kb.page import Page
 from mem.lint.finding import Finding
-from mem.site.catalog import Catalog, printable, url
-from mem.site.findings import notes
-from mem.site.host import Host
+from mem.site.catalog import Catalog, html_text, url
+from mem.site.margin import notes
 from mem.site.views import tag_url
 
 MAX_BACKLINKS = 30
@@ -18,10 +17,9 @@ _TITLE = re.compile(r"(?:<span[^>]*></span>|\s)*<h1.*?</h1>", re.DOTALL)
 
 
 class Frame:
-    def __init__(self, catalog: Catalog, host: Host) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._host = host
-        self._titles = {path: escape(catalog.title(page)) for path, page in catalog.pages.items()}
+        self._titles = {path: html_text(page.title) for path, page in catalog.pages.items()}
         self._backlinks: dict[str, list[str]] = defaultdict(list)
         links = catalog.kb.links
         # A page that speaks of this one says more than an index that lists it.
@@ -32,10 +30,9 @@ class Frame:
 
     def around(self, page: Page, body: str, findings: Sequence[Finding]) -> str:
         """`findings` are those that have no place in the body."""
+        title = "" if "<h1" in body else f"<h1>{self._titles[page.path]}</h1>"
         if found := _TITLE.match(body):
             title, body = found[0], body[found.end() :]
-        else:
-            title = "" if "<h1" in body else f"<h1>{self._titles[page.path]}</h1>"
         facts = " ".join(self._facts(page))
         header = f'<p class="mem-facts">{facts}</p>' if facts else ""
         return f"{self._banner(page)}{title}{header}{notes(findings)}{body}{self._footer(page)}"
@@ -65,7 +62,7 @@ class Frame:
         name = status.name or (status.text if re.fullmatch(r"\w+(?:[ -]\w+)?", status.text) else "")
         if name:
             look = "retired" if page.is_retired else status.state or "other"
-            yield f'<span class="mem-status mem-status-{look}">{_text(name)}</span>'
+            yield f'<span class="mem-status mem-status-{look}">{html_text(name)}</span>'
         for label, day in (("Changed", self._changed(page)), ("Verified", page.verified)):
             if day:
                 yield f"<span>{label} <time>{day}</time></span>"
@@ -73,7 +70,7 @@ class Frame:
             if "•" not in tag:  # a masked secret
                 address, mark, anchor = tag_url(tag).partition("#")
                 href = url(self._catalog.addresses[page.path], address) + mark + anchor
-                yield f'<a class="mem-page-tag" href="{escape(href)}">{_text(tag)}</a>'
+                yield f'<a class="mem-page-tag" href="{escape(href)}">{html_text(tag)}</a>'
 
     def _changed(self, page: Page) -> str:
         repository = self._catalog.kb.tree.repository
@@ -82,25 +79,19 @@ class Frame:
         return self._catalog.kb.evidence.last_touched(page._replace(verified=""))
 
     def _footer(self, page: Page) -> str:
-        sources = self._backlinks[page.path]
-        backlinks = [self._link(page, path) for path in sources[:MAX_BACKLINKS]]
-        if more := len(sources) - len(backlinks):
+        linking = self._backlinks[page.path]
+        backlinks = [self._link(page, path) for path in linking[:MAX_BACKLINKS]]
+        if more := len(linking) - len(backlinks):
             backlinks.append(f"and {more:,} more")
         listed = [claim for claim in self._catalog.kb.claims.of(page) if claim.kind == "file"]
         files = [
-            f'<a href="{escape(href)}"><code>{_text(path)}</code></a>'
+            f'<a href="{escape(href)}"><code>{html_text(path)}</code></a>'
             for path in files_claimed(self._catalog.kb, page, listed)
-            if (href := self._host.url(path))
+            if (href := self._catalog.host.url(path))
         ]
-        return _list("mem-sources", "Files", files) + _list(
-            "mem-backlinks", "Linked from", backlinks
-        )
+        return _list("sources", "Files", files) + _list("backlinks", "Linked from", backlinks)
 
 
 def _list(look: str, title: str, items: list[str]) -> str:
     rows = "".join(f"<li>{item}</li>" for item in items)
-    return rows and f'<nav class="mem-footer {look}"><b>{title}</b><ul>{rows}</ul></nav>'
-
-
-def _text(text: str) -> str:
-    return escape(printable(text))
+    return rows and f'<nav class="mem-footer mem-{look}"><b>{title}</b><ul>{rows}</ul></nav>'

@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from mem.audience.view import View
 
+# `git@github.com:team/shop.git`, `https://token@git.example.com:8443/team/shop`.
 # Whatever stands before the last `@` is a credential, and no group takes it.
 _REMOTE = re.compile(
     r"(?:(?P<scheme>[a-z+]+)://)?(?:.*@)?(?P<host>[\w.-]+)"
@@ -42,7 +43,8 @@ def pattern_for(remote: str) -> str:
     if not found:
         return ""
     host = found["host"].lower()
-    host = public[1] if (public := _PUBLIC.fullmatch(host)) else host
+    if public := _PUBLIC.fullmatch(host):
+        host = public[1]
     route = next((_ROUTES[label] for label in host.split(".")[:-1] if label in _ROUTES), "")
     is_web = found["scheme"] in ("http", "https")
     origin = f"{found['scheme']}://{host}{found['port'] or ''}" if is_web else f"https://{host}"

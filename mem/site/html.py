@@ -11,7 +11,7 @@ from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.lint.finding import Finding
 from mem.markdown.anchors import slug
-from mem.markdown.document import Heading
+from mem.markdown.document import Document, Heading
 from mem.markdown.parser import (
     EXPLICIT_ID,
     HTML_COMMENT,
@@ -23,7 +23,7 @@ from mem.markdown.parser import (
 )
 from mem.site.catalog import Catalog, printable
 from mem.site.clean import TAG, TAGS, attributes_of, clean, harmless, start_tag
-from mem.site.links import Linker
+from mem.site.links import PageLinks
 from mem.site.margin import Margin
 from mem.site.text import code_block
 
@@ -37,7 +37,12 @@ _ALERTS = {
     "Warning": "warning",
     "Caution": "danger",
 }
-_RAW_TAG = re.compile(r"""<(/?)([a-zA-Z][a-zA-Z0-9-]*)([\s/](?:[^<>"']|"[^"]*"|'[^']*')*)?>|<""")
+# `<a href="x">`, `</a>`, or a `<` that starts no tag
+_RAW_TAG = re.compile(
+    r"""<(?P<closes>/?) (?P<name>[a-zA-Z][a-zA-Z0-9-]*)
+        (?P<attributes>[\s/](?:[^<>"']|"[^"]*"|'[^']*')*)? > | <""",
+    re.VERBOSE,
+)
 _BLOCKS = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table"})
 _VOID = ("br", "hr", "img", "wbr")
 
@@ -59,21 +64,18 @@ class Node(NamedTuple):
 
 
 def render(
-    catalog: Catalog, page: Page, linker: Linker, findings: Sequence[Finding]
+    catalog: Catalog, page: Page, links: PageLinks, findings: Sequence[Finding]
 ) -> tuple[str, list[Heading], list[Finding]]:
     """The page's body, the headings as they stand in it, and the findings with no place there."""
-    document = catalog.kb.pages.document(page.path)
-    source = unix_returns(document.text)
-    learnings = {i.start: i.number for i in document.numbered if holds_learnings(page.path)}
-    margin = Margin(findings, page.markers)
-    writer = _Writer(source, {h.start: h for h in page.headings}, learnings, linker, margin)
-    body = writer.all(_parse(source, document.frontmatter.end)) + writer.footnotes()
+    document, margin = catalog.kb.pages.document(page.path), Margin(findings, page.markers)
+    writer = _Writer(page, document, links, margin)
+    body = writer.all(_parse(writer.markdown, document.frontmatter.end)) + writer.footnotes()
     html = clean(printable(body))
     return html, list(_outline(html)), margin.unplaced
 
 
-def _parse(source: str, base: int) -> list[Node]:
-    body = source[base:]
+def _parse(markdown: str, base: int) -> list[Node]:
+    body = markdown[base:]
     at = offsets(body, base)
     levels: list[list[Node]] = [[]]
     events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
@@ -98,25 +100,20 @@ def _split(event: Any) -> tuple[str, Any]:
 
 def _outline(html: str) -> Iterator[Heading]:
     for found in re.finditer(r'<h([1-6]) id="([\w.:-]+)">(.*?)</h\1>', html, re.DOTALL):
-        text = unescape(TAG.sub("", found[3])).removesuffix("¶")
-        yield Heading(int(found[1]), " ".join(text.split()), found[2], found.start())
+        level, anchor, content = found.groups()
+        text = unescape(TAG.sub("", content)).removesuffix("¶")
+        yield Heading(int(level), " ".join(text.split()), anchor, found.start())
 
 
 class _Writer:
-    def __init__(
-        self,
-        source: str,
-        headings: dict[int, Heading],
-        learnings: dict[int, int],
-        linker: Linker,
-        margin: Margin,
-    ) -> None:
-        self.source = source
-        self.headings = headings  # by offset
-        self.learnings = learnings  # their numbers, by offset
-        self.linker = linker
+    def __init__(self, page: Page, document: Document, links: PageLinks, margin: Margin) -> None:
+        self.markdown = unix_returns(document.text)
+        self.headings = {heading.start: heading for heading in page.headings}
+        learnings = document.numbered if holds_learnings(page.path) else []
+        self.learnings = {item.start: item.number for item in learnings}
+        self.links = links
         self.margin = margin
-        self.closed = {name.lower() for name in re.findall(r"</(\w+)", source)}
+        self.closed = {name.lower() for name in re.findall(r"</(\w+)", self.markdown)}
         self.in_link = False
         self.notes: dict[str, str] = {}
         self.cited: list[str] = []
@@ -132,16 +129,14 @@ class _Writer:
 
     def one(self, node: Node) -> str:
         match node.name:
+            case "Text" if self.in_link:
+                return escape(node.value)
             case "Text":
-                return (
-                    escape(node.value)
-                    if self.in_link
-                    else self.margin.prose(node.value, node.start, node.end)
-                )
+                return self.margin.prose(node.value, node.start, node.end)
             case "Code":
                 return self.code(node)
             case "Paragraph":
-                if explicit := EXPLICIT_ID.fullmatch(self.source[node.start : node.end].strip()):
+                if explicit := EXPLICIT_ID.fullmatch(self.markdown[node.start : node.end].strip()):
                     return f'<span id="{explicit[1]}"></span>'
                 return f"<p>{self.all(node.children)}</p>\n"
             case "Heading":
@@ -185,7 +180,7 @@ class _Writer:
                 return f"<{_PLAIN[name]}>{self.all(node.children)}</{_PLAIN[name]}>"
 
     def number(self, item: Node) -> int | None:
-        typed = self.source[item.start : item.end]
+        typed = self.markdown[item.start : item.end]
         return self.learnings.get(item.end - len(typed.lstrip()))
 
     def learning(self, item: Node) -> str:
@@ -197,9 +192,9 @@ class _Writer:
         code = f"<code>{escape(node.value)}</code>"
         if self.in_link:
             return code
-        if self.linker.names_page(node.value):
-            return f"{self.linker.anchor('code', node.value)}{code}</a>"
-        href = self.linker.source_url(node.value, node.start, node.end)
+        if self.links.names_page(node.value):
+            return f"{self.links.anchor('code', node.value)}{code}</a>"
+        href = self.links.source_url(node.value, node.start, node.end)
         return f'<a href="{escape(href)}">{code}</a>' if href else code
 
     def heading(self, node: Node) -> str:
@@ -207,10 +202,8 @@ class _Writer:
         heading = self.headings.get(node.start)
         last = children[-1] if children else node
         if last.name == "Text" and (explicit := EXPLICIT_ID.search(last.value)):
-            children = [
-                *children[:-1],
-                last._replace(value=last.value[: explicit.start()].rstrip()),
-            ]
+            without_id = last._replace(value=last.value[: explicit.start()].rstrip())
+            children = [*children[:-1], without_id]
             if heading:  # GitHub shows the braces, and slugs them
                 alias = f'<span id="{slug(node.text)}"></span>'
         body = self.all(children)
@@ -225,7 +218,7 @@ class _Writer:
         form, is_image = "markdown", node.name == "Image"
         if style == "WikiLink":
             if not is_wikilink(typed):
-                return escape(self.source[node.start : node.end])
+                return escape(self.markdown[node.start : node.end])
             # In a table the alias follows `\|`, and the parser leaves the backslash in.
             form, typed = "wiki", typed.removesuffix("\\").strip()
         elif style == "ShortcutUnknown":
@@ -235,11 +228,11 @@ class _Writer:
         if is_image:
             size = re.fullmatch(r"(\d+)(?:x\d+)?", node.text) if form == "wiki" else None
             attributes |= {"width": size[1], "alt": typed} if size else {"alt": node.text}
-            return self.linker.image(form, typed, self.in_link, attributes)
+            return self.links.image(form, typed, self.in_link, attributes)
         outer, self.in_link = self.in_link, True
         label = self.all(node.children)
         self.in_link = outer
-        return f"{self.linker.anchor(form, typed, **attributes)}{label}</a>"
+        return f"{self.links.anchor(form, typed, **attributes)}{label}</a>"
 
     def table(self, node: Node) -> str:
         sides = ["" if side == "None" else f' align="{side.lower()}"' for side in node.value]
@@ -254,8 +247,7 @@ class _Writer:
         return f"<table><thead>{header}</thead><tbody>{body}</tbody></table>\n"
 
     def citation(self, label: str) -> str:
-        first = label not in self.cited
-        if first:
+        if first := label not in self.cited:
             self.cited.append(label)
         number = self.cited.index(label) + 1
         place = f' id="fnref:{number}"' if first else ""
@@ -274,7 +266,7 @@ class _Writer:
         return _RAW_TAG.sub(lambda tag: self.tag(tag, inline), HTML_COMMENT.sub("", html))
 
     def tag(self, found: re.Match[str], inline: bool) -> str:
-        name, given = (found[2] or "").lower(), attributes_of(found[3] or "")
+        name, given = (found["name"] or "").lower(), attributes_of(found["attributes"] or "")
         if name == "source" and "picture" in self.closed:
             return ""  # the picture's `img` stands in
         # In `Map<S, B>` and `--from <table>`, a tag's name is there by chance.
@@ -282,15 +274,15 @@ class _Writer:
         if name not in TAGS or by_chance:
             return escape(found[0])
         if name == "a":
-            self.in_link = not found[1] and "href" in given
-        if found[1]:
+            self.in_link = not found["closes"] and "href" in given
+        if found["closes"]:
             return f"</{name}>"
         attributes = harmless(given)
         if name == "img":
-            return self.linker.image("html", given.get("src", ""), self.in_link, attributes)
+            return self.links.image("html", given.get("src", ""), self.in_link, attributes)
         if name != "a":
             return start_tag(name, attributes)
         place = start_tag("span", {"id": given["name"]}) + "</span>" if "name" in given else ""
         if self.in_link:
-            return place + self.linker.anchor("html", given["href"], **attributes)
+            return place + self.links.anchor("html", given["href"], **attributes)
         return place + start_tag("a", attributes) + "</a>"

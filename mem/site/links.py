@@ -12,22 +12,15 @@ from mem.markdown.document import Link
 from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, url
 from mem.site.clean import start_tag
-from mem.site.host import Host
 
 _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
 
 
-class Linker:
+class PageLinks:
     """`assets` is shared by all pages, so that each file is published once."""
 
-    def __init__(
-        self,
-        catalog: Catalog,
-        page: Page,
-        assets: dict[str, Asset | None],
-        host: Host,
-    ) -> None:
-        self._host = host
+    def __init__(self, catalog: Catalog, page: Page, assets: dict[str, Asset | None]) -> None:
+        self._host = catalog.host
         self._kb = catalog.kb
         self._catalog = catalog
         self._page = page
@@ -44,9 +37,9 @@ class Linker:
         target = self._resolve(form, typed)
         if href := self._href(target, typed):
             return start_tag("a", attributes | {"href": href})
-        look, why = ("unpublished", "Not part of this site")
+        look, why = "unpublished", "Not part of this site"
         if target.state == "missing":
-            look, why = ("broken", "Broken link")
+            look, why = "broken", "Broken link"
         return start_tag("a", attributes | {"class": f"mem-{look}", "title": why})
 
     def image(self, form: str, typed: str, in_link: bool, attributes: dict[str, str]) -> str:
@@ -57,9 +50,7 @@ class Linker:
         if is_image(target.path) and (asset := self._asset(target)):
             return start_tag("img", attributes | {"src": asset.inline or self._use(asset)})
         label = escape(attributes.get("alt") or typed)
-        if in_link:
-            return label
-        return f"{self.anchor(form, typed)}{label}</a>"
+        return label if in_link else f"{self.anchor(form, typed)}{label}</a>"
 
     def names_page(self, code: str) -> bool:
         """Whether inline code is the path of a page."""
@@ -69,9 +60,9 @@ class Linker:
         """Where the host shows what the inline code between two offsets names."""
         if not self._host.pattern:
             return ""
-        named = [r for r in self._kb.claims.of(self._page) if start <= r.start < end]
+        named = [claim for claim in self._kb.claims.of(self._page) if start <= claim.start < end]
         named.sort(key=lambda claim: claim.kind != "symbol")  # it also gives the line
-        return next(filter(None, (self._on_host(r, _line(code)) for r in named)), "")
+        return next(filter(None, (self._on_host(claim, _line(code)) for claim in named)), "")
 
     def _on_host(self, claim: Claim, line: int) -> str:
         if claim.kind == "symbol":

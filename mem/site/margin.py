@@ -6,10 +6,11 @@ from collections.abc import Sequence
 
 from mem.kb.page import Marker
 from mem.lint.finding import Finding
-from mem.site.findings import notes
+from mem.site.catalog import html_text
 from mem.site.text import prose
 
 _SURE = "Confirmed by runtime test"
+_MAX_UNFOLDED = 3
 
 
 class Margin:
@@ -19,9 +20,8 @@ class Margin:
 
     def take(self, start: int, end: int) -> str:
         """The findings within a block. An inner block asks first, and so gets them."""
-        first, last = (
-            bisect_left(self.unplaced, at, key=lambda f: f.span.start) for at in (start, end)
-        )
+        first = bisect_left(self.unplaced, start, key=lambda finding: finding.span.start)
+        last = bisect_left(self.unplaced, end, key=lambda finding: finding.span.start)
         taken, self.unplaced[first:last] = self.unplaced[first:last], []
         return notes(taken)
 
@@ -35,3 +35,19 @@ class Margin:
                 html += f'<span class="mem-marker mem-marker-{look}">{found[0]}</span>'
                 text = text[found.end() :].removeprefix(":")
         return html + prose(text)
+
+
+def notes(findings: Sequence[Finding]) -> str:
+    """An `aside`, which no author can write, so that search can tell it from the page's words."""
+    if not findings:
+        return ""
+    lines = [_note(f) for f in sorted(findings, key=lambda finding: finding.severity.rank)]
+    shown, folded = "".join(lines[:_MAX_UNFOLDED]), lines[_MAX_UNFOLDED:]
+    if folded:
+        shown += f"<details><summary>{len(folded):,} more</summary>{''.join(folded)}</details>"
+    return f'<aside class="mem-findings">{shown}</aside>'
+
+
+def _note(finding: Finding) -> str:
+    text = re.sub(r"`([^`]+)`", r"<code>\1</code>", html_text(finding.full_message))
+    return f'<p class="mem-finding mem-{finding.severity}"><b>{finding.rule}</b> {text}</p>'

@@ -8,24 +8,18 @@ from collections import defaultdict
 from html import escape
 from typing import NamedTuple
 
-from mem.site.catalog import Catalog, printable, url
+from mem.site.catalog import Catalog, WebPage, printable, url
 
 MAX_IN_FOLDER = 40
 MAX_ENTRIES = 150
 
 
-class Entry(NamedTuple):
+class NavItem(NamedTuple):
     """A page, or a section that opens with one."""
 
     title: str
     address: str
-    children: tuple["Entry", ...] = ()
-
-
-class Listing(NamedTuple):
-    title: str
-    address: str
-    html: str
+    children: tuple["NavItem", ...] = ()
 
 
 class Navigation:
@@ -36,16 +30,16 @@ class Navigation:
         for folder in sorted(catalog.folders - {catalog.root}):
             self._folders[posixpath.dirname(folder)].append(folder)
         for path in catalog.pages:
-            if path != catalog.index_of(folder := posixpath.dirname(path)):
+            if path != catalog.kb.links.index_of(folder := posixpath.dirname(path)):
                 self._pages[folder].append(path)
         self._shown = self._fit()
         self._listed = self._place_listings()
 
-    def entries(self) -> list[Entry]:
+    def items(self) -> list[NavItem]:
         home = self._section(self._catalog.root)
-        return [Entry("Home", home.address), *home.children]
+        return [NavItem("Home", home.address), *home.children]
 
-    def listings(self) -> list[Listing]:
+    def listings(self) -> list[WebPage]:
         return [self._listing(folder, address) for folder, address in self._listed.items()]
 
     def _contents(self, folder: str) -> list[str]:
@@ -59,14 +53,15 @@ class Navigation:
             choices: list[list[str]] = [self._contents(folder), self._folders[folder], []]
             shown[folder] = next(c for c in choices if len(c) <= min(room, MAX_IN_FOLDER))
             room -= len(shown[folder])
-            queue += self._folders[folder] if shown[folder] else ()
+            if shown[folder]:
+                queue += self._folders[folder]
         return shown
 
     def _place_listings(self) -> dict[str, str]:
         """One for each folder that has no index page, or that holds more than it shows."""
         catalog, listed = self._catalog, {}
         for folder in sorted(catalog.folders):
-            if not catalog.index_of(folder):
+            if not catalog.kb.links.index_of(folder):
                 listed[folder] = catalog.addresses[folder]
             elif self._shown.get(folder, []) != self._contents(folder):
                 listed[folder] = catalog.claim(folder, "all-pages.html")
@@ -74,24 +69,23 @@ class Navigation:
 
     def _title(self, path: str) -> str:
         if path in self._catalog.pages:
-            return self._catalog.title(self._catalog.pages[path])
+            return printable(self._catalog.pages[path].title)
         name = printable(posixpath.basename(path) or self._catalog.kb.root.name)
         return name.replace("-", " ").replace("_", " ").capitalize() if name.islower() else name
 
-    def _section(self, path: str) -> Entry:
+    def _section(self, path: str) -> NavItem:
         address = self._catalog.addresses[path]
         children = [self._section(child) for child in self._shown.get(path, ())]
         if self._listed.get(path, address) != address:
-            children.append(Entry("All pages", self._listed[path]))
-        return Entry(self._title(path), address, tuple(children))
+            children.append(NavItem("All pages", self._listed[path]))
+        return NavItem(self._title(path), address, tuple(children))
 
-    def _listing(self, folder: str, address: str) -> Listing:
-        addresses, index = self._catalog.addresses, self._catalog.index_of(folder)
-        links = [
-            (f"{self._title(f)}/", self._listed.get(f, addresses[f])) for f in self._folders[folder]
-        ]
+    def _listing(self, folder: str, address: str) -> WebPage:
+        addresses, index = self._catalog.addresses, self._catalog.kb.links.index_of(folder)
+        below = self._folders[folder]
+        links = [(f"{self._title(f)}/", self._listed.get(f, addresses[f])) for f in below]
         pages = [index, *self._pages[folder]] if index else self._pages[folder]
         links += [(self._title(path), addresses[path]) for path in pages]
         items = (f'<li><a href="{url(address, to)}">{escape(text)}</a></li>' for text, to in links)
         title = "All pages" if index else self._title(folder)
-        return Listing(title, address, "<ul>\n{}\n</ul>".format("\n".join(items)))
+        return WebPage(address, title, "<ul>\n{}\n</ul>".format("\n".join(items)))

@@ -25,10 +25,10 @@ from mem.base.errors import MemError
 from mem.edit.opening import open_settled
 from mem.kb.links import is_url
 from mem.markdown.document import Heading
-from mem.site.catalog import url
+from mem.site.catalog import WebPage, url
 from mem.site.clean import start_tag
-from mem.site.content import Progress, Site, WebPage, assemble, silently
-from mem.site.nav import Entry
+from mem.site.content import Progress, Site, assemble, silently
+from mem.site.nav import NavItem
 from mem.site.settings import MERMAID, MERMAID_HASH, Settings
 from mem.site.text import DIAGRAM
 
@@ -69,7 +69,7 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
                 raise  # `mem` has its own way to report it
             raise PluginError(f"{error.message}; {error.hint}".removesuffix("; ")) from None
         site = self._site
-        self._pages = {_source(page.address): page for page in site.pages}
+        self._pages = {_mkdocs_name(page.address): page for page in site.pages}
         self._written = self._progress(site.pages, "Writing pages")
         config.use_directory_urls = False
         config.nav = _navigation(site, config.nav)
@@ -168,7 +168,7 @@ def _set_theme(config: MkDocsConfig, settings: Settings) -> None:
         theme.static_templates.discard("404.html")  # it cannot do with relative links
 
 
-def _source(address: str) -> str:
+def _mkdocs_name(address: str) -> str:
     """The name by which MkDocs knows a page. The theme opens a section with its `index.md`."""
     is_index = f"/{address}".endswith("/index.html")
     return f"{address.removesuffix('.html') if is_index else address}.md"
@@ -187,27 +187,27 @@ def _file(config: MkDocsConfig, name: str, address: str, content: Path | bytes) 
 def _navigation(site: Site, own: Any) -> list[Any]:
     views = [{"Views": [*map(_nav_item, site.views)]}] if site.views else []
     if own:
-        sources = {page.source: _source(page.address) for page in site.pages if page.source}
-        return [*(_published(own, sources) or ()), *views]
+        names = {page.path: _mkdocs_name(page.address) for page in site.pages if page.path}
+        return [*(_pruned(own, names) or ()), *views]
     home, *others = map(_nav_item, site.navigation)
     return [home, *views, *others]
 
 
-def _published(item: Any, sources: dict[str, str]) -> Any:
+def _pruned(item: Any, names: dict[str, str]) -> Any:
     """A project's own `nav`, less the entries and sections that lead to no published page."""
     if isinstance(item, dict):
-        return {title: to for title, child in item.items() if (to := _published(child, sources))}
+        return {title: to for title, child in item.items() if (to := _pruned(child, names))}
     if isinstance(item, list):
-        return [kept for child in item if (kept := _published(child, sources))]
-    return item if is_url(item) or item.startswith("/") else sources.get(posixpath.normpath(item))
+        return [kept for child in item if (kept := _pruned(child, names))]
+    return item if is_url(item) or item.startswith("/") else names.get(posixpath.normpath(item))
 
 
-def _nav_item(entry: Entry) -> dict[str, Any]:
-    title, source = escape(entry.title), _source(entry.address)
+def _nav_item(item: NavItem) -> dict[str, Any]:
+    title, name = escape(item.title), _mkdocs_name(item.address)
     # Bare, a folder's `index.md` would be taken for that of the section around it.
-    if entry.children or source.endswith("/index.md"):
-        return {title: [{title: source}, *map(_nav_item, entry.children)]}
-    return {title: source}
+    if item.children or name.endswith("/index.md"):
+        return {title: [{title: name}, *map(_nav_item, item.children)]}
+    return {title: name}
 
 
 def _table_of_contents(headings: Sequence[Heading]) -> TableOfContents:

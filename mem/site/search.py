@@ -19,7 +19,7 @@ _HEADING = re.compile(r'<h[1-6] id="([\w.:-]+)">(.*?)</h[1-6]>', re.DOTALL)
 _GAP = re.compile(r"</(?:p|li|td|th|div|dt|dd|summary)>|<br>")
 
 
-class Record(NamedTuple):
+class SearchRecord(NamedTuple):
     url: str
     title: str
     retired: str  # how, such as `Archived`; empty for a current page
@@ -29,8 +29,7 @@ class Record(NamedTuple):
     sections: list[tuple[str, str, str]]  # anchor, heading, text
 
 
-def record(catalog: Catalog, page: Page, body: str) -> Record:
-    title = catalog.title(page)
+def record(catalog: Catalog, page: Page, body: str) -> SearchRecord:
     parts = ["", "", *_HEADING.split(_NOT_SAID.sub("", body))]
     sections = [
         (anchor, _plain(heading), _plain(text))
@@ -38,18 +37,18 @@ def record(catalog: Catalog, page: Page, body: str) -> Record:
         if anchor or text.strip()
     ]
     labels = [catalog.kb.relative(page.path), *page.fields.get("tags", ())]
-    return Record(
-        quote(catalog.addresses[page.path]),
-        title,
-        _retired(catalog, page),
-        page.role == "index",
-        [printable(query) for query in page.fields.get("queries", ())],
-        printable(" ".join(labels)),
-        sections,
+    return SearchRecord(
+        url=quote(catalog.addresses[page.path]),
+        title=printable(page.title),
+        retired=_retired(catalog, page),
+        is_index=page.role == "index",
+        queries=[printable(query) for query in page.fields.get("queries", ())],
+        labels=printable(" ".join(labels)),
+        sections=sections,
     )
 
 
-def script(records: list[Record]) -> bytes:
+def script(records: list[SearchRecord]) -> bytes:
     """A script, because a page opened from disk may load one but may not fetch JSON."""
     data = json.dumps(records, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
     return f"window.memPages={data}".encode()

@@ -4,7 +4,6 @@ Only the keys that the schema lists are read. MkDocs' others can run code (`hook
 `markdown_extensions`, `theme.custom_dir`) or write elsewhere (`site_dir`).
 """
 
-from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -12,7 +11,7 @@ from mem.audience.view import View
 from mem.base.errors import MemError
 from mem.kb.links import join
 from mem.site.assets import Asset, is_image, publish
-from mem.site.catalog import Catalog, printable
+from mem.site.catalog import Catalog, html_text, printable
 
 MERMAID = "https://cdn.jsdelivr.net/npm/mermaid@11.12.0/dist/mermaid.min.js"
 MERMAID_HASH = "sha384-o+g/BxPwhi0C3RK7oQBxQuNimeafQ3GE/ST4iT2BxVI4Wzt60SH4pq9iXVYujjaS"
@@ -42,19 +41,21 @@ def read(catalog: Catalog) -> Settings:
         theme[key] = quote(image.address)
         assets.append(image)
     mermaid = kb.config["site.mermaid"]
+    script = MERMAID if mermaid else ""
     if isinstance(mermaid, str):
+        script = _OWN_MERMAID
         file = kb.location(join(kb.prefix, mermaid))
         if not file or file.suffix != ".js" or not file.is_file():
             raise _unfit(kb, "mermaid", mermaid, "a script")
         assets.append(Asset(_OWN_MERMAID, file))
     return Settings(
-        printable(str(name)),
-        {True: MERMAID, False: ""}.get(mermaid, _OWN_MERMAID),
-        {key: escape(printable(text)) for key, text in texts.items()},
-        theme,
-        kb.config.texts("site.mkdocs.theme.features"),
-        _stated(kb, "theme.palette.", "primary", "accent"),
-        assets,
+        name=printable(str(name)),
+        mermaid=script,
+        mkdocs={key: html_text(text) for key, text in texts.items()},
+        theme=theme,
+        features=kb.config.texts("site.mkdocs.theme.features"),
+        colours=_stated(kb, "theme.palette.", "primary", "accent"),
+        assets=assets,
     )
 
 

@@ -13,6 +13,7 @@ from pygments.util import ClassNotFound
 from mem.markdown.text import WITHHELD
 
 DIAGRAM = '<div class="highlight mem-diagram">'
+# `https://example.com/a` or `www.example.com`, up to a space or to Chinese punctuation
 _BARE_URL = re.compile(r"(?<![A-Za-z0-9/@.])(?:https?://|www\.)\w[^\s<>\"，。、；：（）「」]*")
 _FORMATTER = HtmlFormatter(nowrap=True)
 # Some lexers take quadratic time, and nobody reads a dump for its colours.

@@ -3,16 +3,16 @@
 from pathlib import Path
 
 from mem.lint.report import Report
-from mem.site.catalog import Catalog
+from mem.site.catalog import Catalog, WebPage
 from mem.site.views import graph, health, lookup, records
 from mem.site.views.cards import Cards
 from mem.site.views.lookup import tag_url
-from mem.site.views.paging import FOLDER, Overview
+from mem.site.views.paging import FOLDER
 
-__all__ = ["Overview", "assets", "tag_url", "views"]
+__all__ = ["assets", "tag_url", "views"]
 
 
-def views(catalog: Catalog, report: Report) -> list[Overview]:
+def views(catalog: Catalog, report: Report) -> list[WebPage]:
     """Those that have something to show, in the navigation's order."""
     cards = Cards(catalog)
     return [

@@ -32,9 +32,13 @@ class Cards:
 
     def of(self, page: Page) -> Card:
         if page.path not in self._cards:
-            href = f"../{quote(self.catalog.addresses[page.path])}"
-            title = shorten(self.catalog.title(page), 200)
-            self._cards[page.path] = Card(title, href, self._status(page), _tone(page), page.date)
+            self._cards[page.path] = Card(
+                title=shorten(page.title, 200),
+                href=f"../{quote(self.catalog.addresses[page.path])}",
+                status=_status(page),
+                tone=_tone(page),
+                date=page.date,
+            )
         return self._cards[page.path]
 
     def at(self, path: str) -> Card | None:
@@ -51,11 +55,6 @@ class Cards:
         # "The build fails with:" only leads up to the point.
         return next((block for block in first if not block.text.rstrip().endswith(":")), None)
 
-    def _status(self, page: Page) -> str:
-        if page.stage == "archive" and page.status.state != "closed":
-            return "Archived"
-        return shorten(page.status.name or page.status.text, 40)
-
 
 def quotable(blocks: Iterable[Block]) -> Iterator[Block]:
     return (block for block in blocks if block.kind not in ("heading", "header", "html"))
@@ -70,3 +69,9 @@ def _tone(page: Page) -> str:
     if page.is_retired:
         return "retired"
     return "blocked" if page.status.name == "Blocked" else page.status.state
+
+
+def _status(page: Page) -> str:
+    if page.stage == "archive" and page.status.state != "closed":
+        return "Archived"
+    return shorten(page.status.name or page.status.text, 40)

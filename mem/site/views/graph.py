@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mem.kb.page import Page
+from mem.site.catalog import WebPage
 from mem.site.views.cards import Cards, shorten
 from mem.site.views.lookup import tag_name
-from mem.site.views.paging import FOLDER, Overview, render
+from mem.site.views.paging import FOLDER, render
 
 MAX_PAGES = 2_000
 _LINKS_A_PAGE = 30
 
 
-def graph(cards: Cards) -> Iterator[Overview]:
+def graph(cards: Cards) -> Iterator[WebPage]:
     """Index pages are left out: they link to everything, and so say nothing."""
     pages = {page.path: page for page in cards.pages}
     links = {path: _linked(cards, page, pages) for path, page in pages.items()}
@@ -26,7 +27,8 @@ def graph(cards: Cards) -> Iterator[Overview]:
         for path in kept
     ]
     html = render("graph", nodes=nodes, left_out=len(pages) - len(kept))
-    yield Overview(f"{FOLDER}/graph.html", "Graph", html, scripts=(f"{FOLDER}/graph.js",))
+    scripts = (f"{FOLDER}/graph.js",)
+    yield WebPage(f"{FOLDER}/graph.html", "Graph", html, scripts=scripts, is_view=True)
 
 
 def _linked(cards: Cards, page: Page, pages: dict[str, Page]) -> list[str]:

@@ -2,31 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from mem.lint.finding import Finding, Severity
+from mem.lint.finding import Severity
 from mem.lint.report import Report
 from mem.markdown.vocabulary import OPEN_MARKERS
-from mem.site.views.cards import Card, Cards, shorten
-from mem.site.views.paging import FOLDER, Overview, render
+from mem.site.catalog import WebPage
+from mem.site.views.cards import Cards
+from mem.site.views.paging import FOLDER, render
 
 _MAX_FINDINGS = 200
 _MAX_DOUBTS = 25
 _MAX_OLDEST = 10
 
 
-class Trouble(NamedTuple):
-    card: Card
-    severity: str
-    rule: str
-    message: str
-    hint: str
-
-
-def health(cards: Cards, report: Report) -> Iterator[Overview]:
+def health(cards: Cards, report: Report) -> Iterator[WebPage]:
     published = cards.catalog.pages
-    if not published:
-        return
     found = [f for f in report.findings if f.path in published]
     found.sort(key=lambda finding: (finding.severity.rank, finding.path, finding.line))
     troubled = {finding.path for finding in found if finding.severity != Severity.INFO}
@@ -44,17 +34,11 @@ def health(cards: Cards, report: Report) -> Iterator[Overview]:
         verified=sum(1 for page in published.values() if page.verified),
         severities=Counter(str(finding.severity) for finding in found),
         rules=Counter(finding.rule for finding in found).most_common(),
-        troubles=[_trouble(cards, finding) for finding in found[:_MAX_FINDINGS]],
+        troubles=[(cards.at(finding.path), finding) for finding in found[:_MAX_FINDINGS]],
         findings=len(found),
         withheld=report.withheld,
         doubts=doubts[:_MAX_DOUBTS],
         doubted=len(doubts),
         oldest=[(day, cards.at(path)) for day, path in touched[:_MAX_OLDEST]],
     )
-    yield Overview(f"{FOLDER}/health.html", "Health", html)
-
-
-def _trouble(cards: Cards, finding: Finding) -> Trouble:
-    card = cards.of(cards.catalog.pages[finding.path])
-    message, hint = shorten(finding.message), shorten(finding.detail)
-    return Trouble(card, finding.severity, finding.rule, message, hint)
+    yield WebPage(f"{FOLDER}/health.html", "Health", html, is_view=True)

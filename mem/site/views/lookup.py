@@ -13,8 +13,9 @@ from mem.kb.glossary import Term, terms
 from mem.kb.page import Page
 from mem.kb.tasks import is_open
 from mem.markdown.fields import as_texts
+from mem.site.catalog import WebPage
 from mem.site.views.cards import Card, Cards, shorten
-from mem.site.views.paging import FOLDER, Group, Overview, anchor, paged, summarised
+from mem.site.views.paging import FOLDER, RowGroup, anchor, paged, summarised
 
 _PAGES_A_FILE = 8
 
@@ -37,16 +38,15 @@ class File(NamedTuple):
     more: int
 
 
-def symptoms(cards: Cards) -> Iterator[Overview]:
+def symptoms(cards: Cards) -> Iterator[WebPage]:
     groups: dict[str, list[Problem]] = {"Still happens": [], "Closed": [], "No status": []}
     for page in cards.of_kind("troubleshooting"):
         solution = cards.opening(page, "solution")
         said = shorten(solution.text, 160) if solution and solution.kind != "code" else ""
-        problem = Problem(cards.of(page), _symptom(cards, page), said)
-        groups[_state(page)].append(problem)
+        groups[_state(page)].append(Problem(cards.of(page), _symptom(cards, page), solution=said))
     for problems in groups.values():
         problems.sort(key=lambda problem: fold(problem.symptom or problem.card.title).lstrip("`"))
-    return paged("symptoms", "Symptoms", [Group(*group) for group in groups.items()])
+    return paged("symptoms", "Symptoms", [RowGroup(*group) for group in groups.items()])
 
 
 def _state(page: Page) -> str:
@@ -64,11 +64,11 @@ def _symptom(cards: Cards, page: Page) -> str:
     return shorten(stated[0]) if stated else shorten(page.description)
 
 
-def glossary(cards: Cards) -> Iterator[Overview]:
+def glossary(cards: Cards) -> Iterator[WebPage]:
     pages = [page for page in cards.of_kind("glossary") if not page.is_retired]
     found = (_definition(cards.of(page), term) for page in pages for term in terms(cards.kb, page))
     entries = sorted((e for e in found if e.name), key=lambda e: (_letter(e), fold(e.name)))
-    letters = [Group(letter, list(rows)) for letter, rows in groupby(entries, _letter)]
+    letters = [RowGroup(letter, list(rows)) for letter, rows in groupby(entries, _letter)]
     return paged("glossary", "Glossary", letters)
 
 
@@ -91,26 +91,27 @@ def tag_url(tag: str) -> str:
     return f"{FOLDER}/tags.html#{anchor(tag_name(tag))}"
 
 
-def tags(cards: Cards) -> Iterator[Overview]:
+def tags(cards: Cards) -> Iterator[WebPage]:
     tagged: dict[str, list[Card]] = defaultdict(list)
     for page in _current_first(list(cards.catalog.pages.values())):
         for name in {tag_name(tag) for tag in page.fields.get("tags", ())}:
             tagged[name].append(cards.of(page))
-    return summarised("tags", "Tags", [Group(name, tagged[name]) for name in sorted(tagged)])
+    return summarised("tags", "Tags", [RowGroup(name, tagged[name]) for name in sorted(tagged)])
 
 
-def code_map(cards: Cards) -> Iterator[Overview]:
+def code_map(cards: Cards) -> Iterator[WebPage]:
     about: dict[str, list[Card]] = defaultdict(list)
     for page in _current_first(cards.pages):
         for path in files_named(cards.kb, page):
-            about[path].append(cards.of(page))
+            if _is_source(cards, path):
+                about[path].append(cards.of(page))
     folders: dict[str, list[File]] = defaultdict(list)
-    for path in sorted(filter(lambda path: _is_source(cards, path), about)):
+    for path in sorted(about):
         is_folder = path in cards.kb.tree.folders
         folder, name = (path, "") if is_folder else posixpath.split(path)
         shown = about[path][:_PAGES_A_FILE]
         folders[folder].append(File(shorten(name), shown, len(about[path]) - len(shown)))
-    groups = [Group(shorten(f"{f}/") if f else "Top level", folders[f]) for f in sorted(folders)]
+    groups = [RowGroup(shorten(f"{f}/") if f else "Top level", folders[f]) for f in sorted(folders)]
     return paged("code", "Code map", groups)
 
 

@@ -12,21 +12,15 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from mem.base.wording import counted
+from mem.site.catalog import WebPage
+from mem.site.views.cards import shorten
 
 FOLDER = "_views"
 ROWS_A_PAGE = 400
 ROWS_IN_OVERVIEW = 25
 
 
-class Overview(NamedTuple):
-    url: str  # from the site's root
-    title: str
-    html: str  # escaped, with its own `h1`
-    in_nav: bool = True
-    scripts: tuple[str, ...] = ()  # from the site's root
-
-
-class Group(NamedTuple):
+class RowGroup(NamedTuple):
     title: str
     rows: Sequence[object]
     total: int = 0  # if there are more than `rows`
@@ -43,22 +37,23 @@ def anchor(title: str) -> str:
 
 
 def paged(
-    name: str, title: str, groups: Sequence[Group], template: str = "", **values: object
-) -> Iterator[Overview]:
+    name: str, title: str, groups: Sequence[RowGroup], template: str = "", **values: object
+) -> Iterator[WebPage]:
     """As many pages as the rows need; none if there are no rows."""
     pages = _split(groups)
     files = [f"{name}-{n + 1}.html" if n else f"{name}.html" for n in range(len(pages))]
     for file, shown in zip(files, pages, strict=True):
         html = render(template or name, title=title, groups=shown, files=files, file=file, **values)
-        yield Overview(f"{FOLDER}/{file}", title, html, in_nav=file == files[0] and not template)
+        in_nav = file == files[0] and not template
+        yield WebPage(f"{FOLDER}/{file}", title, html, is_view=True, in_nav=in_nav)
 
 
-def summarised(name: str, title: str, groups: Sequence[Group]) -> Iterator[Overview]:
+def summarised(name: str, title: str, groups: Sequence[RowGroup]) -> Iterator[WebPage]:
     """Every group on one page, cut short. A group that was cut has pages of its own too."""
-    cut = [Group(g.title, g.rows[:ROWS_IN_OVERVIEW], len(g.rows)) for g in groups if g.rows]
+    cut = [RowGroup(g.title, g.rows[:ROWS_IN_OVERVIEW], len(g.rows)) for g in groups if g.rows]
     if cut:
         html = render(name, title=title, groups=cut, files=[], name=name)
-        yield Overview(f"{FOLDER}/{name}.html", title, html)
+        yield WebPage(f"{FOLDER}/{name}.html", title, html, is_view=True)
     for group in groups:
         if len(group.rows) > ROWS_IN_OVERVIEW:
             yield from paged(f"{name}-{group.anchor}", f"{title}: {group.title}", [group], name)
@@ -68,8 +63,8 @@ def render(template: str, **values: object) -> str:
     return _templates().get_template(f"{template}.html").render(values)
 
 
-def _split(groups: Sequence[Group]) -> list[list[Group]]:
-    pages: list[list[Group]] = []
+def _split(groups: Sequence[RowGroup]) -> list[list[RowGroup]]:
+    pages: list[list[RowGroup]] = []
     room = 0
     for group in groups:
         taken = 0
@@ -78,7 +73,7 @@ def _split(groups: Sequence[Group]) -> list[list[Group]]:
                 pages.append([])
                 room = ROWS_A_PAGE
             rows = group.rows[taken : taken + room]
-            pages[-1].append(Group(group.title, rows, len(group.rows)))
+            pages[-1].append(RowGroup(group.title, rows, len(group.rows)))
             taken, room = taken + len(rows), room - len(rows)
     return pages
 
@@ -97,6 +92,6 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"with_code": _with_code, "counted": counted}
+    environment.filters |= {"with_code": _with_code, "counted": counted, "shorten": shorten}
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment

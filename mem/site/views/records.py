@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from mem.kb import tasks
 from mem.kb.page import Page
+from mem.site.catalog import WebPage
 from mem.site.views.cards import Card, Cards, quotable, shorten
-from mem.site.views.paging import Group, Overview, paged, summarised
+from mem.site.views.paging import RowGroup, paged, summarised
 
 _MAX_RELATED = 8
 _LOG_LINES = 4
@@ -38,7 +39,7 @@ class Log(NamedTuple):
     has_more: bool
 
 
-def decisions(cards: Cards) -> Iterator[Overview]:
+def decisions(cards: Cards) -> Iterator[WebPage]:
     pages = cards.of_kind("decision")
     newer, older = _supersessions(cards, pages)
 
@@ -46,11 +47,12 @@ def decisions(cards: Cards) -> Iterator[Overview]:
         onward = [cards.at(path) for path in _chain(page.path, newer)]
         if len(onward) > _MAX_RELATED:
             onward[_MAX_RELATED - 2 : -1] = [None]
-        replaces = _published(cards, older[page.path])
+        replaces = _first_cards(cards, older[page.path])
         return Decision(cards.of(page), _decided(cards, page), replaces, onward)
 
     years = groupby(_newest_first(pages), lambda page: page.date[:4] or "Undated")
-    return paged("decisions", "Decision timeline", [Group(y, [*map(row, p)]) for y, p in years])
+    groups = [RowGroup(year, list(map(row, pages))) for year, pages in years]
+    return paged("decisions", "Decision timeline", groups)
 
 
 def _supersessions(cards: Cards, pages: list[Page]) -> tuple[dict[str, str], dict[str, list[str]]]:
@@ -79,15 +81,15 @@ def _decided(cards: Cards, page: Page) -> str:
     return shorten(block.text) if block and block.kind != "code" else shorten(page.description)
 
 
-def board(cards: Cards) -> Iterator[Overview]:
-    published = tasks.tasks(cards.kb)
-    still_open = [task for task in published if tasks.is_open(task)]
-    closed = [task for task in published if not tasks.is_open(task)]
+def board(cards: Cards) -> Iterator[WebPage]:
+    every = tasks.tasks(cards.kb)
+    still_open = [task for task in every if tasks.is_open(task)]
+    closed = [task for task in every if not tasks.is_open(task)]
     closed.sort(key=lambda t: (t.field("closed") or t.updated or t.date, t.path), reverse=True)
     columns: dict[str, list[Task]] = {name: [] for name in _FIRST_COLUMNS}
     for task in (*still_open, *closed):
         columns.setdefault(_column(task), []).append(_task(cards, task))
-    return summarised("tasks", "Task board", [Group(*column) for column in columns.items()])
+    return summarised("tasks", "Task board", [RowGroup(*column) for column in columns.items()])
 
 
 def _column(task: Page) -> str:
@@ -100,18 +102,18 @@ def _column(task: Page) -> str:
 
 def _task(cards: Cards, task: Page) -> Task:
     blockers = cards.kb.blockers(task) if tasks.is_open(task) else []
-    named = _published(cards, blockers)
+    named = _first_cards(cards, blockers)
     return Task(
-        cards.of(task),
-        tasks.parse_priority(task.field("priority")),
-        shorten(task.field("assignee"), 40),
-        cards.kb.is_ready(task),
-        named,
-        len(blockers) - len(named),
+        card=cards.of(task),
+        priority=tasks.parse_priority(task.field("priority")),
+        assignee=shorten(task.field("assignee"), 40),
+        is_ready=cards.kb.is_ready(task),
+        blockers=named,
+        other_blockers=len(blockers) - len(named),
     )
 
 
-def logs(cards: Cards) -> Iterator[Overview]:
+def logs(cards: Cards) -> Iterator[WebPage]:
     def row(page: Page) -> Log:
         blocks = quotable(cards.kb.pages.document(page.path).blocks)
         said = (b for b in blocks if b.kind in ("item", "paragraph") and not b.quoted)
@@ -119,7 +121,7 @@ def logs(cards: Cards) -> Iterator[Overview]:
         return Log(cards.of(page), lines[:_LOG_LINES], len(lines) > _LOG_LINES)
 
     months = groupby(_newest_first(cards.of_kind("log")), _month)
-    return paged("logs", "Logs by month", [Group(m, [*map(row, pages)]) for m, pages in months])
+    return paged("logs", "Logs by month", [RowGroup(m, [*map(row, pages)]) for m, pages in months])
 
 
 def _month(page: Page) -> str:
@@ -130,5 +132,5 @@ def _newest_first(pages: list[Page]) -> list[Page]:
     return sorted(pages, key=lambda page: (page.date, page.path), reverse=True)
 
 
-def _published(cards: Cards, paths: Iterable[str]) -> list[Card]:
+def _first_cards(cards: Cards, paths: Iterable[str]) -> list[Card]:
     return list(islice(filter(None, map(cards.at, paths)), _MAX_RELATED))
