@@ -62,7 +62,7 @@ class Bodies:
                 continue
             if any(mark.startswith(digest(name)[:4]) for mark in stamp):
                 if self._mark(name, site) not in stamp:
-                    yield ChangedBody(claim, site, None, latest)
+                    yield ChangedBody(claim, site, since=None, latest=latest)
             elif since and not history.precedes(latest, since):
                 before = self._at(site.path, since).get(name)
                 if before and before != self._at(site.path, None).get(name, before):

@@ -11,6 +11,7 @@ from functools import lru_cache
 from mem.markdown.document import Block, Document
 from mem.markdown.vocabulary import words
 
+# "History", "Files changed", "Before and after", in the spelling of `words`
 _OTHER_TIME_HEADING = re.compile(
     r"""\b(?:history|historical|timeline|changelog|change\ log|previous|previously|former|legacy|
         deprecated|removed|deleted|renamed|superseded|obsolete|planned|proposed|proposal|future|
@@ -25,6 +26,7 @@ _OTHER_TIME_HEADING = re.compile(
 )
 # "Tokens are removed by `purge`" is about today; "`purge` was removed" is not.
 _NOT_PASSIVE = r"(?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bgets\ )(?<!\bget\ )(?<!ly\ )(?<!\bthen\ )"
+# "§ was removed", "§ no longer exists", "Added §", where `§` stands for a piece of code
 _OTHER_TIME = re.compile(
     rf"""{_NOT_PASSIVE}\b(?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
             extracted|consolidated|refactored|eliminated|superseded|reverted|inlined|folded)\b
@@ -46,7 +48,8 @@ _OTHER_TIME = re.compile(
       | 已删|已移除|删除了|移除了|废弃|原名|原来|此前|重命名|取代|不再""",
     re.IGNORECASE | re.VERBOSE,
 )
-# These count only right before the reference; other references in a list may come between.
+# "the old", "instead of", "Remove": these count only right before the reference, though other
+# references in a list may come between.
 _DISOWNED_BEFORE = re.compile(
     r"""(?:\b(?:old|older|legacy|former|previous|original|prior|obsolete|no|not|never|without|avoid|
               replaces?|replacing|supersedes|instead\ of|rather\ than|imagine|suppose|
@@ -55,7 +58,9 @@ _DISOWNED_BEFORE = re.compile(
         (?:\ (?:the|a|an|any|separate))?(?:[\s,/*_]|\band\b|\bor\b|§)*$""",
     re.IGNORECASE | re.VERBOSE,
 )
+# " → §", " -> removed"
 _ARROW_AFTER = re.compile(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|removed|renamed|now\b)")
+# " returned", " then threw"
 _NARRATED_AFTER = re.compile(r"\s(?:\w+\s)?(?:[a-z]{2,}[^\We]ed|did|could|threw|kept|ran|took)\b")
 _DATED = re.compile(r"\W*20\d\d-\d\d")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?](?=[*_)]*\s)|。")
@@ -91,9 +96,8 @@ class Narration:
             return False
         if block.kind == "code":
             return True
-        if (
-            block.kind == "item" and len(block.text) <= end - start + 2
-        ):  # the reference is all there is
+        is_whole_item = block.kind == "item" and len(block.text) <= end - start + 2
+        if is_whole_item:
             return "~~" not in self._document.text[block.start : start]
         before, after = self.sentence(block, start, end)
         if _DATED.match(block.text) or self._document.text[block.start : start].count("~~") % 2:
@@ -119,18 +123,14 @@ class Narration:
             text, lead = self._document.text, _NONE  # the column of the lead-in; -1 for a paragraph
             for each in self._document.blocks:
                 column = each.start - text.rfind("\n", 0, each.start) - 1
-                if each.kind in ("paragraph", "heading") or (
-                    each.kind == "item" and column <= lead
-                ):
+                is_sibling = each.kind == "item" and column <= lead
+                if is_sibling or each.kind in ("paragraph", "heading"):
                     lead = _NONE
                 if each.kind == "header" and _compares_times(each.text):
                     lead = -1
                 self._led_in[each.start] = lead != _NONE
-                if (
-                    lead == _NONE
-                    and each.kind in ("paragraph", "item")
-                    and _leads_elsewhere(each, text)
-                ):
+                may_lead = lead == _NONE and each.kind in ("paragraph", "item")
+                if may_lead and _leads_elsewhere(each, text):
                     lead = column if each.kind == "item" else -1
         return self._led_in[block.start]
 

@@ -67,15 +67,16 @@ class Paths:
         readings = self._readings(name, page)
         if any(path in self._tree or path.startswith(self._tree.opaque) for path in readings):
             return None
-        is_bare_folder = name.endswith("/") and name.count("/") == 1
-        gone = next(
-            filter(None, map(self.fate, readings[:1] if is_bare_folder else readings)), None
-        )
+        if name.endswith("/") and name.count("/") == 1:  # a bare `lib/` means the top level
+            readings = readings[:1]
+        gone = next(filter(None, map(self.fate, readings)), None)
         if namesakes := self.existing(name, page):
             # It may be short for one of those, unless that is the very file, moved further down.
             is_moved = gone and "/" in name.rstrip("/") and namesakes == [gone.successor]
             return gone if is_moved else None
-        return gone or (None if whole_only else self._gone_by_ending(name.rstrip("/")))
+        if gone or whole_only:
+            return gone
+        return self._gone_by_ending(name.rstrip("/"))
 
     def _gone_by_ending(self, name: str) -> Gone | None:
         assert self._history

@@ -62,10 +62,9 @@ class Symbols:
             return lost
         if self._is_alive(name):
             return None
-        commit, removal = next(
-            (p for p in endings if p[0] == endings[0][0] and p[1].successor), endings[0]
-        )
-        return Lost(commit, removal.path, self._final_name(removal))
+        commit, latest = endings[0]
+        removal = next((r for c, r in endings if c == commit and r.successor), latest)
+        return Lost(commit, removal.path, successor=self._final_name(removal))
 
     def _lost_from_file(
         self, claim: Claim, page: Page, endings: list[tuple[Commit, Removal]]
@@ -78,7 +77,8 @@ class Symbols:
             if removal.path in spellings:
                 elsewhere = {site.path for site in self.index.sites(claim.name)}
                 moved_to = elsewhere.pop() if len(elsewhere) == 1 and not removal.successor else ""
-                return Lost(commit, homes[0], self._final_name(removal), moved_to, True)
+                successor = self._final_name(removal)
+                return Lost(commit, homes[0], successor, moved_to, is_elsewhere=True)
         return None
 
     def _final_name(self, removal: Removal) -> str:
@@ -91,10 +91,11 @@ class Symbols:
     def aliases(self, name: str) -> list[str]:
         """The name, and every other that the same symbol has had, before or since."""
         names = [name]
-        for known in names if self._history else ():
+        if not self._history:
+            return names
+        for known in names:
             later = {removal.successor for _, removal in self._endings(known) if removal.successor}
-            earlier = self._history.renamed_to(known) if self._history else set()
-            names += sorted((later | earlier).difference(names))
+            names += sorted((later | self._history.renamed_to(known)).difference(names))
         return names
 
     def new_value(self, name: str, stated: list[str]) -> NewValue | None:
@@ -107,7 +108,8 @@ class Symbols:
         commit, removal = ended[0]
         same_file = [site for site in sites if site.path == removal.path]
         # A common key in a config file is another setting in the next file.
-        sites = same_file or ([] if removal.kind in ("setting", "member") else sites)
+        if same_file or removal.kind in ("setting", "member"):
+            sites = same_file
         return NewValue(commit, sites[0]) if len({site.value for site in sites}) == 1 else None
 
     def sites(self, name: str) -> list[Site]:
@@ -116,9 +118,7 @@ class Symbols:
 
     def home(self, claim: Claim, page: Page) -> Site | None:
         """The one place that defines a symbol with a body."""
-        sites = [
-            site for site in self.sites(claim.name) if site.kind in ("function", "type", "constant")
-        ]
+        sites = [s for s in self.sites(claim.name) if s.kind in ("function", "type", "constant")]
         if len({site.path for site in sites}) > 1 or claim.detail:
             named = [claim.detail] if claim.detail else page.fields.get("files", [])
             files = {path for name in named for path in self._paths.existing(name, page.path)}

@@ -19,9 +19,7 @@ def former_paths(kb: KnowledgeBase, link: Link, missing: Target) -> list[str]:
     name = link.target.partition("#")[0]
     file = name if is_markdown(name) else f"{name}.md"
     former = history.former_paths(file.rpartition("/")[2])
-    return [
-        path for path in former if f"/{path}".endswith(f"/{file}") and path.startswith(kb.prefix)
-    ]
+    return [p for p in former if f"/{p}".endswith(f"/{file}") and p.startswith(kb.prefix)]
 
 
 def whereabouts(kb: KnowledgeBase, page: Page, link: Link, missing: Target) -> Target | None:
@@ -29,8 +27,8 @@ def whereabouts(kb: KnowledgeBase, page: Page, link: Link, missing: Target) -> T
     paths = kb.once(Evidence).paths
     fates = map(paths.fate, former_paths(kb, link, missing))
     moved = {gone.successor for gone in fates if gone and gone.successor}
-    for source in paths.former_names(page.path)[:1]:
-        from_there = kb.links.resolve(source, link._replace(target=link.target.partition("#")[0]))
+    for old_path in paths.former_names(page.path)[:1]:
+        from_there = kb.links.resolve(old_path, link._replace(target=link.target.partition("#")[0]))
         if from_there.state == "found":
             moved.add(from_there.path)
     namesakes = kb.links.named(missing.path.rpartition("/")[2])
