@@ -3,8 +3,8 @@
 import http.client
 import re
 import threading
-import urllib.error
-import urllib.request
+from urllib import request
+from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
 from mem.base.encodings import decode
@@ -37,7 +37,7 @@ def fetch(url: str) -> str:
     if isinstance(result, str):
         return result
     cause = str(result)
-    if not isinstance(result, urllib.error.HTTPError):  # whose reason lacks the status code
+    if not isinstance(result, HTTPError):  # whose reason lacks the status code
         cause = str(getattr(result, "reason", result))
     cause = cause.replace(url, address(url))
     raise MemError("fetch", f"cannot fetch {address(url)}: {cause}", "MEM.md is as it was")
@@ -48,14 +48,15 @@ def _get(url: str) -> str:
     if parts.scheme not in ("http", "https") or "@" in parts.netloc:
         raise ValueError("the address must be http or https, without a user or a password")
     # Only these handlers, so that no redirect leads to another protocol, or from https to http.
-    opener = urllib.request.OpenerDirector()
-    plain = [urllib.request.HTTPHandler()] if parts.scheme == "http" else []
-    for handler in (
-        *(urllib.request.ProxyHandler(), urllib.request.HTTPSHandler(), *plain),
-        *(urllib.request.HTTPRedirectHandler(), urllib.request.HTTPErrorProcessor()),
-        *(urllib.request.HTTPDefaultErrorHandler(), urllib.request.UnknownHandler()),
-    ):
-        opener.add_handler(handler)
+    opener = request.OpenerDirector()
+    opener.add_handler(request.ProxyHandler())
+    opener.add_handler(request.HTTPSHandler())
+    if parts.scheme == "http":
+        opener.add_handler(request.HTTPHandler())
+    opener.add_handler(request.HTTPRedirectHandler())
+    opener.add_handler(request.HTTPErrorProcessor())
+    opener.add_handler(request.HTTPDefaultErrorHandler())
+    opener.add_handler(request.UnknownHandler())
     with opener.open(url, timeout=SECONDS + 1) as reply:
         data = reply.read(MAX_BYTES + 1)
         check_size(max(len(data), int(reply.headers.get("Content-Length", 0))), MAX_BYTES)

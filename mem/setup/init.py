@@ -97,21 +97,21 @@ def _pages(
         lines.append(IndexLine("AGENTS.md", "Instructions for agents"))
 
     budget = kb.config["lint.index_tokens"] if kb else math.inf
-    pages[INDEX], notes = _index(project, lines, budget)
-    draft.notes += notes
+    pages[INDEX] = _index(draft, project, lines, budget)
     return pages
 
 
-def _index(project: ProjectFacts, lines: list[IndexLine], budget: float) -> tuple[str, list[str]]:
+def _index(draft: FileDraft, project: ProjectFacts, lines: list[IndexLine], budget: float) -> str:
     categories = by_category(lines)
     text = render(INDEX, project=project, categories=categories, described=True)
     if estimate_tokens(text) <= budget:
-        return text, []
+        return text
     text = render(INDEX, project=project, categories=categories, described=False)
     notes = [f"{INDEX} gives titles only: with descriptions it would exceed `lint.index_tokens`"]
     if estimate_tokens(text) > budget:
         notes.append("it is still too long: move large categories to an index.md in their folder")
-    return text, notes
+    draft.notes += notes
+    return text
 
 
 def _note_ignored(draft: FileDraft, repository: Repository) -> None:

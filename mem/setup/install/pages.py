@@ -10,6 +10,7 @@ from mem.setup.install import checks
 from mem.setup.install.checks import Installation
 from mem.setup.install.yaml_file import append, scalar
 
+# `mem site build`, `mem --kb docs site build`
 _BUILDS = r"\bmem (?:--kb[ =]\S+ )?site (?:--kb[ =]\S+ )?build\b"
 _DEPLOYS = r"\bactions/deploy-pages\b|\bactions-gh-pages\b|\bgh-deploy\b"
 _WORKFLOW = """\
@@ -74,7 +75,6 @@ def github_pages(installation: Installation) -> str:
 
 
 def _exposure(folder: Path | None) -> str:
-
     if folder is None:
         return "every page that is not withheld will be public, human-only pages included"
     kb = KnowledgeBase.open(folder, use_cache=False)
