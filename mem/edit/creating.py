@@ -32,10 +32,8 @@ _RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
 def slug(title: str) -> str:
     """A file name in the title's own script."""
     text = unicodedata.normalize("NFC", title).lower().replace("'", "").replace("’", "")
-    kept = "".join(
-        c if unicodedata.category(c)[0] in "LMN" and c != "\ufe0f" else " " for c in text
-    )
-    name = "-".join(kept.split())
+    kept = (c if unicodedata.category(c)[0] in "LMN" and c != "\ufe0f" else " " for c in text)
+    name = "-".join("".join(kept).split())
     short = name.encode()[:72].decode(errors="ignore")
     if name != short or not name:  # titles that differ only in what was cut must not collide
         return f"{short.rpartition('-')[0] or short or 'page'}-{digest(title)[:6]}"
@@ -43,7 +41,8 @@ def slug(title: str) -> str:
 
 
 def page_path(kb: KnowledgeBase, kind: str, title: str, today: date) -> str:
-    path = f"{home_folder(kb, kind)}{f'{today}-' if KINDS[kind].is_dated else ''}{slug(title)}"
+    name = f"{today}-{slug(title)}" if KINDS[kind].is_dated else slug(title)
+    path = home_folder(kb, kind) + name
     # "Index" or "Email template" must not make an index or a template.
     return f"{path}.md" if kb.place(f"{path}.md").role == "page" else f"{path}-page-1.md"
 
@@ -64,11 +63,9 @@ def new_page(
         raise MemError("usage", "the title is empty")
     kb = draft.kb
     stated = {name: value for name, value in fields.items() if value or value == 0}
-    defaults = {
-        "status": KINDS[kind].first_status,
-        "date": KINDS[kind].is_dated and today.isoformat(),
-    }
-    defaults = {name: value for name, value in defaults.items() if value}
+    defaults = {"status": KINDS[kind].first_status} if KINDS[kind].first_status else {}
+    if KINDS[kind].is_dated:
+        defaults["date"] = today.isoformat()
     path = page_path(kb, kind, title, today)
     status = str((defaults | stated).get("status", ""))
     text = render_page(kb, kind, title=title, date=today.isoformat(), status=status)
@@ -116,16 +113,14 @@ def _split(body: str, template: str) -> list[tuple[str, str]]:
     if headings and headings[0].level == 1 and not text[start : headings[0].start].strip():
         start, headings = section_bounds(document, headings[0])[0], headings[1:]  # a title
     top = [h for h in headings if h.level <= 2]
-    lead = text[start : top[0].start if top else len(text)].strip()
-    first = next((h.text for h in parse(template).headings if h.level > 1), "")
-    stops = [*(h.start for h in top[1:]), len(text)]
-    parts = [
-        (h.text, text[section_bounds(document, h)[0] : stop])
-        for h, stop in zip(top, stops, strict=False)
-    ]
-    merged: dict[str, str] = {"" if top else first: lead} if lead else {}
-    for name, content in parts:
-        merged[name] = f"{merged.get(name, '')}\n\n{content}".strip("\n")
+    stops = [*(heading.start for heading in top), len(text)]
+    merged: dict[str, str] = {}
+    if lead := text[start : stops[0]].strip():
+        first = next((h.text for h in parse(template).headings if h.level > 1), "")
+        merged["" if top else first] = lead
+    for heading, stop in zip(top, stops[1:], strict=True):
+        content = text[section_bounds(document, heading)[0] : stop]
+        merged[heading.text] = f"{merged.get(heading.text, '')}\n\n{content}".strip("\n")
     return list(merged.items())
 
 
@@ -143,9 +138,9 @@ def log(
     kb = draft.kb
     path = f"{home_folder(kb, 'log')}{today}.md"
     lead = f"**{markup.plain(label)}:** " if label else ""
-    cited = ", ".join(_cite(kb, path, ref) for ref in refs)
+    cited = f" ({', '.join(_cite(kb, path, ref) for ref in refs)})" if refs else ""
     first, newline, rest = text.strip().partition("\n")
-    line = markup.bullet(f"{lead}{first.rstrip()}{f' ({cited})' if cited else ''}{newline}{rest}")
+    line = markup.bullet(f"{lead}{first.rstrip()}{cited}{newline}{rest}")
     page = draft.text(path) or _new_log(draft, today)
     draft.write(path, append(page, line, section, exact=True))
     if _is_hidden(kb, path):  # many projects ignore every folder named `logs`
@@ -161,7 +156,7 @@ def _new_log(draft: Draft, today: date) -> str:
     return f"{text[:body]}> MEM auto-update: {auto_update(draft)}\n\n{text[body:]}"
 
 
-def _cite(kb: KnowledgeBase, source: str, ref: str) -> str:
+def _cite(kb: KnowledgeBase, log_path: str, ref: str) -> str:
     """A link for a page or a URL; anything else, such as a file or a commit, as code."""
     if re.fullmatch(r"https?://[^\s<>]+", ref):
         return f"<{ref}>"
@@ -169,4 +164,4 @@ def _cite(kb: KnowledgeBase, source: str, ref: str) -> str:
         page = kb.find(ref)
     except MemError:
         return markup.code(ref)
-    return markup.link(kb, source, page.path, wording(kb, page)[0])
+    return markup.link(kb, log_path, page.path, wording(kb, page)[0])

@@ -39,17 +39,15 @@ class Draft(FileDraft):
         for edit in self.edits():
             origin = self.moves.get(edit.path, edit.path)
             is_new, is_deleted = edit.before is None, edit.after is None
-            labels = (
-                "/dev/null" if is_new else f"a/{origin}",
-                "/dev/null" if is_deleted else f"b/{edit.path}",
-            )
+            old_label = "/dev/null" if is_new else f"a/{origin}"
+            new_label = "/dev/null" if is_deleted else f"b/{edit.path}"
             try:
                 old = None if is_new else before.tree.read(origin)
                 new = None if is_deleted else after.tree.read(edit.path)
             except Unreadable:
                 lines.append(f"{edit.action} {edit.path}, which is withheld or not text")
             else:
-                lines += edit._replace(before=old, after=new).diff(*labels)
+                lines += edit._replace(before=old, after=new).diff(old_label, new_label)
         return "\n".join(lines)
 
     def _on_change(self) -> None:

@@ -11,7 +11,7 @@ from mem.markdown.document import Document
 from mem.markdown.fields import Field, as_texts, read_fields
 from mem.markdown.frontmatter import read_frontmatter, to_yaml
 from mem.markdown.parser import parse, unix_returns
-from mem.markdown.text import line_bounds, splice, spliced
+from mem.markdown.text import line_bounds, line_number, splice, spliced
 from mem.markdown.vocabulary import field_name
 
 
@@ -21,31 +21,31 @@ def set_field(text: str, path: str, name: str, value: Any) -> str:
     field = read_fields(document).get(name)
     if field and field.style != "frontmatter":
         return splice(text, field.start, field.end, ", ".join(as_texts(value)))
-    edited = (
-        _with_value(text, field, value) if field else splice(text, *_new_key(document, name, value))
-    )
+    edited = _with_value(text, field, value) if field else _with_new_key(document, name, value)
     return _checked(document, edited, path, name, value)
 
 
-def _new_key(document: Document, name: str, value: Any) -> tuple[int, int, str]:
+def _with_new_key(document: Document, name: str, value: Any) -> str:
     line, closing = f"{name}: {to_yaml(value)}\n", document.frontmatter.closing
-    return (closing, closing, line) if closing else (0, 0, f"---\n{line}---\n")
+    return splice(document.text, closing, closing, line if closing else f"---\n{line}---\n")
 
 
 def set_status(text: str, page: Page, status: str) -> str:
     """Only the status's own words change, and keep their letter case."""
     old = page.status
-    if old.text.islower() or (old.text.isupper() and len(old.text) > 3):
-        status = status.lower() if old.text.islower() else status.upper()
+    if old.text.islower():
+        status = status.lower()
+    elif old.text.isupper() and len(old.text) > 3:
+        status = status.upper()
     document = _editable(text, page.path)
     field = read_fields(document).get("status")
-    if field and field.style != "frontmatter" and old.text:
-        word = text.find(old.text, field.start, field.end) if old.name else -1
-        start, end = (word, word + len(old.text)) if word >= 0 else (field.start, field.end)
-        return splice(text, start, end, status)
-    if field and field.style != "frontmatter":  # its `## Status` is about something else
-        return splice(text, *_new_key(document, "status", status))
-    return set_field(text, page.path, "status", status)
+    if field is None or field.style == "frontmatter":
+        return set_field(text, page.path, "status", status)
+    if not old.text:  # its `## Status` is about something else
+        return _with_new_key(document, "status", status)
+    if old.name and (word := text.find(old.text, field.start, field.end)) >= 0:
+        return splice(text, word, word + len(old.text), status)
+    return splice(text, field.start, field.end, status)
 
 
 def set_beside_status(
@@ -90,7 +90,7 @@ def remove_field(text: str, path: str, name: str) -> str:
 def _editable(text: str, path: str) -> Document:
     document = parse(text)
     if problem := document.frontmatter.problem:
-        line = unix_returns(text).count("\n", 0, problem.start) + 1
+        line = line_number(text, problem.start)
         message = f"{path}:{line}: invalid frontmatter: {problem.message}"
         raise Refused("invalid-frontmatter", message, "mend that line first; nothing was changed")
     return document
@@ -122,7 +122,6 @@ def _checked(before: Document, edited: str, path: str, name: str, value: Any) ->
     is_set = value is None or as_texts(value) in stated
     if after.problem or not is_set or others(after.data) != others(before.frontmatter.data):
         message = f"{path}: cannot change `{name}` without disturbing the rest of the frontmatter"
-        raise Refused(
-            "invalid-frontmatter", message, "write its keys one a line, or edit it by hand"
-        )
+        hint = "write its keys one a line, or edit it by hand"
+        raise Refused("invalid-frontmatter", message, hint)
     return edited

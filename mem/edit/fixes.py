@@ -23,9 +23,8 @@ def fix(draft: Draft, selection: Selection, unsafe: bool) -> Draft:
     declined: set[str] = set()
     findings = lint(draft.kb, selection).findings
     for _ in range(_ROUNDS):
-        fixable = [
-            f for f in findings if f.fix and (f.is_fixable or unsafe) and f.path not in declined
-        ]
+        offered = (finding for finding in findings if finding.fix and finding.path not in declined)
+        fixable = [finding for finding in offered if finding.is_fixable or unsafe]
         trial = draft.copy()
         declined |= _apply(trial, fixable)
         if (trial.edits(), trial.moves) == (draft.edits(), draft.moves):
@@ -65,9 +64,8 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
     for path in (*replacements, *dead):
         try:
             if path in replacements:  # its entries' positions then change, so they wait a round
-                draft.write(
-                    path, spliced(draft.text(path), (each[:3] for each in replacements[path]))
-                )
+                splices = (each[:3] for each in replacements[path])
+                draft.write(path, spliced(draft.text(path), splices))
             else:
                 indexes.drop_dead(draft, path, only=dead[path])
             if draft.kb.pages.read(path).role == "index":

@@ -54,9 +54,8 @@ def _place(index: IndexPage, items: list[tuple[Page, Entry | None]]) -> None:
     groups = Groups(index.kb, index.page)
     by_status: dict[str, list[tuple[Page, Entry | None]]] = defaultdict(list)
     for item, entry in sorted(items, key=lambda pair: pair[0].status.state == "closed"):
-        by_status[item.status.name or ("Completed" if item.stage == "done" else "Open")].append(
-            (item, entry)
-        )
+        implied = "Completed" if item.stage == "done" else "Open"
+        by_status[item.status.name or implied].append((item, entry))
     for name, members in by_status.items():
         item = members[0][0]
         exact = (group for group in groups.all if group.name == name)
@@ -68,22 +67,21 @@ def _place(index: IndexPage, items: list[tuple[Page, Entry | None]]) -> None:
             index.add_after(last, lines)
         elif group:
             index.add_under(group.heading, lines)
+        elif item.status.state == "closed":
+            index.add_section(name, lines)
         else:
             closed = (group.heading for group in groups.all if group.state == "closed")
-            index.add_section(
-                name, lines, None if item.status.state == "closed" else next(closed, None)
-            )
+            index.add_section(name, lines, before=next(closed, None))
 
 
 def _line(index: IndexPage, item: Page, entry: Entry | None, neighbour: Entry | None) -> str:
     if entry is None:
         return index.line(item, neighbour)
-    source = index.source(entry)
+    typed = index.source(entry)
     if entry.is_row == (neighbour is not None and neighbour.is_row):
-        indent = source[: len(source) - len(source.lstrip())]
-        return "\n".join(line.removeprefix(indent) for line in source.splitlines())
+        indent = typed[: len(typed) - len(typed.lstrip())]
+        return "\n".join(line.removeprefix(indent) for line in typed.splitlines())
     if entry.is_row:
-        return "- " + " — ".join(
-            filter(None, map(str.strip, source.strip().strip("|").split(" | ")))
-        )
-    return "| " + " ".join(source.split()[1:]).replace("|", r"\|") + " |"
+        cells = map(str.strip, typed.strip().strip("|").split(" | "))
+        return "- " + " — ".join(filter(None, cells))
+    return "| " + " ".join(typed.split()[1:]).replace("|", r"\|") + " |"

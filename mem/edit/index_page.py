@@ -14,9 +14,8 @@ from mem.kb.layout import stem
 from mem.kb.links import Target
 from mem.kb.page import Page
 from mem.markdown.document import Heading, Link
-from mem.markdown.sections import entry_bounds, section_bounds
+from mem.markdown.sections import entry_bounds, find_section, section_bounds
 from mem.markdown.text import Splice, content_end, spliced
-from mem.markdown.vocabulary import words
 
 
 class Entry(NamedTuple):
@@ -56,34 +55,25 @@ class IndexPage:
 
     def _entry(self, link: Link, target: Target) -> Entry | None:
         block = self.document.block_at(link.start)
-        if (
-            link.role != "entry"
-            or block is None
-            or block.kind not in ("item", "row")
-            or block.quoted
-        ):
+        if link.role != "entry" or not block or block.kind not in ("item", "row") or block.quoted:
             return None
         start, own_end, end = entry_bounds(self.document, block)
         position = bisect_right(self.page.headings, start, key=lambda heading: heading.start)
         heading = self.page.headings[position - 1] if position else None
         path = self.kb.links.page_at(target) or ""
-        return Entry(link, target, path, start, own_end, end, block.kind == "row", heading)
+        is_row = block.kind == "row"
+        return Entry(link, target, path, start, own_end, end, is_row, heading)
 
     def links_in(self, entry: Entry) -> list[tuple[Link, Target]]:
-        first, last = (
-            bisect_left(self._links, at, key=lambda pair: pair[0].start)
-            for at in (entry.start, entry.end)
-        )
+        first = bisect_left(self._links, entry.start, key=lambda pair: pair[0].start)
+        last = bisect_left(self._links, entry.end, key=lambda pair: pair[0].start)
         return self._links[first:last]
 
     def under(self, heading: Heading) -> list[Entry]:
         return [entry for entry in self.entries if entry.heading == heading]
 
     def heading(self, title: str) -> Heading | None:
-        wanted = words(title)
-        return next(
-            (h for h in self.page.headings if h.level > 1 and words(h.text) == wanted), None
-        )
+        return find_section(self.document, title, exact=True)
 
     def source(self, entry: Entry) -> str:
         return self.text[entry.start : entry.end].rstrip("\r\n")
@@ -100,13 +90,11 @@ class IndexPage:
             columns = len(re.findall(r"(?<!\\)\|", self.source(like).strip().strip("|"))) + 1
             return f"| {' | '.join([link, *[''] * (columns - 2), description][:columns])} |"
         marker = re.match(r"[ \t]*(?:[-*+]|\d+[.)])", self.source(like)) if like else None
-        return f"{marker[0] if marker else '-'} {link}" + (
-            f": {description}" if description else ""
-        )
+        line = f"{marker[0] if marker else '-'} {link}"
+        return f"{line}: {description}" if description else line
 
     def drop(self, entry: Entry, nested_too: bool = False) -> None:
-        start, end = entry.start, entry.end if nested_too else entry.own_end
-        self._splices.append((start, end, ""))
+        self.replace(entry.start, entry.end if nested_too else entry.own_end, "")
 
     def replace(self, start: int, end: int, text: str) -> None:
         self._splices.append((start, end, text))
@@ -128,7 +116,7 @@ class IndexPage:
     def drop_if_empty(self, heading: Heading) -> None:
         start, end = section_bounds(self.document, heading)
         if start == end:
-            self._splices.append((content_end(self.text, 0, heading.start), end, ""))
+            self.replace(content_end(self.text, 0, heading.start), end, "")
 
     def save(self) -> None:
         if self._splices:

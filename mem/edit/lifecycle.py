@@ -31,12 +31,12 @@ def close(
         if not (what := " ".join(filter(None, (solution, reason)))):
             hint = "say what helped with --reason, or close it for good with --status Resolved"
             raise Refused("no-solution", f"{page.path} is recurring, so it stays open", hint)
-        draft.write(
-            page.path, append(text, markup.bullet(f"{today}: {what}"), "Resolutions", exact=True)
-        )
+        line = markup.bullet(f"{today}: {what}")
+        draft.write(page.path, append(text, line, "Resolutions", exact=True))
         return page.path
-    is_closed = page.status.state == "closed" and not status
-    default = page.status.text if is_closed else "Resolved" if is_runbook else "Completed"
+    default = "Resolved" if is_runbook else "Completed"
+    if page.status.state == "closed":
+        default = page.status.text
     name, spelling = _status(draft.kb, page, status or default, "closed")
     if solution:
         text = append(text, solution, "Solution")
@@ -56,9 +56,8 @@ def close(
 def reopen(draft: Draft, page: Page, status: str = "") -> str:
     _require_item(page)
     if status or not is_open(page):
-        text = set_status(
-            draft.text(page.path), page, _status(draft.kb, page, status or "Open", "open")[1]
-        )
+        _, spelling = _status(draft.kb, page, status or "Open", "open")
+        text = set_status(draft.text(page.path), page, spelling)
         for name in ("closed", "close_reason"):
             text = remove_field(text, page.path, name)
         draft.write(page.path, text)
@@ -68,7 +67,7 @@ def reopen(draft: Draft, page: Page, status: str = "") -> str:
 def settle(draft: Draft, paths: list[str]) -> list[str]:
     """Put items where their status says: in the right folder, and under the right heading."""
     kb, moves = draft.kb, {}
-    for page in map(kb.pages.__getitem__, paths):
+    for page in (kb.pages[path] for path in paths):
         area = "tasks" if page.kind == "task" else "troubleshooting"
         if page.status.state == "open":
             moves[page.path] = stage_path(kb, page, "current")
@@ -97,9 +96,10 @@ def _status(kb: KnowledgeBase, page: Page, typed: str, state: str) -> tuple[str,
     if actual != state:
         examples = "Open or Blocked" if state == "open" else "Completed, Resolved or Won't fix"
         raise MemError("usage", f"`{typed}` is not among the {state} statuses", f"try {examples}")
-    peers = (p.status.text for p in kb.pages.all() if (p.kind, p.status.name) == (page.kind, name))
-    usual = Counter(() if kb.is_mem else peers).most_common(1)
-    return name, usual[0][0] if usual else name
+    if kb.is_mem:
+        return name, name
+    peers = [p.status.text for p in kb.pages.all() if (p.kind, p.status.name) == (page.kind, name)]
+    return name, Counter(peers or [name]).most_common(1)[0][0]
 
 
 def supersede(draft: Draft, old: Page, new: Page) -> str:
@@ -125,15 +125,14 @@ def _relate(draft: Draft, page: Page, role: str, other: Page) -> None:
     earlier = page.fields.get(role, [])
     if model and model.style != "frontmatter":
         link = markup.link(kb, page.path, other.path, wording(kb, other)[0], in_table=True)
-        link = link if "|" in text[model.key : model.start] else link.replace(r"\|", "|", 1)
+        if "|" not in text[model.key : model.start]:
+            link = link.replace(r"\|", "|", 1)
         value = f"{fields[role].text}, {link}" if role in fields else link
         draft.write(page.path, set_beside_status(text, page.path, role, value, is_markdown=True))
     else:
         name = kb.links.name_for(page.path, other.path)
-        values = [*earlier, name]
-        draft.write(
-            page.path, set_field(text, page.path, role, values if earlier or "," in name else name)
-        )
+        names = [*earlier, name] if earlier or "," in name else name
+        draft.write(page.path, set_field(text, page.path, role, names))
 
 
 def _require_ordinary(page: Page) -> None:

@@ -62,10 +62,10 @@ def relative(path: str, folder: str) -> str:
     return posixpath.relpath(posixpath.normpath(f"{above}/{path}"), f"{above}/{folder}")
 
 
-def link(kb: KnowledgeBase, source: str, target: str, title: str, in_table: bool = False) -> str:
+def link(kb: KnowledgeBase, origin: str, target: str, title: str, in_table: bool = False) -> str:
     """A link from one page to another, in the knowledge base's `link_style`."""
     name = kb.relative(target).removesuffix(".md")
-    folder = posixpath.dirname(source)
+    folder = posixpath.dirname(origin)
     is_shadowed = f"{folder}/{name}.md" in kb.tree.files and f"{folder}/" != kb.prefix
     fits = target in kb.pages and not is_shadowed and not re.search(UNSAFE_IN_NAMES, name)
     if kb.config["link_style"] == "wikilink" and fits:

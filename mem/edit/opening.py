@@ -26,7 +26,7 @@ def open_settled(
     kb = KnowledgeBase.open(given, start=start, staged=staged, use_cache=use_cache)
     if not journals.find(kb.tree, kb.cache.folder):
         return kb
-    from mem.edit.transaction import locked
+    from mem.edit.transaction import locked  # late, as above
 
     with locked(kb.tree, dry_run=dry_run) as notes:
         for note in notes:
@@ -49,7 +49,7 @@ def open_scope(
         raise MemError("usage", f"there is no scope `{scope}`", hint)
     folder = scopes.global_folder()
     if create and not dry_run and not scopes.is_marked(folder):
-        from mem.edit.changes import start_kb
+        from mem.edit.changes import start_kb  # late, as above
 
         return start_kb(folder)
     return open_settled(folder, dry_run=dry_run) if os.path.lexists(folder) else None

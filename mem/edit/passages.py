@@ -15,7 +15,7 @@ from mem.markdown.document import Document
 from mem.markdown.fields import as_texts
 from mem.markdown.parser import LEAD, parse
 from mem.markdown.sections import find_section, section_bounds
-from mem.markdown.text import Splice, spliced
+from mem.markdown.text import Splice, spliced, unix_lines
 
 FIELD = "remembered"
 
@@ -28,7 +28,7 @@ class Passage(NamedTuple):
 
 def visible(content: str) -> str:
     """Markdown in which no comment hides text, or silences a lint rule."""
-    document = parse(LEAD + re.sub(r"\r\n?", "\n", content))
+    document = parse(LEAD + unix_lines(content))
     openings = (found.start() for found in re.finditer(r"(?<!\\)<!--", document.text))
     escapes = ((at, at, "\\") for at in openings if not document.in_code(at))
     return spliced(document.text, escapes).removeprefix(LEAD).strip()
@@ -89,11 +89,11 @@ def _located(document: Document, section: str, marks: list[str]) -> Iterator[tup
     free = [n for n, line in enumerate(lines) if line[1].strip() and line.start() not in titles]
     free.sort(key=lambda n: lines[n].start() < home)
     for mark in marks:
-        if not (stated := re.fullmatch(r"(\w+)-([1-9][0-9]{0,6})-\w+", mark)):
+        if not (stated := re.fullmatch(r"(?P<part>\w+)-(?P<lines>[1-9][0-9]{0,6})-\w+", mark)):
             continue
         for first in free:
-            run = lines[first : first + int(stated[2])]
-            if _mark(stated[1], [line[1] for line in run]) == mark:
+            run = lines[first : first + int(stated["lines"])]
+            if _mark(stated["part"], [line[1] for line in run]) == mark:
                 free = [n for n in free if not first <= n < first + len(run)]
                 yield run[0].start(), run[-1].end(1)
                 break

@@ -36,24 +36,19 @@ def relink(
     claims = before.once(Claims).load(pages if moves else ())
     for page in pages:
         mentions = _mentions(page, claims.of(page) if moves else [])
-        source = moves.get(page.path, page.path)
+        origin = moves.get(page.path, page.path)
         affected = list(_affected(before, after, page, mentions, moves))
-        if affected and source not in leave:
-            text, committed = (
-                draft.text(source),
-                _committed_spellings(after, source, page, mentions),
-            )
-            splices = (
-                s for each in affected for s in _rewrite(after, text, source, each, committed)
-            )
-            draft.write(source, spliced(text, splices))
-            rewritten.append((page, source))
-    for page, source in rewritten:
-        if len(draft.kb.pages.read(source).links) != len(page.links):
-            hint = "choose a plainer name; nothing was changed"
-            raise Refused(
-                "bad-name", f"a link in {page.path} cannot be written for that name", hint
-            )
+        if not affected or origin in leave:
+            continue
+        text = draft.text(origin)
+        committed = _committed_spellings(after, origin, page, mentions)
+        splices = (s for each in affected for s in _rewrite(after, text, origin, each, committed))
+        draft.write(origin, spliced(text, splices))
+        rewritten.append((page, origin))
+    for page, origin in rewritten:
+        if len(draft.kb.pages.read(origin).links) != len(page.links):
+            message = f"a link in {page.path} cannot be written for that name"
+            raise Refused("bad-name", message, "choose a plainer name; nothing was changed")
 
 
 class _Affected(NamedTuple):
@@ -74,13 +69,13 @@ def _mentions(page: Page, claims: list[Claim]) -> list[Link]:
     ]
 
 
-def _leads_to(kb: KnowledgeBase, source: str, link: Link) -> Target:
+def _leads_to(kb: KnowledgeBase, origin: str, link: Link) -> Target:
     """Like the resolver, but a relative link that leads nowhere still means one place."""
-    folder, name = posixpath.dirname(source), link.target.partition("#")[0]
+    folder, name = posixpath.dirname(origin), link.target.partition("#")[0]
     if link.form == "code":
         paths = (join(base, link.target) for base in (folder, kb.prefix, ""))
         return next((Target("found", p) for p in paths if p in kb.tree), Target("external"))
-    target = kb.links.resolve(source, link._replace(target=name))
+    target = kb.links.resolve(origin, link._replace(target=name))
     if not target.exists and link.form in _URL_FORMS and not is_url(name) and name[:1] not in "/{":
         return Target("missing", join(folder, unquote(name.partition("?")[0])))
     return target if target.exists else Target("external")
@@ -93,59 +88,60 @@ def _affected(
     mentions: list[Link],
     moves: Mapping[str, str],
 ) -> Iterator[_Affected]:
-    source = moves.get(page.path, page.path)
+    origin = moves.get(page.path, page.path)
     for link in mentions:
-        is_by_name = link.is_by_name
-        if not moves and not is_by_name:
+        if not moves and not link.is_by_name:
             continue
         was = _leads_to(before, page.path, link)
         wanted = was._replace(path=moves.get(was.path, was.path))
-        is_involved = wanted != was or source != page.path
-        if was.state in ("external", "ambiguous") or not (is_involved or is_by_name):
+        is_involved = wanted != was or origin != page.path
+        if was.state in ("external", "ambiguous") or not (is_involved or link.is_by_name):
             continue
-        now = _leads_to(after, source, link)
+        now = _leads_to(after, origin, link)
         works = now.path == wanted.path and now.state in (was.state, "found")
         # Our resolver would still find a renamed page by its title, but other tools would not.
         typed = fold(link.target.partition("#")[0].rpartition("/")[2].removesuffix(".md"))
-        is_old_name = is_by_name and typed == fold(stem(was.path)) != fold(stem(wanted.path))
+        is_old_name = link.is_by_name and typed == fold(stem(was.path)) != fold(stem(wanted.path))
         if is_involved or not works:
-            yield _Affected(link, wanted, works and not is_old_name)
+            yield _Affected(link, wanted, still_works=works and not is_old_name)
 
 
 def _committed_spellings(
-    kb: KnowledgeBase, source: str, page: Page, new: list[Link]
+    kb: KnowledgeBase, origin: str, page: Page, new: list[Link]
 ) -> dict[int, str]:
     """How each link is written at HEAD, by its offset now. A move back then undoes a move."""
-
-    repository = kb.tree.repository
-    is_edited = repository and (
-        source != page.path or source in kb.tree.status.unstaged | kb.tree.status.staged
-    )
-    data = repository.blob("HEAD", source) if repository and is_edited else None
+    repository, status = kb.tree.repository, kb.tree.status
+    is_edited = origin != page.path or origin in status.unstaged or origin in status.staged
+    if not repository or not is_edited:
+        return {}
     try:
-        text = decode(data or b"")[0]
+        text = decode(repository.blob("HEAD", origin) or b"")[0]
         document = parse(text)
-        committed = distill(document, source, kb.place(source), kb.config.statuses)
+        committed = distill(document, origin, kb.place(origin), kb.config.statuses)
     except Unreadable:
         return {}
     old = _mentions(committed, read_claims(document, committed))
-    pairs = zip(new, old, strict=True) if len(old) == len(new) else ()
+    if len(old) != len(new):
+        return {}
+    pairs = zip(new, old, strict=True)
     return {link.start: text[was.start : was.end] for link, was in pairs if link.form == was.form}
 
 
 def _rewrite(
-    kb: KnowledgeBase, text: str, source: str, affected: _Affected, committed: Mapping[int, str]
+    kb: KnowledgeBase, text: str, origin: str, affected: _Affected, committed: Mapping[int, str]
 ) -> Iterator[Splice]:
     link, wanted, still_works = affected
     typed = text[link.start : link.end]
     earlier = committed.get(link.start, "")
     is_same = earlier.partition("#")[2] == typed.partition("#")[2]
-    found = _leads_to(kb, source, link._replace(target=earlier)) if earlier and is_same else None
+    found = _leads_to(kb, origin, link._replace(target=earlier)) if earlier and is_same else None
     is_right = found and found.path == wanted.path and found.state != "ambiguous"
     if is_right and (earlier != typed or still_works):
         new = earlier
+    elif still_works:
+        new = typed
     else:
-        new = typed if still_works else respell(kb, text, link, source, wanted)
+        new = respell(kb, text, link, origin, wanted)
     yield link.start, link.end, new
     # A link whose text is its own path shows the new path.
     for label in (f"[{typed}](", f"[`{typed}`]("):
@@ -154,13 +150,14 @@ def _rewrite(
             yield start, start + len(typed), new
 
 
-def respell(kb: KnowledgeBase, text: str, link: Link, source: str, wanted: Target) -> str:
-    """What to type in place of `link`, in its own style, to reach `wanted` from `source`."""
+def respell(kb: KnowledgeBase, text: str, link: Link, origin: str, wanted: Target) -> str:
+    """What to type in place of `link`, in its own style, to reach `wanted` from `origin`."""
     typed = text[link.start : link.end]
-    folder, path = posixpath.dirname(source), wanted.path
+    folder, path = posixpath.dirname(origin), wanted.path
     if link.form in _URL_FORMS:
+        # `a.md#top`, `a.png?raw=1`, `a.py:12-20`; the `#` of `&#35;` belongs to the name.
         name, rest = re.split(r"(?<!&)(?=[#?]|:\d+(?:-\d+)?$)|$", typed, maxsplit=1)
-        new = _url_path(kb, name, folder, wanted)
+        new = _url_path(kb, name, folder, path)
         in_brackets = text[link.start - 1] == "<" and not re.search(r"[%#?<>\\&]", new)
         new = new if in_brackets else markup.url(new)
         return (html.escape(new) if link.form == "html" else new) + rest
@@ -168,24 +165,21 @@ def respell(kb: KnowledgeBase, text: str, link: Link, source: str, wanted: Targe
     keeps_ending = link.form == "code" or name.lower().endswith((".md", ".markdown"))
     for candidate in _names(kb, name, folder, path, link.form):
         candidate = candidate if keeps_ending else candidate.removesuffix(".md")
-        found = _leads_to(kb, source, link._replace(target=candidate))
+        found = _leads_to(kb, origin, link._replace(target=candidate))
         if found.state == "found" and found.path == path:
-            quoted = link.form == "field" and text[link.start - 1] == "'"
-            return (
-                (candidate.replace("'", "''") if quoted else candidate)
-                + "/" * name.endswith("/")
-                + rest
-            )
-    raise MemError("bad-name", f"cannot write a link from {source} to {path}")
+            if link.form == "field" and text[link.start - 1] == "'":
+                candidate = candidate.replace("'", "''")
+            return f"{candidate}/{rest}" if name.endswith("/") else candidate + rest
+    raise MemError("bad-name", f"cannot write a link from {origin} to {path}")
 
 
-def _url_path(kb: KnowledgeBase, typed: str, folder: str, wanted: Target) -> str:
-    path, slash = wanted.path, "/" * typed.endswith("/")
+def _url_path(kb: KnowledgeBase, typed: str, folder: str, path: str) -> str:
+    slash = "/" if typed.endswith("/") else ""
     if typed.startswith("/"):
         from_repository = typed.startswith(f"/{kb.prefix}") or not path.startswith(kb.prefix)
         return f"/{path if from_repository else kb.relative(path)}{slash}"
-    new = markup.relative(path, folder)
-    return ("./" if typed.startswith("./") and not new.startswith(".") else "") + new + slash
+    new = markup.relative(path, folder) + slash
+    return f"./{new}" if typed.startswith("./") and not new.startswith(".") else new
 
 
 def _names(kb: KnowledgeBase, typed: str, folder: str, path: str, form: str) -> list[str]:

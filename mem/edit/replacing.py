@@ -43,13 +43,13 @@ def replace(
 def _make_alike(path: Path, like: os.stat_result) -> bool:
     """False if this user may not give a file that owner or group."""
     own = path.stat()
-    if (own.st_uid, own.st_gid) != (like.st_uid, like.st_gid):
-        try:
+    try:
+        if (own.st_uid, own.st_gid) != (like.st_uid, like.st_gid):
             os.chown(path, like.st_uid, like.st_gid)
-        except OSError:
-            path.chmod(stat.S_IMODE(like.st_mode))
-            return False
-    path.chmod(stat.S_IMODE(like.st_mode))
+    except OSError:
+        return False
+    finally:
+        path.chmod(stat.S_IMODE(like.st_mode))
     return True
 
 

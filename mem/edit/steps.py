@@ -60,27 +60,27 @@ def locate(root: Path, path: str) -> Path:
 
 def is_ready(root: Path, step: Step) -> bool:
     """Whether the files are as the step expects them, so that taking it loses nothing."""
-    source = locate(root, step.path)
+    location = locate(root, step.path)
     if isinstance(step, Write):
-        return _digest(source) == step.expected
+        return _digest(location) == step.expected
     target = locate(root, step.new)
-    if not os.path.lexists(source):
+    if not os.path.lexists(location):
         return False
     # Where the file system ignores case, both spellings name the one file.
-    return not os.path.lexists(target) or os.path.samestat(source.lstat(), target.lstat())
+    return not os.path.lexists(target) or os.path.samestat(location.lstat(), target.lstat())
 
 
 def is_taken(root: Path, step: Step, steps: list[Step]) -> bool:
-    source = locate(root, step.path)
+    location = locate(root, step.path)
     if isinstance(step, Write):
         data = step.data
-        return _digest(source) == (None if data is None else digest(data))
+        return _digest(location) == (None if data is None else digest(data))
     if not os.path.lexists(locate(root, step.new)):
         return False
-    if not os.path.lexists(source):
+    if not os.path.lexists(location):
         return True
     if is_ready(root, step):  # only the case changes, which only a listing shows
-        return locate(root, step.new).name in os.listdir(source.parent)
+        return locate(root, step.new).name in os.listdir(location.parent)
     return any(_fills(other, step.path) for other in steps)
 
 

@@ -2,7 +2,6 @@
 
 from datetime import date
 
-from mem.audience.view import View
 from mem.base.errors import MemError, Refused
 from mem.base.wording import listed
 from mem.edit import markup
@@ -19,13 +18,12 @@ def claim(draft: Draft, task: Page | None, assignee: str) -> str:
     """Take a task, or the first that is ready. The write lock lets only one claim succeed."""
     kb = draft.kb
     if task is None:
-        served = kb.once(View).pages
+        served = draft.view.pages
         ready = (t for t in tasks.tasks(kb) if tasks.is_ready(kb, t) and t.path in served)
         task = next((t for t in ready if _is_free_for(t, assignee)), None)
         if task is None:
-            raise Refused(
-                "none-ready", "no task is ready", "`mem task list` shows what blocks each"
-            )
+            hint = "`mem task list` shows what blocks each"
+            raise Refused("none-ready", "no task is ready", hint)
     _require_task(task)
     if not tasks.is_open(task):
         raise Refused("closed", f"{task.path} is closed", "`mem close --reopen` opens it again")
@@ -34,7 +32,7 @@ def claim(draft: Draft, task: Page | None, assignee: str) -> str:
         hint = "take another; `mem task ready` lists them"
         raise Refused("claimed", f"{task.path} is already claimed by {holder}", hint)
     if blocking := tasks.blockers(kb, task):
-        names = kb.once(View).told(listed(blocking))
+        names = draft.view.told(listed(blocking))
         raise Refused("blocked", f"{task.path} waits for {names}", "finish that first")
     text = set_status(draft.text(task.path), task, "In progress")
     draft.write(task.path, set_field(text, task.path, "assignee", markup.printable(assignee)))
@@ -66,16 +64,12 @@ def relate(draft: Draft, task: Page, role: str, other: Page) -> None:
     if other.path in kb.links.related(task, role):
         return
     name = kb.links.name_for(task.path, other.path)
-    value = (
-        [*_typed(draft, task, role), name]
-        if role == "depends_on"
-        else [name]
-        if "," in name
-        else name
-    )
+    value = [name] if "," in name else name  # a bare comma would be read as two names
+    if role == "depends_on":
+        value = [*_typed(draft, task, role), name]
     draft.write(task.path, set_field(draft.text(task.path), task.path, role, value))
     if circle := tasks.cycle(draft.kb, draft.kb.pages[task.path], role):
-        names = kb.once(View).told(" → ".join([*circle, task.path]))
+        names = draft.view.told(" → ".join([*circle, task.path]))
         raise Refused("cycle", f"that would make a cycle: {names}")
 
 
@@ -85,12 +79,12 @@ def unrelate(draft: Draft, task: Page, role: str, other: str) -> None:
     names = _typed(draft, task, role)
     targets = (draft.kb.links.resolve(task.path, Link("field", n.strip("[]"), 0, 0)) for n in names)
     kept = [name for name, t in zip(names, targets, strict=True) if other not in (name, t.path)]
-    text = draft.text(task.path)
-    if kept != names:
-        edited = (
-            set_field(text, task.path, role, kept) if kept else remove_field(text, task.path, role)
-        )
-        draft.write(task.path, edited)
+    if kept == names:
+        return
+    if kept:
+        draft.write(task.path, set_field(draft.text(task.path), task.path, role, kept))
+    else:
+        draft.write(task.path, remove_field(draft.text(task.path), task.path, role))
 
 
 def _typed(draft: Draft, task: Page, role: str) -> list[str]:

@@ -29,9 +29,8 @@ def set_section(text: str, name: str, content: str) -> str:
     start, end = section_bounds(document, heading) if heading else (0, 0)
     if heading is None or start == end:
         return append(text, content, name)
-    return splice(
-        text, start, start + len(text[start:end].rstrip("\r\n")), _below(content, heading.level)
-    )
+    end = start + len(text[start:end].rstrip("\r\n"))
+    return splice(text, start, end, _below(content, heading.level))
 
 
 def append(text: str, block: str, section: str = "", exact: bool = False) -> str:
@@ -42,12 +41,11 @@ def append(text: str, block: str, section: str = "", exact: bool = False) -> str
         end = content_end(text, 0, len(text))
         title = plain(section[0].upper() + section[1:])
         return spliced(text, [insertion(text, end, f"## {title}\n\n{_below(block, 2)}".rstrip())])
-    first = next((each.start for each in document.headings if each.level > 1), len(text))
-    end = (
-        section_bounds(document, heading)[1]
-        if heading
-        else content_end(text, 0, line_start(document, first))
-    )
+    if heading:
+        end = section_bounds(document, heading)[1]
+    else:
+        first = next((each.start for each in document.headings if each.level > 1), len(text))
+        end = content_end(text, 0, line_start(document, first))
     last = document.block_at(len(text[:end].rstrip()) - 1)
     continues_list = last is not None and last.kind == "item" and block.startswith("- ")
     block = _below(block, heading.level if heading else 1)

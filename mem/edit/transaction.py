@@ -161,9 +161,8 @@ def _complete(root: Path, rest: list[Step]) -> list[str]:
     for step in rest:
         location = locate(root, step.path)
         if not _take(root, step, like=location.stat() if location.exists() else None):
-            notes.append(
-                f"{step.path} was edited meanwhile and is left as it is; run `mem lint --fix`"
-            )
+            hint = "run `mem lint --fix`"
+            notes.append(f"{step.path} was edited meanwhile and is left as it is; {hint}")
     return notes
 
 
