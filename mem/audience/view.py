@@ -13,6 +13,7 @@ from typing import Any
 from mem.audience.cut import Cut
 from mem.audience.redacted_tree import RedactedTree
 from mem.base.digests import digest
+from mem.base.git import SUBMODULE, SYMLINK
 from mem.base.secrets import mask
 from mem.base.trees import is_hidden
 from mem.drift.bodies import ChangedBody
@@ -87,6 +88,20 @@ class View(KnowledgeBase):
             if end not in self.tree.files or is_hidden(self.relative(end)):
                 return None
         return self.tree.root / real
+
+    def attachment(self, path: str) -> Path | bytes | None:
+        """Such a file if it is readable, or its content if a sparse checkout leaves it out."""
+        file = self.location(path)
+        if file is None:
+            return None
+        if file.is_file():
+            return file if os.access(file, os.R_OK) else None
+        real, repository = self.path_of(file), self.tree.repository
+        if not repository or real not in self.tree.outside:
+            return None
+        mode, blob = self.tree.tracked[real]
+        # Off the disk, `location` has not followed a symlink, which may lead to something hidden.
+        return None if mode in (SYMLINK, SUBMODULE) else repository.content(blob)
 
     def told(self, text: str) -> str:
         """A message that may name any page. Messages give whole paths, so those are what goes."""

@@ -1,7 +1,6 @@
 """The files that pages refer to, in a form in which a browser will not run them."""
 
 import base64
-import os
 import posixpath
 import re
 from pathlib import Path
@@ -34,16 +33,16 @@ def publish(catalog: Catalog, path: str) -> Asset | None:
         return None
     if not (file.is_relative_to(kb.root) or is_image(file.name)):
         return None
-    if not file.is_file() or not os.access(file, os.R_OK):
+    if (content := kb.attachment(path)) is None:
         return None
     folder, name = posixpath.split(path)
     ending = posixpath.splitext(name)[1].lower()
     if ending in _INERT and ending != ".svg":
-        return Asset(catalog.claim(folder, name), file)
+        return Asset(catalog.claim(folder, name), content)
     try:
         text = kb.tree.text(path)
     except Unreadable:
-        return Asset(catalog.claim(folder, f"{name}.bin"), file)
+        return Asset(catalog.claim(folder, f"{name}.bin"), content)
     data, inline = text.encode(), ""
     if ending == ".txt" or (ending == ".svg" and _is_plain_drawing(data)):
         return Asset(catalog.claim(folder, name), data)

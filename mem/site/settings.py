@@ -44,10 +44,11 @@ def read(catalog: Catalog) -> Settings:
     script = MERMAID if mermaid else ""
     if isinstance(mermaid, str):
         script = _OWN_MERMAID
-        file = kb.location(join(kb.prefix, mermaid))
-        if not file or file.suffix != ".js" or not file.is_file():
+        path = join(kb.prefix, mermaid)
+        file, content = kb.location(path), kb.attachment(path)
+        if not file or file.suffix != ".js" or content is None:
             raise _unfit(kb, "mermaid", mermaid, "a script")
-        assets.append(Asset(_OWN_MERMAID, file))
+        assets.append(Asset(_OWN_MERMAID, content))
     return Settings(
         name=printable(str(name)),
         mermaid=script,

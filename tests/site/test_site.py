@@ -245,3 +245,25 @@ def test_serve_reloads_after_an_edit(repo):
             assert (taken.code, taken.json["error"]["code"]) == (2, "port")
         finally:
             server.terminate()
+
+
+def test_attachments_outside_a_sparse_checkout_are_published(repo):
+    image = b"\x89PNG\0" * 1_000_000  # more than a page may be
+    links = "![a](far/a.png) [b](far/b.txt) [c](far/c.dat) ![d](far/d.png)"
+    files = {"index.md": f"# Home\n\n{links}\n", "far/plan.md": PRIVATE + "![e](e.png)\n"}
+    files |= {
+        "far/a.png": image,
+        "far/b.txt": f"B {TOKEN}",
+        "far/c.dat": b"\0\1",
+        "far/e.png": b"\0",
+    }
+    repo.write({f"kb/{name}": content for name, content in files.items()})
+    (repo.root / "kb/far/d.png").symlink_to("plan.md")
+    repo.commit()
+    repo.git("sparse-checkout", "set", "kb/near")
+    assert not (repo.root / "kb/far").exists()
+    site = Built(repo, {})
+    assert site.files == {"index.html", "far/a.png", "far/b.txt", "far/c.dat.bin"}
+    assert (site.root / "far/a.png").read_bytes() == image
+    assert site.read("far/b.txt").startswith("B ")
+    assert TOKEN not in site.read("far/b.txt")
