@@ -5,7 +5,7 @@ from typing import Any
 
 from mem.base.errors import Refused
 from mem.edit.markup import plain
-from mem.edit.text import insertion
+from mem.edit.text import insertion, removal_start
 from mem.kb.page import Page
 from mem.markdown.document import Document
 from mem.markdown.fields import Field, as_texts, read_fields
@@ -77,10 +77,7 @@ def remove_field(text: str, path: str, name: str) -> str:
         return text
     start, end = line_bounds(text, field.key, field.end)
     if field.style != "frontmatter":
-        # A line that was a paragraph of its own takes its blank line along.
-        gap = re.search(r"(?:\r\n?|\n)(\r\n?|\n)\Z", text[max(start - 4, 0) : start])
-        is_alone = gap and text[end : end + 1] in ("", "\r", "\n")
-        return text[: start - len(gap[1]) if gap and is_alone else start] + text[end:]
+        return text[: removal_start(text, start, end)] + text[end:]
     block = text[:start] + text[end : document.frontmatter.end]
     if re.fullmatch(r"\s*---\s*---\s*", block):
         return document.body

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mem.audience.view import View
 from mem.edit import markup
 from mem.edit.draft import Draft
-from mem.edit.text import insertion
+from mem.edit.text import insertion, removal_start
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
 from mem.kb.links import Target
@@ -135,9 +135,7 @@ def _without_new_gaps(text: str, splices: list[Splice]) -> str:
             runs.append([start, end])
     kept = [each for each in splices if each[2]]
     for start, end in runs:
-        blank = re.search(r"(?:\r\n|\n|\r(?!\n))(\r\n?|\n)\Z", text[max(start - 4, 0) : start])
-        is_alone = blank and text[end : end + 1] in ("", "\r", "\n") and end not in fills
-        cuts = [start - len(blank[1]) if blank and is_alone else start]
+        cuts = [start if end in fills else removal_start(text, start, end)]
         cuts += [*sorted(at for at in inserted if start < at < end), end]
         kept += [(first, last, "") for first, last in pairwise(cuts)]
     return spliced(text, kept)

@@ -17,6 +17,13 @@ def insertion(text: str, at: int, block: str, tight: bool = False) -> Splice:
     return at, at, f"{lead}{block}\n\n" if runs_on else f"{lead}{block}\n"
 
 
+def removal_start(text: str, start: int, end: int) -> int:
+    """Lines that are a paragraph of their own take the blank line before them along."""
+    blank = re.search(r"(?:\r\n|\n|\r(?!\n))(\r\n?|\n)\Z", text[max(start - 4, 0) : start])
+    is_last = text[end : end + 1] in ("", "\r", "\n")
+    return start - len(blank[1]) if blank and is_last else start
+
+
 def read_section(text: str, name: str) -> str:
     document = parse(text)
     return section_text(document, find_section(document, name))

@@ -135,3 +135,12 @@ def test_cycles_and_unknown_dependencies(board):
         {path: board.read(path).replace("priority: 1", "depends_on: [2026-03-02-cards, nope]")}
     )
     assert [f["rule"] for f in board.findings()] == ["dependency-cycle", "unknown-dependency"]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_reopening_keeps_the_line_end_before_a_removed_field(started, newline):
+    path = "MEM/tasks/current/wrap.md"
+    page = "# Wrap\n\n- Status: {}\n\nWrap gifts.\n".replace("\n", newline)
+    started.write({path: page.format(f"Completed{newline}- Closed: 2026-01-02").encode()})
+    assert started.mem("close", "wrap", "--reopen").code == 0
+    assert (started.root / path).read_bytes() == page.format("Open").encode()
