@@ -8,6 +8,7 @@ from mem.audience.view import Audience, View
 from mem.base.errors import Refused, Unreadable
 from mem.base.secrets import find_secrets
 from mem.base.trees import Tree
+from mem.base.wording import counted
 from mem.edit.file_draft import FileDraft
 from mem.kb.knowledge_base import KnowledgeBase
 
@@ -49,6 +50,15 @@ class Draft(FileDraft):
             else:
                 lines += edit._replace(before=old, after=new).diff(old_label, new_label)
         return "\n".join(lines)
+
+    def rename(self, moves: dict[str, str]) -> None:
+        self.original.pages.all()  # only the scan for pages finds those that git lacks
+        if moves and self.tree.lacking:
+            pages = counted(len(self.tree.lacking), "page")
+            message = f"git lacks {pages} outside the sparse checkout, whose links could break"
+            hint = "run `git sparse-checkout disable` first; nothing was changed"
+            raise Refused("not-checked-out", message, hint)
+        super().rename(moves)
 
     def _on_change(self) -> None:
         self._planned = None

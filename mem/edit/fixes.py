@@ -79,7 +79,7 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
         indexes.refresh(draft)
     if by_fix[Tidy.LIST] or by_fix[Tidy.SHORTEN]:
         indexes.file(draft, by_fix[Tidy.LIST])
-    if movable := [path for path in by_fix[Tidy.MOVE] if _has_room(draft, path)]:
+    if movable := [path for path in by_fix[Tidy.MOVE] if _can_move(draft, path)]:
         settle(draft, movable)
     return failed | set(by_fix[Tidy.MOVE]).difference(movable)
 
@@ -90,9 +90,14 @@ def _repointed(kb: KnowledgeBase, finding: Finding, path: str) -> Replace:
     return Replace(*link.span, respell(kb, text, link, finding.path, Target("found", path)))
 
 
-def _has_room(draft: Draft, path: str) -> bool:
+def _can_move(draft: Draft, path: str) -> bool:
     page = draft.kb.pages[path]
     new = stage_path(draft.kb, page, "done" if page.status.state == "closed" else "current")
-    if is_taken := draft.exists(new):
-        draft.notes.append(f"{path} stays where it is: {new} already exists")
-    return not is_taken
+    if draft.exists(new):
+        cause = f"{new} already exists"
+    elif draft.tree.lacking:
+        cause = "git lacks pages outside the sparse checkout, which may link to it"
+    else:
+        return True
+    draft.notes.append(f"{path} stays where it is: {cause}")
+    return False
