@@ -77,7 +77,7 @@ def _place(index: IndexPage, items: list[tuple[Page, Entry | None]]) -> None:
 def _line(index: IndexPage, item: Page, entry: Entry | None, neighbour: Entry | None) -> str:
     if entry is None:
         return index.line(item, neighbour)
-    typed = index.source(entry)
+    typed = index.text_of(entry)
     if entry.is_row == (neighbour is not None and neighbour.is_row):
         indent = typed[: len(typed) - len(typed.lstrip())]
         return "\n".join(line.removeprefix(indent) for line in typed.splitlines())

@@ -75,7 +75,7 @@ class IndexPage:
     def heading(self, title: str) -> Heading | None:
         return find_section(self.document, title, exact=True)
 
-    def source(self, entry: Entry) -> str:
+    def text_of(self, entry: Entry) -> str:
         return self.text[entry.start : entry.end].rstrip("\r\n")
 
     def line(self, page: Page, like: Entry | None = None, description: str = "") -> str:
@@ -87,9 +87,9 @@ class IndexPage:
         in_table = like is not None and like.is_row
         link = markup.link(self.kb, self.page.path, page.path, title, in_table)
         if like and in_table:
-            columns = len(re.findall(r"(?<!\\)\|", self.source(like).strip().strip("|"))) + 1
+            columns = len(re.findall(r"(?<!\\)\|", self.text_of(like).strip().strip("|"))) + 1
             return f"| {' | '.join([link, *[''] * (columns - 2), description][:columns])} |"
-        marker = re.match(r"[ \t]*(?:[-*+]|\d+[.)])", self.source(like)) if like else None
+        marker = re.match(r"[ \t]*(?:[-*+]|\d+[.)])", self.text_of(like)) if like else None
         line = f"{marker[0] if marker else '-'} {link}"
         return f"{line}: {description}" if description else line
 

@@ -36,14 +36,11 @@ def refresh(draft: Draft) -> None:
 
 def file(draft: Draft, paths: Iterable[str], remark: str = "") -> None:
     """List each page in the index that it belongs in, under its status if it has one."""
-    if draft.kb.entry is None:
+    kb = draft.kb
+    if kb.entry is None:
         return
-    pages = (draft.kb.pages[path] for path in paths)
-    waiting = [
-        p
-        for p in pages
-        if needs_indexing(p, draft.kb) and p.path != draft.kb.entry and not p.unreadable
-    ]
+    pages = (kb.pages[path] for path in paths if path != kb.entry)
+    waiting = [page for page in pages if needs_indexing(page, kb) and not page.unreadable]
     while waiting:
         kb = draft.kb
         reached = reachable(kb, kb.entry or "")
@@ -79,23 +76,23 @@ def _home(kb: KnowledgeBase, page: Page) -> str:
 def _lists_pages(kb: KnowledgeBase, index: str) -> bool:
     """A README may be all prose, and is then no place for entries."""
     folder = posixpath.dirname(index)
-    links = kb.links.of(kb.pages[index])
-    return any(
-        link.role == "entry" and t.path.startswith(f"{folder}/") and t.path != index
-        for link, t in links
-    )
+    listed = (target.path for link, target in kb.links.of(kb.pages[index]) if link.role == "entry")
+    return any(path.startswith(f"{folder}/") and path != index for path in listed)
+
+
+def _open_or_start(draft: Draft, path: str) -> IndexPage:
+    if not draft.exists(path):
+        folder = posixpath.basename(posixpath.dirname(path))
+        draft.create(path, f"# {markup.plain(_title(folder))}\n")
+    return IndexPage(draft, path)
 
 
 def _list_in(draft: Draft, path: str, pages: list[Page], remark: str) -> None:
-    if not draft.exists(path):
-        draft.create(
-            path, f"# {markup.plain(_title(posixpath.basename(posixpath.dirname(path))))}\n"
-        )
-    index = IndexPage(draft, path)
+    index = _open_or_start(draft, path)
     kb = index.kb
     linked = {kb.links.page_at(target) for _, target in kb.links.of(index.page)}
     missing = [page for page in pages if page.path not in linked]
-    is_area = [p for p in pages if p.is_item and p.stage != "archive" and kb.area_index(p) == path]
+    is_area = any(p.is_item and p.stage != "archive" and kb.area_index(p) == path for p in pages)
     if is_area and path != kb.prefix + INDEX:
         add_items(index, [page for page in missing if page.is_item])
         index.save()
@@ -121,21 +118,17 @@ def _title(folder: str) -> str:
 
 def _add(index: IndexPage, category: str, pages: list[Page], folder: str, remark: str) -> None:
     """After the last entry of the same category; else under its heading; else in a new section."""
-    peers = [
-        entry
-        for entry in index.entries
-        if entry.path.startswith(folder)
-        and entry.path
-        and _category(entry.path, folder) == category
-        if not posixpath.basename(entry.path).startswith("MEM.")
-    ]
+    inside = (entry for entry in index.entries if entry.path and entry.path.startswith(folder))
+    ordinary = (entry for entry in inside if not posixpath.basename(entry.path).startswith("MEM."))
+    peers = [entry for entry in ordinary if _category(entry.path, folder) == category]
     usual = Counter(entry.heading for entry in peers).most_common(1)
     last = next((entry for entry in reversed(peers) if entry.heading == usual[0][0]), None)
-    title = _title(category) or (
-        "Pages" if len(index.page.headings) > 1 or index.page.path == index.kb.entry else ""
-    )
+    title = _title(category)
+    if not title and (len(index.page.headings) > 1 or index.page.path == index.kb.entry):
+        title = "Pages"
     heading = index.heading(title) if title else None
-    last = last or (next(reversed(index.under(heading)), None) if heading else None)
+    if heading and not last:
+        last = next(reversed(index.under(heading)), None)
     lines = [index.line(page, last, remark) for page in pages]
     if last:
         index.add_after(last, lines)
@@ -194,17 +187,8 @@ def reword_withheld(draft: Draft, path: str) -> None:
 def drop_doubles(draft: Draft, path: str) -> None:
     """Undo what a union merge leaves: a heading twice in a row of sections, an entry twice."""
     index = IndexPage(draft, path)
-    is_flat = all(heading.level <= 2 for heading in index.page.headings)
-    for heading in index.page.headings if is_flat else ():
-        first = index.heading(heading.text)
-        entries = index.under(heading)
-        start, end = section_bounds(index.document, heading)
-        only_entries = sum(e.end - e.start for e in entries) >= end - start
-        if first and first != heading and only_entries and (anchor := index.under(first)):
-            if entries:
-                index.add_after(anchor[-1], [index.source(entry) for entry in entries])
-            index.replace(heading.start, end, "")
-    index.save()
+    if all(heading.level <= 2 for heading in index.page.headings):
+        _join_double_sections(index)
     index, seen = IndexPage(draft, path), set()
     for entry in index.entries:
         line = index.text[entry.start : entry.own_end].strip()
@@ -216,6 +200,23 @@ def drop_doubles(draft: Draft, path: str) -> None:
     index.save()
 
 
+def _join_double_sections(index: IndexPage) -> None:
+    for heading in index.page.headings:
+        first = index.heading(heading.text)
+        entries = index.under(heading)
+        start, end = section_bounds(index.document, heading)
+        only_entries = _length(entries) >= end - start
+        if first and first != heading and only_entries and (anchor := index.under(first)):
+            if entries:
+                index.add_after(anchor[-1], [index.text_of(entry) for entry in entries])
+            index.replace(heading.start, end, "")
+    index.save()
+
+
+def _length(entries: list[Entry]) -> int:
+    return sum(entry.end - entry.start for entry in entries)
+
+
 def _move_out_a_category(draft: Draft) -> bool:
     """Past the budget, the largest category goes to its folder's own index."""
     kb = draft.kb
@@ -225,32 +226,23 @@ def _move_out_a_category(draft: Draft) -> bool:
     categories: dict[str, list[Entry]] = defaultdict(list)
     for entry in index.entries:
         is_nested = index.text[entry.start] in " \t"
-        if (
-            entry.path
-            and not entry.is_row
-            and not is_nested
-            and kb.pages[entry.path].role != "index"
-        ):
+        is_page = entry.path and kb.pages[entry.path].role != "index"
+        if is_page and not entry.is_row and not is_nested:
             categories[_category(entry.path, kb.prefix)].append(entry)
     categories.pop("", None)
-    category = max(
-        categories, key=lambda c: sum(e.end - e.start for e in categories[c]), default=""
-    )
+    category = max(categories, key=lambda name: _length(categories[name]), default="")
     if len(categories[category]) < 3:
         return False
     entries, folder = categories[category], kb.prefix + category
     path = kb.links.index_of(folder) or f"{folder}/index.md"
-    if not draft.exists(path):
-        draft.create(path, f"# {markup.plain(_title(category))}\n")
-    own = IndexPage(draft, path)
+    own = _open_or_start(draft, path)
     present = {entry.path for entry in own.entries}
     sections: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
         index.drop(entry, nested_too=True)
         if entry.path not in present or entry.end != entry.own_end:
-            sections[entry.heading.text if entry.heading else ""].append(
-                _rebased(index, entry, own)
-            )
+            title = entry.heading.text if entry.heading else ""
+            sections[title].append(_rebased(index, entry, own))
     for title, lines in sections.items():
         own.add_section(title if len(sections) > 1 else "", lines)
     own.save()
@@ -263,14 +255,9 @@ def _move_out_a_category(draft: Draft) -> bool:
 
 def _rebased(index: IndexPage, entry: Entry, destination: IndexPage) -> str:
     """An entry's text, with its links as another index must write them."""
-    path = destination.page.path
-    splices = [
-        (
-            link.start - entry.start,
-            link.end - entry.start,
-            respell(destination.kb, index.text, link, path, target),
-        )
-        for link, target in index.links_in(entry)
-        if target.state in ("found", "no-anchor", "loose")
-    ]
-    return spliced(index.source(entry), splices)
+    splices = []
+    for link, target in index.links_in(entry):
+        if target.state in ("found", "no-anchor", "loose"):
+            new = respell(destination.kb, index.text, link, destination.page.path, target)
+            splices.append((link.start - entry.start, link.end - entry.start, new))
+    return spliced(index.text_of(entry), splices)

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from pathlib import Path
 
 from mem.base.errors import Refused
 from mem.base.trees import is_hidden, is_markdown
@@ -37,12 +38,10 @@ def move(draft: Draft, moves: dict[str, str]) -> None:
 
 def _files_in(draft: Draft, folder: str) -> list[str]:
     """Those that git ignores belong to the folder too."""
-    root = draft.original.tree.root
-    on_disk = (
-        os.path.join(top, name) for top, _, names in os.walk(root / folder) for name in names
-    )
-    known = {path for path in draft.kb.tree.files if path.startswith(f"{folder}/")}
-    return sorted(known | {os.path.relpath(path, root).replace(os.sep, "/") for path in on_disk})
+    paths = {path for path in draft.kb.tree.files if path.startswith(f"{folder}/")}
+    for top, _, names in os.walk(draft.tree.root / folder):
+        paths.update(draft.path_of(Path(top, name)) for name in names)
+    return sorted(paths)
 
 
 def destination(kb: KnowledgeBase, old: str, new: str, into: bool) -> str:
@@ -90,11 +89,8 @@ def home_folder(kb: KnowledgeBase, kind: str) -> str:
     """Where a new page of that kind goes: the standard folder, unless they live elsewhere."""
     area = f"{kb.prefix}{KINDS[kind].folder}/"
     if area.rstrip("/") not in kb.tree.folders and (kind != "doc" or not kb.is_mem):
-        used = [
-            p.area
-            for p in kb.pages.all()
-            if (p.kind, p.role) == (kind, "page") and p.stage != "archive"
-        ]
+        peers = (page for page in kb.pages.all() if page.kind == kind and page.role == "page")
+        used = [page.area for page in peers if page.stage != "archive"]
         if used and (kind != "log" or max(used)):
             area = kb.prefix + max(sorted(set(used)), key=used.count)
     return area + (_stage_folder(kb, area, "current") if KINDS[kind].is_item else "")

@@ -105,9 +105,7 @@ def remaining(tree: Tree, steps: list[Step], saved: int) -> list[Step] | None:
 
 
 def _fills(step: Step, path: str) -> bool:
-    if isinstance(step, Move):
-        return step.new == path
-    return step.path == path
+    return path == (step.new if isinstance(step, Move) else step.path)
 
 
 def _has_head_moved(tree: Tree, since: int) -> bool:

@@ -102,15 +102,18 @@ def _filters(view: View, request: Request) -> Filters:
 def _ranking(
     index: SearchIndex, request: Request, filters: Filters
 ) -> tuple[list[Ranked], dict[int, list[str]]]:
-    by_text = _by_text(index, request, filters) if request.query.strip() else None
+    """The passages, and by page number how each page is tied to the file or symbol."""
+    has_words = bool(request.query.strip())
     if not (request.file or request.symbol):
-        return _recent(index, filters) if by_text is None else by_text, {}
-
+        ranking = _by_text(index, request, filters) if has_words else _recent(index, filters)
+        return ranking, {}
     related = about_file(index, request.file, filters) if request.file else []
-    related += about_symbol(index, request.symbol, filters) if request.symbol else []
+    if request.symbol:
+        related += about_symbol(index, request.symbol, filters)
     sources = {each.ranked.page: each.link_sources for each in reversed(related)}
-    if by_text is None:
+    if not has_words:
         return [each.ranked for each in related], sources
+    by_text = _by_text(index, request, filters)
     return [ranked for ranked in by_text if ranked.page in sources], sources
 
 

@@ -13,6 +13,7 @@ from mem.site.margin import notes
 from mem.site.views import tag_url
 
 MAX_BACKLINKS = 30
+# A leading `h1`, with the anchors that stand before it.
 _TITLE = re.compile(r"(?:<span[^>]*></span>|\s)*<h1.*?</h1>", re.DOTALL)
 
 
@@ -59,8 +60,8 @@ class Frame:
     def _facts(self, page: Page) -> Iterator[str]:
         status = page.status
         # An unknown status may be a whole sentence.
-        name = status.name or (status.text if re.fullmatch(r"\w+(?:[ -]\w+)?", status.text) else "")
-        if name:
+        if status.name or re.fullmatch(r"\w+(?:[ -]\w+)?", status.text):
+            name = status.name or status.text
             look = "retired" if page.is_retired else status.state or "other"
             yield f'<span class="mem-status mem-status-{look}">{html_text(name)}</span>'
         for label, day in (("Changed", self._changed(page)), ("Verified", page.verified)):

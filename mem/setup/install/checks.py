@@ -64,6 +64,7 @@ mem-lint:
     reports:
       codequality: {report}
 """
+# `mem lint`, `mem --kb docs lint`
 _LINTS = r"\bmem (?:--kb[ =]\S+ )?lint\b"
 _GITLAB_REPORT = "gl-code-quality-report.json"
 
@@ -109,9 +110,8 @@ def github(installation: Installation) -> str:
     if path := workflow_that(installation, _LINTS):
         return _installed(installation, path)
     refuse_expressions(installation)
-    job = _GITHUB_JOB.format(
-        install=install_step(installation), lint=scalar(_lint(installation, "github"))
-    )
+    lint = scalar(_lint(installation, "github"))
+    job = _GITHUB_JOB.format(install=install_step(installation), lint=lint)
     file = installation.file(".github/workflows/mem.yml")
     file.write(file.text or _WORKFLOW)
     append(file, "jobs", job)
