@@ -1,17 +1,21 @@
 """The state of a knowledge base at a glance."""
 
 from collections import Counter
-from datetime import date
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from mem.app.caller import Caller
+from mem.app.opening import open_kb
 from mem.audience.view import Audience, View
 from mem.kb.config import settings
 from mem.kb.extensions import Extension, extensions
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.lint import formats
 from mem.lint.report import Report, Selection
 
 
 class Overview(NamedTuple):
+    start: Path  # where the paths start
+    stated: set[str]  # the settings that are not defaults
     root: str
     index_page: str | None
     pages: int
@@ -21,14 +25,21 @@ class Overview(NamedTuple):
     settings: dict[str, Any]
     health: Report
 
+    def as_json(self) -> dict[str, object]:
+        fields = self._asdict() | {"health": formats.summary(self.health)}
+        return {name: value for name, value in fields.items() if name not in ("start", "stated")}
 
-def overview(whole: KnowledgeBase, today: date | None) -> Overview:
+
+def status(caller: Caller) -> Overview:
+    whole = open_kb(caller)
     kb = View(whole, Audience.OWNER)
-    health = kb.lint(Selection(today=today))
+    health = kb.lint(Selection(today=caller.today))
     pages = kb.pages.all()
     kinds = Counter(page.kind if page.role == "page" else page.role for page in pages)
     is_open = (page.kind for page in pages if page.is_item and page.status.state == "open")
     return Overview(
+        start=kb.tree.root,
+        stated={key for key in settings() if whole.config.starts.get(key)},
         root=kb.prefix.rstrip("/") or ".",
         index_page=kb.entry,
         pages=len(pages),

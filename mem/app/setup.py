@@ -1,18 +1,18 @@
 """Starting a knowledge base, connecting other tools to it, and keeping both up to date."""
 
 import os
-from collections.abc import Callable
-from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from mem.app.caller import Caller
+from mem.app.opening import open_kb
 from mem.base.errors import MemError
 from mem.edit.changes import changing_files, future_tree
 from mem.edit.file_draft import FileDraft
-from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INSTRUCTIONS
 from mem.setup.fetching import address
 from mem.setup.init import choose_root, plan_init
+from mem.setup.install import NAMES as NAMES
 from mem.setup.install import check_request, plan_install, plan_removal, refresh_hooks
 from mem.setup.pointers import project_folder, refresh_pointers
 from mem.setup.update import refresh_instructions, source_of
@@ -39,31 +39,23 @@ class UpdateResult(NamedTuple):
         return {**self.files.as_json(), **details}
 
 
-def init(
-    folder: str | None, *, start: Path, today: date, agents: bool, dry_run: bool
-) -> SetupResult:
-    root = choose_root(folder, start)
+def init(caller: Caller, folder: str | None, agents: bool) -> SetupResult:
+    start = _start(caller)
+    root = choose_root(folder or caller.given_kb, start)
     tree = future_tree(root)
     home = tree.root if tree.repository else project_folder(root, start)
-    with changing_files(tree, home, dry_run=dry_run) as draft:
-        plan_init(draft, root, home, today, agents=agents)
+    with changing_files(tree, home, dry_run=caller.dry_run) as draft:
+        plan_init(draft, root, home, caller.today, agents=agents)
     return _result(draft, tree.root, subject=root)
 
 
-def install(
-    target: str,
-    *,
-    given_kb: str | None,
-    source: str | None,
-    start: Path,
-    remove: bool,
-    dry_run: bool,
-) -> SetupResult:
+def install(caller: Caller, target: str, source: str | None, remove: bool) -> SetupResult:
+    start, given_kb = _start(caller), caller.given_kb
     check_request(target, source, remove=remove)
     tree = future_tree(start)
     if not tree.repository:
         raise MemError("no-git", f"{start} is not in a git repository", "run `git init` first")
-    with changing_files(tree, tree.root, dry_run=dry_run) as draft:
+    with changing_files(tree, tree.root, dry_run=caller.dry_run) as draft:
         if remove:
             path = plan_removal(draft, target)
         else:
@@ -71,16 +63,14 @@ def install(
     return _result(draft, tree.root, subject=tree.root / path)
 
 
-def update(
-    kb: KnowledgeBase, *, start: Path, force: bool, dry_run: bool, tell: Callable[[str], None]
-) -> UpdateResult:
-    """`tell` hears of a download before it starts."""
+def update(caller: Caller, force: bool) -> UpdateResult:
+    kb, start = open_kb(caller), _start(caller)
     tree = kb.tree
     if url := address(source_of(kb)):
-        tell(f"fetching {url}")
+        caller.note(f"fetching {url}")
     home = tree.root if tree.repository else project_folder(kb.root, start)
     limit = Path(os.path.commonpath([home, tree.root]))
-    with changing_files(tree, limit, dry_run=dry_run) as draft:
+    with changing_files(tree, limit, dry_run=caller.dry_run) as draft:
         refresh_instructions(draft, kb, force=force)
         refresh_pointers(draft, home, kb.root)
         refresh_hooks(draft, tree.root, kb.prefix.rstrip("/") or ".")
@@ -91,6 +81,10 @@ def update(
             diff += edit.diff(f"a/{name}", f"b/{name}")
     files = _result(draft, tree.root, subject=kb.root / INSTRUCTIONS)
     return UpdateResult(files, source=url or "package", diff="\n".join(diff))
+
+
+def _start(caller: Caller) -> Path:
+    return (caller.folder or Path.cwd()).resolve()
 
 
 def _result(draft: FileDraft, root: Path, subject: Path) -> SetupResult:

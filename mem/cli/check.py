@@ -1,37 +1,39 @@
 """`mem rules` and `mem status`."""
 
-from datetime import date
+import json
 
 import click
 
-from mem.cli.options import command, json_option, kb_option, open_kb, today_option
+from mem import app
+from mem.app.caller import Caller
+from mem.cli.commands import command
+from mem.cli.options import (
+    today_option,
+)
 from mem.cli.terminal import report, say, shown, style
 
 
 @command("rules")
 @click.argument("name", metavar="[RULE]", required=False)
-@json_option
-@kb_option
-def rules(name: str | None, as_json: bool) -> None:
+def rules(caller: Caller, name: str | None, as_json: bool) -> None:
     """List the lint rules, or explain one.
 
     \b
     Example:
       mem rules orphan-page
     """
-    from mem.lint.rules import RULES, TOPICS, named_rule
-
-    chosen = [named_rule(name)] if name else RULES.values()
+    topics = app.linting.rules(name)
+    chosen = [rule for members in topics.values() for rule in members]
     if as_json:
         fields = ("name", "severity", "summary", "explanation")
         report(rules=[{field: getattr(rule, field) for field in fields} for rule in chosen])
     elif name:
-        rule = RULES[name]
+        (rule,) = chosen
         say(style(name, "bold"), " (", style(rule.severity, rule.severity), ")\n")
         say(rule.explanation)
     else:
-        width = max(map(len, RULES))
-        for topic, members in TOPICS.items():
+        width = max(len(rule.name) for rule in chosen)
+        for topic, members in topics.items():
             say(style(topic, "bold"))
             for rule in members:
                 level = style(f"{rule.severity:7}", rule.severity)
@@ -40,29 +42,21 @@ def rules(name: str | None, as_json: bool) -> None:
 
 @command("status")
 @today_option
-@json_option
-@kb_option
-def status(today: date | None, as_json: bool) -> None:
+def status(caller: Caller, as_json: bool) -> None:
     """Show the root, the settings in effect, counts and health.
 
     \b
     Example:
       mem status --json
     """
-    import json
-
-    from mem.app.overview import overview
-    from mem.lint import formats
-
-    kb = open_kb()
-    seen = overview(kb, today)
+    seen = app.overview.status(caller)
     if as_json:
-        report(**seen._asdict() | {"health": formats.summary(seen.health)})
+        report(**seen.as_json())
         return
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in seen.kinds.items())
     rows = {
-        "Root": shown(kb.root),
-        "Index": shown(kb.tree.root, seen.index_page) if seen.index_page else "none",
+        "Root": shown(seen.start / seen.root),
+        "Index": shown(seen.start, seen.index_page) if seen.index_page else "none",
         "Pages": f"{seen.pages:,} ({kinds})",
         "Open items": ", ".join(f"{n:,} {kind}" for kind, n in seen.open_items.items()) or "none",
         "Extensions": ", ".join(f"{e['name']} ({e['state']})" for e in seen.extensions) or "none",
@@ -72,5 +66,5 @@ def status(today: date | None, as_json: bool) -> None:
         say(style(f"{label:12}", "bold"), value)
     say(style("Settings", "bold"))
     for key, value in seen.settings.items():
-        origin = style("" if kb.config.starts.get(key) else "  (default)", "dim")
+        origin = style("" if key in seen.stated else "  (default)", "dim")
         say(f"  {key}: {json.dumps(value, ensure_ascii=False)}", origin)

@@ -1,10 +1,17 @@
 """`mem inbox …`."""
 
+from __future__ import annotations
+
 import click
 
-from mem.cli.options import Command, all_option, json_option, kb_option, open_kb
+from mem import app
+from mem.app.caller import Caller
+from mem.cli.commands import command, writing_command
+from mem.cli.options import (
+    all_option,
+    kb_option,
+)
 from mem.cli.terminal import note, report, say, shown, style
-from mem.cli.writing import Plan, writes
 
 _proposal_argument = click.argument("proposal")
 
@@ -18,66 +25,47 @@ def inbox() -> None:
     """
 
 
-inbox.command_class = Command
-
-
-@inbox.command("list")
-@json_option
-@kb_option
-def list_proposals(as_json: bool) -> None:
+@command("list", inbox)
+def list_proposals(caller: Caller, as_json: bool) -> None:
     """List the proposals, oldest first.
 
     \b
     Example:
       mem inbox list
     """
-    from mem.work.inbox import proposals
-
-    kb = open_kb()
-    found = proposals(kb)
+    root, found = app.inbox.proposals(caller)
     if as_json:
         report(proposals=[each._asdict() for each in found])
         return
     for each in found:
         say(f"{each.id}  {each.date}  ", style(each.title, "bold"))
-        say(" " * 10, style(each.problem or shown(kb.tree.root, each.target), "dim"))
+        say(" " * 10, style(each.problem or shown(root, each.target), "dim"))
     if not found:
         say("The inbox is empty.")
 
 
-@inbox.command("show")
+@command("show", inbox)
 @_proposal_argument
 @all_option
-@json_option
-@kb_option
-def show(proposal: str, withheld_too: bool, as_json: bool) -> None:
+def show(caller: Caller, proposal: str, as_json: bool) -> None:
     """Show what accepting a proposal would change, as a diff.
 
     \b
     Example:
       mem inbox show 3f2a91c0
     """
-    from mem.audience.view import Audience
-    from mem.work.inbox import describe, diff, find
-
-    kb = open_kb()
-    page = find(kb, proposal)
-    found, changes = (
-        describe(kb, page),
-        diff(kb, page, Audience.OWNER if withheld_too else Audience.AGENTS),
-    )
+    found, diff = app.inbox.show(caller, proposal)
     if as_json:
-        report(**found._asdict(), diff=changes)
+        report(**found._asdict(), diff=diff)
         return
-    say(style(found.title, "bold"), "\n\n", changes)
+    say(style(found.title, "bold"), "\n\n", diff)
     if found.problem:
         note(f"it cannot be accepted: {found.problem}")
 
 
-@inbox.command("accept")
+@writing_command("accept", inbox)
 @_proposal_argument
-@writes
-def accept(proposal: str) -> Plan:
+def accept(caller: Caller, proposal: str) -> app.writing.Written:
     """Apply a proposal, and remove it from the inbox.
 
     Exits with 1 if a page that it revises has changed since.
@@ -86,21 +74,16 @@ def accept(proposal: str) -> Plan:
     Example:
       mem inbox accept 3f2a91c0
     """
-    from mem.work.inbox import accept, find
-
-    return lambda draft: accept(draft, find(draft.kb, proposal))
+    return app.inbox.accept(caller, proposal)
 
 
-@inbox.command("reject")
+@writing_command("reject", inbox)
 @_proposal_argument
-@writes
-def reject(proposal: str) -> Plan:
+def reject(caller: Caller, proposal: str) -> app.writing.Written:
     """Delete a proposal.
 
     \b
     Example:
       mem inbox reject 3f2a91c0
     """
-    from mem.work.inbox import find, reject
-
-    return lambda draft: reject(draft, find(draft.kb, proposal))
+    return app.inbox.reject(caller, proposal)

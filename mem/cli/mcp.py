@@ -3,10 +3,10 @@
 import click
 
 from mem.base.errors import MemError
-from mem.cli.options import command, given_kb, kb_option
+from mem.cli.options import given_kb, kb_option
 
 
-@command("mcp")
+@click.command("mcp")
 @click.option("--read-only", is_flag=True, help="Offer only the tools that change nothing.")
 @kb_option
 def mcp(read_only: bool) -> None:
@@ -19,7 +19,7 @@ def mcp(read_only: bool) -> None:
     Example:
       mem mcp --read-only
     """
-    try:
+    try:  # late: the SDK is optional, and slow to load
         from mem.mcp.server import serve
     except ModuleNotFoundError as error:
         hint = 'install it: `pip install "mem-kb[mcp]"`, or in a clone `pip install ".[mcp]"`'

@@ -2,18 +2,15 @@
 
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
+from mem.base.encodings import decode
 from mem.base.errors import Unreadable
-from mem.cli.terminal import note
-
-if TYPE_CHECKING:
-    from click.shell_completion import CompletionItem
-
-    from mem.audience.view import View
-    from mem.kb.knowledge_base import KnowledgeBase
+from mem.base.files import MAX_BYTES, check_size
 
 
 class _Place(click.ParamType[str]):
@@ -30,9 +27,7 @@ class _Place(click.ParamType[str]):
 
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list["CompletionItem"]:
-        from click.shell_completion import CompletionItem
-
+    ) -> list[CompletionItem]:
         return [CompletionItem(incomplete, type=self.name)]
 
 
@@ -81,6 +76,11 @@ def comma_list(ctx: click.Context, param: click.Parameter, values: tuple[str, ..
     return [item.strip() for value in values for item in value.split(",") if item.strip()]
 
 
+list_option = partial(click.option, multiple=True, callback=comma_list)
+files_option = list_option("--files", metavar="PATH,…", help="The source it is about.")
+tags_option = list_option("--tags", metavar="TAG,…", help="Labels.")
+
+
 class _Text(click.ParamType[str]):
     """Text, or standard input if it is `-`."""
 
@@ -89,9 +89,6 @@ class _Text(click.ParamType[str]):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
         if value != "-":
             return str(value)
-        from mem.base.encodings import decode
-        from mem.base.files import MAX_BYTES, check_size
-
         try:
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
             check_size(len(data))
@@ -103,33 +100,6 @@ class _Text(click.ParamType[str]):
 TEXT = _Text()
 
 
-class Command(click.Command):
-    """A command that starts over once if a cache turns out to be damaged."""
-
-    def invoke(self, ctx: click.Context) -> Any:
-        from mem.base.cache import despite_damage
-
-        return despite_damage(lambda: click.Command.invoke(self, ctx))
-
-
-def command(name: str) -> Callable[[Callable[..., Any]], click.Command]:
-    """Declare a command. Its function may return an exit code."""
-    return click.command(name, cls=Command)
-
-
 def given_kb() -> str | None:
     given: str | None = click.get_current_context().meta.get("mem.kb")
     return given
-
-
-def open_view(withheld_too: bool = False) -> "View":
-    from mem.audience.view import Audience, View
-
-    return View(open_kb(), Audience.OWNER if withheld_too else Audience.AGENTS)
-
-
-def open_kb(*, staged: bool = False, use_cache: bool = True) -> "KnowledgeBase":
-    from mem.edit.opening import open_settled
-
-    dry_run = click.get_current_context().params.get("dry_run", False)
-    return open_settled(given_kb(), staged=staged, use_cache=use_cache, dry_run=dry_run, tell=note)

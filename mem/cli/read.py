@@ -1,34 +1,25 @@
 """`mem search`, `show`, `context` and `prime`."""
 
+from __future__ import annotations
+
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from mem.base.errors import MemError
-from mem.cli.options import (
-    PATH,
-    TEXT,
-    all_option,
-    comma_list,
-    command,
-    json_option,
-    kb_option,
-    limit_option,
-    open_kb,
-    open_view,
-)
-from mem.cli.terminal import progress, report, say, shown, style
-
-if TYPE_CHECKING:
-    from mem.app.recalling import ScopedHit
+from mem import app
+from mem.app.caller import Caller
+from mem.cli.commands import command
+from mem.cli.options import PATH, TEXT, all_option, limit_option, list_option
+from mem.cli.terminal import report, say, shown, style
 
 _mode_option = click.option(
     "--mode",
     type=click.Choice(["keyword", "semantic", "hybrid"]),
+    callback=lambda ctx, param, value: value or "",
     help="How to rank. The last two need the `semantic` extra.",
 )
-_filter = partial(click.option, metavar="NAME,…", multiple=True, callback=comma_list)
+_filter = partial(list_option, metavar="NAME,…")
 
 
 @command("search")
@@ -43,21 +34,8 @@ _filter = partial(click.option, metavar="NAME,…", multiple=True, callback=comm
 @_mode_option
 @all_option
 @limit_option(10)
-@json_option
-@kb_option
 def search(
-    words: tuple[str, ...],
-    file: str,
-    symbol: str,
-    kinds: list[str],
-    statuses: list[str],
-    tags: list[str],
-    workstreams: list[str],
-    scopes: list[str],
-    mode: str | None,
-    withheld_too: bool,
-    limit: int,
-    as_json: bool,
+    caller: Caller, words: tuple[str, ...], scopes: list[str], as_json: bool, **asked: Any
 ) -> None:
     """Find pages from a question, an error, a file or a symbol.
 
@@ -69,47 +47,27 @@ def search(
       mem search "connection refused on port 5432"
       mem search --file src/payments.py
     """
-    from mem.app.recalling import search_scopes
-    from mem.audience.view import Audience
-    from mem.recall.search import Request
-
     scopes = scopes or ["local"]
-    try:
-        kb = open_kb()
-        kb.require_pages()
-    except MemError as error:
-        if error.code != "no-kb" or not set(scopes) <= {"global", "all"}:
-            raise
-        kb = None
-    if file and kb and (from_here := kb.path_of(file)) in kb.tree:
-        file = from_here
-    filters = kinds, statuses, tags, workstreams
-    request = Request(" ".join(words), file, symbol, *filters, limit, mode or "", progress)
-    hits, truncated = search_scopes(
-        kb, scopes, request, Audience.OWNER if withheld_too else Audience.AGENTS
-    )
+    request = app.searching.Request(" ".join(words), **asked)
+    _, hits, truncated = app.searching.search(caller, request, scopes)
     if as_json:
         report(hits=[each.as_json() for each in hits], truncated=truncated)
         return
     for each in hits:
-        _print(each, labelled=scopes != ["local"])
+        _print(each, scope="" if scopes == ["local"] else each.scope)
+    filters = ", ".join([*request.kinds, *request.statuses, *request.tags, *request.workstreams])
     if truncated:
         say("More pages match; narrow the search or raise --limit.")
     elif not hits:
-        asked = ", ".join(value for values in filters for value in values)
-        say(f"No page matches with the filters: {asked}." if asked else "No page matches.")
+        say(f"No page matches with the filters: {filters}." if filters else "No page matches.")
 
 
-def _print(found: "ScopedHit", labelled: bool) -> None:
+def _print(found: app.searching.ScopedHit, scope: str) -> None:
     hit = found.hit
-    tags = [found.scope * labelled, hit.status, *hit.link_sources]
+    place = style(f"{shown(found.root, hit.path)}:{hit.line}", "bold")
     title = " › ".join(filter(None, (hit.title, hit.section)))
-    labels = f" [{', '.join(filter(None, tags))}]" if any(tags) else ""
-    say(
-        style(f"{shown(found.kb.tree.root, hit.path)}:{hit.line}", "bold"),
-        f"  {title}",
-        style(labels, "dim"),
-    )
+    labels = ", ".join(filter(None, (scope, hit.status, *hit.link_sources)))
+    say(place, f"  {title}", style(f" [{labels}]" if labels else "", "dim"))
     if hit.snippet:
         say(f"  {hit.snippet}")
     for warning in hit.warnings:
@@ -120,9 +78,7 @@ def _print(found: "ScopedHit", labelled: bool) -> None:
 @command("show")
 @click.argument("page", metavar="PAGE[#SECTION]", type=PATH)
 @all_option
-@json_option
-@kb_option
-def show(page: str, withheld_too: bool, as_json: bool) -> None:
+def show(caller: Caller, page: str, as_json: bool) -> None:
     """Print a page, a section or a learning, with its warnings.
 
     \b
@@ -130,16 +86,11 @@ def show(page: str, withheld_too: bool, as_json: bool) -> None:
       mem show architecture/auth.md#tokens
       mem show "[learnings-helm.md#3]"
     """
-    from mem.recall.show import show
-    from mem.work import usage
-
-    kb = open_view(withheld_too)
-    found = show(kb, page)
-    usage.record(kb, "read", paths=[found.path])
+    root, found = app.reading.show(caller, page)
     if as_json:
         report(**found._asdict())
         return
-    say(style(f"{shown(kb.tree.root, found.path)}:{found.line}", "bold"))
+    say(style(f"{shown(root, found.path)}:{found.line}", "bold"))
     for warning in found.warnings:
         say(style(f"warning: {warning}", "warning"))
     say("\n", found.text)
@@ -151,9 +102,7 @@ def show(page: str, withheld_too: bool, as_json: bool) -> None:
     "--max-tokens", metavar="N", type=click.IntRange(50), default=4000, help="Default: 4000."
 )
 @_mode_option
-@json_option
-@kb_option
-def context(words: tuple[str, ...], max_tokens: int, mode: str | None, as_json: bool) -> None:
+def context(caller: Caller, words: tuple[str, ...], as_json: bool, **asked: Any) -> None:
     """Build one brief for a task, within a budget.
 
     It holds the pinned pages, the best sections, the source that they cite, and other pages about
@@ -163,25 +112,15 @@ def context(words: tuple[str, ...], max_tokens: int, mode: str | None, as_json: 
     Example:
       mem context "retry failed charges" --max-tokens 2000
     """
-    from mem.recall.context import ESTIMATE, brief
-    from mem.recall.search import Request
-    from mem.work import usage
-
-    kb = open_view()
-    kb.require_pages()
-    request = Request(" ".join(words), mode=mode or "", progress=progress)
-    made = brief(kb, request, max_tokens, str if as_json else partial(shown, kb.tree.root))
-    usage.record(kb, "read", query=request.query, paths=made.pages)
+    made = app.reading.context(caller, " ".join(words), shown=None if as_json else shown, **asked)
     if as_json:
-        report(**made._asdict(), estimate=ESTIMATE)
+        report(**made._asdict(), estimate=app.reading.ESTIMATE)
     else:
         say(made.text)
 
 
 @command("prime")
-@json_option
-@kb_option
-def prime(as_json: bool) -> None:
+def prime(caller: Caller, as_json: bool) -> None:
     """Print the brief to start work with.
 
     In at most 8,000 characters: the project, the index in short, ready and claimed tasks, what was
@@ -191,10 +130,7 @@ def prime(as_json: bool) -> None:
     Example:
       mem prime
     """
-    from mem.recall.prime import prime
-
-    kb = open_view()
     if as_json:
-        report(text=prime(kb))
+        report(text=app.reading.prime(caller))
     else:
-        say(prime(kb, partial(shown, kb.tree.root)))
+        say(app.reading.prime(caller, shown))

@@ -1,29 +1,26 @@
 """`mem review` and `mem verify`."""
 
+from __future__ import annotations
+
 import textwrap
-from datetime import date
 
 import click
 
+from mem import app
+from mem.app.caller import Caller
+from mem.cli.commands import command, writing_command
 from mem.cli.options import (
     PATH,
-    command,
-    json_option,
-    kb_option,
     limit_option,
-    open_view,
     today_option,
 )
 from mem.cli.terminal import report, say, shown, style
-from mem.cli.writing import Plan, writes
 
 
 @command("review")
 @limit_option(5)
 @today_option
-@json_option
-@kb_option
-def review(limit: int, today: date | None, as_json: bool) -> None:
+def review(caller: Caller, limit: int, as_json: bool) -> None:
     """Brief an agent on what needs judgement.
 
     It covers pages whose code changed, with the diff; pages that may contradict each other or
@@ -33,31 +30,28 @@ def review(limit: int, today: date | None, as_json: bool) -> None:
     Example:
       mem review --limit 10
     """
-    from mem.work.review import review
-
-    kb = open_view()
-    sections = review(kb, limit, today or date.today())
+    root, sections = app.listing.review(caller, limit)
     if as_json:
         report(sections=[s._asdict() | {"items": [i._asdict() for i in s.items]} for s in sections])
         return
-    for name, advice, items, omitted in (section for section in sections if section.items):
+    filled = [section for section in sections if section.items]
+    for name, advice, items, omitted in filled:
         say(style(name.replace("-", " ").capitalize(), "bold"), "\n", style(advice, "dim"))
         for paths, reason, diff in items:
-            pages = " and ".join(shown(kb.tree.root, path) for path in paths)
+            pages = " and ".join(shown(root, path) for path in paths)
             say(f"- {pages}: {reason}" if pages else f"- {reason}")
             if diff:
                 say(textwrap.indent(diff, "    "))
         say(f"- … and {omitted:,} more; raise --limit to see them\n" if omitted else "")
-    if not any(section.items for section in sections):
+    if not filled:
         say("Nothing needs judgement.")
     say("`mem lint` reports what is provably wrong.")
 
 
-@command("verify")
+@writing_command("verify")
 @click.argument("pages", metavar="PAGE...", nargs=-1, required=True, type=PATH)
 @today_option
-@writes
-def verify(pages: tuple[str, ...], today: date | None) -> Plan:
+def verify(caller: Caller, pages: tuple[str, ...]) -> app.writing.Written:
     """Record that you checked pages against the code.
 
     That clears `changed-code` and staleness until the code changes again. It does not hide a
@@ -67,8 +61,4 @@ def verify(pages: tuple[str, ...], today: date | None) -> Plan:
     Example:
       mem verify architecture/auth.md
     """
-    from mem.work.verify import verify
-
-    return lambda draft: verify(
-        draft, [draft.kb.find(page) for page in pages], today or date.today()
-    )
+    return app.pages.verify(caller, pages)

@@ -1,20 +1,25 @@
 """`mem site build` and `mem site serve`."""
 
+from __future__ import annotations
+
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import click
 
+from mem import app
+from mem.app.caller import Caller
 from mem.base.wording import counted
 from mem.cli import terminal
-from mem.cli.options import FOLDER, Command, dry_run_option, json_option, kb_option, open_kb
-
-if TYPE_CHECKING:
-    from mem.audience.view import View
-    from mem.site.content import Site
+from mem.cli.commands import command
+from mem.cli.options import (
+    FOLDER,
+    kb_option,
+)
 
 _LONG_BUILD = 200  # pages
 
@@ -25,50 +30,36 @@ def site() -> None:
     """Publish the knowledge base as a searchable site."""
 
 
-@site.command("build", cls=Command)
+@command("build", site, dry_run=True)
 @click.option(
     "--out", metavar="DIR", type=FOLDER, help="Where to build. Default: a folder that git ignores."
 )
-@dry_run_option
-@json_option
-@kb_option
-def build_site(out: str | None, dry_run: bool, as_json: bool) -> None:
+def build_site(caller: Caller, out: str | None, as_json: bool) -> None:
     """Build the site as static files.
 
     \b
     Example:
       mem site build --out public
     """
-    from mem.site import output
-    from mem.site.content import assemble
-
-    kb = _published(use_cache=not dry_run)
-    folder = output.choose(kb, out)
-    action = "revised" if output.is_site(folder) else "created"
-    content = assemble(kb, _progress)
-    if not dry_run:
-        from mem.site.build import build
-
-        build(content, folder, _progress)
-    root = kb.tree.root
+    folder, action, content = app.site.build(replace(caller, progress=_progress), out)
+    is_inside = folder.is_relative_to(content.root)
     if as_json:
-        path = (folder.relative_to(root) if folder.is_relative_to(root) else folder).as_posix()
-        unreadable = [page.path for page in content.left_out if page.unreadable]
+        path = (folder.relative_to(content.root) if is_inside else folder).as_posix()
         terminal.report(
             path=path,
             action=action,
             changed=[path],
-            pages=content.published,
-            withheld=len(content.left_out) - len(unreadable),
-            unreadable=unreadable,
+            pages=content.pages,
+            withheld=content.withheld,
+            unreadable=list(content.unreadable),
         )
         return
-    _warn(root, content)
-    place = terminal.shown(folder) if folder.is_relative_to(root) else os.fspath(folder)
-    terminal.say(f"{'Would build' if dry_run else 'Built'} {_summary(content)} in {place}")
+    _warn(content)
+    place = terminal.shown(folder) if is_inside else os.fspath(folder)
+    terminal.say(f"{'Would build' if caller.dry_run else 'Built'} {_summary(content)} in {place}")
 
 
-@site.command("serve", cls=Command)
+@command("serve", site)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -76,23 +67,16 @@ def build_site(out: str | None, dry_run: bool, as_json: bool) -> None:
     metavar="PORT",
     help="The port on 127.0.0.1; 0 takes a free one. Default: 8000.",
 )
-@json_option
-@kb_option
-def serve_site(port: int, as_json: bool) -> None:
+def serve_site(caller: Caller, port: int, as_json: bool) -> None:
     """Serve the site to this computer, and reload it after each edit.
 
     \b
     Example:
       mem site serve --port 8080
     """
-    import signal
 
-    from mem.site.build import serve
-
-    kb = _published()
-
-    def announce(url: str, content: "Site") -> None:
-        _warn(kb.tree.root, content)
+    def announce(url: str, content: app.site.Published) -> None:
+        _warn(content)
         if as_json:
             terminal.report(url=url)
         else:
@@ -102,28 +86,22 @@ def serve_site(port: int, as_json: bool) -> None:
     # However it is stopped, the temporary copy of the pages goes too.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        serve(kb, port, announce, lambda error: terminal.fail(error, as_json=False), _progress)
+        app.site.serve(replace(caller, progress=_progress), port, announce, terminal.fail)
     finally:
         signal.signal(signal.SIGTERM, previous)
-
-
-def _published(use_cache: bool = True) -> "View":
-    from mem.audience.view import Audience, View
-
-    return View(open_kb(use_cache=use_cache), Audience.PUBLIC)
 
 
 def _progress(pages: Sequence[Any], label: str) -> Iterator[Any]:
     return terminal.progress(pages, label) if len(pages) >= _LONG_BUILD else iter(pages)
 
 
-def _summary(content: "Site") -> str:
-    withheld = sum(not page.unreadable for page in content.left_out)
-    return counted(content.published, "page") + (f" ({withheld:,} withheld)" if withheld else "")
+def _summary(content: app.site.Published) -> str:
+    withheld = f" ({content.withheld:,} withheld)" if content.withheld else ""
+    return counted(content.pages, "page") + withheld
 
 
-def _warn(root: Path, content: "Site") -> None:
-    for page in content.left_out:
-        if page.unreadable:
-            path = terminal.shown(root, page.path)
-            terminal.say(f"warning: {path} is left out: {page.unreadable}", err=True)
+def _warn(content: app.site.Published) -> None:
+    for path, cause in content.unreadable.items():
+        terminal.say(
+            f"warning: {terminal.shown(content.root, path)} is left out: {cause}", err=True
+        )

@@ -1,6 +1,7 @@
 """All output. Text from pages passes through here, and leaves without any power."""
 
 import io
+import json
 import os
 import re
 import sys
@@ -70,8 +71,6 @@ def say(*parts: str, err: bool = False) -> None:
 
 def say_json(data: Any) -> None:
     """Print any JSON value. Escapes keep its content intact, and as harmless as `inert` would."""
-    import json
-
     text = json.dumps(data, indent=2, ensure_ascii=False)
     risky = r"[\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|#(?=#(?:vso|teamcity)?\[)"
     say(Styled(re.sub(risky, lambda found: f"\\u{ord(found[0]):04x}", text)))
@@ -90,11 +89,19 @@ def progress(items: Sequence[T], label: str) -> Iterator[T]:
         yield from bar
 
 
+def say_more(count: int, limit: int, none: str) -> None:
+    """The last line of a list that is empty, or was cut short."""
+    if not count:
+        say(none)
+    elif count > limit:
+        say(f"… and {count - limit:,} more; raise --limit to see them")
+
+
 def note(text: str) -> None:
     say("note: ", text, err=True)
 
 
-def fail(error: MemError, as_json: bool) -> int:
+def fail(error: MemError, as_json: bool = False) -> int:
     if as_json:
         report(error={"code": error.code, "message": error.message, "hint": error.hint})
     else:

@@ -9,7 +9,8 @@ from mem.hooks.event import Answer, Event
 from mem.hooks.facts import changed_sources, knowledge, start_of
 from mem.hooks.state import State
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.work.sessions import checkpoint
+from mem.work.session_changes import checkpoint
+from mem.work.session_page import Checkpoint
 from mem.work.tasks import own_name, task_list
 
 MAX_FILES = 20
@@ -32,7 +33,7 @@ def answer(kb: KnowledgeBase, event: Event) -> Answer:
     now = datetime.now().astimezone()
     change(
         kb,
-        lambda draft: checkpoint(draft, now, summary, agent=agent, files=files, or_start=True),
+        lambda draft: checkpoint(draft, now, Checkpoint(summary, files=files), or_start=True),
         is_linted=False,
     )
     if not had_saved:  # what the hook wrote is not the agent's doing

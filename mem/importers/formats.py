@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mem.base.errors import MemError
-from mem.edit.changes import Outcome, change
+from mem.edit.changes import change
 from mem.edit.draft import Draft
 from mem.edit.opening import open_scope
 from mem.importers.pipeline import Tally, plan
@@ -18,11 +18,30 @@ Reader = Callable[[Path], Iterator[Read]]
 
 
 class Imported(NamedTuple):
+    path: str  # the project's knowledge base
+    changed: list[str]  # in that one
     records: int
     tally: Tally
     skipped: list[Skipped]
     notes: list[str]
-    outcomes: list[Outcome]  # one for each knowledge base written to
+
+    @property
+    def counts(self) -> dict[str, int]:
+        lists = vars(self.tally) | {"skipped": self.skipped}
+        return {name: len(found) for name, found in lists.items()}
+
+    def as_json(self) -> dict[str, object]:
+        action = next((name for name in ("created", "revised") if self.counts[name]), "unchanged")
+        return {
+            "path": self.path,
+            "action": action,
+            "changed": self.changed,
+            "counts": {"records": self.records, **self.counts},
+            "kept": self.tally.kept,
+            "failed": [vars(bad) for bad in self.tally.failed],
+            "skipped": [vars(each) for each in self.skipped],
+            "notes": self.notes,
+        }
 
 
 def run_import(kb: KnowledgeBase, name: str, path: Path, dry_run: bool) -> Imported:
@@ -38,7 +57,7 @@ def run_import(kb: KnowledgeBase, name: str, path: Path, dry_run: bool) -> Impor
         raise MemError("no-records", f"found no {name} records in {path}", " ".join(notes))
     total = Tally(failed=[each for each in read if isinstance(each, Bad)])
     records = [each for each in read if isinstance(each, Record)]
-    outcomes = []
+    changed: list[str] = []
     for scope in sorted({record.scope for record in records}, key=lambda scope: scope != "local"):
         own = [record for record in records if record.scope == scope]
         try:
@@ -50,13 +69,19 @@ def run_import(kb: KnowledgeBase, name: str, path: Path, dry_run: bool) -> Impor
             total.created += [record.path for record in own]
             continue
         planner = partial(_plan, own, path if path.is_dir() else path.parent, total)
-        outcomes.append(
-            change(target, planner, dry_run=dry_run, confirm=lambda _: True, is_import=True)
-        )
-        notes += outcomes[-1].draft.notes
-    skipped = [each for each in read if isinstance(each, Skipped)]
+        draft = change(
+            target, planner, dry_run=dry_run, confirm=lambda _: True, is_import=True
+        ).draft
+        notes += draft.notes
+        if target.root == kb.root:
+            changed += draft.actions()
     return Imported(
-        len(read) - sum(isinstance(each, Note) for each in read), total, skipped, notes, outcomes
+        path=kb.prefix.rstrip("/") or ".",
+        changed=sorted(changed),
+        records=sum(not isinstance(each, Note) for each in read),
+        tally=total,
+        skipped=[each for each in read if isinstance(each, Skipped)],
+        notes=notes,
     )
 
 

@@ -9,12 +9,10 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import Tool, ToolAnnotations
 
-from mem.base.cache import despite_damage
+from mem.app.caller import Caller
 from mem.base.errors import MemError
 from mem.base.resources import version
-from mem.mcp.reading import Reading
-from mem.mcp.workplace import Workplace
-from mem.mcp.writing import Writing
+from mem.mcp import reading, writing
 
 MAX_CHARACTERS = 24_000
 
@@ -25,31 +23,22 @@ _INSTRUCTIONS = (
 )
 
 
-def serve(given: str | None, read_only: bool) -> None:
+def serve(given_kb: str | None, read_only: bool) -> None:
     server = _Server("mem", instructions=_INSTRUCTIONS, version=version(), log_level="WARNING")
-    workplace = Workplace(given)
-    server.offer(Reading(workplace))
-    if not read_only:
-        server.offer(Writing(workplace))
+    for tool in reading.TOOLS if read_only else (*reading.TOOLS, *writing.TOOLS):
+        server.add_tool(
+            _guarded(tool, given_kb),
+            name=f"mem_{tool.__name__}",
+            description=" ".join(str(tool.__doc__).split()),
+            annotations=ToolAnnotations(
+                read_only_hint=tool in reading.TOOLS, open_world_hint=False
+            ),
+            structured_output=False,
+        )
     server.run()
 
 
 class _Server(MCPServer):
-    def offer(self, tools: Reading | Writing) -> None:
-        """Each public method becomes a tool, described by its docstring."""
-        hints = ToolAnnotations(read_only_hint=isinstance(tools, Reading), open_world_hint=False)
-        for name in vars(type(tools)):
-            if name.startswith("_"):
-                continue
-            method = getattr(tools, name)
-            self.add_tool(
-                _guarded(method),
-                name=f"mem_{name}",
-                description=" ".join(str(inspect.getdoc(method)).split()),
-                annotations=hints,
-                structured_output=False,
-            )
-
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
         for tool in tools:
@@ -57,25 +46,29 @@ class _Server(MCPServer):
         return tools
 
 
-def _guarded(tool: Callable[..., str]) -> Callable[..., str]:
-    """Only the text of a ToolError reaches the client, so that must say what to do."""
+def _guarded(tool: Callable[..., str], given_kb: str | None) -> Callable[..., str]:
+    """The tool as a client calls it: with a `worktree` in place of its `caller`."""
 
     @functools.wraps(tool)
-    def call(**arguments: Any) -> str:
+    def call(worktree: str = "", **arguments: Any) -> str:
+        notes: list[str] = []
+        caller = Caller(given_kb, worktree, is_agent=True, note=notes.append)
         try:
-            text = despite_damage(lambda: tool(**arguments))
+            text = caller.answer(lambda: "\n".join([tool(caller, **arguments), *notes]))
         except MemError as error:
+            # Only the text of a ToolError reaches the client, so that must say what to do.
             raise ToolError("; ".join(filter(None, (error.message, error.hint)))) from None
-        except OSError as error:
-            raise ToolError(f"{error}; nothing was lost, so try again once it is mended") from None
         text = text.encode("utf-8", "replace").decode()
-        if len(text) <= MAX_CHARACTERS:
+        if (left := len(text) - MAX_CHARACTERS) <= 0:
             return text
-        left = len(text) - MAX_CHARACTERS
-        return (
-            f"{text[:MAX_CHARACTERS]}\n[mem] {left:,} more characters: ask for a section, or less"
-        )
+        more = f"[mem] {left:,} more characters: ask for a section, or less"
+        return f"{text[:MAX_CHARACTERS]}\n{more}"
 
+    _, *own = inspect.signature(tool).parameters.values()
+    worktree = inspect.Parameter(
+        "worktree", inspect.Parameter.KEYWORD_ONLY, default="", annotation=str
+    )
+    call.__signature__ = inspect.Signature([*own, worktree])  # type: ignore[attr-defined]
     return call
 
 

@@ -23,6 +23,7 @@ from mem.work.patches import add_lines, apply_patch, fingerprint, make_patch
 from mem.work.remember import refresh_entries
 
 _DIFF = re.compile(r"^(`{3,})diff\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
+_MAX_TITLE = 80
 _ACTIONS = ("created", "revised", "moved", "deleted")
 
 
@@ -45,7 +46,7 @@ class Proposal(NamedTuple):
     problem: str  # why it cannot be accepted; empty if it can
 
 
-def is_risky(draft: Draft) -> bool:
+def _is_risky(draft: Draft) -> bool:
     """Whether it alters what is known. A conflict does: it marks the item that it contradicts."""
     return any(
         action != "created" and not _is_shared(draft.original, draft.moves.get(path, path))
@@ -53,16 +54,15 @@ def is_risky(draft: Draft) -> bool:
     )
 
 
-def routed(
-    draft: Draft, path: str, now: datetime, *, title: str, is_risky: bool, force: bool = False
-) -> Outcome:
+def routed(draft: Draft, path: str, now: datetime, title: str, force: bool = False) -> Outcome:
     """The drafted change itself or, where it needs review, a proposal of it."""
     review = draft.original.config["memory.review"]
-    if not draft.actions() or not (force or review == "all" or (review == "risky" and is_risky)):
+    waits = force or review == "all" or (review == "risky" and _is_risky(draft))
+    if not (waits and draft.actions()):
         return Outcome(path, draft)
     refuse_secrets(title)
     keep_lint_passing(draft)  # now, while its author can still mend it
-    kb, title = draft.original, " ".join(markup.printable(title).split()) or stem(path)
+    kb, title = draft.original, " ".join(markup.printable(title[:_MAX_TITLE]).split()) or stem(path)
     name = f"{now.date()}-{creating.slug(title[:40])}-{secrets.token_hex(4)}"
     proposal, fresh = f"{kb.prefix}{INBOX}{name}.md", Draft(kb)
     fresh.notes += draft.notes
@@ -87,7 +87,7 @@ def describe(kb: KnowledgeBase, page: Page) -> Proposal:
     target = problem = ""
     try:
         target = _read(kb, page)[0]
-        _apply(Draft(kb), page)
+        apply(Draft(kb), page)
     except MemError as error:
         problem = error.message
     return Proposal(
@@ -99,7 +99,7 @@ def diff(kb: KnowledgeBase, page: Page, audience: Audience) -> str:
     """What accepting would do now; if it cannot be accepted, what was proposed."""
     changes, draft = _read(kb, page)[1], Draft(kb)
     try:
-        _apply(draft, page)
+        apply(draft, page)
     except MemError:
         view = View(kb, audience)
         return view.told("\n".join(_as_proposed(view, change) for change in changes))
@@ -112,17 +112,6 @@ def _as_proposed(view: View, change: Change) -> str:
         return f"{change.action} {change.path}"
     lines = [line for line in change.patch.split("\n") if not line.startswith(" ")]
     return "\n".join([f"--- a/{change.origin}", f"+++ b/{change.path}", *lines])
-
-
-def accept(draft: Draft, page: Page) -> str:
-    target = _apply(draft, page)
-    draft.delete(page.path)
-    return target
-
-
-def reject(draft: Draft, page: Page) -> str:
-    draft.delete(page.path)
-    return page.path
 
 
 def _pages(kb: KnowledgeBase) -> list[Page]:
@@ -213,7 +202,7 @@ def _check_reach(kb: KnowledgeBase, *paths: str) -> None:
             raise Refused("outside", message)
 
 
-def _apply(draft: Draft, page: Page) -> str:
+def apply(draft: Draft, page: Page) -> str:
     kb, before = draft.kb, draft.copy()
     target, changes = _read(kb, page)
     _check_reach(kb, target, *(path for c in changes for path in (c.path, c.origin)))

@@ -1,7 +1,7 @@
 """Something to remember, as a caller states it, and where in a page each part of it goes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mem.base.errors import MemError
@@ -36,8 +36,8 @@ class Memory:
     title: str = ""
     topic: str = ""
     key: str = ""
-    files: tuple[str, ...] = ()
-    tags: tuple[str, ...] = ()
+    files: Sequence[str] = ()
+    tags: Sequence[str] = ()
     scope: str = "local"
     symptom: str = ""
     error: str = ""

@@ -38,7 +38,7 @@ class Remembered(NamedTuple):
         return {"number": self.number, "similar": similar, "hints": self.hints}
 
 
-def remember(draft: Draft, memory: Memory, today: date) -> Remembered:
+def save(draft: Draft, memory: Memory, today: date) -> Remembered:
     """`draft` is a change to the knowledge base of the memory's scope."""
     memory, kb = checked(memory), draft.kb
     # Before any part of the text can reach a file name or a message.

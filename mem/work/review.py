@@ -18,7 +18,7 @@ from mem.kb.page import Page
 from mem.lint.report import Selection
 from mem.markdown.vocabulary import OPEN_MARKERS
 from mem.source.index import Code, is_source
-from mem.work.usage import found_together, usage
+from mem.work.usage import found_together, usage_of
 
 MAX_DIFF_LINES = 24
 ACTIVE_DAYS = 90
@@ -37,7 +37,7 @@ class Section(NamedTuple):
     omitted: int
 
 
-def review(kb: View, limit: int, today: date) -> list[Section]:
+def sections(kb: View, limit: int, today: date) -> list[Section]:
     """Each section holds its `limit` most pressing items."""
     kb.require_pages()
     served = {p.path: p for p in kb.pages.all()}
@@ -156,7 +156,7 @@ def _loose_ends(kb: View, pages: dict[str, Page], today: date) -> list[Item]:
 
 def _from_usage(kb: View, pages: dict[str, Page], today: date) -> Iterator[Item]:
     """What to promote, merge, write or archive."""
-    seen = usage(kb)
+    seen = usage_of(kb)
     for place, count in seen.cited:
         if count >= 3:
             yield Item([place], f"cited {count} times: promote it to a convention or a decision")

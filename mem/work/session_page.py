@@ -36,8 +36,8 @@ class Session(NamedTuple):
     close_reason: str
 
 
-class Entry(NamedTuple):
-    """A checkpoint, or the closing. A list that is None leaves the earlier one in force."""
+class Checkpoint(NamedTuple):
+    """Also the closing. A list that is None leaves the earlier one in force."""
 
     summary: str
     next_steps: Sequence[str] | None = None
@@ -45,7 +45,6 @@ class Entry(NamedTuple):
     files: Sequence[str] = ()
 
     def section(self, heading: str) -> str:
-
         stated = {"Next": self.next_steps, "Blocked": self.blockers, "Touched": self.files or None}
         items = "\n".join(
             f"- {label}: {plain(value)}"
@@ -61,14 +60,14 @@ def is_session(kb: KnowledgeBase, page: Page) -> bool:
     return is_log and kb.relative(page.path).startswith(page.area + SESSIONS)
 
 
-def entries(kb: View, page: Page) -> list[Entry]:
+def checkpoints(kb: View, page: Page) -> list[Checkpoint]:
     document = kb.pages.document(page.path)
     headings = (heading for heading in document.headings if heading.level == 2)
     sections = ("\n".join(section_text(document, heading).splitlines()) for heading in headings)
-    return [_entry(re.sub(r"\\([^\w\s]|_)", r"\1", text), text) for text in sections]
+    return [_checkpoint(re.sub(r"\\([^\w\s]|_)", r"\1", text), text) for text in sections]
 
 
-def _entry(text: str, escaped: str) -> Entry:
+def _checkpoint(text: str, escaped: str) -> Checkpoint:
     is_told = not escaped.lstrip().startswith("- ")
     summary, _, items = text.strip().partition("\n\n") if is_told else ("", "", text)
 
@@ -76,19 +75,19 @@ def _entry(text: str, escaped: str) -> Entry:
         values = re.findall(rf"(?m)^- {label}: (.+)", items)
         return [value for value in values if value != _CLEARED] if values else None
 
-    return Entry(
+    return Checkpoint(
         " ".join(summary.split()), listed("Next"), listed("Blocked"), listed("Touched") or ()
     )
 
 
 def read(kb: View, page: Page) -> Session:
-    data, told = kb.pages.document(page.path).frontmatter.data, entries(kb, page)
+    data, told = kb.pages.document(page.path).frontmatter.data, checkpoints(kb, page)
 
     def text(key: str) -> str:
         return " ".join(" ".join(as_texts(data.get(key))).split())
 
     tasks = as_texts(data.get("related_tasks"))
-    files = dict.fromkeys(path for entry in told for path in entry.files)
+    files = dict.fromkeys(path for each in told for path in each.files)
     latest = told[::-1]
     return Session(
         path=page.path,
@@ -100,7 +99,7 @@ def read(kb: View, page: Page) -> Session:
         related_tasks=[name for name in tasks if name != WITHHELD],
         started=text("started") or page.date,
         last_activity=text("last_activity") or text("started") or page.date,
-        summary=next((entry.summary for entry in latest if entry.summary), ""),
+        summary=next((each.summary for each in latest if each.summary), ""),
         next_steps=list(next((e.next_steps for e in latest if e.next_steps is not None), ())),
         blockers=list(next((e.blockers for e in latest if e.blockers is not None), ())),
         touched_files=[path for path in files if kb.told(path) == path],

@@ -24,6 +24,7 @@ class Event(NamedTuple):
 
 
 class Usage(NamedTuple):
+    is_on: bool
     since: str
     events: dict[str, int]
     used: list[tuple[str, int]]  # most used first
@@ -58,7 +59,7 @@ def _events(kb: KnowledgeBase) -> Iterator[Event]:
                 yield Event(*json.loads(line))
 
 
-def usage(kb: View) -> Usage:
+def usage_of(kb: View) -> Usage:
     """A page is used when it is read, cited, or among the first three hits of a search."""
     events = list(_events(kb))
     served = {page.path: page for page in kb.pages.all()}
@@ -73,6 +74,7 @@ def usage(kb: View) -> Usage:
     searches = [event for event in events if event.name == "search" and event.query]
     is_answered = {event.query.lower(): bool(event.paths) for event in searches}  # the last time
     return Usage(
+        is_on=kb.config["memory.usage_log"],
         since=events[0].day if events else "",
         events=dict(Counter(event.name for event in events)),
         used=used.most_common(),

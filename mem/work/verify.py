@@ -11,7 +11,7 @@ from mem.kb.page import Page
 from mem.markdown.parser import parse
 
 
-def verify(draft: Draft, pages: list[Page], today: date) -> str:
+def mark_verified(draft: Draft, pages: list[Page], today: date) -> str:
     """The stamp holds digests of the code, not a commit, so it outlives squash and rebase."""
     evidence, claims = draft.kb.once(Evidence), draft.kb.once(Claims)
     for page in pages:

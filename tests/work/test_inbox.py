@@ -14,7 +14,7 @@ NOW = datetime.now().astimezone()
 
 def propose(project, plan):
     def routed(draft):
-        return inbox.routed(draft, plan(draft), NOW, title="Change", is_risky=False, force=True)
+        return inbox.routed(draft, plan(draft), NOW, title="Change", force=True)
 
     return change(KnowledgeBase.open(start=project.root), routed).path
 

@@ -13,7 +13,7 @@ from mem.importers.zharwing.project import SERVED, Project
 from mem.kb.layout import SESSIONS, locate
 from mem.markdown.parser import parse
 from mem.markdown.sections import sections
-from mem.work.session_page import Entry
+from mem.work.session_page import Checkpoint
 
 _TYPES = {
     "architecture": "architecture architecture-note diagram",
@@ -128,9 +128,9 @@ def _session_fields(item: Item) -> dict[str, str]:
     }
 
 
-def _last_state(item: Item) -> Entry:
+def _last_state(item: Item) -> Checkpoint:
     """Zharwing's frontmatter holds what its checkpoints add up to."""
-    return Entry(
+    return Checkpoint(
         item.text("summary", "goal") or item.title,
         item.texts("next_steps"),
         item.texts("blockers"),

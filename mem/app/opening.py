@@ -1,0 +1,64 @@
+"""Opens the knowledge base that a caller means, anew each time, so that edits are seen."""
+
+import os
+from pathlib import Path
+from typing import Generic, NamedTuple, TypeVar
+
+from mem.app.caller import Caller
+from mem.audience.view import Audience, View
+from mem.base.errors import MemError
+from mem.base.git import Repository
+from mem.edit.opening import open_settled
+from mem.kb.knowledge_base import KnowledgeBase
+
+T = TypeVar("T")
+
+
+class Rooted(NamedTuple, Generic[T]):
+    """A result, and the folder where its paths start."""
+
+    root: Path
+    value: T
+
+
+def open_kb(caller: Caller, *, staged: bool = False, use_cache: bool = True) -> KnowledgeBase:
+    kb = open_settled(
+        caller.given_kb,
+        start=caller.folder,
+        staged=staged,
+        use_cache=use_cache,
+        dry_run=caller.dry_run,
+        tell=caller.note,
+    )
+    return watched(caller, _in_worktree(kb, caller.worktree) if caller.worktree else kb)
+
+
+def open_view(caller: Caller) -> View:
+    return view_of(caller, open_kb(caller))
+
+
+def view_of(caller: Caller, kb: KnowledgeBase) -> View:
+    return View(kb, Audience.OWNER) if caller.withheld_too else watched(caller, kb).once(View)
+
+
+def watched(caller: Caller, kb: KnowledgeBase) -> KnowledgeBase:
+    """From now on, no answer to an agent names a page that `kb` withholds."""
+    if caller.is_agent and kb.once(View).told not in caller.censors:
+        caller.censors.append(kb.once(View).told)
+    return kb
+
+
+def start_of(caller: Caller, kb: KnowledgeBase) -> Path:
+    """Where the paths that the caller types start."""
+    return caller.folder or kb.tree.root
+
+
+def _in_worktree(kb: KnowledgeBase, worktree: str) -> KnowledgeBase:
+    folder, own = Path(os.path.realpath(worktree.replace("\0", ""))), kb.tree.repository
+    other = Repository.containing(folder) if folder.is_dir() else None
+    if own and other and other.root in own.worktrees():
+        return open_settled(other.root / kb.prefix)
+    if folder.is_relative_to(kb.tree.root) or (kb.tree.root.is_relative_to(folder) and not own):
+        return kb
+    hint = "give a folder in one of this repository's worktrees, or leave it out"
+    raise MemError("outside", f"{worktree} is not part of this repository", hint)

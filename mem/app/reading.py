@@ -1,0 +1,43 @@
+"""Reading: one page, a brief for a task, or the brief to start work with."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from mem.app.caller import Caller
+from mem.app.opening import Rooted, open_view, start_of
+from mem.recall import prime as priming
+from mem.recall import show as showing
+from mem.recall.context import ESTIMATE as ESTIMATE
+from mem.recall.context import MIN_TOKENS, Brief, brief
+from mem.recall.search import Request
+from mem.work import usage
+
+# How to write a path, given the folder where it starts. None leaves it as it is.
+Spelling = Callable[[Path, str], str] | None
+
+
+def show(caller: Caller, typed: str) -> Rooted[showing.Shown]:
+    kb = open_view(caller)
+    found = showing.show(kb, typed, start_of(caller, kb))
+    usage.record(kb, "read", paths=[found.path])
+    return Rooted(kb.tree.root, found)
+
+
+def context(
+    caller: Caller, query: str, max_tokens: int, mode: str = "", shown: Spelling = None
+) -> Brief:
+    kb = open_view(caller)
+    kb.require_pages()
+    request, budget = (
+        Request(query, mode=mode, progress=caller.progress),
+        max(max_tokens, MIN_TOKENS),
+    )
+    made = brief(kb, request, budget, partial(shown, kb.tree.root) if shown else str)
+    usage.record(kb, "read", query=query, paths=made.pages)
+    return made
+
+
+def prime(caller: Caller, shown: Spelling = None) -> str:
+    kb = open_view(caller)
+    return priming.prime(kb, partial(shown, kb.tree.root) if shown else str)
