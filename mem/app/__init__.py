@@ -8,6 +8,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from mem.app import editing as editing
     from mem.app import fixing as fixing
     from mem.app import importing as importing
     from mem.app import inbox as inbox
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from mem.app import sessions as sessions
     from mem.app import setup as setup
     from mem.app import site as site
+    from mem.app import stopping as stopping
     from mem.app import writing as writing
 else:
 

@@ -1,6 +1,7 @@
 """Opens the knowledge base that a caller means, anew each time, so that edits are seen."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
@@ -31,6 +32,16 @@ def open_kb(caller: Caller, *, staged: bool = False, use_cache: bool = True) -> 
         tell=caller.note,
     )
     return watched(caller, _in_worktree(kb, caller.worktree) if caller.worktree else kb)
+
+
+def open_for_hook(caller: Caller) -> KnowledgeBase:
+    """An installed `--kb` starts at the repository's root, wherever the agent has gone since."""
+    is_named = caller.given_kb or os.environ.get("MEM_KB")
+    if is_named and caller.folder and (repository := Repository.containing(caller.folder)):
+        caller = replace(caller, folder=repository.root)
+    kb = open_kb(caller)
+    kb.require_pages()
+    return kb
 
 
 def open_view(caller: Caller) -> View:

@@ -1,17 +1,21 @@
 """Reading: one page, a brief for a task, or the brief to start work with."""
 
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from pathlib import Path
 
 from mem.app.caller import Caller
-from mem.app.opening import Rooted, open_view, start_of
+from mem.app.opening import Rooted, open_for_hook, open_view, start_of
+from mem.audience.view import View
 from mem.recall import prime as priming
 from mem.recall import show as showing
 from mem.recall.context import ESTIMATE as ESTIMATE
 from mem.recall.context import MIN_TOKENS, Brief, brief
 from mem.recall.search import Request
-from mem.work import usage
+from mem.work import facts, usage
+from mem.work.sessions import latest_checkpoint
+from mem.work.visit_state import State
 
 # How to write a path, given the folder where it starts. None leaves it as it is.
 Spelling = Callable[[Path, str], str] | None
@@ -41,3 +45,15 @@ def context(
 def prime(caller: Caller, shown: Spelling = None) -> str:
     kb = open_view(caller)
     return priming.prime(kb, partial(shown, kb.tree.root) if shown else str)
+
+
+def at_start(caller: Caller, session: str) -> str:
+    """When an agent starts, and after compaction: the brief and the latest checkpoint."""
+    kb = open_for_hook(caller)
+    facts.at_start(kb, State(kb, session))
+    return kb.memo.of(_first_brief, kb.once(View), caller.today)
+
+
+def _first_brief(kb: View, today: date) -> str:
+    text, checkpoint = priming.prime(kb), latest_checkpoint(kb)
+    return f"{text}\n\n## Latest checkpoint\n\n{checkpoint}" if checkpoint else text

@@ -1,13 +1,22 @@
 """Recording long work, so that somebody else can go on with it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from mem.app.caller import Caller
-from mem.app.opening import open_kb
+from mem.app.opening import open_for_hook, open_kb
 from mem.app.writing import Author, Written, write, writes
-from mem.work import session_changes
+from mem.audience.view import View
+from mem.edit.changes import change
+from mem.edit.markup import plain
+from mem.work import facts, session_changes
 from mem.work.session_changes import Started
 from mem.work.session_page import Checkpoint
+from mem.work.tasks import own_name, task_list
+from mem.work.visit_state import State
+
+_MAX_FILES = 20
+_MAX_TASKS = 5
 
 Items = Sequence[str] | None  # None leaves the earlier ones in force
 
@@ -40,3 +49,23 @@ def checkpoint(
 def close(by: Author, summary: str, next_steps: Items, blockers: Items, page: str) -> str:
     stated = Checkpoint(summary, next_steps, blockers)
     return session_changes.close(by.draft, by.caller.now, stated, page)
+
+
+def before_compaction(caller: Caller, session: str) -> None:
+    """A checkpoint of facts. The transcript may hold secrets, and is not read."""
+    kb = open_for_hook(caller)
+    if not kb.is_mem:  # a plain folder of notes has not asked for session pages
+        return
+    view, state, branch = kb.once(View), State(kb, session), kb.tree.branch
+    start = facts.at_start(kb, state)
+    summary = f"Context compacted on branch `{branch}`." if branch else "Context compacted."
+    if claimed := task_list(view, assignee=own_name(kb))[:_MAX_TASKS]:
+        summary += f" Claimed: {'; '.join(plain(task.title) for task in claimed)}."
+    # A file that the agent has committed since is no longer among the changed ones.
+    touched = dict.fromkeys([*(state.get("edited") or ()), *facts.changed_sources(kb)])
+    stated = Checkpoint(summary, files=[p for p in touched if p in view.tree.files][:_MAX_FILES])
+    had_saved = facts.knowledge(kb) != start.knowledge
+    plan = partial(session_changes.checkpoint, now=caller.now, stated=stated, or_start=True)
+    change(kb, plan, is_linted=False)
+    if not had_saved:  # what the hook wrote is not the agent's doing
+        state.put("start", start._replace(knowledge=facts.knowledge(kb.reopened())))

@@ -6,9 +6,10 @@ import click
 
 from mem.cli import terminal
 from mem.cli.options import given_kb, kb_option
+from mem.hooks import answer
+from mem.hooks.event import read_event
 
 
-# Not `options.command`: starting over after a damaged cache would find standard input used up.
 @click.command("hook")
 @click.argument(
     "name",
@@ -26,10 +27,6 @@ def hook(name: str) -> None:
     Example:
       echo '{"cwd": "."}' | mem hook session-start
     """
-    from mem.base.cache import despite_damage
-    from mem.hooks import answer
-    from mem.hooks.event import read_event
-
     event = read_event(sys.stdin.buffer) if sys.stdin and not sys.stdin.isatty() else None
-    if event and (given := despite_damage(lambda: answer(name, event, given_kb()))):
+    if event and (given := answer(name, event, given_kb())):
         terminal.say_json(given)

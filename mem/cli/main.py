@@ -5,11 +5,13 @@ import gc
 import importlib
 import os
 import sys
+import traceback
 from typing import NoReturn
 
 import click
 
 from mem.base.errors import MemError
+from mem.base.secrets import mask
 from mem.base.wording import did_you_mean
 from mem.cli import terminal
 from mem.cli.options import kb_option
@@ -102,9 +104,7 @@ def _run(arguments: list[str]) -> int:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         return terminal.fail(MemError("system", cause), as_json)
     except Exception as error:
-        import traceback
-
-        traceback.print_exc()
+        terminal.say(mask(traceback.format_exc()).rstrip(), err=True)
         hint = "please report it, with the traceback"
         terminal.fail(MemError("bug", f"a bug in mem: {error!r}", hint), as_json)
         return 3
@@ -129,5 +129,5 @@ def main() -> NoReturn:
     except BrokenPipeError:
         code = _stop_writing()
     except OSError as error:
-        code = terminal.fail(MemError("system", f"standard output: {error.strerror}"), False)
+        code = terminal.fail(MemError("system", f"standard output: {error.strerror}"))
     sys.exit(code)

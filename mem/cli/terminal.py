@@ -13,6 +13,7 @@ from typing import Any, TextIO, TypeVar
 import click
 
 from mem.base.errors import MemError
+from mem.base.secrets import mask
 
 T = TypeVar("T")
 
@@ -98,14 +99,15 @@ def say_more(count: int, limit: int, none: str) -> None:
 
 
 def note(text: str) -> None:
-    say("note: ", text, err=True)
+    say("note: ", mask(text), err=True)
 
 
 def fail(error: MemError, as_json: bool = False) -> int:
+    message, hint = mask(error.message), mask(error.hint)
     if as_json:
-        report(error={"code": error.code, "message": error.message, "hint": error.hint})
+        report(error={"code": error.code, "message": message, "hint": hint})
     else:
-        say("error: ", error.message, f"\n  {error.hint}" if error.hint else "", err=True)
+        say("error: ", message, f"\n  {hint}" if hint else "", err=True)
     return error.exit_code
 
 

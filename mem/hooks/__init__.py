@@ -1,30 +1,39 @@
 """`mem hook`: answers the events of an agent's client."""
 
-import importlib
-import os
-from pathlib import Path
-
+from mem import app
+from mem.app.caller import Caller
 from mem.base.errors import MemError
-from mem.base.git import Repository
-from mem.edit.opening import open_settled
-from mem.hooks.event import Answer, Event
+from mem.hooks import transcript
+from mem.hooks.event import Answer, Event, context
 
-_NO_KB = ("no-kb", "several-kbs")
+_NO_KB = ("no-kb", "several-kbs", "no-pages")
 
 
-def answer(name: str, event: Event, given_kb: str | None) -> Answer:
+def answer(name: str, event: Event, given_kb: str | None) -> Answer | None:
     """What to tell the client, if anything."""
-    named = given_kb or os.environ.get("MEM_KB")
-    # An installed `--kb` starts at the repository's root, wherever the agent has gone since.
-    repository = Repository.containing(event.cwd) if named else None
-    start: Path = repository.root if repository else event.cwd
+    caller = Caller(given_kb, folder=event.cwd, is_agent=True)
     try:
-        kb = open_settled(named, start=start)
+        text = caller.answer(lambda: _text(name, event, caller))
     except MemError as error:
         if error.code in _NO_KB:
             return None
         raise
-    # Each event has its module, and pays for no other's imports.
-    module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
-    given: Answer = module.answer(kb, event) if kb.pages else None
-    return given
+    if not text:
+        return None
+    if name == "stop":
+        # Of a stop hook's answers, only the reason for a block is sure to reach the agent.
+        return {"decision": "block", "reason": text}
+    return context("SessionStart" if name == "session-start" else "PostToolUse", text)
+
+
+def _text(name: str, event: Event, caller: Caller) -> str:
+    if name == "session-start":
+        return app.reading.at_start(caller, event.session)
+    if name == "post-edit":
+        return app.editing.after_edit(caller, event.session, event.file)
+    if name == "pre-compact":
+        app.sessions.before_compaction(caller, event.session)
+        return ""
+    return app.stopping.reminder(
+        caller, event.session, event.transcript, transcript.read, event.subagent, event.was_blocked
+    )

@@ -8,7 +8,7 @@ from typing import IO, Any, NamedTuple
 MAX_INPUT = 8 * 1024 * 1024  # an edit's event holds the file's text, before and after
 MAX_CONTEXT = 10_000  # the client counts UTF-16 units
 
-Answer = dict[str, Any] | None
+Answer = dict[str, Any]
 
 
 class Event(NamedTuple):
@@ -66,4 +66,4 @@ def context(client_event: str, text: str) -> Answer:
         "hookEventName": client_event,
         "additionalContext": units.decode("utf-16-le", "ignore"),
     }
-    return {"hookSpecificOutput": output} if text else None
+    return {"hookSpecificOutput": output}

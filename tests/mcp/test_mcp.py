@@ -1,33 +1,10 @@
 """The server, over real standard input and output, with the SDK's client."""
 
 import asyncio
-import contextlib
 import json
-import os
-import sys
 
 from conftest import Project
-from mcp import Client, StdioServerParameters
-
-
-class Agent:
-    def __init__(self, client):
-        self.client = client
-
-    async def __call__(self, tool, fails=False, **arguments):
-        result = await self.client.call_tool(f"mem_{tool}", arguments)
-        assert result.is_error == fails, result.content
-        return result.content[0].text
-
-
-@contextlib.asynccontextmanager
-async def connected(project, *options):
-    arguments = ["-m", "mem", "mcp", *options]
-    server = StdioServerParameters(
-        command=sys.executable, args=arguments, cwd=project.root, env=dict(os.environ)
-    )
-    async with Client(server) as client:
-        yield Agent(client)
+from mcp_client import connected
 
 
 def test_a_whole_day(started):

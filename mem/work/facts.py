@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from mem.audience.view import View
 from mem.base.digests import digest
-from mem.hooks.state import State
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.lint.report import Selection
 from mem.work.session_page import is_session
+from mem.work.visit_state import State
 
 
 class Start(NamedTuple):
@@ -20,7 +20,7 @@ class Start(NamedTuple):
     errors: list[str]
 
 
-def start_of(kb: KnowledgeBase, state: State) -> Start:
+def at_start(kb: KnowledgeBase, state: State) -> Start:
     """How things stood when the session was first seen. Resuming or compacting keeps it."""
     if known := state.get("start"):
         return Start(*known)

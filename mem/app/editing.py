@@ -2,36 +2,33 @@
 
 import re
 
+from mem.app.caller import Caller
+from mem.app.opening import open_for_hook
 from mem.audience.view import View
 from mem.base.errors import Unreadable
 from mem.base.git import UNCOMMITTED
-from mem.hooks.event import Answer, Event, context
-from mem.hooks.state import State
-from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.lint.finding import Finding, Tag
 from mem.lint.report import Selection
+from mem.recall.about_code import INFERENCE
+from mem.recall.index import SearchIndex
+from mem.recall.search import Request, find
+from mem.work.visit_state import State
 
 MAX_LINES = 3  # in each list
 MAX_PAGES = 30  # that are checked for drift
 MAX_EDITED = 20
 
 
-def answer(whole: KnowledgeBase, event: Event) -> Answer:
-    kb = whole.once(View)
-    path = kb.path_of(event.file, event.cwd) if event.file else ""
+def after_edit(caller: Caller, session: str, file: str) -> str:
+    kb = open_for_hook(caller).once(View)
+    path = kb.path_of(file, caller.folder) if file else ""
     if path in kb.pages:
-        lines = _page_errors(kb, kb.pages[path])
-    elif path in kb.tree.files:
-        lines = _about_source(kb, path, State(kb, event.session))
-    else:
-        return None
-    return context("PostToolUse", "\n".join(lines))
-
-
-def _page_errors(kb: View, page: Page) -> list[str]:
-    errors = [_line(finding) for finding in kb.lint(Selection(paths=[page.path])).errors]
-    return _listed(f"{page.path} has lint errors:", errors, "mem lint")
+        errors = [_line(finding) for finding in kb.lint(Selection(paths=[path])).errors]
+        return "\n".join(_listed(f"{path} has lint errors:", errors, "mem lint"))
+    if path in kb.tree.files:
+        return "\n".join(_about_source(kb, path, State(kb, session)))
+    return ""
 
 
 def _about_source(kb: View, path: str, state: State) -> list[str]:
@@ -55,10 +52,6 @@ def _about_source(kb: View, path: str, state: State) -> list[str]:
 
 
 def _pages_about(kb: View, path: str) -> list[str]:
-    from mem.recall.about_code import INFERENCE
-    from mem.recall.index import SearchIndex
-    from mem.recall.search import Request, find
-
     found = find(SearchIndex(kb), Request(file=path, limit=MAX_PAGES))
     return [
         each.page.path
@@ -75,14 +68,15 @@ def _naming_what_changed(kb: View, path: str) -> list[Page]:
     except Unreadable:
         return []
     words = set(re.findall(r"\w+", b" ".join(removed).decode("utf-8", "replace")))
-
-    kb.claims.load(kb.pages.all() if words else ())
+    if not words:
+        return []
+    kb.claims.load(kb.pages.all())
 
     def names_one(page: Page) -> bool:
         names = (r.name for r in kb.claims.of(page) if r.kind not in ("path", "file"))
         return any(words.intersection(re.findall(r"\w+", name)[-1:]) for name in names)
 
-    return [page for page in kb.pages.all() if names_one(page)] if words else []
+    return [page for page in kb.pages.all() if names_one(page)]
 
 
 def _drift(kb: View, pages: list[Page]) -> list[Finding]:
