@@ -10,8 +10,8 @@ from mem.kb.page import Page
 from mem.markdown.document import Document
 from mem.markdown.fields import Field, as_texts, read_fields
 from mem.markdown.frontmatter import read_frontmatter, to_yaml
-from mem.markdown.parser import parse, unix_returns
-from mem.markdown.text import line_bounds, line_number, splice, spliced
+from mem.markdown.parser import parse
+from mem.markdown.text import line_bounds, line_number, splice, spliced, unix_returns
 from mem.markdown.vocabulary import field_name
 
 

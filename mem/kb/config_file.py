@@ -9,7 +9,8 @@ from mem.kb.schemas import Schemas
 from mem.markdown.document import Document, KeyPath
 from mem.markdown.fields import as_texts
 from mem.markdown.frontmatter import Yaml, read_yaml
-from mem.markdown.parser import parse, unix_returns
+from mem.markdown.parser import parse
+from mem.markdown.text import unix_returns
 
 # The config is a page too, so its frontmatter may describe it.
 _PAGE_KEYS = ("title", "description", "date", "updated", "tags", "visibility")

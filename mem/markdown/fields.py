@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mem.base.scanning import lines_holding
 from mem.markdown.document import Document
-from mem.markdown.parser import unix_returns
+from mem.markdown.text import unix_returns
 from mem.markdown.vocabulary import FIELD_NAMES, field_name
 
 # Further down, a labelled line is about a part of the page, such as one phase of a plan.

@@ -12,6 +12,7 @@ from mem.base.errors import Unreadable
 from mem.markdown.anchors import Anchors
 from mem.markdown.document import Block, Document, Heading, Link, Numbered, Snippet
 from mem.markdown.frontmatter import read_frontmatter
+from mem.markdown.text import unix_returns
 
 MAX_NESTING = 100
 MAX_CODE_SPANS = 20_000
@@ -56,11 +57,6 @@ def cited(link: Any) -> tuple[str, str] | None:
     """For the parser: `[learnings-helm.md#3]` is a link, though nothing defines it."""
     is_citation = link["link_type"] == "Shortcut" and _CITATION.fullmatch(link["reference"])
     return (link["reference"], "") if is_citation else None
-
-
-def unix_returns(text: str) -> str:
-    """Lone carriage returns as newlines. No offset moves."""
-    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
 
 
 def offsets(body: str, base: int) -> Callable[[int], int]:

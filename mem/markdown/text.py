@@ -47,3 +47,8 @@ def content_end(text: str, start: int, end: int) -> int:
 
 def unix_lines(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text)
+
+
+def unix_returns(text: str) -> str:
+    """Lone carriage returns as newlines. No offset moves."""
+    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text

@@ -12,15 +12,8 @@ from mem.kb.page import Page
 from mem.lint.finding import Finding
 from mem.markdown.anchors import slug
 from mem.markdown.document import Document, Heading
-from mem.markdown.parser import (
-    EXPLICIT_ID,
-    HTML_COMMENT,
-    OPTIONS,
-    cited,
-    is_wikilink,
-    offsets,
-    unix_returns,
-)
+from mem.markdown.parser import EXPLICIT_ID, HTML_COMMENT, OPTIONS, cited, is_wikilink, offsets
+from mem.markdown.text import unix_returns
 from mem.site.catalog import Catalog, printable
 from mem.site.clean import TAG, TAGS, attributes_of, clean, harmless, start_tag
 from mem.site.links import PageLinks
