@@ -105,9 +105,16 @@ class View(KnowledgeBase):
 
     def told(self, text: str) -> str:
         """A message that may name any page. Messages give whole paths, so those are what goes."""
+
+        def unnamed(found: re.Match[str]) -> str:
+            # `docs/notes.md` ends like a withheld `notes.md`, but is another page.
+            return found[0] if found[0] in self.pages else f"{found['folder'] or ''}a withheld page"
+
         for path in sorted(self._hidden, key=len, reverse=True):
             if path in text:
-                text = re.sub(rf"(?<![\w.-]){re.escape(path)}", "a withheld page", text)
+                text = re.sub(
+                    rf"(?<![\w./-])(?P<folder>[\w./-]*/)?{re.escape(path)}", unnamed, text
+                )
         return mask(text)
 
     # A hidden page still blocks a task, and still replaces a page. Only its name is left out.

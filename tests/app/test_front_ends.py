@@ -84,3 +84,13 @@ def test_an_error_of_a_command_holds_no_secret(started):
     masked = f"there is no page {'•' * len(SECRET)}"
     assert started.mem("show", SECRET).err.splitlines()[0] == f"error: {masked}"
     assert started.mem("show", SECRET, "--json").json["error"]["message"] == masked
+
+
+def test_a_page_keeps_its_name_though_it_ends_like_a_withheld_one(folder):
+    folder.write({"plan.md": PRIVATE, "docs/plan.md": "# Open plan\n"})
+
+    async def shown():
+        async with connected(folder, "--kb", ".") as mem:
+            return await mem("show", page="docs/plan.md")
+
+    assert asyncio.run(shown()) == "[mem] read docs/plan.md\n\n# Open plan"
