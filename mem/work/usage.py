@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from mem.audience.view import View
 from mem.base.state import state_folder
-from mem.kb.knowledge_base import KnowledgeBase
+from mem.base.trees import fold
 
 MAX_BYTES = 512 * 1024  # for the log, and as much again for the one before it
 
@@ -33,7 +33,7 @@ class Usage(NamedTuple):
     unanswered: list[tuple[str, int]]
 
 
-def _log(kb: KnowledgeBase) -> Path:
+def _log(kb: View) -> Path:
     return state_folder(kb.tree) / f"usage-{kb.id}.jsonl"
 
 
@@ -52,11 +52,15 @@ def record(kb: View, event: str, *, query: str = "", paths: Iterable[str] = ()) 
             os.replace(log, log.with_suffix(".old"))
 
 
-def _events(kb: KnowledgeBase) -> Iterator[Event]:
+def _events(kb: View) -> Iterator[Event]:
+    """Without the queries that name a withheld page, which it may have become since."""
+    withheld = [fold(kb.relative(page.path)) for page in kb.withheld]
     for path in filter(Path.is_file, (_log(kb).with_suffix(".old"), _log(kb))):
         for line in path.read_bytes().splitlines():
             with contextlib.suppress(ValueError, TypeError):  # a line that a crash cut short
-                yield Event(*json.loads(line))
+                event = Event(*json.loads(line))
+                query = fold(event.query)
+                yield event._replace(query="") if any(p in query for p in withheld) else event
 
 
 def usage_of(kb: View) -> Usage:
@@ -93,7 +97,7 @@ def usage_of(kb: View) -> Usage:
     )
 
 
-def found_together(kb: KnowledgeBase) -> Counter[tuple[str, ...]]:
+def found_together(kb: View) -> Counter[tuple[str, ...]]:
     """For each pair of pages, the number of different queries that put the two on top."""
     tops = {
         e.query: tuple(sorted(e.paths[:2])) for e in _events(kb) if e.name == "search" and e.query

@@ -26,3 +26,12 @@ def test_the_log_is_bounded_and_can_be_turned_off(repo, monkeypatch):
     for _ in range(30):
         repo.mem("search", "x")
     assert 0 < sum(path.stat().st_size for path in (repo.root / ".git/mem").glob("usage*")) < 500
+
+
+def test_a_query_is_not_repeated_once_it_names_a_withheld_page(repo):
+    repo.write(kb({"a.md": "# Apples"}))
+    for query in ("MEM/docs/merger.md", "Docs/Merger.md", "plums") * 2:
+        repo.mem("search", query, "--kind", "task")
+    repo.write({"MEM/docs/merger.md": "---\nvisibility: private\n---\n# Plan\n"})
+    assert repo.mem("usage", "--json").json["unanswered"] == [{"query": "plums", "count": 2}]
+    assert "merger" not in repo.mem("review").out
