@@ -17,6 +17,7 @@ class Caller:
     worktree: str = ""  # a folder in the git worktree whose copy of the knowledge base is meant
     folder: Path | None = None  # where typed paths start; by default, the repository's root
     is_agent: bool = False  # cannot name a withheld page, and writes through the review inbox
+    whole_repo: bool = False  # all the repository's Markdown, whatever the config's scope
     withheld_too: bool = False
     dry_run: bool = False
     fixed_day: date | None = None

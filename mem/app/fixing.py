@@ -18,7 +18,7 @@ def fix(caller: Caller, request: LintRequest, unsafe: bool) -> tuple[Written, Li
     return fixed, judge(caller, request, kb, selection)
 
 
-@writes()
+@writes(in_full=True)
 def write_baseline(by: Author) -> str:
     kb = by.draft.kb
     findings = engine.lint(kb, Selection(use_baseline=False, today=by.today)).findings

@@ -40,7 +40,7 @@ def rules(name: str | None) -> dict[str, list[Rule]]:
 
 
 def prepare(caller: Caller, request: LintRequest) -> tuple[KnowledgeBase, Selection]:
-    kb = open_kb(caller, staged=request.staged, use_cache=not request.no_cache)
+    kb = open_kb(caller, in_full=True, staged=request.staged, use_cache=not request.no_cache)
     paths = [_existing(caller, kb, typed) for typed in request.paths]
     return kb, Selection(
         paths, request.select, request.ignore, since=request.since, today=caller.today

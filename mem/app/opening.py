@@ -9,8 +9,9 @@ from mem.app.caller import Caller
 from mem.audience.view import Audience, View
 from mem.base.errors import MemError
 from mem.base.git import Repository
-from mem.edit.opening import open_settled
+from mem.edit.opening import open_repository, open_settled
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.whole_repository import WholeRepository, in_scope
 
 T = TypeVar("T")
 
@@ -22,8 +23,12 @@ class Rooted(NamedTuple, Generic[T]):
     value: T
 
 
-def open_kb(caller: Caller, *, staged: bool = False, use_cache: bool = True) -> KnowledgeBase:
-    kb = open_settled(
+def open_kb(
+    caller: Caller, *, in_full: bool = False, staged: bool = False, use_cache: bool = True
+) -> KnowledgeBase:
+    """`in_full` takes in the files outside the knowledge base, if they are in scope."""
+    opener = open_repository if caller.whole_repo else open_settled
+    kb = opener(
         caller.given_kb,
         start=caller.folder,
         staged=staged,
@@ -31,7 +36,11 @@ def open_kb(caller: Caller, *, staged: bool = False, use_cache: bool = True) -> 
         dry_run=caller.dry_run,
         tell=caller.note,
     )
-    return watched(caller, _in_worktree(kb, caller.worktree) if caller.worktree else kb)
+    if caller.worktree:
+        kb = _in_worktree(kb, caller.worktree)
+    if in_full:
+        kb = WholeRepository.around(kb) if caller.whole_repo else in_scope(kb)
+    return watched(caller, kb)
 
 
 def open_for_hook(caller: Caller) -> KnowledgeBase:
@@ -39,13 +48,13 @@ def open_for_hook(caller: Caller) -> KnowledgeBase:
     is_named = caller.given_kb or os.environ.get("MEM_KB")
     if is_named and caller.folder and (repository := Repository.containing(caller.folder)):
         caller = replace(caller, folder=repository.root)
-    kb = open_kb(caller)
+    kb = open_kb(caller, in_full=True)
     kb.require_pages()
     return kb
 
 
-def open_view(caller: Caller) -> View:
-    return view_of(caller, open_kb(caller))
+def open_view(caller: Caller, *, in_full: bool = False) -> View:
+    return view_of(caller, open_kb(caller, in_full=in_full))
 
 
 def view_of(caller: Caller, kb: KnowledgeBase) -> View:

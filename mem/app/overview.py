@@ -31,7 +31,7 @@ class Overview(NamedTuple):
 
 
 def status(caller: Caller) -> Overview:
-    whole = open_kb(caller)
+    whole = open_kb(caller, in_full=True)
     kb = View(whole, Audience.OWNER)
     health = kb.lint(Selection(today=caller.today))
     pages = kb.pages.all()

@@ -74,7 +74,7 @@ def move(by: Author, old: str, new: str) -> str:
     return moves.move_as_typed(by.draft, old, new, by.start)
 
 
-@writes(proposal="verify {pages[0]}")
+@writes(proposal="verify {pages[0]}", in_full=True)
 def verify(by: Author, pages: Sequence[str]) -> str:
     return mark_verified(by.draft, [by.find(page) for page in pages], by.today)
 

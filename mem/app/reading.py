@@ -22,7 +22,7 @@ Spelling = Callable[[Path, str], str] | None
 
 
 def show(caller: Caller, typed: str) -> Rooted[showing.Shown]:
-    kb = open_view(caller)
+    kb = open_view(caller, in_full=True)
     found = showing.show(kb, typed, start_of(caller, kb))
     usage.record(kb, "read", paths=[found.path])
     return Rooted(kb.tree.root, found)
@@ -31,7 +31,7 @@ def show(caller: Caller, typed: str) -> Rooted[showing.Shown]:
 def context(
     caller: Caller, query: str, max_tokens: int, mode: str = "", shown: Spelling = None
 ) -> Brief:
-    kb = open_view(caller)
+    kb = open_view(caller, in_full=True)
     kb.require_pages()
     request, budget = (
         Request(query, mode=mode, progress=caller.progress),

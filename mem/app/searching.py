@@ -1,6 +1,7 @@
 """A search across scopes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +38,9 @@ class Searched(NamedTuple):
 
 def search(caller: Caller, request: Request, scopes: Sequence[str]) -> Searched:
     """Scores from different bases do not compare, so each base's best come in turn."""
+    if "repo" in scopes:  # the local scope, widened
+        caller = replace(caller, whole_repo=True)
+        scopes = ["local" if scope == "repo" else scope for scope in scopes]
     local = _open_local(caller, scopes)
     if request.file and local:
         start = start_of(caller, local)
@@ -60,7 +64,7 @@ def search(caller: Caller, request: Request, scopes: Sequence[str]) -> Searched:
 def _open_local(caller: Caller, scopes: Sequence[str]) -> KnowledgeBase | None:
     """The global scope can be searched from anywhere."""
     try:
-        kb = open_kb(caller)
+        kb = open_kb(caller, in_full=True)
     except MemError as error:
         if error.code == "no-kb" and set(scopes) <= {"global", "all"}:
             return None
@@ -71,7 +75,7 @@ def _open_local(caller: Caller, scopes: Sequence[str]) -> KnowledgeBase | None:
 
 def _open_scopes(local: KnowledgeBase | None, scopes: Sequence[str]) -> dict[str, KnowledgeBase]:
     if unknown := set(scopes) - {*SCOPES, "all"}:
-        hint = "use local, group, global or all"
+        hint = "use local, repo, group, global or all"
         raise MemError("usage", f"there is no scope {min(unknown)}", hint)
     present = {"local": local, "group": local and local.config["memory.group"], "global": True}
     wanted = [scope for scope in SCOPES if scope in scopes or ("all" in scopes and present[scope])]

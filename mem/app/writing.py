@@ -68,7 +68,7 @@ def write(
 
 
 def writes(
-    proposal: str = "",
+    proposal: str = "", in_full: bool = False
 ) -> Callable[[Callable[Concatenate[Author, P], str]], Callable[Concatenate[Caller, P], Written]]:
     """Turns a plan, which drafts a change and names its page, into a function of a `Caller`.
 
@@ -87,7 +87,7 @@ def writes(
                 given = inspect.signature(plan).bind(author, *args, **kwargs).arguments
                 return inbox.routed(author.draft, path, caller.now, proposal.format(**given))
 
-            return write(caller, open_kb(caller), reviewed)
+            return write(caller, open_kb(caller, in_full=in_full), reviewed)
 
         return run
 

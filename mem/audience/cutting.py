@@ -19,6 +19,8 @@ def cuts_in(kb: KnowledgeBase, hidden: Hidden, page: Page) -> list[Cut]:
     cuts: list[Cut] = []
     if page.path.rpartition("/")[2] == CONFIG and hidden.is_in_force:
         cuts += _patterns(kb, page)
+    if hidden.is_in_force:
+        cuts += (Cut(*span, "") for span in page.unpublished)
     if links := hidden.links_in(page):
         document = kb.pages.document(page.path)
         cuts += _links(kb, page, document, links)

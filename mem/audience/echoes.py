@@ -11,8 +11,8 @@ from mem.audience import extents
 from mem.audience.cut import Cut
 from mem.audience.hidden import Hidden
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.links import Target
 from mem.kb.page import Page
+from mem.kb.target import Target
 from mem.markdown.document import Link, Span
 from mem.markdown.text import WITHHELD
 

@@ -14,9 +14,10 @@ from mem.drift.paths import Gone
 from mem.drift.whereabouts import former_paths
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
-from mem.kb.links import Target, join
+from mem.kb.links import join
 from mem.kb.page import Page
 from mem.kb.privacy import read_privacy
+from mem.kb.target import Target
 from mem.kb.visibility import Level, Visibility, level_of
 from mem.markdown.document import Link
 from mem.markdown.parser import parse
@@ -72,7 +73,7 @@ class Hidden:
             yield link, target
 
     def _is_behind(self, page: Page, link: Link, target: Target) -> bool:
-        if target.state == "missing":
+        if target.state in ("missing", "unknown"):
             return self._was_hidden(page, link, target)
         if not target.exists:
             return False

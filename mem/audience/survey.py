@@ -33,4 +33,9 @@ def survey(kb: KnowledgeBase, least: Level) -> tuple[list[str], dict[str, list[C
 
 def _redacted(kb: KnowledgeBase, page: Page, cuts: list[Cut]) -> Page:
     text = spliced(mask(kb.pages.text(page.path)), disjoint(cuts))
-    return distill(parse(text), page.path, kb.place(page.path), kb.config.statuses)
+    return distill(
+        parse(text, kb.reader.dialect(page.path)),
+        page.path,
+        kb.place(page.path),
+        kb.config.statuses,
+    )

@@ -22,14 +22,13 @@ from mem.drift.evidence import Evidence
 from mem.kb import tasks
 from mem.kb.config import Config
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import Place
 from mem.kb.page import Page
 from mem.kb.visibility import Level, Visibility
 from mem.lint.finding import WHOLE_PAGE, Finding, Related
 from mem.lint.report import Report, Selection
 from mem.markdown.document import Span
 from mem.markdown.text import WITHHELD, line_number
-
-_UNQUOTED = "it concerns a withheld page, so the details need `mem lint --all`"
 
 
 class Audience(IntEnum):
@@ -42,6 +41,8 @@ class Audience(IntEnum):
 
 class View(KnowledgeBase):
     def __init__(self, whole: KnowledgeBase, audience: Audience = Audience.AGENTS) -> None:
+        if audience is Audience.PUBLIC:  # a site holds only the knowledge base
+            whole = whole.own()
         self.audience = audience
         self._whole = whole
         self._visibility = whole.once(Visibility)
@@ -53,6 +54,7 @@ class View(KnowledgeBase):
         tree = RedactedTree(whole.tree, self._hides, self._cuts)
         super().__init__(whole.home, tree, whole.cache, _masked_config(whole.config, audience))
         self.is_mem, self.memo, self.reader = whole.is_mem, whole.memo, whole.reader
+        self.scope, self.publications = whole.scope, whole.publications
         self.evidence = self._made[Evidence] = whole.once(Evidence)
         self.claims = self.once(Claims)
         digests = {
@@ -66,6 +68,12 @@ class View(KnowledgeBase):
     def key(self) -> str | None:
         whole = self._whole.key
         return whole and digest(f"{whole} {self._visibility.key} {self.audience}")
+
+    def place(self, path: str) -> Place:
+        return self._whole.place(path)
+
+    def owns(self, path: str) -> bool:
+        return self._whole.owns(path)
 
     def reopened(self) -> "View":
         return View(self._whole.reopened(), self.audience)
@@ -190,7 +198,7 @@ def unquoted(kb: KnowledgeBase, report: Report) -> Report:
     def shown(finding: Finding) -> Finding:
         tells = view.tells(finding) if view else finding.rule != "bad-config"
         if finding.subject and tells:
-            return finding._replace(message=_UNQUOTED, hint="", evidence="", subject="")
+            return finding.without_details()
         return finding
 
     return report._replace(findings=list(map(shown, report.findings)))

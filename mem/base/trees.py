@@ -28,6 +28,11 @@ def is_markdown(path: str) -> bool:
     return path.endswith(".md") or path.lower().endswith((".md", ".markdown"))
 
 
+def is_document(path: str) -> bool:
+    """Also the relatives of Markdown that a knowledge base does not take for pages."""
+    return is_markdown(path) or path.lower().endswith((".mdx", ".mdc"))
+
+
 def is_hidden(relative: str) -> bool:
     return any(part.startswith(".") or part in _NOT_NOTES for part in relative.split("/"))
 
@@ -180,6 +185,15 @@ class Tree:
                     stamps[path] = "" if mode == SYMLINK else blob
         return stamps
 
+    def stamps(self, paths: Iterable[str]) -> dict[str, str]:
+        """The same for given files, wherever they lie."""
+        settled = time.time_ns() - _SETTLING_NS
+        return {path: self._stamp_of(path, settled) for path in paths}
+
+    def _stamp_of(self, path: str, settled: int) -> str:
+        is_on_disk = not (self.is_staged and path in self.status.unstaged)
+        return _stamp(self.root / path, settled) if is_on_disk else ""
+
     def _scan_disk(self, prefix: str) -> dict[str, str]:
         """Git does not mention special files, and can miss an edit that keeps size and time."""
         ignored = self._ignored_below(prefix)
@@ -293,7 +307,7 @@ def _is_page_below(prefix: str, path: str) -> bool:
     return path.startswith(prefix) and is_markdown(path) and not is_hidden(path[len(prefix) :])
 
 
-def _stamp(entry: os.DirEntry[str], settled: int) -> str:
+def _stamp(entry: os.DirEntry[str] | Path, settled: int) -> str:
     try:
         status = entry.stat()
     except OSError:

@@ -18,6 +18,7 @@ _FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
 
 @command("lint")
 @click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(readable=False))
+@click.option("--repo", is_flag=True, help="Check all the repository's Markdown.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--staged", is_flag=True, help="Judge what is about to be committed.")
 @click.option("--since", metavar="REV", default="", help="Drift caused after REV is an error.")
@@ -35,6 +36,7 @@ _FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
 @today_option
 def lint(
     caller: Caller,
+    repo: bool,
     strict: bool,
     fix: bool,
     unsafe_fixes: bool,
@@ -53,9 +55,10 @@ def lint(
     Examples:
       mem lint --strict --ignore stale-page
       mem lint --fix
+      mem lint --repo
     """
     form = "json" if as_json else form
-    caller = replace(caller, dry_run=caller.dry_run or diff)
+    caller = replace(caller, dry_run=caller.dry_run or diff, whole_repo=repo)
     request = app.linting.LintRequest(**asked)
     if write_baseline:
         if request.paths or request.select or request.ignore or request.staged or fix:

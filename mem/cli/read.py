@@ -30,7 +30,7 @@ _filter = partial(list_option, metavar="NAME,…")
 @_filter("--status", "statuses", help="Only these statuses; open and closed cover several.")
 @_filter("--tag", "tags", help="Only pages with all of these tags.")
 @_filter("--workstream", "workstreams", help="Only pages in these workstreams.")
-@_filter("--scope", "scopes", help="local (the default), group, global or all.")
+@_filter("--scope", "scopes", help="local (the default), repo, group, global or all.")
 @_mode_option
 @all_option
 @limit_option(10)
@@ -54,7 +54,7 @@ def search(
         report(hits=[each.as_json() for each in hits], truncated=truncated)
         return
     for each in hits:
-        _print(each, scope="" if scopes == ["local"] else each.scope)
+        _print(each, scope="" if scopes in (["local"], ["repo"]) else each.scope)
     filters = ", ".join([*request.kinds, *request.statuses, *request.tags, *request.workstreams])
     if truncated:
         say("More pages match; narrow the search or raise --limit.")

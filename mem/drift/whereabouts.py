@@ -6,8 +6,8 @@ from mem.base.trees import is_markdown
 from mem.drift.claims import Claim, Claims
 from mem.drift.evidence import Evidence
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.links import Target
 from mem.kb.page import Page
+from mem.kb.target import Target
 from mem.markdown.document import Link
 
 

@@ -64,7 +64,8 @@ class Draft(FileDraft):
         self._planned = None
 
     def _limit_for(self, path: str) -> Path:
-        is_also = not path.startswith(self.original.prefix) and path in self.original.also
+        kb = self.original
+        is_also = not kb.owns(path) and (path in kb.also or path in kb.pages)
         return self.tree.root if is_also else self.limit
 
     def _outside(self, path: str, limit: Path) -> str:
@@ -101,6 +102,7 @@ class _DraftTree(Tree):
         self._draft = draft.copy()
         self._touched = draft.touched
         self.status, self.tracked, self.opaque = base.status, base.tracked, base.opaque
+        self.lacking, self.unlisted = base.lacking, base.unlisted
         self.tracked_paths, self.encoding_of = base.tracked_paths, base.encoding_of
 
     @cached_property

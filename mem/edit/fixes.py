@@ -9,7 +9,7 @@ from mem.edit.lifecycle import settle
 from mem.edit.moving import stage_path
 from mem.edit.relinking import respell
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.links import Target
+from mem.kb.target import Target
 from mem.lint.engine import lint
 from mem.lint.finding import Finding, Replace, Repoint, Tidy
 from mem.lint.report import Selection

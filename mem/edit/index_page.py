@@ -11,8 +11,8 @@ from mem.edit.draft import Draft
 from mem.edit.text import insertion, removal_start
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
-from mem.kb.links import Target
 from mem.kb.page import Page
+from mem.kb.target import Target
 from mem.markdown.document import Heading, Link
 from mem.markdown.sections import entry_bounds, find_section, section_bounds
 from mem.markdown.text import Splice, content_end, spliced

@@ -6,11 +6,14 @@ Every search and hook passes through here, so what only a write needs is loaded 
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from mem.base.errors import MemError
+from mem.base.git import Repository
 from mem.edit import journals
 from mem.kb import scopes
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.whole_repository import WholeRepository
 
 
 def open_settled(
@@ -34,6 +37,23 @@ def open_settled(
         if dry_run and journals.find(kb.tree, kb.cache.folder):
             tell("a change was interrupted; the next command without --dry-run settles it")
         return KnowledgeBase.open(given, start=start, staged=staged, use_cache=use_cache)
+
+
+def open_repository(given: str | Path | None = None, **options: Any) -> WholeRepository:
+    """All the Markdown of the repository here. `options` are those of `open_settled`."""
+    start = options.get("start") or Path.cwd()
+    try:
+        kb = open_settled(given, **options)
+    except MemError as error:
+        if given or os.environ.get("MEM_KB") or error.code not in ("no-kb", "several-kbs"):
+            raise
+    else:
+        # A knowledge base that is a submodule does not stand for the repository around it.
+        if given or start.resolve().is_relative_to(kb.tree.root) or not kb.tree.repository:
+            return WholeRepository.around(kb)
+    repository = Repository.containing(start)
+    top = open_settled(repository.root if repository else start, **options)
+    return WholeRepository(top.tree, top.cache, main=None)
 
 
 def open_scope(

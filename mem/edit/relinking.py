@@ -17,8 +17,9 @@ from mem.edit.draft import Draft
 from mem.kb.distill import distill
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
-from mem.kb.links import Target, is_url, join
+from mem.kb.links import is_url, join
 from mem.kb.page import Page
+from mem.kb.target import Target
 from mem.markdown.document import Link
 from mem.markdown.parser import parse
 from mem.markdown.text import Splice, spliced
@@ -116,7 +117,7 @@ def _committed_spellings(
         return {}
     try:
         text = decode(repository.blob("HEAD", origin) or b"")[0]
-        document = parse(text)
+        document = parse(text, kb.publications.dialect_of(origin))
         committed = distill(document, origin, kb.place(origin), kb.config.statuses)
     except Unreadable:
         return {}
@@ -157,7 +158,8 @@ def respell(kb: KnowledgeBase, text: str, link: Link, origin: str, wanted: Targe
     if link.form in _URL_FORMS:
         # `a.md#top`, `a.png?raw=1`, `a.py:12-20`; the `#` of `&#35;` belongs to the name.
         name, rest = re.split(r"(?<!&)(?=[#?]|:\d+(?:-\d+)?$)|$", typed, maxsplit=1)
-        new = _url_path(kb, name, folder, path)
+        route = kb.links.routes.spelling(origin, name, path) if wanted.is_route else None
+        new = route or _url_path(kb, name, folder, path)
         in_brackets = text[link.start - 1] == "<" and not re.search(r"[%#?<>\\&]", new)
         new = new if in_brackets else markup.url(new)
         return (html.escape(new) if link.form == "html" else new) + rest

@@ -15,7 +15,8 @@ from mem.edit.draft import Draft
 from mem.edit.relinking import respell
 from mem.importers.records import Record
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.links import Target, is_url
+from mem.kb.links import is_url
+from mem.kb.target import Target
 from mem.markdown.document import Link
 from mem.markdown.frontmatter import read_frontmatter
 from mem.markdown.text import Splice, spliced

@@ -6,6 +6,7 @@ from pathlib import Path
 from mem.base.errors import MemError
 from mem.base.git import Repository
 from mem.base.trees import StagedTree, Tree, is_hidden
+from mem.kb.documents import described, documents, is_ours
 from mem.kb.layout import INDEX, INSTRUCTIONS
 
 _MARKERS = (INSTRUCTIONS, INDEX)
@@ -21,8 +22,10 @@ def discover(given: str | Path | None, start: Path, staged: bool = False) -> tup
         raise MemError("no-git", f"--staged needs a git repository, and {root or start} is in none")
     tree = (StagedTree if staged else Tree)(repository.root, repository) if repository else None
     root = root or _upward(start, tree) or _only_one(start, tree)
-    if tree is None and (inner := Repository.containing(root)):
-        tree = Tree(inner.root, inner)
+    if (tree is None or (root != tree.root and (root / ".git").exists())) and (
+        inner := Repository.containing(root)
+    ):
+        tree = (StagedTree if staged else Tree)(inner.root, inner)
     return root, tree or Tree(root, None)
 
 
@@ -56,14 +59,35 @@ def _upward(start: Path, tree: Tree | None) -> Path | None:
     return None
 
 
+def _marked_folders(tree: Tree) -> list[Path]:
+    endings = tuple(f"/{name}" for name in _MARKERS)
+    listed = (*tree.tracked_paths, *tree.status.untracked)
+    folders = {path.rpartition("/")[0] for path in listed if f"/{path}".endswith(endings)}
+    return [tree.root / folder for folder in folders if "node_modules" not in folder]
+
+
+def _ignored_folders(tree: Tree) -> list[Path]:
+    """A private knowledge base may be git-ignored as a whole."""
+    folders = (path for path in tree.status.ignored if path.endswith("/"))
+    return [tree.root / folder for folder in folders if "node_modules" not in folder]
+
+
+def roots_in(tree: Tree) -> list[Path]:
+    """Every knowledge base that the repository itself holds, fixtures and the like aside."""
+    roots = (root for root in _marked_folders(tree) if _is_root(root) or _is_left_out(root, tree))
+    return sorted(
+        root for root in roots if is_ours((root / INDEX).relative_to(tree.root).as_posix())
+    )
+
+
+def roots_in_submodules(tree: Tree) -> list[Path]:
+    folders = (tree.root / folder for folder in tree.opaque)
+    return sorted(folder for folder in folders if (folder / ".git").exists() and _is_root(folder))
+
+
 def _only_one(start: Path, tree: Tree | None) -> Path:
     if tree:
-        endings = tuple(f"/{name}" for name in _MARKERS)
-        listed = (*tree.tracked_paths, *tree.status.untracked)
-        # A private knowledge base may be git-ignored as a whole.
-        private = (path for path in tree.status.ignored if path.endswith("/"))
-        folders = {path.rpartition("/")[0] for path in listed if path.endswith(endings)}
-        candidates = [tree.root / f for f in folders or private if "node_modules" not in f]
+        candidates = _marked_folders(tree) or roots_in_submodules(tree) or _ignored_folders(tree)
     else:
         below = (path for depth in ("*/", "*/*/") for path in start.glob(depth))
         candidates = [path for path in below if not is_hidden(path.name)]
@@ -77,7 +101,20 @@ def _only_one(start: Path, tree: Tree | None) -> Path:
         raise MemError(
             "no-kb",
             f"no knowledge base here: found no {INSTRUCTIONS} or {INDEX}",
-            "run `mem init` to start one, or pass `--kb DIR` for any folder of Markdown",
+            _advice(tree),
         )
     options = ", ".join(f"`--kb {os.path.relpath(root, start)}`" for root in roots[:10])
-    raise MemError("several-kbs", f"found {len(roots)} knowledge bases", f"choose one: {options}")
+    raise MemError(
+        "several-kbs",
+        f"found {len(roots)} knowledge bases",
+        f"choose one: {options}; `mem lint --repo` checks them all",
+    )
+
+
+def _advice(tree: Tree | None) -> str:
+    advice = "run `mem init` to start one, or pass `--kb DIR` for any folder of Markdown"
+    if tree and (found := documents(tree)):
+        return (
+            f"`mem lint --repo` checks the Markdown that is here: {described(found)}. Or {advice}"
+        )
+    return advice

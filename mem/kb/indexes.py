@@ -39,9 +39,16 @@ def reachable(
     return seen
 
 
+def included_pages(kb: KnowledgeBase) -> set[str]:
+    """Those that a publishing tool pastes into others."""
+    including = (page for page in kb.pages.all() if any(k.form == "include" for k in page.links))
+    links = (pair for page in including for pair in kb.links.of(page))
+    return {target.path for link, target in links if link.form == "include" and target.exists}
+
+
 def needs_indexing(page: Page, kb: KnowledgeBase) -> bool:
     """Logs are found by date, extensions through their registry, and `MEM.*` files by name."""
-    if kb.is_proposal(page.path):
+    if kb.is_proposal(page.path) or not kb.owns(page.path):
         return False
     is_core = kb.relative(page.path).startswith("MEM.")
     return not is_core and page.kind not in ("log", "extension") and page.role != "template"

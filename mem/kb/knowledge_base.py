@@ -18,9 +18,12 @@ from mem.base.trees import Tree, fold, is_hidden, is_markdown
 from mem.kb import store
 from mem.kb.config import Config, ConfigProblem, matcher
 from mem.kb.discovery import discover
+from mem.kb.documents import documents
 from mem.kb.layout import CONFIG, INBOX, INDEX, INSTRUCTIONS, TECHNICAL_FILES, Place, locate
-from mem.kb.links import Resolver
+from mem.kb.links import Resolver, join
+from mem.kb.outside import locate_outside, tells_of_the_past
 from mem.kb.page import Page
+from mem.kb.publications import Publications
 
 T = TypeVar("T")
 
@@ -30,6 +33,8 @@ class KnowledgeBase:
 
     Every path is relative to `tree.root`, which in git is the repository's root.
     """
+
+    scope = "kb"  # which files are its pages
 
     def __init__(self, home: Path, tree: Tree, cache: Cache, config: Config | None = None) -> None:
         self.home = home  # where the config lies, which may name another folder as the root
@@ -58,13 +63,23 @@ class KnowledgeBase:
         root, tree = discover(given, start or Path.cwd(), staged)
         return cls(root, tree, Cache(state_folder(tree) if use_cache else None))
 
+    def in_tree(self, tree: Tree) -> "KnowledgeBase":
+        return KnowledgeBase(self.home, tree, self.cache)
+
+    def own(self) -> "KnowledgeBase":
+        """Without any files from outside its folder."""
+        return self
+
+    def owns(self, path: str) -> bool:
+        return self.is_page_path(path)
+
     def reopened(self) -> "KnowledgeBase":
         """The same knowledge base, as it is now."""
-        return KnowledgeBase(*discover(self.home, self.home), self.cache)
+        return self.in_tree(discover(self.home, self.home)[1])
 
     def over(self, tree: Tree, changed: set[str]) -> "KnowledgeBase":
         """This knowledge base in a tree that differs from its own in the `changed` files."""
-        other = KnowledgeBase(self.home, tree, self.cache)
+        other = self.in_tree(tree)
         if other.reading_key != self.reading_key:
             changed = {*changed, *self.pages}
         paths = {path for path in changed if self.is_page_path(path)}
@@ -79,22 +94,42 @@ class KnowledgeBase:
 
     @cached_property
     def reader(self) -> store.Reader:
-        return store.Reader(self.reading_key, self.memo, self.place, self.config.statuses)
+        return store.Reader(
+            self.reading_key,
+            self.memo,
+            self.place,
+            self.statuses,
+            self.publications.dialect_of,
+        )
 
     @cached_property
     def pages(self) -> store.PageStore:
+        database, name = None, f"pages-{self.id}-{self.scope}"
+        if self.cache.folder:
+            database = self.cache.open(name, store.SCHEMA, self.reading_key)
+        return store.PageStore(self.tree, self.stamps(), database, self.reader)
+
+    def stamps(self) -> dict[str, str]:
+        """The files that are pages, each with a stamp that changes when it does."""
         stamps = self.tree.scan(self.prefix)
         for name in (*TECHNICAL_FILES, self.config.stated.get("mem_remote_cache_path")):
             stamps.pop(f"{self.prefix}{name}", None)
-        database = None
-        if self.cache.folder:
-            database = self.cache.open(f"pages-{self.id}", store.SCHEMA, self.reading_key)
-        return store.PageStore(self.tree, stamps, database, self.reader)
+        return stamps
+
+    @cached_property
+    def statuses(self) -> dict[str, str]:
+        return self.config.statuses
 
     @property
     def reading_key(self) -> str:
         """Everything besides its own path and bytes that decides how a page is read."""
-        inputs = self.root.name, self.is_mem, self.config.folders, self.config.statuses
+        inputs = (
+            self.root.name,
+            self.is_mem,
+            self.config.folders,
+            self.config.statuses,
+            self.publications.key,
+        )
         return digest(repr(inputs))[:8]
 
     @property
@@ -116,7 +151,16 @@ class KnowledgeBase:
 
     @cached_property
     def links(self) -> Resolver:
-        return Resolver(self.tree, self.pages, self.prefix)
+        return Resolver(self.tree, self.pages, self.prefix, self.publications)
+
+    @cached_property
+    def publications(self) -> Publications:
+        stated = {
+            join("" if folder.startswith("/") else self.prefix, folder.strip("/") or "."): name
+            for folder, name in (self.config["dialects"] or {}).items()
+        }
+        by_root = {folder and f"{folder}/": name for folder, name in stated.items()}
+        return Publications(self.tree, self.memo, by_root)
 
     @cached_property
     def is_mem(self) -> bool:
@@ -130,9 +174,14 @@ class KnowledgeBase:
 
     def place(self, path: str) -> Place:
         if not path.startswith(self.prefix):
-            return Place("doc", "page", "", "present", "")
+            return locate_outside(path, {}, ())
         root_name = "" if self.is_mem and not self._is_named_for_kind else self.root.name
-        return locate(self.relative(path), root_name, self.config.folders, self.is_mem)
+        relative, folders = self.relative(path), self.config.folders
+        place = locate(relative, root_name, folders, self.is_mem)
+        is_stated = any(relative.startswith(folder) for folder in folders)
+        if not (self.is_mem or is_stated) and tells_of_the_past(relative, ()):
+            return place._replace(tense="record")
+        return place
 
     @cached_property
     def _is_named_for_kind(self) -> bool:
@@ -160,6 +209,8 @@ class KnowledgeBase:
             paths += sorted(
                 filter(matcher(globs), filter(is_markdown, tree.files - set(self.pages)))
             )
+        if self.config["scope"] == "repo":  # so that a move mends their links too
+            paths += (path for path in documents(tree) if path not in self.pages)
         # CLAUDE.md is often a symlink to AGENTS.md.
         return sorted(
             {os.path.realpath(tree.root / path): path for path in reversed(paths)}.values()

@@ -7,14 +7,16 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 from urllib.parse import unquote
 
-from mem.base.trees import Tree, fold, is_markdown
+from mem.base.trees import Tree, fold, is_document
+from mem.kb.anchors import AnchorFinder
 from mem.kb.layout import INDEX_NAMES, stem
 from mem.kb.page import Page
+from mem.kb.publications import Publications
+from mem.kb.routes import Routes
 from mem.kb.store import PageStore
-from mem.markdown.anchors import slug
+from mem.kb.target import Target
 from mem.markdown.document import Link
 from mem.markdown.vocabulary import words
 
@@ -24,42 +26,22 @@ _HOST_PAGE = re.compile(
     r"(?:\.\./)+(?:-|issues|pulls?|wiki|releases|actions|discussions|commits?|compare|blob|tree|"
     r"labels|milestones?|projects|security|tags|merge_requests)(?:/|$)"
 )
-_LINE_ANCHOR = re.compile(r"L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?")
-
-
-class Target(NamedTuple):
-    """Where a link leads.
-
-    `state` is one of:
-    - found: `path` is a file or folder, and `anchor` the id within it, if one was asked for
-    - loose: the same, but only from the repository root or with `.md` added
-    - no-anchor: `path` exists, but has no heading for `anchor`
-    - wrong-case: `path` is the file that differs only in letter case
-    - ambiguous: `path` is the first of `others`
-    - missing: `path` is where it was looked for
-    - external: a URL, or a place that cannot be checked, such as a submodule
-    """
-
-    state: str
-    path: str = ""
-    anchor: str = ""
-    others: tuple[str, ...] = ()
-
-    @property
-    def exists(self) -> bool:
-        return self.state not in ("missing", "external")
 
 
 _ELSEWHERE = Target("external")
 
 
 class Resolver:
-    def __init__(self, tree: Tree, pages: PageStore, prefix: str) -> None:
+    def __init__(
+        self, tree: Tree, pages: PageStore, prefix: str, publications: Publications
+    ) -> None:
+        self._publications = publications
+        self.routes = Routes(tree, pages, publications)
+        self._anchors = AnchorFinder(pages, publications, self.resolve)
         self._tree = tree
         self._pages = pages
         self._prefix = prefix
         self._resolved: dict[str, list[Target]] = {}
-        self._spellings: dict[str, tuple[dict[str, str], dict[str, str]]] = {}
         self._faulty: set[str] = set()
         self._located: dict[tuple[str, str], Target] = {}
 
@@ -85,7 +67,7 @@ class Resolver:
             if target is None:
                 target = self.resolve(page.path, link)
             elif "#" in link.target and (anchor := link.target.partition("#")[2]):
-                target = self._with_anchor(target, anchor, by_text=False)
+                target = self._anchors.find(page.path, target, anchor, by_text=False)
             if target.state != "found" and target.state != "external":
                 self._faulty.add(page.path)
             targets.append(target)
@@ -93,7 +75,7 @@ class Resolver:
 
     @cached_property
     def _plainly_found(self) -> dict[str, Target]:
-        return {path: tuple.__new__(Target, ("found", path, "", ())) for path in self._pages}
+        return {path: Target("found", path) for path in self._pages}
 
     def related(self, page: Page, role: str) -> list[str]:
         """The pages that `page` names as, say, `superseded_by`."""
@@ -113,6 +95,8 @@ class Resolver:
 
     def resolve(self, source: str, link: Link) -> Target:
         form, target = link.form, link.target
+        if form == "include":
+            return self._included(source, target)
         name, _, fragment = target.partition("#")
         if form in ("wiki", "embed"):
             found = self._by_name(source, name.strip())
@@ -124,9 +108,26 @@ class Resolver:
             found = self._by_form(source, form, re.sub(r":\d+(?:-\d+)?$", "", name))
         else:
             found = self._by_form(source, form, name)
-        if fragment and found.state in ("found", "loose") and is_markdown(found.path):
-            return self._with_anchor(found, fragment, by_text=form in ("wiki", "embed"))
-        return found._replace(anchor=fragment) if fragment else found
+        if not fragment:
+            return found
+        shown = self._readme_in(found.path) or found.path
+        if found.state not in ("found", "loose") or not is_document(shown):
+            return found._replace(anchor=fragment)
+        by_text = form in ("wiki", "embed")
+        anchored = self._anchors.find(source, found._replace(path=shown), fragment, by_text)
+        return anchored._replace(path=found.path) if anchored.state == found.state else anchored
+
+    def _readme_in(self, folder: str) -> str | None:
+        """What GitHub shows below a folder's listing."""
+        if folder not in self._tree.folders:
+            return None
+        return self.index_of(folder) or self._tree.spelling(join(folder, "README.md"))
+
+    def _included(self, source: str, name: str) -> Target:
+        publication = self._publications.of(source)
+        bases = (source.rpartition("/")[0], *(publication.includes if publication else ()))
+        paths = [join(base.rstrip("/"), name.lstrip("/")) for base in bases]
+        return next(filter(None, map(self._at, paths)), Target("missing", paths[0]))
 
     def _by_form(self, source: str, form: str, name: str) -> Target:
         if form in ("field", "citation"):
@@ -139,7 +140,19 @@ class Resolver:
             return next((Target("found", p) for p in paths if p in self._pages), _ELSEWHERE)
         if (folder, name) not in self._located:
             self._located[folder, name] = self._by_url(folder, name)
-        return self._located[folder, name]
+        found = self._located[folder, name]
+        publication = self._publications.of(source)
+        # On a site, `/` is its own top, and a folder without an index page is no page.
+        is_sure = found.state == "found" and name[0] != "/" and found.path in self._tree.files
+        if publication is None or is_sure or found.state == "external":
+            return found
+        address = unquote(name.partition("?")[0], errors="surrogateescape")
+        if path := self.routes.file_at(publication, source, address):
+            is_same = found.state == "found" and path in (found.path, self.index_of(found.path))
+            return found if is_same else Target("found", path, is_route=True)
+        if found.state == "missing" and self.routes.may_be_made(publication, source, address):
+            return found._replace(state="unknown")
+        return found
 
     def _by_url(self, folder: str, url: str) -> Target:
         if re.search(r"\{\{|\{%|\$\{", url):  # a site generator fills this in
@@ -163,7 +176,8 @@ class Resolver:
     def _at(self, path: str) -> Target | None:
         tree = self._tree
         if f"{path}/".startswith("../"):
-            if tree.repository:
+            is_submodule = any((above / ".gitmodules").is_file() for above in tree.root.parents)
+            if tree.repository and (_HOST_PAGE.match(path) or not is_submodule):
                 return _ELSEWHERE if _HOST_PAGE.match(path) else None
             return _ELSEWHERE if os.path.exists(f"{tree.root}/{path}") else None
         if spelling := tree.spelling(path):
@@ -213,7 +227,7 @@ class Resolver:
     def _by_file_name(self) -> dict[str, list[str]]:
         names = defaultdict(list)
         for path in sorted(self._tree.files):
-            if path.startswith(self._prefix):
+            if path.startswith(self._prefix) or path in self._pages:
                 names[fold(path.rpartition("/")[2])].append(path)
                 if path in self._pages:
                     names[fold(stem(path))].append(path)
@@ -243,33 +257,6 @@ class Resolver:
         named = [p for p in self._pages if p.lower().endswith(endings) and stem(p).lower() in ranks]
         named.sort(key=lambda path: ranks[stem(path).lower()], reverse=True)
         return {path.rpartition("/")[0]: path for path in named}
-
-    def _with_anchor(self, target: Target, fragment: str, by_text: bool) -> Target:
-        page = self._pages.read(target.path)
-        for heading in page.headings[:50]:  # quicker than building the tables below
-            if heading.anchor == fragment:
-                return tuple.__new__(Target, (target.state, target.path, fragment, ()))
-        if page.unreadable:
-            return target._replace(anchor=fragment)
-        if target.path not in self._spellings:
-            headings = page.headings[::-1]  # of two alike, the first counts
-            anchors = (*page.ids, *(heading.anchor for heading in headings))
-            self._spellings[target.path] = (
-                {fold(anchor): anchor for anchor in anchors}
-                | {anchor: anchor for anchor in anchors},
-                {words(heading.text): heading.anchor for heading in headings},
-            )
-        folded, by_words = self._spellings[target.path]
-        # Browsers decode the fragment, and GitHub also tries it in lower case.
-        wanted = fold(unquote(fragment)).removeprefix("user-content-")
-        anchor = folded.get(fragment, folded.get(wanted))
-        if by_text and anchor is None:
-            anchor = folded.get(slug(fragment.strip())) or by_words.get(words(fragment))
-        if anchor is not None:
-            return target._replace(anchor=anchor)
-        if wanted == "top" or _LINE_ANCHOR.fullmatch(fragment) or wanted.startswith(":~:"):
-            return target
-        return Target("no-anchor", target.path, unquote(fragment))
 
 
 def is_url(target: str) -> bool:

@@ -12,7 +12,7 @@ from mem.base.secrets import Secret
 from mem.kb.kinds import KINDS
 from mem.kb.privacy import Privacy
 from mem.kb.statuses import RETIRED_STATUSES, Status
-from mem.markdown.document import Heading, Link
+from mem.markdown.document import Heading, Link, Span
 
 
 class Marker(NamedTuple):
@@ -40,6 +40,7 @@ class Page(NamedTuple):
     area: str
     title: str
     unreadable: str = ""  # why the file could not be read
+    is_generated: bool = False  # it says that a program wrote it
     is_legacy: bool = False  # in an 8-bit encoding, which can only be guessed
     description: str = ""
     status: Status = Status()
@@ -51,6 +52,8 @@ class Page(NamedTuple):
     fields: dict[str, list[str]] = {}  # noqa: RUF012 - the known keys, each as a list of texts
     headings: tuple[Heading, ...] = ()
     ids: tuple[str, ...] = ()  # anchors other than the headings' own
+    has_unknown_anchors: bool = False  # building its site adds more
+    unpublished: tuple[Span, ...] = ()  # comments that its tool shows to no reader
     links: tuple[Link, ...] = ()
     passing_links: tuple[Link, ...] = ()  # within the frontmatter's prose, and never checked
     markers: tuple[Marker, ...] = ()
@@ -106,6 +109,7 @@ _RECORDS: list[tuple[int, Any]] = [
     (Page._fields.index(name), partial(_new, record))
     for name, record in {
         "headings": Heading,
+        "unpublished": Span,
         "links": Link,
         "passing_links": Link,
         "markers": Marker,

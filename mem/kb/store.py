@@ -12,6 +12,7 @@ from mem.base.memo import Memo
 from mem.base.trees import Tree
 from mem.kb.layout import Place, stem
 from mem.kb.page import Page
+from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 
 SCHEMA = """
@@ -28,6 +29,7 @@ class Reader(NamedTuple):
     memo: Memo
     place: Callable[[str], Place]
     statuses: Mapping[str, str]
+    dialect: Callable[[str], Dialect]
 
 
 class PageStore(Mapping[str, Page]):
@@ -183,7 +185,7 @@ class PageStore(Mapping[str, Page]):
         if path not in self._documents:
             from mem.markdown.parser import parse
 
-            self._documents[path] = parse(self.text(path))
+            self._documents[path] = parse(self.text(path), self.reader.dialect(path))
         return self._documents[path]
 
     def _parse(self, path: str) -> Page:

@@ -13,6 +13,7 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import OWN_FOLDER
 from mem.kb.visibility import Level, Visibility
 from mem.lint.finding import Finding
+from mem.lint.report import Report
 
 _HEADER = "# Findings that `mem lint` does not report. `mem lint --write-baseline` writes this.\n"
 
@@ -29,16 +30,17 @@ def _entry(kb: KnowledgeBase, finding: Finding, is_withheld: bool) -> str:
     return "\t".join(quoted).rstrip()
 
 
-def new(kb: KnowledgeBase, findings: list[Finding]) -> list[Finding]:
+def applied(kb: KnowledgeBase, report: Report) -> Report:
     """Each line accepts one finding, so one more of the same is new."""
     accepted, kept = _read(kb), []
-    for finding in findings:
+    for finding in report.findings:
         lines = (_entry(kb, finding, is_withheld) for is_withheld in (False, True))
         if accepted and (line := next((line for line in lines if accepted[line] > 0), "")):
             accepted[line] -= 1
         else:
             kept.append(finding)
-    return kept
+    suppressed = report.suppressed + len(report.findings) - len(kept)
+    return report._replace(findings=kept, suppressed=suppressed)
 
 
 def _read(kb: KnowledgeBase) -> Counter[str]:

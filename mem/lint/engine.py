@@ -10,42 +10,89 @@ from mem.base.errors import MemError, Unreadable
 from mem.base.git import UNCOMMITTED
 from mem.base.trees import Tree
 from mem.kb.config import as_list, matcher
+from mem.kb.discovery import roots_in_submodules
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.visibility import Level, Visibility
+from mem.kb.whole_repository import WholeRepository
 from mem.lint import baseline
 from mem.lint.finding import WHOLE_PAGE, Finding, Severity, Tag
-from mem.lint.report import Report, Selection
+from mem.lint.report import Report, Selection, merged
 from mem.lint.rules import RULES, named_rule
 from mem.lint.running import run
 
 
 def lint(kb: KnowledgeBase, selection: Selection) -> Report:
     kb.require_pages()
-    levels, today = _severities(kb, selection), selection.today or date.today()
-    rules = [RULES[name] for name in levels]
-    prefixes = tuple(f"{path}/" if path else "" for path in selection.paths) or ("",)
-    if selection.paths:
-        pages = [kb.pages[path] for path in kb.pages if f"{path}/".startswith(prefixes)]
+    if isinstance(kb, WholeRepository):
+        report = _lint_repository(kb, selection)
     else:
-        pages = kb.pages.all()
-    others = [kb.pages.read(path) for path in kb.also if f"{path}/".startswith(prefixes)]
-    raw = run(kb, today, rules, pages)
-    raw += run(kb, today, [rule for rule in rules if Tag.ALSO in rule.tags], others)
+        own = _report(kb, selection, list(kb.pages), tags=())
+        report = merged([own, _report(kb, selection, kb.also, tags=[Tag.ALSO])])
+    return baseline.applied(kb, report) if selection.use_baseline else report
+
+
+def _lint_repository(kb: WholeRepository, selection: Selection) -> Report:
+    """Each knowledge base gets all its rules, by its own settings."""
+    outside = [path for path in kb.pages if not kb.base_of(path)]
+    reports = [_report(kb, selection, outside, tags=[Tag.ALSO, Tag.REPO])]
+    for base in kb.bases:
+        report = _report(base, selection, list(base.pages), tags=())
+        has_own_baseline = selection.use_baseline and base.prefix != kb.prefix
+        reports.append(baseline.applied(base, report) if has_own_baseline else report)
+    for root in roots_in_submodules(kb.tree):
+        prefix = f"{root.relative_to(kb.tree.root).as_posix()}/"
+        inside = [path.removeprefix(prefix) for path in selection.paths if path.startswith(prefix)]
+        is_all = not selection.paths or any(prefix.startswith(f"{p}/") for p in selection.paths)
+        if inside or is_all:
+            inner = KnowledgeBase.open(root, use_cache=kb.cache.folder is not None)
+            report = lint(inner, selection._replace(paths=() if is_all else inside, since=""))
+            reports.append(_without_withheld_words(inner, report).below(prefix))
+    return merged(reports)
+
+
+def _report(
+    kb: KnowledgeBase, selection: Selection, paths: list[str], tags: Collection[Tag]
+) -> Report:
+    """On the files at `paths`, by the rules that have one of the tags; with none, by all."""
+    levels = _severities(kb, selection)
+    pool = [rule for rule in RULES.values() if not tags or not rule.tags.isdisjoint(tags)]
+    prefixes = tuple(f"{path}/" if path else "" for path in selection.paths) or ("",)
+    if not selection.paths:
+        kb.pages.all()  # much quicker than one at a time
+    pages = [kb.pages.read(path) for path in paths if f"{path}/".startswith(prefixes)]
+    if tags:
+        pages = [page for page in pages if not page.is_generated]
+        if not pages:
+            return Report([], 0, 0, {})
+    raw = run(kb, selection.today or date.today(), pool, levels, pages)
     raw = [finding for finding in raw if f"{finding.path}/".startswith(prefixes)]
 
     excused = kb.tree.ignored({finding.unless_ignored for finding in raw})
+    raw = [finding for finding in raw if finding.unless_ignored not in excused]
     change = _commits_under_review(kb.tree, selection.since)
-    graded = [_graded(f, levels[f.rule], change) for f in raw if f.unless_ignored not in excused]
-    distinct = _one_for_each_cause(graded)
-    located = _located(kb, list(_unsuppressed(kb, distinct)))
-    findings = sorted(located, key=lambda f: (f.path, f.line, f.column, f.rule, f.message))
-    if selection.use_baseline:
-        findings = baseline.new(kb, findings)
+    distinct = _one_for_each_cause(
+        [_graded(f, levels[f.rule], change) for f in raw if not f.is_unknown]
+    )
+    findings = list(_located(kb, list(_unsuppressed(kb, distinct))))
     return Report(
         findings=findings,
-        pages=len(pages) or len(others),
+        pages=len(pages),
         suppressed=len(distinct) - len(findings),
-        not_checked=_not_checked(kb.tree, levels),
+        not_checked=_not_checked(kb.tree, [rule.name for rule in pool if rule.name in levels]),
+        unknown=sum(finding.is_unknown for finding in raw),
     )
+
+
+def _without_withheld_words(inner: KnowledgeBase, report: Report) -> Report:
+    """No audience of the outer repository knows what a submodule withholds."""
+    level = inner.once(Visibility).of
+
+    def shown(finding: Finding) -> Finding:
+        paths = finding.path, *(related.path for related in finding.related)
+        is_withheld = finding.subject and any(level(path) < Level.SERVED for path in paths)
+        return finding.without_details() if is_withheld else finding
+
+    return report._replace(findings=[shown(f)._replace(fix=None) for f in report.findings])
 
 
 def _severities(kb: KnowledgeBase, selection: Selection) -> dict[str, Severity]:
@@ -58,6 +105,8 @@ def _severities(kb: KnowledgeBase, selection: Selection) -> dict[str, Severity]:
         is_off = stated.get(name) in ("off", False)
         is_selected = name in selection.select if selection.select else not is_off
         level = rule.severity if is_off else Severity(stated.get(name, rule.severity))
+        if Tag.AGE in rule.tags and not kb.is_mem and name not in stated:
+            level = Severity.INFO
         if not is_selected or name in selection.ignore:
             continue
         if selection.tag and selection.tag not in rule.tags:

@@ -23,7 +23,9 @@ class Severity(StrEnum):
 class Tag(StrEnum):
     DRIFT = auto()  # it proves from git that the page is wrong
     DOUBT = auto()  # a reader should know of it before believing the page
+    AGE = auto()  # outside the MEM layout it is only an info
     ALSO = auto()  # it runs on the files in `lint.also` too
+    REPO = auto()  # in the scope `repo`, it runs on all Markdown, as those with ALSO do
 
 
 class Replace(NamedTuple):
@@ -74,6 +76,7 @@ class Finding(NamedTuple):
     path: str = ""  # needed only from a rule that takes no `page`
     related: tuple[Related, ...] = ()
     minor: bool = False  # a lesser case of its rule: at most a warning
+    is_unknown: bool = False  # only the built site could tell: it is counted, not reported
     cause: str = ""  # of a page's findings with one cause, only the gravest is reported
     unless_ignored: str = ""  # a path that excuses the finding if git ignores it
     commit: Commit | None = None  # the one that made the page wrong
@@ -98,6 +101,10 @@ class Finding(NamedTuple):
     @property
     def full_message(self) -> str:
         return "; ".join(filter(None, (self.message, self.detail)))
+
+    def without_details(self) -> "Finding":
+        message = "it concerns a withheld page, so the details need `mem lint --all`"
+        return self._replace(message=message, hint="", evidence="", subject="")
 
     @classmethod
     def load(cls, values: list[Any]) -> "Finding":

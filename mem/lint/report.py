@@ -33,6 +33,7 @@ class Report(NamedTuple):
     suppressed: int
     not_checked: dict[str, str]  # for each rule that could not run in full, the reason
     withheld: int = 0  # findings that its reader may not see
+    unknown: int = 0  # links that only the built site could judge
 
     @property
     def errors(self) -> list[Finding]:
@@ -62,4 +63,25 @@ class Report(NamedTuple):
             names = [name for name, why in self.not_checked.items() if why == reason]
             rules = listed(names) if len(names) < 12 else counted(len(names), "rule")
             notices.append(f"{rules} could not run in full: {reason}.")
+        if self.unknown:
+            notices.append(
+                f"Not checked: {counted(self.unknown, 'link')} that only the built site can judge."
+            )
         return notices
+
+    def below(self, prefix: str) -> "Report":
+        """With its paths as the repository around its own gives them."""
+        return self._replace(
+            findings=[f._replace(path=prefix + f.path, related=()) for f in self.findings]
+        )
+
+
+def merged(reports: list[Report]) -> Report:
+    findings = [finding for report in reports for finding in report.findings]
+    return Report(
+        findings=sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule, f.message)),
+        pages=sum(report.pages for report in reports),
+        suppressed=sum(report.suppressed for report in reports),
+        not_checked={name: why for report in reports for name, why in report.not_checked.items()},
+        unknown=sum(report.unknown for report in reports),
+    )

@@ -1,6 +1,6 @@
 """Calls rules with the inputs that they ask for, and keeps their findings while those hold."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -13,14 +13,12 @@ from mem.lint.inputs import OF_A_RUN, CheckedPage
 from mem.lint.rule import Rule
 from mem.lint.rules import RULES
 
-_TEXT_RULES = [
-    rule
-    for rule in RULES.values()
-    if "page" in rule.inputs and not {"kb", "evidence"} & set(rule.inputs)
-]
 
-
-def run(kb: KnowledgeBase, today: date, rules: list[Rule], pages: list[Page]) -> list[Finding]:
+def run(
+    kb: KnowledgeBase, today: date, pool: list[Rule], wanted: Container[str], pages: list[Page]
+) -> list[Finding]:
+    """Those of the `pool` that are `wanted`, by name."""
+    rules = [rule for rule in pool if rule.name in wanted]
     readable = [CheckedPage(kb, page) for page in pages if not page.unreadable]
     findings: list[Finding] = []
     for rule in rules:
@@ -30,13 +28,13 @@ def run(kb: KnowledgeBase, today: date, rules: list[Rule], pages: list[Page]) ->
     names, inputs = [rule.name for rule in across], _inputs(kb, today, across)
     findings += (finding for page in readable for finding in _check(page, names, inputs))
     # Parsing is what costs, so a page that is parsed for one text rule is checked by all of them.
-    kept = [_TEXT_RULES] if any(rule in _TEXT_RULES for rule in rules) else []
+    of_text = [r for r in pool if "page" in r.inputs and not {"kb", "evidence"} & set(r.inputs)]
+    kept = [of_text] if any(rule.name in wanted for rule in of_text) else []
     kept.append([rule for rule in rules if rule.needs_history])
     for group in filter(None, kept):
         names, inputs = [rule.name for rule in group], _inputs(kb, today, group)
         found = kb.memo.each(_check, readable, names, inputs, shelf=str(names), restore=_restored)
         findings += (finding for on_page in found for finding in on_page)
-    wanted = {rule.name for rule in rules}
     return [finding for finding in findings if finding.rule in wanted]
 
 

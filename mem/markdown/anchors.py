@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 
@@ -20,13 +21,15 @@ def _kept(found: re.Match[str]) -> str:
 class Anchors:
     """Hands out a page's anchors: a repeated heading gets `-1`, `-2` and so on."""
 
-    def __init__(self) -> None:
+    def __init__(self, slug: Callable[[str], str], repeat: str) -> None:
+        self._slug = slug
+        self._repeat = repeat
         self._repeats: dict[str, int] = {}
 
     def take(self, heading: str) -> str:
-        anchor = base = slug(heading)
+        anchor = base = self._slug(heading)
         while anchor in self._repeats:
             self._repeats[base] += 1
-            anchor = f"{base}-{self._repeats[base]}"
+            anchor = f"{base}{self._repeat}{self._repeats[base]}"
         self._repeats[anchor] = 0
         return anchor

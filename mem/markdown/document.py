@@ -33,7 +33,8 @@ class Link(NamedTuple):
     """A pointer to a page or file. `start` and `end` enclose the target alone."""
 
     # markdown, image, definition, html, wiki or embed; `code` for a backticked page path;
-    # `field` for a frontmatter value that names a page; `citation` for `[learnings-a.md#3]`.
+    # `field` for a frontmatter value that names a page; `citation` for `[learnings-a.md#3]`;
+    # `include` for a file that a tool pastes into the page.
     form: str
     target: str
     start: int
@@ -98,6 +99,9 @@ class Document:
     comments: list[Snippet] = field(default_factory=list)
     numbered: list[Numbered] = field(default_factory=list)
     undefined: list[Snippet] = field(default_factory=list)  # the `b` of `[a][b]`, and the whole
+    # A dialect sets these.
+    has_unknown_anchors: bool = False  # building the site adds some that the text does not show
+    unpublished: list[Span] = field(default_factory=list)  # comments that no reader may see
     # Kept here by `mem.markdown.fields`, which is asked more than once.
     labels: list[Any] | None = None
     fields: dict[str, Any] | None = None

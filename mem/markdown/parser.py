@@ -10,6 +10,7 @@ import pyromark
 
 from mem.base.errors import Unreadable
 from mem.markdown.anchors import Anchors
+from mem.markdown.dialect import GITHUB, Dialect
 from mem.markdown.document import Block, Document, Heading, Link, Numbered, Snippet
 from mem.markdown.frontmatter import read_frontmatter
 from mem.markdown.text import unix_returns
@@ -26,16 +27,17 @@ OPTIONS = (
     | pyromark.Options.ENABLE_TASKLISTS
     | pyromark.Options.ENABLE_GFM
     | pyromark.Options.ENABLE_WIKILINKS
+    | pyromark.Options.ENABLE_MATH
 )
-# Not CommonMark, but MkDocs, Pandoc and MyST all name a heading this way.
-EXPLICIT_ID = re.compile(r"\{:? ?#([\w.:-]+)(?: [^{}]{0,200})?\}$")
 HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 HTML_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)((?:[\s/][^<>]*)?)>")
 HTML_ATTRIBUTE = re.compile(
     r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I
 )
-# `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern.
-_NOT_WIKILINK = re.compile(r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]""", re.DOTALL)
+# `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern, `[[toc]]` a macro.
+_NOT_WIKILINK = re.compile(
+    r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]|^(?i:_?toc_?)$""", re.DOTALL
+)
 _CITATION = re.compile(r"(?:[^\s#:]*/)?learnings-[^\s#/:]+\.md#[0-9]+")
 _ITEM_NUMBER = re.compile(r"[ \t]*([0-9]+)[.)]")
 # `](a.md)`, `](<a b.md> "Title")`
@@ -45,6 +47,7 @@ _LINK_TAIL = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _DEFINITION_TAIL = re.compile(r"\]:[\s>]*(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>\S+))")
+_IMAGE = "\0"  # within a heading, stands on both sides of an image's text
 _LEAVES = {"Paragraph": "paragraph", "Item": "item", "TableRow": "row", "TableHead": "header"}
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})
 
@@ -67,20 +70,28 @@ def offsets(body: str, base: int) -> Callable[[int], int]:
     return lambda offset: base + offset - bisect_left(continuations, offset)
 
 
-def parse(text: str) -> Document:
+def masked(text: str, body_start: int, dialect: Dialect) -> str:
+    """What the parser is shown of a page."""
     source = unix_returns(text)
-    document = Document(text, read_frontmatter(source))
-    _Parser(document, source).run()
+    return source[:body_start] + dialect.mask(source[body_start:])
+
+
+def parse(text: str, dialect: Dialect = GITHUB) -> Document:
+    document = Document(text, read_frontmatter(unix_returns(text)))
+    _Parser(document, masked(text, document.frontmatter.end, dialect), dialect).run()
+    dialect.annotate(document)
+    document.links.sort(key=lambda link: link.start)
     return document
 
 
 class _Parser:
-    def __init__(self, document: Document, source: str) -> None:
+    def __init__(self, document: Document, source: str, dialect: Dialect) -> None:
+        self.dialect = dialect
         self.document = document
         self.source = source
         self.body = source[document.frontmatter.end :]
         self.at = offsets(self.body, document.frontmatter.end)
-        self.anchors = Anchors()
+        self.anchors = Anchors(dialect.slug, dialect.repeat)
         self.used_labels: set[str] = set()
         self.depth = self.quote_depth = self.link_end = 0
         # The block being read.
@@ -114,9 +125,10 @@ class _Parser:
                 self.inline_code(value, self.at(span["start"]), self.at(span["end"]))
             elif name == "InlineHtml":
                 self.html(self.at(span["start"]), self.at(span["end"]))
+            elif name in ("InlineMath", "DisplayMath"):
+                parts.append(self.source[self.at(span["start"]) : self.at(span["end"])])
         if "]:" in self.body:
             self.definitions()
-        self.document.links.sort(key=lambda link: link.start)
 
     def open(self, tag: Any, span: Any) -> None:
         self.depth += 1
@@ -131,6 +143,7 @@ class _Parser:
         start = self.at(span["start"])
         if name in ("Link", "Image"):
             self.link(value, name == "Image", start, self.at(span["end"]))
+            self.mark_image(name)
             return
         if name == "Item" and self.depth == 2 and (typed := _ITEM_NUMBER.match(self.source, start)):
             end = start + len(self.source[start : self.at(span["end"])].rstrip())
@@ -140,6 +153,8 @@ class _Parser:
             return
         self.flush(start)
         self.kind, self.start = _LEAVES.get(name, "paragraph"), start
+        if name == "Item" and self.source[start] != self.document.text[start]:
+            self.kind = "paragraph"  # a dialect has masked one of its containers as a list item
         if name == "Heading":
             self.kind, self.detail = "heading", value["level"][1]
         elif name == "CodeBlock":
@@ -156,7 +171,9 @@ class _Parser:
         name = tag if isinstance(tag, str) else next(iter(tag))
         if name == "TableCell":
             self.parts.append(" | ")
-        elif name not in _INLINE and name not in ("Link", "Image"):
+        elif name in ("Link", "Image"):
+            self.mark_image(name)
+        elif name not in _INLINE:
             end = self.at(span["end"])
             self.flush(end)
             self.kind, self.start = "paragraph", end
@@ -169,10 +186,11 @@ class _Parser:
             return
         text = "".join(self.parts).removesuffix(" | ")
         self.parts.clear()
-        explicit = EXPLICIT_ID.search(text[-300:]) if text.endswith("}") else None
+        explicit = self.dialect.explicit_id.search(text[-300:]) if "}" in text[-2:] else None
         language = ""
         if self.kind == "heading":
             self.heading(text, explicit)
+            text = text.replace(_IMAGE, "")
         elif explicit and explicit[0] == text:
             self.document.ids.append(explicit[1])
         if self.kind == "code":
@@ -180,14 +198,23 @@ class _Parser:
         quoted = self.quote_depth > 0
         self.document.blocks.append(Block(self.kind, self.start, end, text, quoted, language))
 
+    def mark_image(self, tag: str) -> None:
+        if tag == "Image" and self.kind == "heading":
+            self.parts.append(_IMAGE)
+
     def heading(self, text: str, explicit: re.Match[str] | None) -> None:
         _check_count(self.document.headings, MAX_HEADINGS, "headings")
-        plain = text.replace("`", "")
-        anchor = self.anchors.take(plain.strip(" "))
+        # An anchor leaves an image out, but keeps the space beside it.
+        plain = "".join(text.replace("`", "").split(_IMAGE)[::2])
+        if plain != plain.strip(" "):
+            self.document.ids += self.dialect.slug(plain), self.dialect.slug(plain.strip(" "))
+        anchor = self.anchors.take(plain if _IMAGE in text else plain.strip(" "))
         if explicit:
-            self.document.ids += [explicit[1], anchor]  # GitHub shows the braces, and slugs them
+            if self.dialect is GITHUB:  # it shows the braces, and slugs them
+                self.document.ids.append(anchor)
+            self.document.ids.append(explicit[1])
             plain, anchor = plain.removesuffix(explicit[0]), explicit[1]
-        title = " ".join(plain.split())
+        title = " ".join(plain.split()) or text.replace(_IMAGE, "").strip()
         self.document.headings.append(Heading(int(self.detail), title, anchor, self.start))
 
     def inline_code(self, value: str, start: int, end: int) -> None:

@@ -25,7 +25,7 @@ def search(
     kind: str = "",
     status: str = "",
     tags: Sequence[str] = (),
-    scope: Literal["local", "group", "global", "all"] = "local",
+    scope: Literal["local", "repo", "group", "global", "all"] = "local",
     limit: int = 5,
 ) -> str:
     """Find pages from a question or a pasted error, or those about a source `file` or `symbol`.
@@ -39,7 +39,7 @@ def search(
     lines = [f'[mem] searched "{" ".join(asked.split())[:80]}": {counted(len(hits), "hit")}{more}']
     for found in hits:
         hit = found.hit
-        words = ("" if scope == "local" else found.scope, hit.status, *hit.link_sources)
+        words = ("" if scope in ("local", "repo") else found.scope, hit.status, *hit.link_sources)
         labels = "".join(f" [{word}]" for word in words if word)
         title = " › ".join(filter(None, (hit.title, hit.section)))
         lines += f"\n{found.path}:{hit.line} {title}{labels}", hit.snippet

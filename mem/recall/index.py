@@ -80,7 +80,7 @@ def _weight(page: Page) -> float:
 class SearchIndex:
     def __init__(self, view: View) -> None:
         self.view = view
-        self.name = f"{view.id}-{view.audience.name.lower()}"
+        self.name = f"{view.id}-{view.scope}-{view.audience.name.lower()}"
         self.database = view.cache.open(f"search-{self.name}", _SCHEMA, view.reading_key)
         self._paths = {key: path for path, key in view.pages.digests.items()}
         if self._stored() != self._paths.keys():

@@ -11,9 +11,16 @@ from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.lint.finding import Finding
 from mem.markdown.anchors import slug
+from mem.markdown.dialect import GITHUB
 from mem.markdown.document import Document, Heading
-from mem.markdown.parser import EXPLICIT_ID, HTML_COMMENT, OPTIONS, cited, is_wikilink, offsets
-from mem.markdown.text import unix_returns
+from mem.markdown.parser import (
+    HTML_COMMENT,
+    OPTIONS,
+    cited,
+    is_wikilink,
+    masked,
+    offsets,
+)
 from mem.site.catalog import Catalog, printable
 from mem.site.clean import TAG, TAGS, attributes_of, clean, harmless, start_tag
 from mem.site.links import PageLinks
@@ -51,7 +58,7 @@ class Node(NamedTuple):
 
     @property
     def text(self) -> str:
-        if self.name in ("Text", "Code", "Html"):
+        if self.name in ("Text", "Code", "Html", "InlineMath"):
             return str(self.value)
         return " " if self.name in _BREAKS else "".join(child.text for child in self.children)
 
@@ -100,7 +107,7 @@ def _outline(html: str) -> Iterator[Heading]:
 
 class _Writer:
     def __init__(self, page: Page, document: Document, links: PageLinks, margin: Margin) -> None:
-        self.markdown = unix_returns(document.text)
+        self.markdown = masked(document.text, document.frontmatter.end, links.dialect)
         self.headings = {heading.start: heading for heading in page.headings}
         learnings = document.numbered if holds_learnings(page.path) else []
         self.learnings = {item.start: item.number for item in learnings}
@@ -126,10 +133,14 @@ class _Writer:
                 return escape(node.value)
             case "Text":
                 return self.margin.prose(node.value, node.start, node.end)
+            case "InlineMath" | "DisplayMath":
+                return escape(self.markdown[node.start : node.end])
             case "Code":
                 return self.code(node)
             case "Paragraph":
-                if explicit := EXPLICIT_ID.fullmatch(self.markdown[node.start : node.end].strip()):
+                if explicit := GITHUB.explicit_id.fullmatch(
+                    self.markdown[node.start : node.end].strip()
+                ):
                     return f'<span id="{explicit[1]}"></span>'
                 return f"<p>{self.all(node.children)}</p>\n"
             case "Heading":
@@ -194,7 +205,7 @@ class _Writer:
         tag, children, alias = node.value["level"].lower(), node.children, ""
         heading = self.headings.get(node.start)
         last = children[-1] if children else node
-        if last.name == "Text" and (explicit := EXPLICIT_ID.search(last.value)):
+        if last.name == "Text" and (explicit := self.links.dialect.explicit_id.search(last.value)):
             without_id = last._replace(value=last.value[: explicit.start()].rstrip())
             children = [*children[:-1], without_id]
             if heading:  # GitHub shows the braces, and slugs them

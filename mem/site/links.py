@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from mem.drift.claims import Claim
 from mem.drift.whereabouts import files_claimed
-from mem.kb.links import Target
 from mem.kb.page import Page
+from mem.kb.target import Target
 from mem.markdown.document import Link
 from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, url
@@ -24,6 +24,7 @@ class PageLinks:
         self._kb = catalog.kb
         self._catalog = catalog
         self._page = page
+        self.dialect = catalog.kb.publications.dialect_of(page.path)
         self._assets = assets
         self._address = catalog.addresses[page.path]
         self._used: dict[str, Asset] = {}

@@ -119,7 +119,7 @@ def test_long_prose_before_a_wikilink_leaves_one_plain_link(repo):
         ({"MEM.index.md": "[d](docs/)", "docs/README.md": "D", "docs/a.md": "A"}, ["docs/a.md"]),
         ({"MEM.index.md": "I", "MEM.project.md": "P", "logs/2026-01-02.md": "L"}, []),
         ({"README.md": "[a](a.md)", "a.md": "A", "b.md": "B"}, ["b.md"]),
-        ({"README.md": "Notes", **{f"{n}.md": "N" for n in range(12)}}, ["README.md"]),
+        ({"README.md": "Notes", **{f"{n}.md": "N" for n in range(12)}}, []),
     ],
 )
 def test_orphans(folder, files, orphans):

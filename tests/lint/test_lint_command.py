@@ -41,7 +41,7 @@ def test_json_output(repo):
             }
         ],
         "summary": {"pages": 1, "errors": 1, "warnings": 0, "infos": 0, "suppressed": 0}
-        | {"not_checked": [], "notices": []},
+        | {"not_checked": [], "links_not_checked": 0, "notices": []},
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mem.base.scanning import lines_holding
 from mem.kb.page import Page
-from mem.lint.finding import Finding, Severity
+from mem.lint.finding import Finding, Severity, Tag
 from mem.lint.rule import rule
 from mem.markdown.document import Document, Span
 
@@ -27,7 +27,7 @@ _RELATIVE = (
 _RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " ago")
 
 
-@rule("secret", Severity.ERROR)
+@rule("secret", Severity.ERROR, Tag.REPO)
 def secret(page: Page) -> Iterator[Finding]:
     """The page holds what looks like a key, token or password, in a code block or not.
 

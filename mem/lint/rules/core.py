@@ -23,6 +23,8 @@ def missing_core_file(kb: KnowledgeBase) -> Iterator[Finding]:
     Bad: pages in `tasks/current/`, and no `tasks/index.md`.
     Good: `MEM.index.md`, and an `index.md` in `tasks/` and `troubleshooting/`.
     """
+    if not kb.is_mem and kb.publications.of(kb.prefix + INDEX):  # its site has a navigation
+        return
     if kb.entry is None or (kb.is_mem and kb.entry != kb.prefix + INDEX):
         effect = "" if kb.entry else ", so no page can be reached from one"
         message, fix = f"there is no {INDEX}{effect}", Tidy.REBUILD if kb.is_mem else None

@@ -5,44 +5,64 @@ from collections.abc import Iterator
 from mem.kb.indexes import Group, Groups, needs_indexing, reachable
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
+from mem.kb.listings import unlisted_pages
 from mem.kb.page import Page
-from mem.lint.finding import Finding, Related, Severity, Tidy, naming
+from mem.kb.whole_repository import WholeRepository
+from mem.lint.finding import Finding, Related, Severity, Tag, Tidy, naming
 from mem.lint.rule import rule
 
 
-@rule("orphan-page", Severity.ERROR)
+@rule("orphan-page", Severity.ERROR, Tag.REPO)
 def orphan_page(kb: KnowledgeBase) -> Iterator[Finding]:
     """No chain of links leads to the page from the index.
 
     Agents start at `MEM.index.md` (else `index.md` or `README.md`) and will never see it. Pages
     that only link to each other are orphans too. In an index, a backticked path counts as a link;
     a link to a folder reaches that folder's own index. Logs, extensions, templates and the `MEM.*`
-    files are exempt. A README that leaves out nearly every page gets one finding.
+    files are exempt. Outside the MEM layout, a page is an orphan only if nothing links to it
+    and an index, or a site's navigation, lists most of its neighbours.
 
     Bad: `docs/billing.md`, which nothing mentions.
     Good: `- [Billing](docs/billing.md): how invoices are made` in the index.
     """
-    pages = kb.pages.all()
-    if kb.entry is None or kb.pages[kb.entry].unreadable or kb.tree.lacking:
+    if kb.tree.lacking:
         return
-    reached = reachable(kb, kb.entry)
-    orphans = [p for p in pages if p.path not in reached and needs_indexing(p, kb)]
-    if not kb.is_mem and len(orphans) >= max(10, 3 * len(reached)):
-        message = f"{len(orphans):,} of {len(pages):,} pages cannot be reached from here"
-        yield Finding(message, hint="this is not an index; `mem init` writes one", path=kb.entry)
-        return
-    for page in orphans:
-        area_index = kb.area_index(page) if page.stage != "archive" else None
-        index = area_index if area_index and area_index in reached else kb.entry
-        if not page.unreadable:
+    pages = [page for page in kb.pages.all() if not page.unreadable]
+    if isinstance(kb, WholeRepository):
+        yield from _unlisted(kb, [page for page in pages if not kb.base_of(page.path)])
+    elif not kb.is_mem:
+        yield from _unlisted(kb, [page for page in pages if needs_indexing(page, kb)])
+    elif kb.entry and not kb.pages[kb.entry].unreadable:
+        yield from _unreachable(kb, kb.entry, pages)
+
+
+def _unreachable(kb: KnowledgeBase, entry: str, pages: list[Page]) -> Iterator[Finding]:
+    reached = reachable(kb, entry)
+    for page in pages:
+        if page.path not in reached and needs_indexing(page, kb):
+            area_index = kb.area_index(page) if page.stage != "archive" else None
+            index = area_index if area_index and area_index in reached else entry
             yield Finding(
-                f"not reachable from {kb.entry}",
+                f"not reachable from {entry}",
                 hint=f"link it from {index}",
                 path=page.path,
-                related=naming(kb.entry, index),
+                related=naming(entry, index),
                 cause="unlisted",
                 fix=Tidy.LIST,
             )
+
+
+def _unlisted(kb: KnowledgeBase, pages: list[Page]) -> Iterator[Finding]:
+    for page, listing, is_sure in unlisted_pages(kb, pages):
+        yield Finding(
+            f"nothing links to it, and {listing} lists its neighbours",
+            hint="list it there too",
+            path=page.path,
+            related=naming(listing),
+            minor=not is_sure or page.tense == "record",
+            cause="unlisted",
+            fix=Tidy.LIST if kb.owns(page.path) and listing in kb.pages else None,
+        )
 
 
 @rule("index-mismatch", Severity.WARNING)
@@ -109,7 +129,8 @@ def oversized_index(kb: KnowledgeBase) -> Iterator[Finding]:
     Good: one line that links to `decisions/index.md`.
     """
     entry, budget = kb.entry, kb.config["lint.index_tokens"]
-    if entry and (tokens := kb.pages[entry].tokens) > budget:
+    is_index = entry and (kb.is_mem or not kb.publications.of(entry))  # not a site's home page
+    if entry and is_index and (tokens := kb.pages[entry].tokens) > budget:
         message = f"the index costs about {tokens:,} tokens, over the budget of {budget:,}"
         yield Finding(
             message,

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from mem.base.wording import listed, nearest
 from mem.drift.evidence import Evidence
 from mem.drift.whereabouts import whereabouts
+from mem.kb.indexes import included_pages
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
-from mem.kb.links import Target
 from mem.kb.page import Page
+from mem.kb.target import Target
 from mem.lint.finding import Finding, Related, Repoint, Severity, Tag, Tidy, naming
 from mem.lint.rule import rule
 from mem.markdown.document import Document, Link, Span
@@ -29,6 +30,7 @@ def _at(link: Link, message: str, hint: str) -> Finding:
 def broken_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """A link, image or wikilink leads to no page or file.
 
+    Links are read as the folder's publishing tool reads them. In a record, a dead one is a warning.
     A wrong letter case counts too, on every system, because it breaks on Linux and GitHub. A link
     that only works from the repository root, or with `.md` added, is a warning. URLs and paths
     that `.gitignore` covers are not checked.
@@ -36,9 +38,9 @@ def broken_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     Bad: `[auth](Architecture/auth.md)`
     Good: `[auth](architecture/auth.md)`
     """
-    for link, target in _links(page, kb, "missing", "wrong-case", "loose"):
-        if target.state == "missing":
-            if link.form != "field" or _is_unchecked_path(link):
+    for link, target in _links(page, kb, "missing", "unknown", "wrong-case", "loose"):
+        if not target.exists:
+            if _is_a_link(page, link, kb):
                 yield _missing(page, link, target, kb)
             continue
         is_loose, fault = target.state == "loose", "has the wrong letter case"
@@ -46,7 +48,8 @@ def broken_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
             fault = "does not lead there from this page on GitHub"
         way = posixpath.relpath(f"/{target.path}", posixpath.dirname(f"/{page.path}"))
         found = _at(link, f"{link.target} {fault}", f"write {way}")
-        yield found._replace(related=naming(target.path), minor=is_loose, fix=Repoint(target.path))
+        minor = is_loose or _is_minor(page, link, kb)
+        yield found._replace(related=naming(target.path), minor=minor, fix=Repoint(target.path))
 
 
 def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Finding:
@@ -63,7 +66,8 @@ def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Findi
         hint = f"it was deleted in {gone.commit}"
     return _at(link, f"{link.target} does not exist", hint)._replace(
         related=naming(gone and gone.successor, found and found.path),
-        minor=_is_route(link, kb),
+        minor=_is_minor(page, link, kb),
+        is_unknown=(target.state == "unknown" and not gone) or _is_part(page, kb),
         cause=f"link {link.start}",
         unless_ignored=target.path,
         fix=Tidy.DROP_ENTRY if not found and _is_index_entry(page, link, kb) else fix,
@@ -77,16 +81,41 @@ def _is_index_entry(page: Page, link: Link, kb: KnowledgeBase) -> bool:
     return block is not None and block.kind in ("item", "row") and not block.quoted
 
 
-def _is_route(link: Link, kb: KnowledgeBase) -> bool:
-    """`/static/a.png`, with no `static` anywhere, is probably an address on somebody's site."""
+def _is_record(page: Page) -> bool:
+    """What it links to may rightly have gone since. An index is always kept up."""
+    return page.tense == "record" and page.role != "index"
+
+
+def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
+    if _is_record(page):
+        return True
+    if kb.is_mem and kb.owns(page.path):
+        return False
+    if link.form in ("wiki", "embed"):
+        return not kb.once(_uses_wikilinks)
+    # `/static/a.png` is probably an address on a site, which may hold more than we can see.
     top = link.target.lstrip("/").partition("/")[0]
     is_known = top in kb.tree or kb.prefix + top in kb.tree or link.target.endswith(".md")
-    return link.target.startswith("/") and not kb.is_mem and not is_known
+    return link.target.startswith("/") and (not is_known or bool(kb.publications.of(page.path)))
 
 
-def _is_unchecked_path(link: Link) -> bool:
-    """A relation that names a file. Other names may be a tracker's, and other keys are free."""
-    return link.role in ("supersedes", "related_tasks") and link.target.endswith(".md")
+def _is_a_link(page: Page, link: Link, kb: KnowledgeBase) -> bool:
+    if link.form == "field":  # other names may be a tracker's, and other keys are free
+        return link.role in ("supersedes", "related_tasks") and link.target.endswith(".md")
+    if link.form in ("wiki", "embed") and not kb.owns(page.path):
+        # GitHub shows the brackets as text, and so they are text unless the page has real ones.
+        return any(other.is_by_name and target.exists for other, target in kb.links.of(page))
+    return True
+
+
+def _uses_wikilinks(kb: KnowledgeBase) -> bool:
+    links = (pair for page in kb.pages.all() for pair in kb.links.of(page))
+    return any(link.form == "wiki" and target.exists for link, target in links)
+
+
+def _is_part(page: Page, kb: KnowledgeBase) -> bool:
+    """Its links are followed from the pages that it is pasted into."""
+    return kb.publications.of(page.path) is not None and page.path in kb.once(included_pages)
 
 
 @rule("broken-anchor", Severity.ERROR, Tag.ALSO)
@@ -99,7 +128,10 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     Bad: `[TTL](cache.md#time-to-live)` for `## Time to live (TTL)`
     Good: `[TTL](cache.md#time-to-live-ttl)`
     """
-    for number, (link, target) in enumerate(_links(page, kb, "no-anchor")):
+    for number, (link, target) in enumerate(_links(page, kb, "no-anchor", "unknown-anchor")):
+        if target.state == "unknown-anchor" or _is_part(page, kb):
+            yield Finding("", is_unknown=True)
+            continue
         where = "this page" if target.path == page.path else target.path
         if holds_learnings(target.path) and target.anchor.isdigit():
             found = _at(link, f"{where} has no learning {target.anchor}", "correct the number")
@@ -113,7 +145,7 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
             hint = f"did you mean `{meant}`?"
             related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
         found = _at(link, f"{where} has no heading #{target.anchor}", hint)
-        yield found._replace(related=(related,))
+        yield found._replace(related=(related,), minor=_is_record(page))
 
 
 @rule("undefined-reference", Severity.WARNING, Tag.ALSO)

@@ -30,7 +30,7 @@ def _too_long(day: str, limit: int, today: date) -> str:
     return f"for {age:,} days, since {day}" if age > limit else ""
 
 
-@rule("stale-page", Severity.WARNING, Tag.DOUBT)
+@rule("stale-page", Severity.WARNING, Tag.AGE, Tag.DOUBT)
 def stale_page(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """A present-tense page has not been changed or verified for 180 days.
 
@@ -48,7 +48,7 @@ def stale_page(page: Page, evidence: Evidence, config: Config, today: date) -> I
         )
 
 
-@rule("stale-item", Severity.WARNING, Tag.DOUBT)
+@rule("stale-item", Severity.WARNING, Tag.AGE, Tag.DOUBT)
 def stale_item(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """An open task or troubleshooting page has not been touched for 60 days.
 
@@ -62,7 +62,7 @@ def stale_item(page: Page, evidence: Evidence, config: Config, today: date) -> I
         yield Finding(f"open and untouched {age}", hint="update it or close it")
 
 
-@rule("stale-draft", Severity.WARNING, Tag.DOUBT)
+@rule("stale-draft", Severity.WARNING, Tag.AGE, Tag.DOUBT)
 def stale_draft(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """A draft has not been touched for 30 days.
 
@@ -76,7 +76,7 @@ def stale_draft(page: Page, evidence: Evidence, config: Config, today: date) -> 
         yield Finding(f"the draft is untouched {age}", hint="finish it, archive it or delete it")
 
 
-@rule("stale-marker", Severity.WARNING)
+@rule("stale-marker", Severity.WARNING, Tag.AGE)
 def stale_marker(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
     """An Unverified, Needs confirmation or TODO marker has stood for 90 days.
 

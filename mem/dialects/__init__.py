@@ -1,0 +1,25 @@
+"""The publishing tools that `mem` knows. Each has a module here, with the members of `Tool`."""
+
+import importlib
+import re
+from typing import cast
+
+from mem.dialects.publication import Tool
+
+# For each tool, the paths of its config files. Of two that publish one folder, the first counts.
+CONFIG_FILES = {
+    "mkdocs": r"(?:mkdocs|properdocs)(?:[.-][\w-]+)?\.ya?ml",
+}
+_ANY_CONFIG = re.compile(
+    "(?:^|/)(?:" + "|".join(f"(?P<{name}>{paths})" for name, paths in CONFIG_FILES.items()) + ")$"
+)
+
+
+def tool_configured_by(path: str) -> str:
+    found = _ANY_CONFIG.search(path)
+    return (found and found.lastgroup) or ""
+
+
+def tool(name: str) -> Tool:
+    """Loaded late: a repository seldom uses more than one."""
+    return cast(Tool, importlib.import_module(f"{__name__}.{name}"))

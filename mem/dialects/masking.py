@@ -1,0 +1,46 @@
+"""Tools for a dialect's `mask` and `annotate`. Nothing here changes a text's length."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from mem.markdown.document import Document, Link
+
+# A fenced block at any depth, or inline code.
+_CODE = re.compile(
+    r"""^[ \t>]*(?:[-*+][ ]+|\d+\.[ ]+)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}) .*?
+            (?:^[ \t>]*(?P=fence)[`~]*[ \t\r]*$|\Z)
+      | (?<![`\\])(?P<ticks>`{1,3})(?!`) [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`)""",
+    re.MULTILINE | re.DOTALL | re.VERBOSE,
+)
+
+
+def blank(text: str) -> str:
+    return re.sub(r"[^\r\n]", " ", text)
+
+
+def outside_code(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """The matches that do not start in code."""
+    if not pattern.search(text):
+        return
+    code = _CODE.finditer(text)
+    span = next(code, None)
+    for found in pattern.finditer(text):
+        while span and span.end() <= found.start():
+            span = next(code, None)
+        if not span or found.start() < span.start():
+            yield found
+
+
+def replaced(pattern: re.Pattern[str], text: str, new: Callable[[re.Match[str]], str]) -> str:
+    """Each match outside code gives way to new text, which is padded with spaces to its length."""
+    pieces, position = [], 0
+    for found in outside_code(pattern, text):
+        length = len(found[0])
+        pieces.append(text[position : found.start()] + new(found).ljust(length)[:length])
+        position = found.end()
+    return "".join(pieces) + text[position:]
+
+
+def add_include(document: Document, found: re.Match[str]) -> None:
+    """The match's group `path` names the file."""
+    document.links.append(Link("include", found["path"], *found.span("path")))

@@ -1,0 +1,78 @@
+"""Which tool publishes each folder, and so how its pages are read."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from mem.base.digests import digest
+from mem.base.memo import Memo
+from mem.base.trees import Tree
+from mem.dialects import CONFIG_FILES, tool, tool_configured_by
+from mem.dialects.publication import Publication
+from mem.markdown.dialect import GITHUB, Dialect
+
+_PLAIN = "github"
+_NOT_A_SITE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.venv)/")
+
+
+class Publications:
+    """`stated` gives folders a tool by name, whatever the config files say."""
+
+    def __init__(self, tree: Tree, memo: Memo, stated: Mapping[str, str]) -> None:
+        found = memo.of(_find, _Files(tree), restore=_restored)
+        by_root = {publication.root: publication for publication in reversed(found)}
+        for root, name in stated.items():
+            is_known = name in CONFIG_FILES or name == _PLAIN
+            if is_known and (root not in by_root or by_root[root].tool != name):
+                by_root[root] = Publication(name, root)
+        self.all = sorted(by_root.values(), key=lambda publication: -len(publication.root))
+        self.key = digest(repr([(each.tool, each.root, dict(each.options)) for each in self.all]))
+        self._dialects: dict[str, Dialect] = {}
+
+    def of(self, path: str) -> Publication | None:
+        """The innermost that holds the file. None where GitHub's reading applies."""
+        found = next((each for each in self.all if path.startswith(each.root)), None)
+        if found is None or found.tool == _PLAIN:
+            return None
+        # Site generators pass over dot folders, where agents' instructions lie.
+        return None if "/." in f"/{path.removeprefix(found.root)}" else found
+
+    def dialect_of(self, path: str) -> Dialect:
+        publication = self.of(path)
+        if publication is None:
+            return GITHUB
+        if publication.root not in self._dialects:
+            self._dialects[publication.root] = tool(publication.tool).dialect(publication)
+        return self._dialects[publication.root]
+
+
+class _Files:
+    """A tree as the input of kept work."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    @property
+    def key(self) -> str | None:
+        return self.tree.key(except_content_of=())
+
+
+def _find(files: _Files) -> list[Publication]:
+    tree = files.tree
+    if tree.repository:  # an editor's own folder is often ignored
+        paths = [*tree.files, *tree.status.ignored]
+    else:
+        paths = [f"{e.name}/" if e.is_dir() else e.name for e in os.scandir(tree.root)]
+    order = list(CONFIG_FILES)
+    configs = [(order.index(name), len(p), p) for p in paths if (name := tool_configured_by(p))]
+    return [
+        publication
+        for number, _, config in sorted(configs)
+        if not _NOT_A_SITE.search(config)
+        for publication in tool(order[number]).read(tree, config)
+    ]
+
+
+def _restored(rows: list[Any]) -> list[Publication]:
+    return [Publication(*row) for row in rows]
