@@ -21,7 +21,7 @@ from mem.work.remember import Remembered, save
 def remember(caller: Caller, memory: Memory, propose: bool = False) -> tuple[Written, Remembered]:
     """Whoever the caller is, the config's `memory.review` may send it to the inbox."""
     checked(memory)  # a mistake must not start a global knowledge base
-    saved = Remembered("", [], [])
+    saved = Remembered("")
 
     def plan(by: Author) -> Outcome:
         nonlocal saved

@@ -38,10 +38,6 @@ class Outcome(NamedTuple):
             return "moved"
         return "revised" if self.draft.edits() else "unchanged"
 
-    def as_json(self) -> dict[str, object]:
-        changed = sorted({*self.draft.actions(), *self.draft.moves.values()})
-        return {"path": self.path, "action": self.action, "changed": changed}
-
 
 def change(
     kb: KnowledgeBase,

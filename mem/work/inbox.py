@@ -22,6 +22,7 @@ from mem.markdown.frontmatter import with_frontmatter
 from mem.work.patches import add_lines, apply_patch, fingerprint, make_patch
 from mem.work.remember import refresh_entries
 
+# A fenced block of the language `diff`, and its content.
 _DIFF = re.compile(r"^(`{3,})diff\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _MAX_TITLE = 80
 _ACTIONS = ("created", "revised", "moved", "deleted")
@@ -90,9 +91,8 @@ def describe(kb: KnowledgeBase, page: Page) -> Proposal:
         apply(Draft(kb), page)
     except MemError as error:
         problem = error.message
-    return Proposal(
-        _id(page), page.path, kb.once(View).told(page.title), page.date, target, problem
-    )
+    title = kb.once(View).told(page.title)
+    return Proposal(_id(page), page.path, title, page.date, target, problem)
 
 
 def diff(kb: KnowledgeBase, page: Page, audience: Audience) -> str:
@@ -193,11 +193,8 @@ def _check_reach(kb: KnowledgeBase, *paths: str) -> None:
 
     for path in paths:
         is_plain = path == posixpath.normpath(path) and not re.search(r"^/|[\\\x00-\x1f]", path)
-        if not (
-            is_plain
-            and is_page(path)
-            and is_page(kb.path_of(os.path.realpath(kb.tree.root / path)))
-        ):
+        real = is_plain and kb.path_of(os.path.realpath(kb.tree.root / path))
+        if not (real and is_page(path) and is_page(real)):
             message = f"a proposal may change only the knowledge base's pages, not {path!r}"
             raise Refused("outside", message)
 

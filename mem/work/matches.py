@@ -41,9 +41,8 @@ def matches(kb: View, parts: Sequence[str]) -> list[Match]:
             overlap = max(_overlap(words, text) for text in (" ".join(paragraphs), *paragraphs))
             if is_same or overlap >= MIN_OVERLAP:
                 score = 1.0 if is_same else round(overlap, 2)
-                found.append(
-                    Match(page.path, page.title, page.field("topic"), number, score, is_same)
-                )
+                topic = page.field("topic")
+                found.append(Match(page.path, page.title, topic, number, score, is_same))
     return sorted(found, key=lambda match: (not match.is_same, -match.score, match.path))
 
 

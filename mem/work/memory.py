@@ -29,7 +29,7 @@ PREFIXES = {
 
 @dataclass(frozen=True)
 class Memory:
-    """Plain data, so that it survives JSON. `files` are paths from the repository root."""
+    """`files` are paths from the repository root, by the time it is saved."""
 
     text: str = ""
     kind: str = ""
@@ -55,9 +55,9 @@ def checked(memory: Memory) -> Memory:
     """With its key spelled out, and the kind that its other parts imply. That may be none."""
     memory = _unkeyed(memory) if memory.key else memory
     is_trouble = any((memory.symptom, memory.error, memory.cause, memory.fix))
-    implied = "trouble" if is_trouble else "learning" if memory.conflicts_with else ""
-    kind = memory.kind.lower() or implied
-    topic = markup.printable(memory.topic)
+    kind, topic = memory.kind.lower(), markup.printable(memory.topic)
+    if not kind and (is_trouble or memory.conflicts_with):
+        kind = "trouble" if is_trouble else "learning"
     if kind and kind not in MEMORY_KINDS:
         synonyms = [word for word in MEMORY_KINDS if KIND_WORDS[word] == KIND_WORDS.get(kind)]
         if not synonyms:

@@ -11,17 +11,17 @@ from mem.kb.indexes import reachable
 from mem.kb.knowledge_base import KnowledgeBase
 
 
-def move_as_typed(draft: Draft, old: str, new: str, start: Path | None = None) -> str:
+def move_as_typed(draft: Draft, old: str, new: str, start: Path) -> str:
     kb = draft.kb
-    readings = kb.path_of(old, start), kb.path_of(old, kb.root)
+    readings = from_start, from_root = kb.path_of(old, start), kb.path_of(old, kb.root)
     inside = [path for path in readings if path.startswith(kb.prefix) and path in kb.tree and path]
     source = inside[0] if inside else kb.find(old, start).path
     if kb.relative(source).startswith("MEM.") and "/" not in kb.relative(source):
         raise Refused("core-file", f"{source} must keep its name and place")
     # Both names are read from the same place.
-    from_root = source == readings[1] != readings[0]
-    target = _target(kb, new, kb.root if from_root and not _is_explicit(kb, new, start) else start)
-    target = destination(kb, source, target, into=new.endswith(("/", "\\")))
+    if source == from_root != from_start and not _is_explicit(kb, new, start):
+        start = kb.root
+    target = destination(kb, source, _target(kb, new, start), into=new.endswith(("/", "\\")))
     if target == source:
         return source
     reached = reachable(kb, kb.entry) if kb.entry else set()
@@ -30,13 +30,13 @@ def move_as_typed(draft: Draft, old: str, new: str, start: Path | None = None) -
     return target
 
 
-def _is_explicit(kb: KnowledgeBase, typed: str, start: Path | None) -> bool:
+def _is_explicit(kb: KnowledgeBase, typed: str, start: Path) -> bool:
     """`MEM/docs/a.md`, typed from outside, can only be meant from there."""
     is_outside = not f"{kb.path_of('.', start)}/".startswith(kb.prefix)
     return is_outside and f"{kb.path_of(typed, start)}/".startswith(kb.prefix)
 
 
-def _target(kb: KnowledgeBase, typed: str, start: Path | None) -> str:
+def _target(kb: KnowledgeBase, typed: str, start: Path) -> str:
     path = kb.path_of(typed, start)
     return path if f"{path}/".startswith(kb.prefix) else kb.path_of(typed, kb.root)
 
@@ -44,13 +44,15 @@ def _target(kb: KnowledgeBase, typed: str, start: Path | None) -> str:
 def _mend_indexes(draft: Draft, before: KnowledgeBase, reached: set[str]) -> None:
     """An item that changes area changes index, and no page that could be reached is cut off."""
     kb = draft.kb
-    for new, old in list(draft.moves.items()) if kb.is_mem else ():
+    if not kb.is_mem:
+        return
+    for new, old in list(draft.moves.items()):
         was, now = before.pages.get(old), kb.pages.get(new)
         if was and now and now.is_item and (not was.is_item or was.area != now.area):
             indexes.file(draft, [new])
         elif was and now and now.stage == "archive" != was.stage:
             indexes.file(draft, [new], f"moved from {posixpath.dirname(kb.relative(old))}/")
-    if kb.entry and kb.is_mem:
+    if kb.entry:
         still = reachable(draft.kb, kb.entry)
         if lost := [p for p in kb.pages if draft.moves.get(p, p) in reached and p not in still]:
             indexes.file(draft, lost)

@@ -8,7 +8,8 @@ from mem.base.encodings import newline_of
 from mem.edit.text import append
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
-_HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d+))? \+\d+(?:,\d+)? @@")
+# `@@ -12,3 +12,4 @@`
+_HUNK = re.compile(r"@@ -(?P<first>\d{1,9})(?:,(?P<count>\d+))? \+\d+(?:,\d+)? @@")
 
 
 def _bare_lines(text: str) -> list[str]:
@@ -33,7 +34,8 @@ def apply_patch(text: str, patch: str) -> str | None:
     new, at = list[str](), 0
     for line in patch.split("\n") if patch else ():
         if hunk := _HUNK.fullmatch(line):
-            start = int(hunk[1]) - (hunk[2] != "0")
+            # A hunk that replaces nothing names the line before it.
+            start = int(hunk["first"]) - (0 if hunk["count"] == "0" else 1)
             if not at <= start <= len(old):
                 return None
             new += old[at:start]
@@ -43,7 +45,8 @@ def apply_patch(text: str, patch: str) -> str | None:
                 new[-1] += newline
             new.append(line[1:] + newline)
         elif line[:1] in " -" and at < len(old) and old[at].rstrip() == line[1:].rstrip():
-            new += [] if line.startswith("-") else [old[at]]
+            if not line.startswith("-"):
+                new.append(old[at])
             at += 1
         else:
             return None

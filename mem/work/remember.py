@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from itertools import count
 from typing import NamedTuple
@@ -27,9 +27,9 @@ from mem.work.memory import Memory, checked, passages
 
 class Remembered(NamedTuple):
     path: str
-    similar: list[Match]
-    hints: list[str]
+    hints: Sequence[str] = ()
     number: int | None = None  # of a learning
+    similar: Sequence[Match] = ()
 
     def as_json(self) -> dict[str, object]:
         """What it adds to the report of any write."""
@@ -68,19 +68,18 @@ def _learn(draft: Draft, memory: Memory, found: list[Match]) -> Remembered:
     path = learnings.learnings_path(draft.kb, topic)
     for match in found:
         if match.is_same and match.number is not None and not memory.conflicts_with:
-            return Remembered(match.path, [], [], match.number)
+            return Remembered(match.path, number=match.number)
         if match.is_same and match.path == path:
             hint = "it is there already, so no conflict was recorded"
-            return Remembered(path, [], [hint], match.number)
+            return Remembered(path, [hint], match.number)
     if not draft.exists(path):
         creating.add_page(draft, path, learnings.empty_page(topic))
     _require_served(draft.kb, draft.kb.pages[path], topic)
     text = f"**{markup.plain(memory.title)}**\n\n{memory.text}" if memory.title else memory.text
     number = learnings.add_learning(draft, path, text, memory.conflicts_with)
     indexes.file(draft, [path])
-    return Remembered(
-        path, [], [f"cite it as {learnings.citation(draft.kb, path, number)}"], number
-    )
+    hint = f"cite it as {learnings.citation(draft.kb, path, number)}"
+    return Remembered(path, [hint], number)
 
 
 def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -> Remembered:
@@ -88,9 +87,11 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
     same = next((match for match in found if match.is_same), None)
     if same and not page:
         hints = [f"this text is there already, so the topic {memory.topic} was not made"]
-        return Remembered(same.path, [], hints if memory.topic else [], same.number)
-    title = memory.title if page else memory.title or _title(memory)
-    is_new, page = not page, page or _new_page(draft, memory, title, today)
+        return Remembered(same.path, hints if memory.topic else [], same.number)
+    is_new, title = page is None, memory.title
+    if page is None:
+        title = title or _title(memory)
+        page = _new_page(draft, memory, title, today)
     before = draft.copy()
     is_said = any(match.is_same and match.path == page.path for match in found)
     text, hints = _revised(draft.text(page.path), page, memory, is_said)
@@ -101,8 +102,8 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
     draft.write(page.path, text)
     refresh_entries(before, draft, page.path)
     if memory.fix.strip() and page.status.name == "Open" and not is_said:
-        return Remembered(lifecycle.close(draft, draft.kb.pages[page.path], today), [], hints)
-    return Remembered(page.path, [], hints)
+        return Remembered(lifecycle.close(draft, draft.kb.pages[page.path], today), hints)
+    return Remembered(page.path, hints)
 
 
 def _revised(old: str, page: Page, memory: Memory, is_said: bool) -> tuple[str, list[str]]:
@@ -119,7 +120,9 @@ def _revised(old: str, page: Page, memory: Memory, is_said: bool) -> tuple[str, 
 
 def _holder(kb: KnowledgeBase, memory: Memory) -> Page | None:
     """The standing page that has the memory's topic."""
-    for page in kb.pages.all() if memory.topic else ():
+    if not memory.topic:
+        return None
+    for page in kb.pages.all():
         is_standing = not page.is_retired and page.role == "page"
         if is_standing and fold(page.field("topic")) == fold(memory.topic):
             _require_served(kb, page, memory.topic)
@@ -192,6 +195,7 @@ def _files(kb: KnowledgeBase, memory: Memory) -> list[str]:
             raise MemError("no-such-file", message, "--files takes files that git does not ignore")
     text = " ".join(memory.parts) if memory.scope == "local" else ""
     spans = re.findall(r"`([^`\n]+)`", text)
+    # Words that look like a file: `src/a.py`, `.env`, `Makefile`.
     tokens = (t for t in re.findall(r"[\w./@+-]+", text) if re.search(r"[./]\w|\wfile$", t))
     names = (name.rstrip(".").removeprefix("./") for name in (*spans, *tokens))
     named = (name for name in names if name in kb.tree.files and name not in kb.pages)

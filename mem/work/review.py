@@ -98,7 +98,8 @@ def _diff(kb: View, page: Page, changes: list[ChangedBody]) -> str:
         old, new = (code.lines_of(claim.name) for code in versions)
         hunks = list(difflib.unified_diff(old, new, lineterm="", n=1))[3:]
         hunks = [" …" if line.startswith("@@") else line for line in hunks]
-        lines += [f"@@ {site.path}:{site.line} {claim.name}", *hunks] if hunks else []
+        if hunks:
+            lines += [f"@@ {site.path}:{site.line} {claim.name}", *hunks]
     rest = [f"… {len(lines) - MAX_DIFF_LINES} more lines"] if len(lines) > MAX_DIFF_LINES else []
     shown = kb.told("\n".join(lines[:MAX_DIFF_LINES])).split("\n")
     return "\n".join([*(line[:160] for line in shown), *rest])
@@ -111,9 +112,8 @@ def _contradictions(kb: View, pages: dict[str, Page]) -> Iterator[Item]:
             yield Item([finding.path, *named], finding.message)
     for first, second, share in sorted(alike_pages(kb, 2), key=lambda pair: -pair[2]):
         if 0.25 <= share < 1 and first.path in pages and second.path in pages:
-            yield Item(
-                [first.path, second.path], f"{share:.0%} of the text is shared; the rest differs"
-            )
+            reason = f"{share:.0%} of the text is shared; the rest differs"
+            yield Item([first.path, second.path], reason)
 
 
 def _unlinked(kb: View, pages: dict[str, Page]) -> list[Item]:
@@ -125,8 +125,9 @@ def _unlinked(kb: View, pages: dict[str, Page]) -> list[Item]:
     shared: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, paths in naming.items():
         # What many pages name says little about any two of them.
-        for pair in combinations(sorted(paths), 2) if len(paths) <= 4 else ():
-            shared[pair].append(name)
+        if len(paths) <= 4:
+            for pair in combinations(sorted(paths), 2):
+                shared[pair].append(name)
 
     def links_to(source: str, target: str) -> bool:
         return any(found.path == target for _, found in kb.links.of(pages[source]))
@@ -148,9 +149,8 @@ def _loose_ends(kb: View, pages: dict[str, Page], today: date) -> list[Item]:
             what = ["a draft"] if is_draft else []
             what += [counted(count, f"{name} marker") for name, count in markers.items()]
             if markers or age >= 7:
-                aged.append(
-                    (age, Item([page.path], f"{listed(what)}; untouched for {counted(age, 'day')}"))
-                )
+                reason = f"{listed(what)}; untouched for {counted(age, 'day')}"
+                aged.append((age, Item([page.path], reason)))
     return [item for _, item in sorted(aged, key=lambda pair: -pair[0])]
 
 
@@ -182,12 +182,8 @@ def _undocumented(kb: View, today: date) -> list[Item]:
         return []
     commits: dict[str, set[int]] = defaultdict(set)
     for path, commit in history.activity((today - timedelta(ACTIVE_DAYS)).isoformat()):
-        if (
-            "/" in path
-            and path in kb.tree.files
-            and is_source(kb, path)
-            and "test" not in path.lower()
-        ):
+        is_in_folder = "/" in path and path in kb.tree.files
+        if is_in_folder and is_source(kb, path) and "test" not in path.lower():
             commits[posixpath.dirname(path)].add(commit)
     mentioned = {
         folder

@@ -68,8 +68,9 @@ def checkpoints(kb: View, page: Page) -> list[Checkpoint]:
 
 
 def _checkpoint(text: str, escaped: str) -> Checkpoint:
-    is_told = not escaped.lstrip().startswith("- ")
-    summary, _, items = text.strip().partition("\n\n") if is_told else ("", "", text)
+    summary, _, items = text.strip().partition("\n\n")
+    if escaped.lstrip().startswith("- "):  # it opens with the list, so it has no summary
+        summary, items = "", text
 
     def listed(label: str) -> list[str] | None:
         values = re.findall(rf"(?m)^- {label}: (.+)", items)

@@ -32,16 +32,15 @@ def task_list(kb: View, *, closed: bool = False, assignee: str = "") -> list[Tas
 
 
 def _shown(kb: View, task: Page) -> Task:
+    is_open = tasks.is_open(task)
     return Task(
         path=task.path,
         title=task.title,
-        status=task.status.name
-        or task.status.text
-        or ("Open" if tasks.is_open(task) else "Completed"),
+        status=task.status.name or task.status.text or ("Open" if is_open else "Completed"),
         priority=tasks.priority(task),
         assignee=", ".join(task.fields.get("assignee", ())),
         parent=next(iter(kb.parents(task)), None),
-        blocked_by=kb.blockers(task) if tasks.is_open(task) else [],
+        blocked_by=kb.blockers(task) if is_open else [],
         ready=kb.is_ready(task),
     )
 

@@ -66,40 +66,32 @@ def _events(kb: View) -> Iterator[Event]:
 def usage_of(kb: View) -> Usage:
     """A page is used when it is read, cited, or among the first three hits of a search."""
     events = list(_events(kb))
-    served = {page.path: page for page in kb.pages.all()}
-    uses = (
-        path
-        for e in events
-        if e.name != "save"
-        for path in e.paths[: 3 if e.name == "search" else None]
-    )
-    used = Counter(page for path in uses if (page := path.partition("#")[0]) in served)
-    cites = (path for e in events if e.name == "cite" for path in e.paths)
-    searches = [event for event in events if event.name == "search" and event.query]
-    is_answered = {event.query.lower(): bool(event.paths) for event in searches}  # the last time
+    used, cited = Counter[str](), Counter[str]()
+    for event in (event for event in events if event.name != "save"):
+        paths = event.paths[:3] if event.name == "search" else event.paths
+        served = [path for path in paths if path.partition("#")[0] in kb.pages]
+        used.update(path.partition("#")[0] for path in served)
+        if event.name == "cite":
+            cited.update(served)
+    searches = [(event.query.lower(), event.paths) for event in _searches(events)]
+    last_hits = dict(searches)
+    lasting = (p for p in kb.pages.all() if p.role == "page" and p.kind != "log")
     return Usage(
         is_on=kb.config["memory.usage_log"],
         since=events[0].day if events else "",
         events=dict(Counter(event.name for event in events)),
         used=used.most_common(),
-        cited=Counter(path for path in cites if path.partition("#")[0] in served).most_common(),
-        never_used=[
-            path
-            for path, page in served.items()
-            if path not in used
-            and page.role == "page"
-            and page.kind != "log"
-            and not page.is_retired
-        ],
-        unanswered=Counter(
-            e.query.lower() for e in searches if not is_answered[e.query.lower()]
-        ).most_common(),
+        cited=cited.most_common(),
+        never_used=[page.path for page in lasting if not page.is_retired and page.path not in used],
+        unanswered=Counter(query for query, _ in searches if not last_hits[query]).most_common(),
     )
 
 
 def found_together(kb: View) -> Counter[tuple[str, ...]]:
     """For each pair of pages, the number of different queries that put the two on top."""
-    tops = {
-        e.query: tuple(sorted(e.paths[:2])) for e in _events(kb) if e.name == "search" and e.query
-    }
+    tops = {event.query: tuple(sorted(event.paths[:2])) for event in _searches(_events(kb))}
     return Counter(pair for pair in tops.values() if len(pair) == 2)
+
+
+def _searches(events: Iterable[Event]) -> Iterator[Event]:
+    return (event for event in events if event.name == "search" and event.query)
