@@ -13,6 +13,7 @@ from mem.dialects.publication import Publication
 from mem.markdown.dialect import GITHUB, Dialect
 
 _PLAIN = "github"
+TOOLS = (_PLAIN, *CONFIG_FILES)
 _NOT_A_SITE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.venv)/")
 
 
@@ -23,8 +24,7 @@ class Publications:
         found = memo.of(_find, _Files(tree), restore=_restored)
         by_root = {publication.root: publication for publication in reversed(found)}
         for root, name in stated.items():
-            is_known = name in CONFIG_FILES or name == _PLAIN
-            if is_known and (root not in by_root or by_root[root].tool != name):
+            if name in TOOLS and (root not in by_root or by_root[root].tool != name):
                 by_root[root] = Publication(name, root)
         self.all = sorted(by_root.values(), key=lambda publication: -len(publication.root))
         self.key = digest(repr([(each.tool, each.root, dict(each.options)) for each in self.all]))

@@ -23,8 +23,11 @@ class Routes:
 
     def file_at(self, publication: Publication, source: str, name: str) -> str | None:
         """The file that a browser gets by following `name` from the built page of `source`."""
+        if is_document(name) and name[0] != "/":  # tools take it for the way to a file
+            return None
         for address in self._readings(publication, source, name):
-            if page := self._by_address(publication).get(_ENDING.sub("", address, count=1)):
+            page = self._by_address(publication).get(_ENDING.sub("", address, count=1))
+            if page and any(_agree(address, own) for own in self._addresses(publication, page)):
                 return page
             for folder in (publication.root, *publication.static):
                 if folder + address in self._tree.files:
@@ -62,6 +65,8 @@ class Routes:
         """Some tools put the base before an address from the top, and others leave that to you."""
         here = publication.base + self._addresses(publication, source)[0]
         address = urljoin(f"//site{here}", name if name[0] == "/" else f"./{name}")[len("//site") :]
+        if name[0] != "/" and not f"{address}/".startswith(publication.base):
+            return []
         inside = f"{address}/".removeprefix(publication.base)[:-1].lstrip("/")
         return list(dict.fromkeys([inside, address.lstrip("/")]))
 
@@ -80,3 +85,9 @@ class Routes:
                 for address in self._addresses(publication, path)
             }
         return self._served[publication.root]
+
+
+def _agree(asked: str, served: str) -> bool:
+    """A server supplies a missing `/` or `.html`, but does not turn one into the other."""
+    endings = {re.sub(r"(?:^|/)index\.html$", "/", address)[-5:] for address in (asked, served)}
+    return not (".html" in endings and any(ending.endswith("/") for ending in endings))

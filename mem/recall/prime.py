@@ -71,7 +71,7 @@ def _index(view: View, shown: PathWriter, room: int) -> list[str]:
     folders: dict[str, list[Page]] = {}
     for page in view.pages.all():
         is_listed = page.role == "page" and page.kind not in ("log", "task") and not page.is_retired
-        if is_listed and view.relative(page.path) != PROJECT:
+        if is_listed and view.owns(page.path) and view.relative(page.path) != PROJECT:
             top, slash, _ = view.relative(page.path).partition("/")
             folders.setdefault(top if slash else "", []).append(page)
     lines: dict[str, list[str]] = {}

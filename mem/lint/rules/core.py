@@ -7,6 +7,7 @@ from mem.kb.config import Config, as_list
 from mem.kb.extensions import STATUSES, extensions, registry_path
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
+from mem.kb.publications import TOOLS
 from mem.kb.visibility import pattern_matcher
 from mem.lint.finding import Finding, Severity, Tidy
 from mem.lint.rule import rule
@@ -57,6 +58,7 @@ def bad_config(kb: KnowledgeBase, config: Config) -> Iterator[Finding]:
     for message, start, key, _ in config.problems:
         yield Finding(message, span=Span(start, start), subject=key, path=config.path)
     yield from _idle_patterns(kb)
+    yield from _unknown_tools(config)
     named = {name: f"lint.rules.{name}" for name in config["lint.rules"] or {}}
     for pattern, names in (config["lint.ignore"] or {}).items():
         named |= {name: f"lint.ignore.{pattern}" for name in as_list(names) if name != "all"}
@@ -67,6 +69,15 @@ def bad_config(kb: KnowledgeBase, config: Config) -> Iterator[Finding]:
             yield Finding(
                 message, hint=hint, span=Span(start, start), subject=name, path=config.path
             )
+
+
+def _unknown_tools(config: Config) -> Iterator[Finding]:
+    for folder, name in (config["dialects"] or {}).items():
+        if name not in TOOLS:
+            start = config.starts.get(f"dialects.{folder}".lower(), 0)
+            hint = did_you_mean(name, TOOLS) or f"choose {listed(TOOLS, 'or')}"
+            message, span = f"there is no dialect `{name}`", Span(start, start)
+            yield Finding(message, hint=hint, span=span, subject=name, path=config.path)
 
 
 def _idle_patterns(kb: KnowledgeBase) -> Iterator[Finding]:

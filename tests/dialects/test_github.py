@@ -1,0 +1,25 @@
+"""Where no tool publishes a folder, it is read as GitHub shows it."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("text", "dead"),
+    [
+        (
+            "The cost is $C[row][col]$.\n\n$$\nF[g](t) = M[i][j]\n$$\n\n$5 for [x](gone.md), or $6.",
+            ["gone.md"],
+        ),
+        (
+            "# Shop ![build](https://example.com/b.svg)\n\n[a](#shop-) [b](#shop-build)",
+            ["#shop-build"],
+        ),
+        ('# <img src="https://example.com/l.png"> Shop\n\n[a](#-shop) [b](#shops)', ["#shops"]),
+        ("[a](pkg#usage) [b](pkg/#install) [c](pkg#readme)", ["pkg/#install"]),
+        ("[[toc]] and [[a habit]] are text here. [x](gone.md)", ["gone.md"]),
+        ("[[pkg/README]] is a link here, and so is [[gone]].", ["gone"]),
+    ],
+)
+def test_links_that_are_dead(repo, text, dead):
+    repo.write({"README.md": text, "pkg/README.md": "# Package\n\n## Usage"})
+    assert [finding["subject"] for finding in repo.findings("--repo")] == dead
