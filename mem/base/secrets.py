@@ -1,6 +1,8 @@
 """Finds credentials in text, by the shape of the value or by what it is assigned to."""
 
+import html
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -21,7 +23,7 @@ class _Shape(NamedTuple):
 
 
 _SHAPES = (
-    _Shape("AWS access key", ("AKIA", "ASIA"), r"(?:AKIA|ASIA)[A-Z0-9]{16}\b"),
+    _Shape("AWS access key", ("AKIA", "ASIA"), r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![^\W_])"),
     _Shape("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
     _Shape("GitHub token", ("github_pat_",), r"github_pat_\w{40,}"),
     _Shape("GitLab token", ("glpat-",), r"glpat-[\w-]{20,}"),
@@ -32,9 +34,9 @@ _SHAPES = (
         "API key", ("sk-",), r"sk-(?:[a-z0-9]{2,8}-){0,2}(?=[\w-]{0,99}?[A-Za-z0-9]{16})[\w-]{30,}"
     ),
     _Shape("Google API key", ("AIza",), r"AIza[\w-]{35}"),
-    _Shape("npm token", ("npm_",), r"npm_[A-Za-z0-9]{36}\b"),
+    _Shape("npm token", ("npm_",), r"npm_[A-Za-z0-9]{36}(?![^\W_])"),
     _Shape("PyPI token", ("pypi-Ag",), r"pypi-Ag[\w-]{50,}"),
-    _Shape("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{34,}\b"),
+    _Shape("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{34,}"),
     _Shape("SendGrid key", ("SG.",), r"SG\.[\w-]{22}\.[\w-]{43}"),
     _Shape("JSON web token", ("eyJ",), r"eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,}"),
 )
@@ -49,8 +51,8 @@ _KEY_WORDS = ("pass", "pwd", "secret", "token", "key", "credential")
 _ASSIGNED = (
     r"(?i)(passw(?:or)?d|passphrase|pwd|secret|token|credentials?|"
     r"(?:api|access|secret|private|auth|signing|encryption|account|master|license)[ _-]?key)"
-    r"""["'`*]{0,3}[ \t]{0,20}(?::=|=>|[:=]|\bis\b(?= ["'`]))\*{0,2}[ \t]{0,20}"""
-    r"""(?:(["'`])([^\s"'`]{6,300})\2|([^\s"'`]{6,300}))"""
+    r"""["'`*_]{0,3}[ \t]{0,20}(?::=|=>|[:=]|\bis\b(?= ["'`]))\*{0,2}[ \t]{0,20}"""
+    r"""(?:(["'`]|\*\*)([^\s"'`]{6,300})\2|([^\s"'`]{6,300}))"""
 )
 _PLACEHOLDER = (
     r"(?i)^[$%@:/~.-]|[<>{}\[\]()…]|\.\.\.|\*\*|xxx|(.)\1{5}|123456|abcdef|example|sample|dummy|fake|"
@@ -60,6 +62,13 @@ _PLACEHOLDER = (
 _STAND_INS = (
     r"(?i)(?:my|super|top)?[_-]?(?:pass(?:w(?:or)?d)?|pwd|secret|token|key|admin|root|guest)\d{0,3}"
 )
+_ESCAPE = r"""(?x)
+    \\(?P<itself>[!-/:-@\[-`{-~])                                        # Markdown: \_
+  | (?:\\x|\\u00|\\U000000|%)(?P<code>[2-7][0-9A-Fa-f])                  # YAML and URLs: \x5f, %5F
+  | (?P<entity>&\#?\w{2,12};)                                            # HTML: &#95;
+  | (?P<space>\\[nrt])
+  | \\\r?\n[ \t]*                                                        # YAML: the line goes on
+"""
 
 
 @cache
@@ -70,7 +79,7 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 def find_secrets(text: str) -> list[Secret]:
     """In order of position, none overlapping."""
     found: list[Secret] = []
-    for secret in sorted(_candidates(text), key=lambda secret: secret.start):
+    for secret in sorted([*_candidates(text), *_escaped(text)], key=lambda secret: secret.start):
         if not found or secret.start >= found[-1].end:
             found.append(secret)
         elif secret.end > found[-1].end:
@@ -92,7 +101,7 @@ def _candidates(text: str) -> Iterator[Secret]:
     for kind, clues, pattern in _SHAPES:
         for clue in clues:
             if clue in text:
-                for found in _compiled(rf"(?<![\w-]){pattern}").finditer(text):
+                for found in _compiled(rf"(?<![A-Za-z0-9]){pattern}").finditer(text):
                     if not re.search(r"(?i)example|xxxx|your|redacted|(.)\1{7}", found[0]):
                         yield Secret(*found.span(), kind)
                 break
@@ -110,6 +119,35 @@ def _candidates(text: str) -> Iterator[Secret]:
                 yield Secret(*found.span(1), "authorization token")
     for start, end in lines_holding(lowered(text), _KEY_WORDS):
         yield from _assigned(text, start, end)
+
+
+def _escaped(text: str) -> Iterator[Secret]:
+    """Those that show only once a parser has undone the escapes in them."""
+    shifts = [(0, 0)]  # from this offset of the plain text on, how much longer `text` is
+
+    def undo(escape: re.Match[str]) -> str:
+        meant = _meaning(escape)
+        shift = shifts[-1][1] + len(escape[0]) - len(meant)
+        shifts.append((escape.end() - shift, shift))
+        return meant
+
+    def as_typed(offset: int) -> int:
+        return offset + shifts[bisect_right(shifts, offset, key=lambda pair: pair[0]) - 1][1]
+
+    plain = _compiled(_ESCAPE).sub(undo, text)
+    if plain != text:
+        for start, end, kind in _candidates(plain):
+            yield Secret(as_typed(start), as_typed(end), kind)
+
+
+def _meaning(escape: re.Match[str]) -> str:
+    if escape["code"]:
+        return chr(int(escape["code"], 16))
+    if escape["entity"]:
+        return html.unescape(escape["entity"])
+    if escape["space"]:
+        return "\n"
+    return escape["itself"] or ""
 
 
 def _assigned(text: str, first: int, last: int) -> Iterator[Secret]:
