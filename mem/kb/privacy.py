@@ -2,6 +2,8 @@
 
 import difflib
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from mem.markdown.document import Document
@@ -12,22 +14,37 @@ HUMAN_ONLY = "human-only"
 _PRIVATE = ("private", "never-send", "review-required")
 _UNCLEAR = "unclear"
 
-_HEAD_LINES = 30  # further down, a labelled line is about the page's subject
-_STATEMENT = re.compile(
-    r"""(?:^[^\w\r\n]{0,12}|[{,]\ ?["']?)      # `**`, `- `, `<!-- `, or the start of a JSON member
-        (?:
-            (?P<flag>private|confidential|secret|sensitive|withh[eo]ld)    # private: true
-            [*_"'\ ]{0,4} [:=|]{1,2} [*_"'\ ]{0,6} (?:true|yes|on|1)
-          | (?:public|visible)                                             # public = false
-            [*_"'\ ]{0,4} [:=|]{1,2} [*_"'\ ]{0,6} (?:false|no)
-          | (?P<key>[a-z]{6,14})                                           # **Visiblity:** private
-            [*_"'\ \t]{0,20} [:：=|\r\n] [\W_]{0,20}
-            (?:private|confidential|secret|restricted|internal|hidden|human[-_\ ]only
-              |never[-_\ ]send|review[-_\ ]required)
-        )(?![^\W_]|\ [a-z]+\ [a-z]+\ [a-z])    # and not the start of a sentence""",
-    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+_FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
+_CLOSED = r"""(?:private|confidential|secret|restricted|internal|hidden|team[-\ ]only
+    |human[-_\ ]only|never[-_\ ]send|review[-_\ ]required)(?![^\W_])"""
+_VALUE_ENDS = r"(?=[^\w\r\n]{0,9}(?:[\r\n,}\#(]|\Z))"
+_SWITCH = rf"""(?:
+    (?:is[-_]?)?(?:private?|confidential|secret|sensitive|withh[eo]ld)    # private: true
+    [*_"'\ ]{{0,4}} [:=]{{1,2}} [*_"'\ ]{{0,6}} (?:true|yes|on|1)
+  | (?:public|visible) [*_"'\ ]{{0,4}} [:=]{{1,2}} [*_"'\ ]{{0,6}} (?:false|no)    # public = false
+  | (?:visible|access|audience|privacy|classification|sensitivity)        # access: internal
+    [*_"'\ ]{{0,4}} [:=]{{1,2}} [*_"'\ ]{{0,6}} {_CLOSED}
+){_VALUE_ENDS}"""
+# In frontmatter, or what was meant to be: `visibility:team`, `visibility = "x"`, `"private": true`.
+_FIELD = re.compile(
+    rf"""(?:(?<![^\r\n])[^\w\r\n]{{0,12}}|[{{,]\ ?["']?)
+        (?: {_SWITCH}
+          | (?P<key>[a-z]{{6,14}}) [*_"'\ \t]{{0,20}}
+            (?: [:：=] [^\w\r\n]{{0,20}} (?P<value>\w[\w-]*)
+              | [^\w\r\n]{{1,3}} {_CLOSED} {_VALUE_ENDS} ) )""",
+    _FLAGS,
 )
-_KEYS = ("visibility", "visible", "access", "privacy", "classification", "sensitivity")
+# In the body: `Private: yes`, `**Visibility:** private`, `| Visibility | private |`.
+_LABEL = re.compile(
+    rf"""(?<![^\r\n])[^\w\r\n"{{]{{0,12}} {_SWITCH}
+      | (?: (?P<bold>\*\*|__|<b>|<strong>) | (?<![^\r\n])[^\w\r\n{{]{{0,12}} )
+        (?P<key>[a-z]{{6,14}}) (?:</\w+>|[*_\ \t]){{0,20}} [:：=|] (?:</\w+>|[^\w\r\n]|_){{0,20}}
+        (?(bold) {_CLOSED}
+          | (?!hidden) {_CLOSED} (?!\ [a-z]+\ [a-z]+) )    # neither CSS nor a sentence""",
+    _FLAGS,
+)
+_FENCE = re.compile(r"(?m)^[ \t]*(?:---|\+\+\+)\s*$|\A\{[^}]*\}")
+_ONLY_CLOSED = re.compile(rf"\W*{_CLOSED}\W*", _FLAGS)
 
 
 class Privacy(NamedTuple):
@@ -37,42 +54,49 @@ class Privacy(NamedTuple):
 
 
 def read_privacy(document: Document) -> Privacy:
-    frontmatter = document.frontmatter
-    keys = [key for key in frontmatter.data if field_name(key) == "visibility"]
-    values = {str(frontmatter.data[key]).strip().lower() for key in keys} - {"none", ""}
-    start = frontmatter.places[keys[0],].start if keys else 0
+    data, places = document.frontmatter[:2]
+    keys = [key for key in data if field_name(key) == "visibility" and data[key] is not None]
+    values = {str(data[key]).strip().lower() for key in keys} - {""}
     if len(values) > 1 or not values <= {*FOR_AGENTS, HUMAN_ONLY, *_PRIVATE}:
-        return Privacy(_UNCLEAR, "its `visibility` is not a value that mem knows", start)
+        doubt = "its `visibility` is not a value that mem knows"
+        return Privacy(_UNCLEAR, doubt, places[keys[0],].start)
     value = next(iter(values), "")
     if value in _PRIVATE:
         return Privacy(value)
-    for key in frontmatter.data.keys() - keys:
-        if _is_key(key, _KEYS[:1]) and frontmatter.data[key] not in (None, "public", *FOR_AGENTS):
-            doubt = "a key looks like a misspelt `visibility`"
-            return Privacy(_UNCLEAR, doubt, frontmatter.places[key,].key)
-    # A clear answer in the frontmatter outranks what the body seems to say.
-    end = frontmatter.end if value else _head_end(document)
-    for found in _STATEMENT.finditer(document.text, 0, end):
-        is_the_answer = value == HUMAN_ONLY and found.start() <= start < found.end()
-        if is_the_answer or _is_example(document, found.end() - 1):
-            continue
-        if not found["key"] or _is_key(found["key"], _KEYS):
-            return Privacy(_UNCLEAR, "this line seems to say that it is private", found.start())
+    for key in data:
+        if key not in keys and _is_key(key) and data[key] not in (None, "public", *FOR_AGENTS):
+            return Privacy(_UNCLEAR, "a key looks like a misspelt `visibility`", places[key,].key)
+    statements = list(_fields(document, value))
+    if not value:  # a clear answer in the frontmatter outranks what the body seems to say
+        statements += [*_labels(document), *_sections(document), *_columns(document)]
+    if statements:
+        return Privacy(_UNCLEAR, "this line seems to say that it is private", statements[0])
     return Privacy(value)
 
 
-def _is_key(typed: str, keys: tuple[str, ...]) -> bool:
-    return len(typed) > 5 and bool(difflib.get_close_matches(typed.lower(), keys, 1, cutoff=0.8))
+def _is_key(typed: str) -> bool:
+    """`visiblity` and `visability` are; `viability` is not."""
+    if not 7 < len(typed) < 15 or "v" not in typed.lower():  # spares nearly every comparison
+        return False
+    return difflib.SequenceMatcher(None, typed.lower(), "visibility").ratio() > 0.86
 
 
-def _head_end(document: Document) -> int:
-    """Far enough for frontmatter that a licence, a title or a merge conflict has pushed down."""
-    text = document.text
-    title = re.compile(r"(?<![^\r\n])# ").search(text, document.frontmatter.end)
-    if not title or "<<<<<<<" in text:
-        return len(text)
-    lines = re.compile(rf"(?:[^\r\n]*(?:\r\n?|\n|\Z)){{{_HEAD_LINES}}}").match(text, title.start())
-    return lines.end() if lines else len(text)
+def _fields(document: Document, stated: str) -> Iterator[int]:
+    for found in _FIELD.finditer(document.text, 0, _fields_end(document)):
+        is_open = (found["value"] or "?").lower() in (stated, "public", "null", *FOR_AGENTS)
+        is_closed = not found["key"] or (_is_key(found["key"]) and not is_open)
+        if is_closed and not _is_example(document, found.end() - 1):
+            yield found.start()
+
+
+def _fields_end(document: Document) -> int:
+    """Frontmatter that a comment or a merge conflict has pushed down still precedes the title."""
+    if document.frontmatter.end:
+        return document.frontmatter.end
+    title = re.search(r"(?<![^\r\n])#+ ", document.text)
+    if title:
+        return title.start()
+    return max((found.end() for found in _FENCE.finditer(document.text, 0, 2000)), default=0)
 
 
 def _is_example(document: Document, offset: int) -> bool:
@@ -80,5 +104,39 @@ def _is_example(document: Document, offset: int) -> bool:
     block = document.block_at(offset)
     if block and block.kind == "code":
         return document.text.startswith(("```", "~~~"), block.start)
-    # In "Visibility: `private`" only the value is code.
-    return any(code.start <= offset < code.end and " " in code.text for code in document.code)
+    return document.in_code(offset)
+
+
+def _labels(document: Document) -> Iterator[int]:
+    headings = document.headings
+    for found in _LABEL.finditer(document.text, document.frontmatter.end):
+        if found["key"] and not _is_key(found["key"]):
+            continue
+        # In "Visibility: `private`" only the value is code.
+        at = found.start("key") if found["key"] else found.end() - 1
+        if document.in_code(at) or re.match(r"#+ ", found[0]):
+            continue
+        position = bisect_right(headings, at, key=lambda heading: heading.start)
+        section = headings[position - 1] if position > 1 else None
+        # Within a section, a switch is some tool's setting; under `charge()`, all is about that.
+        if not section or (found["key"] and "()" not in section.text):
+            yield found.start()
+
+
+def _sections(document: Document) -> Iterator[int]:
+    """`## Visibility`, and below it the one word."""
+    for heading in document.headings:
+        if _is_key(heading.text):
+            opening = document.section_blocks(heading)[:1]
+            if any(_ONLY_CLOSED.fullmatch(block.text) for block in opening):
+                yield heading.start
+
+
+def _columns(document: Document) -> Iterator[int]:
+    """A table of one row, straight under the title, describes the page."""
+    blocks = document.blocks[1:4]
+    kinds = [block.kind for block in blocks]
+    if kinds[:2] == ["header", "row"] and kinds[2:] != ["row"]:
+        cells = zip(blocks[0].text.split(" | "), blocks[1].text.split(" | "), strict=False)
+        if any(_is_key(key) and _ONLY_CLOSED.fullmatch(cell) for key, cell in cells):
+            yield blocks[1].start
