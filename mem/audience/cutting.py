@@ -1,10 +1,11 @@
 """What is taken out of a page so that it tells nothing of hidden ones."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
-from mem.audience import extents
-from mem.audience.cut import Cut
+from mem.audience.cut import Cut, Offsets, disjoint
+from mem.audience.extents import Extents
 from mem.audience.hidden import Hidden
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG
@@ -14,6 +15,8 @@ from mem.markdown.document import Document, Link, Span
 from mem.markdown.sections import entry_bounds
 from mem.markdown.text import WITHHELD, line_bounds
 
+_LINE_OPENS = re.compile(r"[\r\n][*_]{0,3}\Z")  # an index may list its pages with no bullets
+
 
 def cuts_in(kb: KnowledgeBase, hidden: Hidden, page: Page) -> list[Cut]:
     cuts: list[Cut] = []
@@ -22,38 +25,45 @@ def cuts_in(kb: KnowledgeBase, hidden: Hidden, page: Page) -> list[Cut]:
     if hidden.is_in_force:
         cuts += (Cut(*span, "") for span in page.unpublished)
     if links := hidden.links_in(page):
-        document = kb.pages.document(page.path)
-        cuts += _links(kb, page, document, links)
+        cuts += _links(kb, page, _spans(hidden.extents(page), links))
         if page.role == "index":
-            cuts += _emptied_sections(document, cuts)
+            cuts += _emptied_sections(kb.pages.document(page.path), cuts)
     return cuts
 
 
-def _links(kb: KnowledgeBase, page: Page, document: Document, links: list[Link]) -> list[Cut]:
+def _spans(extents: Extents, links: list[Link]) -> dict[Span, str]:
+    """Each link with its text, and what stands for it. No reader sees a definition anyway."""
+    defined = [link for link in links if link.form == "definition"]
+    targets = {link.target for link in defined}
+    spans = {span: WITHHELD for target in targets for span in extents.uses(target)}
+    spans |= {extents.whole(link): WITHHELD for link in links}
+    return spans | {extents.whole(link): "" for link in defined}
+
+
+def _links(kb: KnowledgeBase, page: Page, spans: dict[Span, str]) -> list[Cut]:
     """A list item or a table row is about the first page that it links to, and goes with it."""
-    to_pages = sorted(link.start for link, to in kb.links.of(page) if kb.links.page_at(to))
-    cuts = []
-    for link in links:
-        for span in extents.whole_link(document, link):
-            block = document.block_at(span.start)
-            is_entry = block and block.kind in ("item", "row")
-            if block and is_entry and not extents.starts_before(to_pages, block, span):
+    document = kb.pages.document(page.path)
+    to_pages = [link.start for link, target in kb.links.of(page) if kb.links.page_at(target)]
+    starts = sorted([*to_pages, *(span.start for span in spans)])
+    cuts = [Cut(*span, text) for span, text in spans.items()]
+    for span in spans:
+        block = document.block_at(span.start)
+        if block and block.kind in ("item", "row"):
+            if starts[bisect_left(starts, block.start)] == span.start:
                 start, _, end = entry_bounds(document, block)
                 cuts.append(Cut(start, end, ""))
-            elif link.form == "definition" and span.overlaps(link.span):
-                cuts.append(Cut(*span, ""))
-            else:
-                cuts.append(Cut(*span, WITHHELD))
+        elif page.role == "index" and _LINE_OPENS.search(document.text, span.start - 4, span.start):
+            cuts.append(Cut(*line_bounds(document.text, *span), ""))
     return cuts
 
 
 def _emptied_sections(document: Document, cuts: list[Cut]) -> list[Cut]:
     """An index names a category after its folder, which may hold only hidden pages."""
-    removed = [Span(start, end) for start, end, text in cuts if not text]
+    removed = Offsets(disjoint(cut for cut in cuts if not cut.text))
     emptied = []
     for heading in document.headings:
         said = [b for b in document.section_blocks(heading) if b.kind not in ("heading", "header")]
-        if heading.level > 1 and said and all(any(map(b.span.overlaps, removed)) for b in said):
+        if heading.level > 1 and said and all(removed.is_cut(block.span) for block in said):
             emptied.append(Cut(heading.start, document.section_end(heading), ""))
     return emptied
 

@@ -7,14 +7,15 @@ spells out a heading.
 import re
 from collections.abc import Iterator, Mapping
 
-from mem.audience import extents
-from mem.audience.cut import Cut
+from mem.audience.cut import Cut, Offsets, disjoint
 from mem.audience.hidden import Hidden
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.target import Target
 from mem.markdown.document import Link, Span
 from mem.markdown.text import WITHHELD
+
+_WORD = re.compile(r"[^\W_]+")
 
 
 class Echoes:
@@ -24,14 +25,22 @@ class Echoes:
         self._kb = kb
         self._hidden = hidden
         self._redacted = redacted
+        self._lost = {path: self._lost_words(kb.pages.read(path)) for path in redacted}
 
     def cuts_in(self, page: Page) -> Iterator[Cut]:
+        blocks = set()
         for link, target in self._kb.links.of(page):
             if target.exists and target.path in self._redacted:
                 yield from self._anchor(page, link, target)
-                yield from self._wording(page, link, target.path)
+                if pattern := self._lost[target.path]:
+                    block = self._kb.pages.document(page.path).block_at(link.start)
+                    blocks.add((block.span if block else link.span, pattern))
+        if blocks:
+            yield from self._wording(page, blocks)
 
     def _anchor(self, page: Page, link: Link, target: Target) -> Iterator[Cut]:
+        if not target.anchor:
+            return
         before = [heading.anchor for heading in self._kb.pages.read(target.path).headings]
         after = [heading.anchor for heading in self._redacted[target.path].headings]
         if target.anchor in before and target.anchor not in after:
@@ -39,22 +48,31 @@ class Echoes:
             renamed = after[before.index(target.anchor)] if len(before) == len(after) else ""
             yield Cut(max(start, link.start), link.end, f"#{renamed}")
 
-    def _wording(self, page: Page, link: Link, path: str) -> Iterator[Cut]:
-        whole, left = self._kb.pages.read(path), self._redacted[path]
-        if page.path == path or (whole.title, whole.description) == (left.title, left.description):
-            return
-        document, source = self._kb.pages.document(page.path), self._kb.pages.document(path)
-        if block := document.block_at(link.start):
-            for cut in self._hidden.links_in(whole):
-                if pattern := _spellings(extents.label(source, cut)):
-                    for found in re.compile(pattern).finditer(document.text, *block.span):
-                        if not link.span.overlaps(Span(*found.span())):
-                            yield Cut(*found.span(), WITHHELD)
+    def _lost_words(self, whole: Page) -> str:
+        """A pattern for the link texts and secrets that the title or the description has lost."""
+        left = self._redacted[whole.path]
+        if (whole.title, whole.description) == (left.title, left.description):
+            return ""
+        text = self._kb.pages.text(whole.path)
+        lost = {text[start:end] for start, end, _ in whole.secrets}
+        lost |= {self._hidden.extents(whole).label(link) for link in self._hidden.links_in(whole)}
+        said = set(_WORD.findall(f"{whole.title} {whole.description}"))
+        phrases = (_WORD.findall(phrase)[:30] for phrase in sorted(lost, key=len, reverse=True))
+        return "|".join(_spellings(phrase) for phrase in phrases if said.intersection(phrase[:1]))
+
+    def _wording(self, page: Page, blocks: set[tuple[Span, str]]) -> Iterator[Cut]:
+        text = self._kb.pages.text(page.path)
+        # A file's name may hold the same words, and the link must go on working.
+        targets = Offsets(disjoint(Cut(*link.span, "") for link in page.links))
+        for block, pattern in blocks:
+            for found in re.compile(pattern).finditer(text, *block):
+                if not targets.is_cut(Span(*found.span())):
+                    yield Cut(*found.span(), WITHHELD)
 
 
-def _spellings(label: str) -> str:
-    """A pattern for the label's words, however they were escaped, and wherever they were cut."""
-    pattern = ""
-    for word in reversed(re.findall(r"[^\W_]+", label)[:30]):
-        pattern = rf"{word}(?:…|[\W_]{{1,6}}{pattern})" if pattern else word
-    return pattern and rf"(?<![^\W_]){pattern}(?![^\W_])"
+def _spellings(phrase: list[str]) -> str:
+    """A pattern for the words, however they were escaped, and wherever they were cut."""
+    pattern = phrase[-1]
+    for word in reversed(phrase[:-1]):
+        pattern = rf"{word}(?:…|[\W_]{{1,6}}{pattern})"
+    return rf"(?<![^\W_]){pattern}(?![^\W_])"

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from functools import cached_property
 
-from mem.audience.extents import label
+from mem.audience.extents import Extents, typed_links
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
 from mem.base.trees import fold, is_hidden, is_markdown
@@ -30,6 +30,8 @@ class Hidden:
     def __init__(self, kb: KnowledgeBase, least: Level) -> None:
         self._kb = kb
         self._least = least
+        self._extents: dict[str, Extents] = {}
+        self._out_of_sight: dict[str, bool] = {}
         self.is_in_force = least > Level.WITHHELD
         self._visibility = kb.once(Visibility)
         self.pages = {
@@ -61,7 +63,22 @@ class Hidden:
         found = [link for link, to in self._links_of(page) if self._is_behind(page, link, to)]
         if self.pages or self._visibility.has_patterns:
             found += self._paths_named_in(page)
+            found += self._unparsed_links_in(page)
         return found
+
+    def extents(self, page: Page) -> Extents:
+        if page.path not in self._extents:
+            self._extents[page.path] = Extents(self._kb.pages.document(page.path))
+        return self._extents[page.path]
+
+    def _unparsed_links_in(self, page: Page) -> Iterator[Link]:
+        """A link in a comment or in HTML leads nowhere, but whoever reads the source sees it."""
+        parsed = {link.start for link in page.links}
+        for link, _ in typed_links(self._kb.pages.text(page.path)):
+            if link.start not in parsed and self._is_hidden(
+                self._kb.links.resolve(page.path, link)
+            ):
+                yield link
 
     def _links_of(self, page: Page) -> Iterator[tuple[Link, Target]]:
         kb = self._kb
@@ -75,6 +92,9 @@ class Hidden:
     def _is_behind(self, page: Page, link: Link, target: Target) -> bool:
         if target.state in ("missing", "unknown"):
             return self._was_hidden(page, link, target)
+        return self._is_hidden(target)
+
+    def _is_hidden(self, target: Target) -> bool:
         if not target.exists:
             return False
         if any(path in self for path in target.others or [target.path]):
@@ -97,10 +117,15 @@ class Hidden:
             return True
         if fold(stem(paths[-1])) in self._file_names:
             return True
-        if self._titles and words(label(self._kb.pages.document(page.path), link)) in self._titles:
+        if self._titles and words(self.extents(page).label(link)) in self._titles:
             return True
         fates = map(self._kb.once(Evidence).paths.fate, former_paths(self._kb, link, missing))
-        return any(gone and self._has_gone_out_of_sight(gone) for gone in fates)
+        for gone in filter(None, fates):
+            if gone.path not in self._out_of_sight:
+                self._out_of_sight[gone.path] = self._has_gone_out_of_sight(gone)
+            if self._out_of_sight[gone.path]:
+                return True
+        return False
 
     def _meant_by(self, link: Link, missing: Target) -> list[str]:
         if not link.is_by_name:

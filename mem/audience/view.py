@@ -10,7 +10,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
-from mem.audience.cut import Cut
+from mem.audience.cut import Cut, Offsets
 from mem.audience.redacted_tree import RedactedTree
 from mem.base.digests import digest
 from mem.base.git import SUBMODULE, SYMLINK
@@ -25,7 +25,7 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import Place
 from mem.kb.page import Page
 from mem.kb.visibility import Level, Visibility
-from mem.lint.finding import WHOLE_PAGE, Finding, Related
+from mem.lint.finding import Finding, Related
 from mem.lint.report import Report, Selection
 from mem.markdown.document import Span
 from mem.markdown.text import WITHHELD, line_number
@@ -51,6 +51,7 @@ class View(KnowledgeBase):
         hidden, cuts = whole.memo.of(_survey, whole, self._visibility, audience, slot=audience.name)
         self._hidden = set(hidden)
         self._cuts = {path: [Cut(*cut) for cut in cuts[path]] for path in cuts}
+        self._offsets = {path: Offsets(cuts) for path, cuts in self._cuts.items()}
         tree = RedactedTree(whole.tree, self._hides, self._cuts)
         super().__init__(whole.home, tree, whole.cache, _masked_config(whole.config, audience))
         self.is_mem, self.memo, self.reader = whole.is_mem, whole.memo, whole.reader
@@ -149,9 +150,8 @@ class View(KnowledgeBase):
 
     def line(self, path: str, offset: int) -> int:
         """The line of the real file on which an offset in the redacted text stands."""
-        for cut in self._cuts.get(path, ()):
-            if cut.start + len(cut.text) <= offset:
-                offset += cut.end - cut.start - len(cut.text)
+        if path in self._offsets:
+            offset = self._offsets[path].in_whole(offset)
         return line_number(self._whole.pages.text(path), offset)
 
     def lint(self, selection: Selection) -> Report:
@@ -169,7 +169,7 @@ class View(KnowledgeBase):
         for path, span in (Related(finding.path, finding.span), *finding.related):
             if self._hides(path):
                 return True
-            if any(span.overlaps(Span(*cut[:2])) for cut in self._cuts.get(path, ())):
+            if path in self._offsets and self._offsets[path].is_cut(span):
                 return True
         # Masking knows a secret by its shape, which it loses in an anchor.
         return any(
@@ -181,11 +181,11 @@ class View(KnowledgeBase):
 
     def _placed(self, finding: Finding) -> Finding:
         """With its span in the redacted text."""
-        if finding.span == WHOLE_PAGE:
+        if finding.path not in self._offsets:
             return finding
-        before = (cut for cut in self._cuts.get(finding.path, ()) if cut.end <= finding.span.start)
-        shift = sum(len(cut.text) - (cut.end - cut.start) for cut in before)
-        return finding._replace(span=Span(finding.span.start + shift, finding.span.end + shift))
+        return finding._replace(
+            span=Span(*map(self._offsets[finding.path].in_redacted, finding.span))
+        )
 
 
 def unquoted(kb: KnowledgeBase, report: Report) -> Report:

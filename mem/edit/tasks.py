@@ -28,7 +28,9 @@ def claim(draft: Draft, task: Page | None, assignee: str) -> str:
     if not tasks.is_open(task):
         raise Refused("closed", f"{task.path} is closed", "`mem close --reopen` opens it again")
     if tasks.is_claimed(task) or not _is_free_for(task, assignee):
-        holder = task.field("assignee") or "somebody"
+        holder = (
+            draft.view.pages.get(task.path, kb.blank(task.path)).field("assignee") or "somebody"
+        )
         hint = "take another; `mem task ready` lists them"
         raise Refused("claimed", f"{task.path} is already claimed by {holder}", hint)
     if blocking := tasks.blockers(kb, task):
