@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from mem.cli.main import COMMANDS, cli
+from mem.cli.main import JOBS, cli, commands_in
 from mem.kb.config import settings
 from mem.lint.rules import TOPICS
 
@@ -18,10 +18,10 @@ def commands():
     yield from ("# Commands", NOTE.format("the help texts in mem/cli"))
     yield "What `mem COMMAND --help` prints. [Output](output.md) has exit codes and JSON fields."
     root = click.Context(cli, info_name="mem", terminal_width=96, **cli.context_settings)
-    for job, names in COMMANDS.items():
+    for job, modules in JOBS.items():
         yield f"## {job}"
-        for name in names:
-            yield from _command(cli.get_command(root, name), root)
+        for command in commands_in(*modules):
+            yield from _command(command, root)
 
 
 def _command(command, parent):

@@ -41,7 +41,9 @@ class Caller:
         try:
             return self._told(despite_damage(action))
         except MemError as error:
-            error.message, error.hint = self._told(error.message), self._told(error.hint)
+            # This one repeats what was typed, and must read the same whether or not that is withheld.
+            told = mask if error.code == "no-such-page" else self._told
+            error.message, error.hint = told(error.message), told(error.hint)
             raise
         except OSError as error:
             hint = "nothing was lost, so try again once it is mended"

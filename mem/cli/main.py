@@ -6,6 +6,7 @@ import importlib
 import os
 import sys
 import traceback
+from collections.abc import Iterator
 from typing import NoReturn
 
 import click
@@ -16,41 +17,40 @@ from mem.base.wording import did_you_mean
 from mem.cli import terminal
 from mem.cli.options import kb_option
 
-# For each job, its commands and the module of `mem.cli` that defines each.
-COMMANDS = {
-    "Set up": {"init": "setup", "install": "setup", "import": "importing", "update": "setup"},
-    "Check": {
-        "lint": "lint",
-        "rules": "check",
-        "status": "check",
-        "review": "review",
-        "verify": "review",
-    },
-    "Write": {"new": "write", "remember": "remember"}
-    | dict.fromkeys(("log", "close", "supersede", "archive", "mv", "index"), "write"),
-    "Read": dict.fromkeys(("search", "show", "context", "prime"), "read"),
-    "Work": {"task": "task", "session": "session", "inbox": "inbox", "usage": "usage"},
-    "Serve": {"site": "site", "mcp": "mcp", "hook": "hook"},
+# For each job, the modules of `mem.cli` whose commands the help lists under it.
+JOBS = {
+    "Set up": ("setup", "importing"),
+    "Check": ("lint", "check", "review"),
+    "Write": ("write", "remember"),
+    "Read": ("read",),
+    "Work": ("task", "session", "inbox", "usage"),
+    "Serve": ("site", "mcp", "hook"),
 }
-_MODULES = {name: module for group in COMMANDS.values() for name, module in group.items()}
+_MODULES = [module for modules in JOBS.values() for module in modules]
+
+
+def commands_in(*modules: str) -> Iterator[click.Command]:
+    """Those that the modules define, less the subcommands. Each is loaded when its turn comes."""
+    for module in modules:
+        members = vars(importlib.import_module(f"mem.cli.{module}")).values()
+        commands = [member for member in members if isinstance(member, click.Command)]
+        yield from [each for each in commands if isinstance(each, click.Group)] or commands
 
 
 class _LazyGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return [str(command.name) for command in commands_in(*_MODULES)]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
-            return None
-        module = vars(importlib.import_module(f"mem.cli.{_MODULES[cmd_name]}"))
-        commands = (value for value in module.values() if isinstance(value, click.Command))
-        return next(command for command in commands if command.name == cmd_name)
+        likely_first = sorted(_MODULES, key=lambda module: (module != cmd_name, module != "read"))
+        return next((each for each in commands_in(*likely_first) if each.name == cmd_name), None)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in _MODULES and not ctx.resilient_parsing:
-            ctx.fail(f"no command `{args[0]}`; {did_you_mean(args[0], _MODULES) or 'see the help'}")
+        if not ctx.resilient_parsing and not self.get_command(ctx, args[0]):
+            hint = did_you_mean(args[0], self.list_commands(ctx)) or "see the help"
+            ctx.fail(f"no command `{args[0]}`; {hint}")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
@@ -60,9 +60,9 @@ class _LazyGroup(click.Group):
             return _stop_writing()
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, _MODULES))
-        for job, names in COMMANDS.items():
-            commands = filter(None, (self.get_command(ctx, name) for name in names))
+        width = max(map(len, self.list_commands(ctx)))
+        for job, modules in JOBS.items():
+            commands = commands_in(*modules)
             with formatter.section(job):
                 formatter.write_dl(
                     [(f"{each.name:{width}}", each.get_short_help_str(70)) for each in commands]
@@ -80,7 +80,7 @@ def run(arguments: list[str]) -> int:
     """Run one command line, and return its exit code."""
     code = _run(arguments)
     after_kb = {number + 1 for number, word in enumerate(arguments) if word == "--kb"}
-    names = (word for at, word in enumerate(arguments) if word in _MODULES and at not in after_kb)
+    names = (word for at, word in enumerate(arguments) if word[:1] != "-" and at not in after_kb)
     # To an agent's client, a hook's exit code 2 means "block what the agent was doing".
     return min(code, 1) if next(names, "") == "hook" else code
 

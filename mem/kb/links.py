@@ -127,7 +127,8 @@ class Resolver:
         publication = self._publications.of(source)
         bases = (source.rpartition("/")[0], *(publication.includes if publication else ()))
         paths = [join(base.rstrip("/"), name.lstrip("/")) for base in bases]
-        return next(filter(None, map(self._at, paths)), Target("missing", paths[0]))
+        exact = (Target("found", path) for path in paths if path in self._tree.files)
+        return next(exact, None) or self._at(paths[-1]) or Target("missing", paths[0])
 
     def _by_form(self, source: str, form: str, name: str) -> Target:
         if form in ("field", "citation"):
@@ -155,7 +156,7 @@ class Resolver:
         return found
 
     def _by_url(self, folder: str, url: str) -> Target:
-        if re.search(r"\{\{|\{%|\$\{", url):  # a site generator fills this in
+        if re.search(r"\{[^{}]*\}|\{%", url):  # a site generator or a template fills this in
             return _ELSEWHERE
         name = unquote(url.partition("?")[0], errors="surrogateescape")
         bases = ("", self._prefix) if name.startswith("/") else (folder,)

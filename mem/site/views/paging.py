@@ -60,7 +60,8 @@ def summarised(name: str, title: str, groups: Sequence[RowGroup]) -> Iterator[We
 
 
 def render(template: str, **values: object) -> str:
-    return _templates().get_template(f"{template}.html").render(values)
+    """A view without a template of its own lists the cards in each of its groups."""
+    return _templates().select_template([f"{template}.html", "groups.html"]).render(values)
 
 
 def _split(groups: Sequence[RowGroup]) -> list[list[RowGroup]]:
