@@ -41,7 +41,7 @@ class Caller:
         try:
             return self._told(despite_damage(action))
         except MemError as error:
-            # This one repeats what was typed, and must read the same whether or not that is withheld.
+            # This repeats what was typed, and must read the same whether or not that is withheld.
             told = mask if error.code == "no-such-page" else self._told
             error.message, error.hint = told(error.message), told(error.hint)
             raise
