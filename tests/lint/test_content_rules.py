@@ -64,3 +64,24 @@ def test_harmless_text_passes(repo, text):
 )
 def test_what_the_format_keeps_out(repo, text, expected):
     assert repo.write(kb({"a.md": text})).lint() == [f"MEM/a.md:{expected}"]
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("redis://:{}@localhost:6379", "warning"),
+        ("postgres://shop:{}@db.example.com/shop", "warning"),
+        ("Set one, e.g. `password: {}`.", "warning"),
+        ("For example:\n\n```\nDB_PASSWORD={}\n```", "warning"),
+        ("rediss://alice:qwerty123@192.168.1.10:6380", "warning"),
+        ("https://public:koala@proxy.corp.dev/simple", "warning"),
+        ("credential: {}/20260302/eu-west-1/s3/aws4_request", "warning"),
+        ("postgres://shop:{}@localhost.shop.io/shop", "error"),
+        ("Copy .env.example and set `password: {}`.", "error"),
+        ("For example, `token: {}`.", "error"),
+    ],
+)
+def test_an_example_password_is_only_a_warning(repo, text, severity):
+    repo.commit({"README.md": text.format(RANDOM)})
+    findings = repo.findings("--repo", "--select", "secret")
+    assert [finding["severity"] for finding in findings] == [severity]

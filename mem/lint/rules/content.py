@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 
 from mem.base.scanning import lines_holding
+from mem.base.secrets import Secret
 from mem.kb.page import Page
 from mem.lint.finding import Finding, Severity, Tag
 from mem.lint.rule import rule
 from mem.markdown.document import Document, Span
+from mem.markdown.text import line_bounds
 
 MAX_CODE_LINES = 60
 
@@ -24,22 +26,65 @@ _RELATIVE = (
     r"(?:night|week|month|year|quarter|sprint)|(?:\d+|a few|two|three|several) "
     r"(?:days|weeks|months) ago)\b(?![\"”'’])"
 )
+# `@localhost:6379`, `@db.example.com/shop`
+_LOCAL_HOST = re.compile(
+    r"""@(?: localhost | 127(?:\.\d+){3} | 0\.0\.0\.0 | host\.docker\.internal
+           | (?:[\w-]+\.)* example\.(?:com|org|net)
+           | (?:[\w-]+\.)+ (?:example|test|invalid|localhost)
+           | (?:my|your|some)?[-_]?(?:host|hostname|server)
+        )(?![\w-]|\.\w)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# `qwerty123`, `P@ssw0rd!`, `minioadmin`
+_WELL_KNOWN = re.compile(
+    r"""(?: qwerty(?:uiop)? | hunter | letmein | welcome | foobar | abc | p[a@]ssw[o0]rd
+          | s[e3]cr[e3]t | admin | test | postgres | mysql | mariadb | mongo | redis | rabbitmq
+          | minio(?:admin)? | neo4j | elastic | grafana | keycloak | airflow | oracle | tiger
+          | raspberry | vagrant | mysecretpassword | (?:open)?sesame
+        )(?:\d|12|123|1234|12345)?!?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# The words, and not `.env.example` or `examples/`.
+_SAYS_EXAMPLE = re.compile(r"(?i)(?<![\w./@-])(?:examples?(?![\w/-]|\.\w)|e\.g\b|for instance\b)")
 _RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " ago")
 
 
 @rule("secret", Severity.ERROR, Tag.REPO)
-def secret(page: Page) -> Iterator[Finding]:
+def secret(page: Page, document: Document) -> Iterator[Finding]:
     """The page holds what looks like a key, token or password, in a code block or not.
 
     Pages are committed, published and pasted into prompts. The value is never printed.
-    Placeholders, variable names and commit hashes pass.
+    Placeholders, variable names and commit hashes pass. A password that is plainly an example or
+    a local default is a warning.
 
     Bad: a database URL with its real password.
     Good: `postgres://shop:$DB_PASSWORD@db/shop`
     """
-    for start, end, kind in page.secrets:
+    for found in page.secrets:
         hint = "name the variable that holds it instead; if it was ever real, revoke it"
-        yield Finding(f"possible secret: {kind}", hint=hint, span=Span(start, end))
+        yield Finding(
+            f"possible secret: {found.kind}",
+            hint=hint,
+            span=Span(found.start, found.end),
+            minor=_is_example(found, document),
+        )
+
+
+def _is_example(found: Secret, document: Document) -> bool:
+    """A token in an issuer's own shape never is: people paste real ones into examples."""
+    text, value = document.text, document.text[found.start : found.end]
+    if found.kind == "key or token":
+        return value.endswith("/aws4_request")  # the public part of a signed request
+    if not found.kind.startswith("password"):
+        return False
+    is_short_word = len(value) < 7 and value.isalpha() and value.islower()  # `koala`
+    if is_short_word or _WELL_KNOWN.fullmatch(value) or _LOCAL_HOST.match(text, found.end):
+        return True
+    beside = text[slice(*line_bounds(text, found.start, found.end))]
+    block = document.block_at(found.start)
+    if block and block.kind == "code" and (position := document.blocks.index(block)):
+        beside += f" {document.blocks[position - 1].text[-200:]}"  # what introduces the code
+    return bool(_SAYS_EXAMPLE.search(beside))
 
 
 @rule("conflict-marker", Severity.ERROR)
