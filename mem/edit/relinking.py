@@ -155,6 +155,8 @@ def respell(kb: KnowledgeBase, text: str, link: Link, origin: str, wanted: Targe
     """What to type in place of `link`, in its own style, to reach `wanted` from `origin`."""
     typed = text[link.start : link.end]
     folder, path = posixpath.dirname(origin), wanted.path
+    if link.form == "import":
+        return _url_path(kb, typed, folder, path).replace(" ", "\\ ")
     if link.form in _URL_FORMS:
         # `a.md#top`, `a.png?raw=1`, `a.py:12-20`; the `#` of `&#35;` belongs to the name.
         name, rest = re.split(r"(?<!&)(?=[#?]|:\d+(?:-\d+)?$)|$", typed, maxsplit=1)

@@ -9,6 +9,7 @@ from mem.base.digests import digest
 from mem.base.scanning import lines_holding
 from mem.base.secrets import find_secrets
 from mem.kb.banners import is_marked_over
+from mem.kb.instructions import imports
 from mem.kb.layout import Place, stem
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Ignore, Marker, Page, estimate_tokens
@@ -75,6 +76,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         kept["verified_code"] = [stamp]
     in_fields = list(_field_links(document))
     checked = [link for link in in_fields if link.role != _PASSING]
+    in_body = (*_with_paths(_body_links(document, fields, status), path), *imports(document, path))
     learnings = document.numbered if holds_learnings(path) else []
     return Page(
         path,
@@ -90,7 +92,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         fields=kept,
         headings=tuple(document.headings),
         ids=(*document.ids, *(str(item.number) for item in learnings)),
-        links=(*checked, *_with_paths(_body_links(document, fields, status), path)),
+        links=(*checked, *sorted(in_body, key=lambda link: link.start)),
         has_unknown_anchors=document.has_unknown_anchors,
         unpublished=tuple(document.unpublished),
         is_generated=bool(_GENERATED.search(document.text, 0, document.frontmatter.end + 400)),

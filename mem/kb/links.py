@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from mem.base.trees import Tree, fold, is_document
 from mem.kb.anchors import AnchorFinder
+from mem.kb.instructions import is_instructions, starting_folders
 from mem.kb.layout import INDEX_NAMES, stem
 from mem.kb.page import Page
 from mem.kb.publications import Publications
@@ -97,6 +98,8 @@ class Resolver:
         form, target = link.form, link.target
         if form == "include":
             return self._included(source, target)
+        if form == "import":
+            return self._imported(source, target)
         name, _, fragment = target.partition("#")
         if form in ("wiki", "embed"):
             found = self._by_name(source, name.strip())
@@ -130,6 +133,12 @@ class Resolver:
         exact = (Target("found", path) for path in paths if path in self._tree.files)
         return next(exact, None) or self._at(paths[-1]) or Target("missing", paths[0])
 
+    def _imported(self, source: str, name: str) -> Target:
+        paths = [join(start, name) for start in starting_folders(source)]
+        if name.startswith(("./", "../")):
+            paths = paths[:1]
+        return next(filter(None, map(self._at, paths)), Target("missing", paths[0]))
+
     def _by_form(self, source: str, form: str, name: str) -> Target:
         if form in ("field", "citation"):
             return self._by_name(source, name)
@@ -142,6 +151,9 @@ class Resolver:
         if (folder, name) not in self._located:
             self._located[folder, name] = self._by_url(folder, name)
         found = self._located[folder, name]
+        if found.state in ("missing", "loose") and is_instructions(source):
+            tried = (self._by_url(start, name) for start in starting_folders(source))
+            found = next((target for target in tried if target.state == "found"), found)
         publication = self._publications.of(source)
         # On a site, `/` is its own top, and a folder without an index page is no page.
         is_sure = found.state == "found" and name[0] != "/" and found.path in self._tree.files

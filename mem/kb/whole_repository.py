@@ -53,6 +53,7 @@ class WholeRepository(KnowledgeBase):
         for base in self._homes:
             others = {path for path in self.pages if self.base_of(path) is not base}
             base.memo, base.reader, base.also = self.memo, self.reader, []
+            base.scope = self.scope
             base.pages = self.pages.over(self.tree, self.reader, others, {})
         return [base for base in self._homes if base.pages]
 

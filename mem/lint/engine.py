@@ -127,6 +127,8 @@ def _commits_under_review(tree: Tree, since: str) -> set[str]:
 def _graded(finding: Finding, severity: Severity, change: set[str]) -> Finding:
     if finding.commit and finding.commit.id in change:
         severity = Severity.ERROR
+    elif finding.is_doubtful:
+        severity = Severity.INFO
     elif finding.minor and severity is Severity.ERROR:
         severity = Severity.WARNING
     return finding._replace(severity=severity)

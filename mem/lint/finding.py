@@ -76,6 +76,7 @@ class Finding(NamedTuple):
     path: str = ""  # needed only from a rule that takes no `page`
     related: tuple[Related, ...] = ()
     minor: bool = False  # a lesser case of its rule: at most a warning
+    is_doubtful: bool = False  # it may well be meant so: only an info
     is_unknown: bool = False  # only the built site could tell: it is counted, not reported
     cause: str = ""  # of a page's findings with one cause, only the gravest is reported
     unless_ignored: str = ""  # a path that excuses the finding if git ignores it

@@ -83,6 +83,12 @@ class History:
         row = self._database.execute(f"{query} {_LATEST_FIRST}", [storable(path)]).fetchone()
         return (Commit(*row[:3]), row[3]) if row else None
 
+    def departed(self) -> list[str]:
+        """Every path that a file has left, latest first."""
+        query = f"SELECT path FROM {_CHANGES} AND status = 'D' {_LATEST_FIRST}, path"
+        committed = (path for (path,) in self._database.execute(query))
+        return list(dict.fromkeys([*sorted(self._departing), *committed]))
+
     def origin(self, path: str) -> str:
         """The path that a file was last renamed from."""
         query = f"SELECT other FROM {_CHANGES} AND path = ? AND status LIKE 'R%' {_LATEST_FIRST}"

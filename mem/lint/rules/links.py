@@ -3,10 +3,12 @@
 import posixpath
 from collections.abc import Iterator
 
+from mem.base.trees import is_document
 from mem.base.wording import listed, nearest
 from mem.drift.evidence import Evidence
 from mem.drift.whereabouts import whereabouts
 from mem.kb.indexes import included_pages
+from mem.kb.instructions import is_given_as_example, is_instructions, is_placeholder
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
@@ -19,6 +21,8 @@ from mem.markdown.document import Document, Link, Span
 def _links(page: Page, kb: KnowledgeBase, *states: str) -> list[tuple[Link, Target]]:
     """The links in one of `states`. A template's links are placeholders."""
     faults = kb.links.faults(page) if page.role != "template" else []
+    if faults and kb.scope != "repo":
+        faults = [pair for pair in faults if pair[0].form != "import"]
     return faults and [pair for pair in faults if pair[1].state in states]
 
 
@@ -33,14 +37,15 @@ def broken_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     Links are read as the folder's publishing tool reads them. In a record, a dead one is a warning.
     A wrong letter case counts too, on every system, because it breaks on Linux and GitHub. A link
     that only works from the repository root, or with `.md` added, is a warning. URLs and paths
-    that `.gitignore` covers are not checked.
+    that `.gitignore` covers are not checked. In the scope `repo`, an `@path` import in an agent's
+    instructions is a link too.
 
     Bad: `[auth](Architecture/auth.md)`
     Good: `[auth](architecture/auth.md)`
     """
     for link, target in _links(page, kb, "missing", "unknown", "wrong-case", "loose"):
         if not target.exists:
-            if _is_a_link(page, link, kb):
+            if _is_a_link(page, link, target, kb):
                 yield _missing(page, link, target, kb)
             continue
         is_loose, fault = target.state == "loose", "has the wrong letter case"
@@ -91,6 +96,8 @@ def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
         return True
     if kb.is_mem and kb.owns(page.path):
         return False
+    if is_instructions(page.path) and is_given_as_example(kb.pages.text(page.path), link):
+        return True
     if link.form in ("wiki", "embed"):
         return not kb.once(_uses_wikilinks)
     # `/static/a.png` is probably an address on a site, which may hold more than we can see.
@@ -99,13 +106,27 @@ def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
     return link.target.startswith("/") and (not is_known or bool(kb.publications.of(page.path)))
 
 
-def _is_a_link(page: Page, link: Link, kb: KnowledgeBase) -> bool:
+def _is_a_link(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> bool:
+    if is_placeholder(link.target) and is_instructions(page.path):
+        return False
+    if link.form == "import":
+        return _names_a_file(link, target, kb)
     if link.form == "field":  # other names may be a tracker's, and other keys are free
         return link.role in ("supersedes", "related_tasks") and link.target.endswith(".md")
     if link.form in ("wiki", "embed") and not kb.owns(page.path):
         # GitHub shows the brackets as text, and so they are text unless the page has real ones.
-        return any(other.is_by_name and target.exists for other, target in kb.links.of(page))
+        return any(other.is_by_name and to.exists for other, to in kb.links.of(page))
     return True
+
+
+def _names_a_file(link: Link, missing: Target, kb: KnowledgeBase) -> bool:
+    """Unlike `@scope/package`, `@app.route` or `@jo.smith`."""
+    if link.target.startswith(("./", "../")) or is_document(link.target):
+        return True
+    folder, name = posixpath.split(missing.path)
+    if "/" in link.target and "." in name and folder in kb.tree.folders:
+        return True
+    return any(map(kb.once(Evidence).paths.fate, (missing.path, link.target)))
 
 
 def _uses_wikilinks(kb: KnowledgeBase) -> bool:
