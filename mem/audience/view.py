@@ -24,6 +24,7 @@ from mem.kb.config import Config
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import Place
 from mem.kb.page import Page
+from mem.kb.supersession import Succession
 from mem.kb.visibility import Level, Visibility
 from mem.lint.finding import Finding, Related
 from mem.lint.report import Report, Selection
@@ -64,6 +65,7 @@ class View(KnowledgeBase):
             if path in whole.pages
         }
         self.pages = whole.pages.over(tree, whole.reader, self._hidden, digests)
+        self.pages.find_replaced = lambda: whole.pages.replaced
 
     @property
     def key(self) -> str | None:
@@ -128,14 +130,17 @@ class View(KnowledgeBase):
 
     # A hidden page still blocks a task, and still replaces a page. Only its name is left out.
 
-    def successors(self, page: Page) -> list[str]:
-        return self._unnamed(self._whole.successors(self._whole.pages[page.path]))
+    def succession(self, page: Page) -> Succession:
+        return Succession(*map(self._unnamed, self._whole.succession(page)))
 
     def parents(self, task: Page) -> list[str]:
         return self._unnamed(self._whole.links.related(self._whole.pages[task.path], "parent"))
 
     def blockers(self, task: Page) -> list[str]:
-        return self._unnamed(tasks.blockers(self._whole, self._whole.pages[task.path]))
+        """A blocker that is no page is given in the task's words, if those are shown here."""
+        shown = tasks.stated_blockers(self.pages[task.path]) if task.path in self.pages else []
+        found = tasks.blockers(self._whole, self._whole.pages[task.path])
+        return [each if each in self.pages or each in shown else WITHHELD for each in found]
 
     def is_ready(self, task: Page) -> bool:
         return tasks.is_ready(self._whole, self._whole.pages[task.path])

@@ -66,7 +66,7 @@ def _print(found: app.searching.ScopedHit, scope: str) -> None:
     hit = found.hit
     place = style(f"{shown(found.root, hit.path)}:{hit.line}", "bold")
     title = " › ".join(filter(None, (hit.title, hit.section)))
-    labels = ", ".join(filter(None, (scope, hit.status, *hit.link_sources)))
+    labels = ", ".join(filter(None, (scope, hit.status_text, *hit.link_sources)))
     say(place, f"  {title}", style(f" [{labels}]" if labels else "", "dim"))
     if hit.snippet:
         say(f"  {hit.snippet}")

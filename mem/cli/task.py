@@ -35,10 +35,10 @@ def _print(caller: Caller, none: str, limit: int, as_json: bool, **asked: Any) -
     if as_json:
         report(tasks=[each._asdict() for each in tasks[:limit]], truncated=len(tasks) > limit)
         return
-    width = max((len(each.status) for each in tasks[:limit]), default=0)
+    width = max((len(each.status_text) for each in tasks[:limit]), default=0)
     for each in tasks[:limit]:
         who = f" ({each.assignee})" if each.assignee else ""
-        say(f"P{each.priority}  {each.status:{width}}  ", style(each.title, "bold"), who)
+        say(f"P{each.priority}  {each.status_text:{width}}  ", style(each.title, "bold"), who)
         waits = f"; waits for {', '.join(each.blocked_by)}" if each.blocked_by else ""
         say(" " * (width + 6), style(shown(root, each.path) + waits, "dim"))
     say_more(len(tasks), limit, none)

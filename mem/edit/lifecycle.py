@@ -104,10 +104,11 @@ def _status(kb: KnowledgeBase, page: Page, typed: str, state: str) -> tuple[str,
 
 def supersede(draft: Draft, old: Page, new: Page) -> str:
     kb = draft.kb
-    if old.path in (new.path, *kb.successors(new)):
+    if old.path in (new.path, *kb.succession(new).later):
         raise Refused("cycle", f"{old.path} would supersede itself, directly or through others")
     for page in (old, new):
         _require_ordinary(page)
+    old = kb.pages.as_written(old.path)
     if old.status.name != "Superseded":
         draft.write(old.path, set_status(draft.text(old.path), old, "Superseded"))
     _relate(draft, old, "superseded_by", new)

@@ -12,6 +12,7 @@ from mem.edit.text import append
 from mem.kb import tasks
 from mem.kb.page import Page
 from mem.markdown.document import Link
+from mem.markdown.text import WITHHELD
 
 
 def claim(draft: Draft, task: Page | None, assignee: str) -> str:
@@ -33,8 +34,8 @@ def claim(draft: Draft, task: Page | None, assignee: str) -> str:
         )
         hint = "take another; `mem task ready` lists them"
         raise Refused("claimed", f"{task.path} is already claimed by {holder}", hint)
-    if blocking := tasks.blockers(kb, task):
-        names = draft.view.told(listed(blocking))
+    if blocking := draft.view.blockers(task):
+        names = listed("a withheld page" if each == WITHHELD else each for each in blocking)
         raise Refused("blocked", f"{task.path} waits for {names}", "finish that first")
     text = set_status(draft.text(task.path), task, "In progress")
     draft.write(task.path, set_field(text, task.path, "assignee", markup.printable(assignee)))
@@ -65,7 +66,12 @@ def relate(draft: Draft, task: Page, role: str, other: Page) -> None:
     kb = draft.kb
     if other.path in kb.links.related(task, role):
         return
-    name = kb.links.name_for(task.path, other.path)
+    name = other.field("id")  # a tracker knows its tasks by that
+    if not name or kb.links.resolve(task.path, Link("field", name, 0, 0))[:2] != (
+        "found",
+        other.path,
+    ):
+        name = kb.links.name_for(task.path, other.path)
     value = [name] if "," in name else name  # a bare comma would be read as two names
     if role == "depends_on":
         value = [*_typed(draft, task, role), name]
@@ -82,6 +88,9 @@ def unrelate(draft: Draft, task: Page, role: str, other: str) -> None:
     targets = (draft.kb.links.resolve(task.path, Link("field", n.strip("[]"), 0, 0)) for n in names)
     kept = [name for name, t in zip(names, targets, strict=True) if other not in (name, t.path)]
     if kept == names:
+        if other in draft.kb.links.related(task, role):
+            message = f"{task.path} names that blocker in its text"
+            raise Refused("blocked", message, "remove it there, or strike it out")
         return
     if kept:
         draft.write(task.path, set_field(draft.text(task.path), task.path, role, kept))

@@ -2,21 +2,23 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
 from mem.importers.reading import MarkdownFile, markdown_documents
 from mem.importers.records import Bad, Read, Record, Skipped
-from mem.kb.layout import locate, stem
-from mem.kb.statuses import recognise_status
-from mem.markdown.document import Document
+from mem.kb.distill import distill
+from mem.kb.layout import Place, locate, stem
+from mem.kb.links import join
+from mem.kb.statuses import RETIRED_STATUSES
+from mem.kb.supersession import supersessions
+from mem.markdown.document import Link
 from mem.markdown.fields import read_fields
-from mem.markdown.vocabulary import field_name
 
-# adr-tools spelled it with a c for years.
-_CLAIM = re.compile(r"(?i)\W*super[sc]ede(?:s|(?P<passive>d by))\b")
 _NUMBER = re.compile(r"(?i)(?:adr[-_ ]?)?(\d+)\b")
+_A_DECISION = Place(kind="decision", role="page", stage="", tense="record", area="")
 _NO_DECISION = {
     "index": "an index; the knowledge base keeps its own",
     "template": "a template, not a decision",
@@ -32,16 +34,18 @@ def read(path: Path) -> Iterator[Read]:
             yield Skipped(file.name, reason)
         else:
             decisions[file.name] = file
-    claims = {claim for name in decisions for claim in _claims(name, decisions)}
+    pages = {
+        name: distill(file.document, name, _A_DECISION, statuses={})
+        for name, file in decisions.items()
+    }
+    newer = supersessions(pages, partial(_resolve, pages))
     prefix = f"adr:{_place_in_repository(path)}"
     for name, location, document in decisions.values():
         stated = read_fields(document)
-        status = recognise_status(stated["status"].text, {})[1] if "status" in stated else ""
-        # A successor may replace only a part, so its word alone retires nothing.
-        is_replaced = status == "Superseded" or any(by == old == name for by, old, _ in claims)
+        is_unmarked = name in newer and pages[name].status.name not in RETIRED_STATUSES
         related = {
-            "supersedes": {old for _, old, new in claims if new == name},
-            "superseded_by": {new for _, old, new in claims if old == name and is_replaced},
+            "supersedes": [old for old in newer if name in newer[old]],
+            "superseded_by": newer.get(name, []),
         }
         relations = {
             role: [prefix + other for other in sorted(others)]
@@ -53,7 +57,7 @@ def read(path: Path) -> Iterator[Read]:
             source=prefix + name,
             path=f"decisions/{name}",
             text=document.text,
-            fields={"status": "Superseded"} if is_replaced and status != "Superseded" else {},
+            fields={"status": "Superseded"} if is_unmarked else {},
             relations=relations,
             file=location,
         )
@@ -66,32 +70,15 @@ def _place_in_repository(folder: Path) -> str:
     return "".join(f"{part}/" for part in folder.relative_to(top).parts)
 
 
-def _claims(name: str, decisions: Mapping[str, MarkdownFile]) -> Iterator[tuple[str, str, str]]:
-    """Each supersession that a decision states: who says so, the old one and the new one."""
-    document = decisions[name].document
-    for text, start, end in _statements(document):
-        if not (claim := _CLAIM.match(text)):
-            continue
-        link = next((link for link in document.links if start <= link.start < end), None)
-        if link:
-            target = posixpath.join(posixpath.dirname(name), unquote(link.target.partition("#")[0]))
-            named = list(decisions.keys() & {posixpath.normpath(target)})
-        else:
-            number = _number(text[claim.end() :].strip(": "))
-            named = [other for other in decisions if number and _number(stem(other)) == number]
-        if len(named) == 1 and named != [name]:
-            yield (name, name, named[0]) if claim["passive"] else (name, named[0], name)
-
-
-def _statements(document: Document) -> Iterator[tuple[str, int, int]]:
-    """The status, and the blocks under Status (adr-tools) and Links (MADR, log4brains)."""
-    if status := read_fields(document).get("status"):
-        yield status.text, status.start, status.end
-    for heading in document.headings:
-        if field_name(heading.text) in ("status", "links"):
-            for block in document.section_blocks(heading):
-                if block.kind in ("paragraph", "item"):
-                    yield block.text, block.start, block.end
+def _resolve(names: Collection[str], source: str, link: Link) -> list[str]:
+    """The decisions that a link may mean: by its path, or else by its name or number."""
+    target = unquote(link.target.partition("#")[0])
+    path = join(posixpath.dirname(source), target)
+    if path in names or not link.is_by_name:
+        return [path]
+    named = [name for name in names if stem(name) == posixpath.basename(target).removesuffix(".md")]
+    number = _number(target)
+    return named or [name for name in names if number and _number(stem(name)) == number]
 
 
 def _number(text: str) -> str:

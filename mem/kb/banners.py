@@ -1,8 +1,10 @@
-"""Pages that open by saying that they no longer hold."""
+"""What a page says of itself in prose: that it no longer holds, recurs, or is only a list."""
 
 import re
 
+from mem.kb.statuses import IN_PART, Status
 from mem.markdown.document import Document
+from mem.markdown.vocabulary import words
 
 _OVER = r"historical|deprecated|obsolete|superseded|archived|outdated|retired|deleted|removed"
 _BANNER = re.compile(
@@ -15,6 +17,15 @@ _BANNER = re.compile(
        | ^\W*(?:已废弃|已归档|历史文档|устарел)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_RECURS = re.compile(
+    r"""(?P<denial>\b(?:not?|non|never|longer|without|prevent\w*|if|unless|avoid\w*)\W+(?:\w+\W+){0,2})?
+        \b(?:recurring(?!\W{1,4}(?:no|false)\b)|recurrent|recurs|(?:may|can|will)\ recur|
+           keeps\ (?:coming\ back|happening)|still\ useful|occurrences\W*$|resolution\ notes)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_BACKLOGS = ("backlog", "product backlog", "icebox", "roadmap")
+# Without a status, each of these holds many tasks too.
+_LISTS = "tasks, current, current tasks, todo, todos, bugs, refactoring, tech debt, technical debt"
 
 
 def is_marked_over(document: Document) -> bool:
@@ -28,6 +39,18 @@ def is_marked_over(document: Document) -> bool:
                 break
             if re.search(rf"(?i)[(\[](?:{_OVER})[)\]]", block.text):
                 return True
-        elif block.kind == "paragraph" and _BANNER.search(block.text[:400]):
-            return True
+        elif block.kind == "paragraph" and (banner := _BANNER.search(block.text[:400])):
+            sentence = re.split(r"(?<=[.!])\s", block.text[banner.start() : 400])[0]
+            if not (re.search(r"(?i)super[sc]eded", sentence) and IN_PART.search(sentence)):
+                return True
     return False
+
+
+def says_it_recurs(document: Document) -> bool:
+    """Whether a troubleshooting page calls itself a runbook for a fault that comes back."""
+    return any(not found["denial"] for found in _RECURS.finditer(document.lowered))
+
+
+def is_list_of_tasks(name: str, status: Status) -> bool:
+    """Whether a page among the tasks, with that file name, is a backlog and not itself a task."""
+    return words(name) in _BACKLOGS or (words(name) in _LISTS.split(", ") and not status.text)

@@ -107,4 +107,6 @@ class Groups:
         _, name, state, _, _ = item.status
         if group is None or group.name == name or state not in ("open", "closed"):
             return False
+        if item.recurs and item.stage == "current":  # fixed for now, and still of use
+            return False
         return group.state != state or group.name not in UMBRELLAS or name in self.names

@@ -24,6 +24,8 @@ from mem.kb.links import Resolver, join
 from mem.kb.outside import locate_outside, tells_of_the_past
 from mem.kb.page import Page
 from mem.kb.publications import Publications
+from mem.kb.supersession import Newer, Succession, succession, supersessions
+from mem.markdown.document import Link
 
 T = TypeVar("T")
 
@@ -85,6 +87,7 @@ class KnowledgeBase:
         paths = {path for path in changed if self.is_page_path(path)}
         gone = {path for path in paths if not tree.has_file(path)}
         other.pages = self.pages.over(tree, other.reader, gone, dict.fromkeys(paths - gone, ""))
+        other.pages.find_replaced = lambda: other._newer
         return other
 
     def is_page_path(self, path: str) -> bool:
@@ -107,7 +110,9 @@ class KnowledgeBase:
         database, name = None, f"pages-{self.id}-{self.scope}"
         if self.cache.folder:
             database = self.cache.open(name, store.SCHEMA, self.reading_key)
-        return store.PageStore(self.tree, self.stamps(), database, self.reader)
+        pages = store.PageStore(self.tree, self.stamps(), database, self.reader)
+        pages.find_replaced = lambda: self._newer
+        return pages
 
     def stamps(self) -> dict[str, str]:
         """The files that are pages, each with a stamp that changes when it does."""
@@ -151,7 +156,10 @@ class KnowledgeBase:
 
     @cached_property
     def links(self) -> Resolver:
-        return Resolver(self.tree, self.pages, self.prefix, self.publications)
+        return self._resolver(self.pages)
+
+    def _resolver(self, pages: store.PageStore) -> Resolver:
+        return Resolver(self.tree, pages, self.prefix, self.publications)
 
     @cached_property
     def publications(self) -> Publications:
@@ -220,24 +228,20 @@ class KnowledgeBase:
     def other_pages(self) -> dict[str, Page]:
         return {page.path: page for page in map(self.pages.read, self.also) if not page.unreadable}
 
-    def successors(self, page: Page) -> list[str]:
-        """The chain of pages that replaced this one. The last holds now."""
-        chain = [page.path]
-        while newer := self.links.related(self.pages[chain[-1]], "superseded_by"):
-            if newer[0] in chain:
-                break
-            chain.append(newer[0])
-        return chain[1:]
+    @cached_property
+    def _newer(self) -> Newer:
+        return self.memo.of(_supersessions, self, slot=self.scope)
 
-    def successor(self, page: Page) -> str | None:
-        return next(reversed(self.successors(page)), None)
+    def succession(self, page: Page) -> Succession:
+        """The pages that replaced this one."""
+        return succession(self._newer, page.path)
 
     def find(self, typed: str, start: Path | None = None) -> Page:
-        """A page by its path, from here or the root; or by topic or file stem, dated or not."""
+        """A page by its path, from here or the root; or by topic, id or file stem, dated or not."""
         for path in (self.path_of(typed, start), self.path_of(typed, self.root), typed):
             for spelling in filter(None, map(self.pages.spelling, (path, f"{path}.md"))):
                 return self.pages[spelling]
-        topics = [p for p in self.pages.all() if typed and fold(p.field("topic")) == fold(typed)]
+        topics = self._stating("topic", typed) or self._stating("id", typed)
         standing = [page.path for page in topics if not page.is_retired]
         paths = standing or [page.path for page in topics] or self.links.named(typed)
         undated = re.compile(rf"(?:.*/)?\d{{4}}-\d\d-\d\d-{re.escape(fold(typed))}\.md")
@@ -248,6 +252,11 @@ class KnowledgeBase:
             hint = f"give its path: {', '.join(paths[:5])}"
             raise MemError("ambiguous-page", f"{typed} fits {len(paths)} pages", hint)
         raise no_such_page(typed)
+
+    def _stating(self, name: str, value: str) -> list[Page]:
+        return [
+            page for page in self.pages.all() if value and fold(page.field(name)) == fold(value)
+        ]
 
     def is_proposal(self, path: str) -> bool:
         return path.startswith(self.prefix) and self.relative(path).lower().startswith(INBOX)
@@ -271,6 +280,18 @@ class KnowledgeBase:
 def no_such_page(typed: str) -> MemError:
     hint = "give a page's path, its topic, or its file name without `.md`"
     return MemError("no-such-page", f"there is no page {typed}", hint)
+
+
+def _supersessions(kb: KnowledgeBase) -> Newer:
+    # Pages laid over themselves are as written: reading them does not ask this question again.
+    written = kb.pages.over(kb.tree, kb.reader, gone=(), changed={})
+    links = kb._resolver(written)
+
+    def resolve(source: str, link: Link) -> list[str]:
+        target = links.resolve(source, link)
+        return list(target.others or [target.path]) if target.exists else []
+
+    return supersessions({page.path: page for page in written.all()}, resolve)
 
 
 def _prefix(root: Path, tree: Tree) -> str:

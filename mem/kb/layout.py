@@ -112,6 +112,10 @@ def _role(folders: list[str], name: str) -> str:
 
 
 def _is_template(name: str) -> bool:
+    if re.match(
+        r"(?i)(?:m?adr|decision)[-_]template(?:[-_.]|$)", name
+    ):  # `adr-template-bare-minimal`
+        return True
     # `adr-template` is one; `2026-03-02-use-an-email-template` is about one.
     is_named_so = "template" in name.lower() and bool(_TEMPLATE.search(name))
     return is_named_so and len(re.findall(r"[^\W\d_]+", name)) <= 3

@@ -22,6 +22,7 @@ from mem.markdown.document import Link
 from mem.markdown.vocabulary import words
 
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:-\d+)?$)|//|www\.")
+_TASK_NUMBER = re.compile(r"(?i)(?:[a-z]+-)?(?P<number>\d+(?:\.\d+)*)(?![\d.]|-\d\d-)")
 # On GitHub and GitLab, enough `../` leads from a file to the project's other tabs.
 _HOST_PAGE = re.compile(
     r"(?:\.\./)+(?:-|issues|pulls?|wiki|releases|actions|discussions|commits?|compare|blob|tree|"
@@ -259,9 +260,16 @@ class Resolver:
             number = re.match(r"(?i)([a-z]*)[-_ ]?(\d+)(?![\d.]|-\d\d-)", stem(page.path))
             if number and (series := number[1] or ("adr" if page.kind == "decision" else "")):
                 numbers[_key(f"{series} {number[2]}")].append(page.path)
+            # A tracker that changes its prefix leaves `task-7` in the dependencies on `BACK-7`.
+            if page.is_item and (
+                counted := _TASK_NUMBER.match(page.field("id") or stem(page.path))
+            ):
+                for key in {_key(counted["number"]), _key(f"task {counted['number']}")}:
+                    numbers[key].append(page.path)
             for key in {_key(page.title), _key(stem(page.path))}:
                 titles[key].append(page.path)
-        return {key: paths for key, paths in (titles | numbers | keys).items() if key}
+        merged = titles | numbers | keys
+        return {key: list(dict.fromkeys(paths)) for key, paths in merged.items() if key}
 
     @cached_property
     def _indexes(self) -> dict[str, str]:

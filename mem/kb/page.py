@@ -44,6 +44,9 @@ class Page(NamedTuple):
     is_legacy: bool = False  # in an 8-bit encoding, which can only be guessed
     description: str = ""
     status: Status = Status()
+    is_replaced: bool = False  # by another page; the store sets it, as either may say so
+    is_list: bool = False  # of many tasks, as a backlog is
+    recurs: bool = False  # a runbook for a fault that comes back
     date: str = ""  # YYYY-MM-DD or empty, like the next two
     updated: str = ""
     verified: str = ""
@@ -64,7 +67,7 @@ class Page(NamedTuple):
     @property
     def is_item(self) -> bool:
         """A task or a troubleshooting page: something that is opened and closed."""
-        return KINDS[self.kind].is_item and self.role == "page"
+        return KINDS[self.kind].is_item and self.role == "page" and not self.is_list
 
     @property
     def speaks_of_today(self) -> bool:
@@ -73,11 +76,22 @@ class Page(NamedTuple):
 
     @property
     def is_retired(self) -> bool:
-        return self.stage == "archive" or self.status.name in RETIRED_STATUSES
+        return self.is_replaced or self.stage == "archive" or self.status.name in RETIRED_STATUSES
+
+    @property
+    def is_superseded(self) -> bool:
+        return self.is_replaced or self.status.name == "Superseded"
 
     @property
     def is_pinned(self) -> bool:
         return self.privacy.value == "ai-pinned"
+
+    def replaced(self) -> "Page":
+        """As it stands once superseded. An item keeps its status, which says where it belongs."""
+        status = self.status
+        if not self.is_item and status.name not in RETIRED_STATUSES:
+            status = status._replace(text="Superseded", name="Superseded", state="closed")
+        return self._replace(is_replaced=True, status=status, tense="record", sketch=())
 
     def field(self, name: str) -> str:
         return next(iter(self.fields.get(name, ())), "")

@@ -50,6 +50,22 @@ STATUS_STATES = (
 RETIRED_STATUSES = frozenset({"Superseded", "Deprecated", "Rejected"})
 # As an index's heading, each of these may stand for every status in its state.
 UMBRELLAS = frozenset({"Open", "Active", "Completed", "Resolved"})
+# What limits a supersession to a part of the older page.
+IN_PART = re.compile(
+    r"(?i)\b(?:in part|partly|partial(?:ly)?|parts? of|portions?|sections?|clauses?|only|except)\b"
+)
+# `Partially superseded`, `Superseded by ADR-7 (in part)`
+_PARTLY_REPLACED = re.compile(
+    r"""\W*(?P<words> part(?:ial)?ly\W+(?:super[sc]eded|replaced)
+                    | (?:super[sc]eded|replaced)\b.*?\b(?:in\ part|part(?:ial)?ly)\b\)? )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_LINK = re.compile(r"\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)")
+_STRUCK_OUT = re.compile(r"\s*~~[^~]*~~(?=.*\w)")  # `~~Accepted~~ Superseded`
+# `- status: integer` describes a column or a field of the project's own.
+_TYPE = re.compile(
+    r"(?:int(?:eger)?|\w+int|str(?:ing)?|text|(?:var)?char|enum|bool(?:ean)?|number)\b"
+)
 
 
 class Status(NamedTuple):
@@ -62,6 +78,13 @@ class Status(NamedTuple):
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+    @property
+    def label(self) -> str:
+        """The author's own word, for people to read. Logic goes by `name`."""
+        if self.name and (self.text.lower() == self.name.lower() or len(self.text) > 40):
+            return self.name
+        return " ".join(self.text.split())
 
 
 def recognise_status(text: str, extra: Mapping[str, str]) -> tuple[str, str, str]:
@@ -81,12 +104,18 @@ def recognise_status(text: str, extra: Mapping[str, str]) -> tuple[str, str, str
 def read_status(field: Field | None, source: str, extra: Mapping[str, str]) -> Status:
     if field is None or not field.text:
         return Status()
-    word, name, state = recognise_status(field.text, extra)
+    text, start, end = field.text, field.start, field.end
+    if struck := _STRUCK_OUT.match(text):
+        text, start = text[struck.end() :], start + struck.end()
+    word, name, state = recognise_status(text, extra)
+    if partly := _PARTLY_REPLACED.match(_LINK.sub("…", text[:500])):
+        return Status(partly["words"], "Accepted", "standing", start, end)
     if not word:
         # A sentence under `## Status` is about some topic's status, not the page's.
-        is_topic = field.style == "section" and len(field.text.split()) > 3
-        return Status() if is_topic else Status(field.text[:80], "", "", field.start, field.end)
+        is_topic = field.style == "section" and len(text.split()) > 3
+        is_type = field.style != "frontmatter" and _TYPE.match(words(text))
+        return Status() if is_topic or is_type else Status(text[:80], "", "", start, end)
     spelled = re.compile(r"[\W_]+".join(map(re.escape, re.split(r"[ ']", word))), re.IGNORECASE)
-    found = spelled.search(source, field.start, field.end)
-    start, end = found.span() if found else (field.start, field.end)
+    if found := spelled.search(source, start, end):
+        start, end = found.span()
     return Status(source[start:end], name, state, start, end)

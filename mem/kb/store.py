@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from mem.base.cache import storable
@@ -52,6 +53,8 @@ class PageStore(Mapping[str, Page]):
         self._encodings: dict[str, Encoding] = {}
         self._texts: dict[str, str] = {}
         self._all: list[Page] = []
+        # Only all pages together can tell which are superseded, so their owner is asked.
+        self.find_replaced: Callable[[], Collection[str]] = tuple
         # For each page, a digest of its path and bytes: the key to everything derived from it.
         self.digests = self._summarised(stamps)
 
@@ -122,7 +125,7 @@ class PageStore(Mapping[str, Page]):
     def __getitem__(self, path: str) -> Page:
         if path not in self.digests:
             raise KeyError(path)
-        return self._pages.get(path) or self.read(path)
+        return self.read(path)
 
     def spelling(self, path: str) -> str | None:
         """The page at `path`, or at one that differs only in letter case and accents."""
@@ -131,10 +134,15 @@ class PageStore(Mapping[str, Page]):
 
     def all(self) -> list[Page]:
         """Every page. Much faster than asking for each."""
-        if not self._all and self._unchanged_in is not None:
-            self._unchanged_in.all()
-            self._all = [self.read(path) for path in self.digests]
         if not self._all:
+            self._load_all()
+            self._all = [self.read(path) for path in self.digests]
+        return self._all
+
+    def _load_all(self) -> None:
+        if self._unchanged_in is not None:
+            self._unchanged_in._load_all()
+        elif not self._pages.keys() >= self.digests.keys():
             rows = self._database.execute("SELECT key, data FROM pages") if self._database else ()
             stored, fresh = dict(rows), {}
             with self.reader.memo.batch():
@@ -145,13 +153,19 @@ class PageStore(Mapping[str, Page]):
                     if key not in stored:
                         fresh[path] = key
             self._save(fresh)
-            self._all = [self._pages[path] for path in self.digests]
-        return self._all
+
+    @cached_property
+    def replaced(self) -> Collection[str]:
+        return self.find_replaced()
 
     def read(self, path: str) -> Page:
         """Any Markdown file of the tree as a page, inside the knowledge base or not."""
+        return self.as_written(path).replaced() if path in self.replaced else self.as_written(path)
+
+    def as_written(self, path: str) -> Page:
+        """The page by its own text alone."""
         if path not in self._pages and (base := self._base_for(path)):
-            self._pages[path] = base.read(path)
+            self._pages[path] = base.as_written(path)
         if path not in self._pages:
             key = self.digest(path)
             query, row = "SELECT data FROM pages WHERE path = ? AND key = ?", None
@@ -164,6 +178,10 @@ class PageStore(Mapping[str, Page]):
 
     def digest(self, path: str) -> str:
         return self.digests.get(path) or self._key(path)
+
+    def standing_key(self, path: str) -> str:
+        """Changes with the page's bytes, and when another page supersedes it."""
+        return self.digest(path) + ("-replaced" if path in self.replaced else "")
 
     def text(self, path: str) -> str:
         """Raises `Unreadable`, as does `document`."""
@@ -216,7 +234,7 @@ class PageFile:
         self._store = store
         self.page = page
         self.path = page.path
-        self.key = store.reader.key + store.digest(page.path)
+        self.key = store.reader.key + store.standing_key(page.path)
 
     @property
     def document(self) -> Document:

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
+from mem.markdown.document import Link
 
 DEFAULT_PRIORITY = 2
 PRIORITIES = {
@@ -21,7 +22,13 @@ PRIORITIES = {
 def tasks(kb: KnowledgeBase) -> list[Page]:
     """Most urgent first, then oldest."""
     found = (page for page in kb.pages.all() if page.is_item and page.kind == "task")
-    return sorted(found, key=lambda task: (priority(task), task.date or "9999", task.path))
+    return sorted(found, key=lambda task: (priority(task), task.date or "9999", _as_counted(task)))
+
+
+def _as_counted(task: Page) -> list[str]:
+    """`task-2` comes before `task-10`, and before its own part `task-2.1`."""
+    names = task.field("id") or task.path, task.path
+    return [re.sub(r"\d+", lambda number: number[0].zfill(20), name.lower()) for name in names]
 
 
 def parse_priority(text: str) -> int | None:
@@ -45,7 +52,10 @@ def is_claimed(task: Page) -> bool:
 
 
 def blockers(kb: KnowledgeBase, task: Page) -> list[str]:
-    """Its open dependencies, and its parent if that is blocked. A merely open parent is not."""
+    """The paths of its open dependencies, and the words of those that are no page.
+
+    Its parent is one too if that is blocked. A merely open parent is not.
+    """
     found = _open_dependencies(kb, task)
     for parent in kb.links.related(task, "parent"):
         line, seen = [parent], {task.path}
@@ -66,17 +76,32 @@ def _is_stuck(task: Page) -> bool:
     return task.status.name == "Blocked" and task.status.text.lower() != "deferred"
 
 
+def stated_blockers(task: Page) -> list[str]:
+    """As the task gives them."""
+    return [link.target for link in _dependencies(task)]
+
+
+def _dependencies(task: Page) -> list[Link]:
+    in_words = [Link("field", text, 0, 0) for text in task.fields.get("blockers", ())]
+    return [*(link for link in task.links if link.role == "depends_on"), *in_words]
+
+
 def _open_dependencies(kb: KnowledgeBase, task: Page) -> list[str]:
-    pages = (kb.pages[path] for path in kb.links.related(task, "depends_on"))
-    return [
-        page.path
-        for page in pages
-        if is_open(page) and (page.is_item or page.status.state == "open")
-    ]
+    found = []
+    for link in _dependencies(task):
+        target = kb.links.resolve(task.path, link)
+        # `#12` is an issue somewhere else, and no heading of the task's own.
+        if not target.exists or link.target.startswith("#"):
+            found.append(link.target)
+            continue
+        pages = [kb.pages[path] for path in target.others or [target.path] if path in kb.pages]
+        found += (p.path for p in pages if is_open(p) and (p.is_item or p.status.state == "open"))
+    return list(dict.fromkeys(found))
 
 
 def is_ready(kb: KnowledgeBase, task: Page) -> bool:
     waits = task.status.name in ("Blocked", "Proposed") or is_claimed(task)
+    waits = waits or task.is_replaced
     return is_open(task) and not waits and not _is_for_later(kb, task) and not blockers(kb, task)
 
 

@@ -53,6 +53,8 @@ class Validation:
             alone = [{key: value} for key, value in fields.items() if key in KNOWN_KEYS]
             parts = [fields] if "frontmatter" in self._own else alone
             violations = [v for part in parts for v in self._verdict("frontmatter", part)]
+        if not self.is_mem and "frontmatter" not in self._own:  # its keys are another tool's
+            violations = [v._replace(severity="warning") for v in violations]
         violations = [v._replace(path=("frontmatter", *v.path)) for v in violations]
         for name in self._names(page):
             if name in self._own:

@@ -19,6 +19,17 @@ _LABEL = re.compile(
         (?:[:：](?:[*_]{1,2}(?=\s))?|(?P<cell>\|)) [ \t]* (?P<value>[^\r\n]*)""",
     re.MULTILINE | re.VERBOSE,
 )
+# `**Status** Done`, `Status — Done`, `Created: 2026-01-05 · Status: Done`
+_LOOSE_STATUS = re.compile(
+    r"""(?: (?:^[ \t>*+-]{0,8})(?:\*\*status\*\*|status[*_]{0,2}\ [—–-])
+          | (?:\ [·•|—–]|[.,;])\ [*_]{0,2}(?-i:Status)[*_]{0,2}:[*_]{0,2} )
+        [ \t]+(?:[—–-]\ )?(?P<value>[^\r\n]*\S)""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+# A table with one of these as its second column describes things; it does not describe the page.
+_DESCRIBING = re.compile(r"(?i)\b(?:type|description|meaning|default|purpose|example|values)\b")
+# adr-tools lists a record's links under Status, perhaps ahead of the status.
+_LINK_LINE = re.compile(r"(?i)(?:super[sc]edes|replaces|amends|clarifies|relates)\b")
 _FIRST_LINE = re.compile(r"(?:[-+*][ \t]+)?(?P<value>[^\r\n]*\S)")
 
 
@@ -50,7 +61,8 @@ def read_fields(document: Document) -> dict[str, Field]:
     """The first statement of each field: frontmatter, then labelled lines, then sections."""
     if document.fields is None:
         fields = document.fields = {}
-        for field in (*_frontmatter(document), *_head_labels(document), *_sections(document)):
+        stated = (*_frontmatter(document), *_head_labels(document), *_sections(document))
+        for field in (*stated, *_loose_status(document)):
             if field.name not in fields or fields[field.name].value is None:
                 fields[field.name] = field
     return document.fields
@@ -90,7 +102,27 @@ def _head_labels(document: Document) -> Iterator[Field]:
             above = unix_returns(document.text[document.frontmatter.end : field.key][:20_000])
             if above.count("\n") >= _HEAD_LINES:
                 return
-            yield field
+            if not _is_in_data_table(document, field):
+                yield field
+
+
+def _is_in_data_table(document: Document, field: Field) -> bool:
+    """A table of the page's own fields has two columns: the label and the value."""
+    block = document.block_at(field.start)
+    if block is None or block.kind != "row":
+        return False
+    headers = [b for b in document.blocks if b.kind == "header" and b.start < block.start]
+    columns = re.split(r"(?<!\\)\|", document.text[slice(*headers[-1].span)].strip()[1:-1])
+    return len(columns) > 2 or bool(_DESCRIBING.search(columns[-1]))
+
+
+def _loose_status(document: Document) -> Iterator[Field]:
+    """Only what stands straight under the title can be this free in its form."""
+    for block in document.blocks[:4]:
+        line = _LOOSE_STATUS.search(document.text[block.start : block.end][:400])
+        if line and block.kind in ("paragraph", "item"):
+            start, end = (block.start + offset for offset in line.span("value"))
+            yield Field("status", line["value"], "line", block.start + line.start(), start, end)
 
 
 def _sections(document: Document) -> Iterator[Field]:
@@ -101,6 +133,7 @@ def _sections(document: Document) -> Iterator[Field]:
         if name not in ("status", "date", "updated"):
             continue
         blocks = [block for block in document.section_blocks(heading) if block.kind != "html"]
+        blocks = [block for block in blocks if not _LINK_LINE.match(block.text)]
         is_prose = blocks and blocks[0].kind in ("paragraph", "item")
         if is_prose and (line := _FIRST_LINE.match(document.text, blocks[0].start)):
             yield Field(name, line["value"], "section", heading.start, *line.span("value"))

@@ -8,6 +8,18 @@ from mem.markdown.fields import as_texts, labels
 from mem.markdown.text import content_end, line_bounds
 from mem.markdown.vocabulary import section_names, words
 
+# `**Symptom**`, `- **Root cause.** The lock…`, `Exact error/symptom: …`, `Fix — restart it`
+_RUN_IN = re.compile(
+    r"""(?:[-*+]\s+|\d+\.\s+)?
+        (?: (?:\*\*|__)(?P<bold>[^*_\r\n]{3,40})(?:\*\*|__)
+          | (?P<plain>[^\W\d_][\w /()]{2,40}?)(?::|\ [—–-]\ ) )""",
+    re.VERBOSE,
+)
+# A Y-statement is a whole decision in one sentence.
+_Y_STATEMENT = re.compile(
+    r"(?s)in the context of\b.{1,2000}?\bwe\W+(?:have\W+)?(?:decided|chose)\b"
+)
+
 
 def headings_for(document: Document, name: str, exact: bool = False) -> list[Heading]:
     """Those of a section, best first: by its own name, then by another that it goes by."""
@@ -74,6 +86,12 @@ def sections(document: Document) -> dict[str, bool]:
             found.append((heading.text, filled or ": " in heading.text))
     titles = {heading.start for heading in document.headings}
     found += ((label.name, True) for label in labels(document) if label.key not in titles)
+    for block in document.blocks:
+        is_prose = block.kind in ("paragraph", "item")
+        if is_prose and (label := _RUN_IN.match(document.text, block.start, block.end)):
+            found.append((label["bold"] or label["plain"], True))
+    if _Y_STATEMENT.search(document.lowered):
+        found += (("context", True), ("decision outcome", True))
     names: dict[str, bool] = {}
     for text, filled in found:
         for name in section_names(text[:200]):

@@ -46,6 +46,7 @@ _SECTIONS = {
     "decision": """decisions, outcome, decision outcome, chosen option, chosen solution, resolution,
         proposal, solution, rule, decisión, decisão, entscheidung, décision, решение, решения,
         правило, 决策, 决定, 決定""",
+    "decision outcome": "chosen option",  # the mark of a MADR record
     "rationale": """reasoning, reasons, justification, why, decision drivers, drivers,
         pros and cons, justificación, begründung, обоснование, 理由""",
     "alternatives considered": """alternatives, options, considered options, rejected alternatives,
@@ -56,12 +57,14 @@ _SECTIONS = {
         后果, 影响""",
     "follow up": "followup, follow ups, next steps, action items",
     "symptom": """symptoms, problem, problems, error, errors, issue, what happened, observed,
-        exact error, exact symptom, failure, síntoma, síntomas, problema, symptome, symptôme,
+        exact error, exact symptom, observed behaviour, what you see, how it shows,
+         failure, síntoma, síntomas, problema, symptome, symptôme,
         симптом, симптомы, проблема, ошибка, 症状, 现象, 问题""",
     "cause": """causes, root cause, root causes, known cause, suspected cause, likely cause,
-        diagnosis, why, analysis, causa, ursache, причина, 原因, 根因""",
+        probable cause, reason, diagnosis, why, analysis, causa, ursache, причина, 原因, 根因""",
     "solution": """solutions, fix, fixes, resolution, resolutions, workaround, mitigation, remedy,
-        remediation, working solution, how to fix, solución, lösung, решение, 解决, 修复""",
+        remediation, working solution, how to fix, what to do, what worked, recovery,
+        resolved by, fixed by, solución, lösung, решение, 解决, 修复""",
     "related files": "files, affected files, source files, files changed, files modified, related",
     "goal": "description, objective, summary, purpose, objetivo, ziel, цель, 目标",
 }
@@ -84,6 +87,13 @@ MARKERS = (
 )
 # The markers that ask somebody to come back.
 OPEN_MARKERS = frozenset({"Unverified", "Needs confirmation", "TODO"})
+_NOTHING = re.compile(
+    r"""$ | (?:null|nil|no|na|false|ninguno|keine|нет|无)$
+      | (?:none|nothing|n\ a)(?:$|\ (?!of\ the))
+      | (?:currently\ none|not\ blocked|not\ applicable|no\ longer|unblocked)\b
+      | (?:there\ are\ )?no\ (?:\w+\ )?(?:blockers?|blocking|dependenc)""",
+    re.VERBOSE,
+)
 
 
 def words(text: str) -> str:
@@ -118,3 +128,8 @@ def section_names(heading: str) -> frozenset[str]:
 def starts_with_word(text: str, word: str) -> bool:
     # Chinese and Japanese put no space after a word.
     return text.startswith(word) and (text[len(word) : len(word) + 1] in " " or word >= "\u3040")
+
+
+def says_nothing(text: str) -> bool:
+    """`None`, `n/a`, `-`, `No blockers` and the like, where something could have been named."""
+    return bool(_NOTHING.match(words(text[:200])))

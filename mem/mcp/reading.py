@@ -39,7 +39,11 @@ def search(
     lines = [f'[mem] searched "{" ".join(asked.split())[:80]}": {counted(len(hits), "hit")}{more}']
     for found in hits:
         hit = found.hit
-        words = ("" if scope in ("local", "repo") else found.scope, hit.status, *hit.link_sources)
+        words = (
+            "" if scope in ("local", "repo") else found.scope,
+            hit.status_text,
+            *hit.link_sources,
+        )
         labels = "".join(f" [{word}]" for word in words if word)
         title = " › ".join(filter(None, (hit.title, hit.section)))
         lines += f"\n{found.path}:{hit.line} {title}{labels}", hit.snippet
@@ -68,7 +72,9 @@ def tasks(caller: Caller, ready_only: bool = True, assignee: str = "") -> str:
     for task in app.listing.tasks(caller, ready_only=ready_only, assignee=assignee).value:
         who = f" by {task.assignee}" if task.assignee else ""
         waits = f"; waits for {', '.join(task.blocked_by)}" if task.blocked_by else ""
-        lines.append(f"P{task.priority} [{task.status}] {task.title} ({task.path}){who}{waits}")
+        lines.append(
+            f"P{task.priority} [{task.status_text}] {task.title} ({task.path}){who}{waits}"
+        )
     return _bounded(counted(len(lines), "task"), lines)
 
 

@@ -55,7 +55,7 @@ def brief(view: View, request: Request, budget: int, shown: Callable[[str], str]
         text = unix_lines(view.pages.text(page.path)[each.start : each.end]).strip()
         text = re.sub(r"\A#+ .*\n*", "", text)
         notes = "".join(f"> Warning: {warning}\n" for warning in doubts[page.path])
-        status = f", {page.status.name}" if page.status.name else ""
+        status = f", {page.status.label}" if page.status.name else ""
         return Piece(name, f"## {page.title} ({name}{status})\n{notes}\n{text}", page.path)
 
     code = (_excerpt(view, path, line, count, shown) for (path, line), count in cited.items())

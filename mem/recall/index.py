@@ -82,7 +82,7 @@ class SearchIndex:
         self.view = view
         self.name = f"{view.id}-{view.scope}-{view.audience.name.lower()}"
         self.database = view.cache.open(f"search-{self.name}", _SCHEMA, view.reading_key)
-        self._paths = {key: path for path, key in view.pages.digests.items()}
+        self._paths = {view.pages.standing_key(path): path for path in view.pages}
         if self._stored() != self._paths.keys():
             with self.database:
                 self.database.execute("BEGIN IMMEDIATE")
@@ -105,7 +105,9 @@ class SearchIndex:
         view, weight = self.view, _weight(page)
         details = storable(page.path), weight, json.dumps(_labels(page))
         insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)"
-        number = self.database.execute(insert, [view.pages.digests[page.path], *details]).lastrowid
+        number = self.database.execute(
+            insert, [view.pages.standing_key(page.path), *details]
+        ).lastrowid
         if not weight:
             return
         title = indexable(storable(page.title))

@@ -40,6 +40,7 @@ class Hit(NamedTuple):
     snippet: str
     score: float
     status: str
+    status_text: str  # in the author's own word
     warnings: list[str]
     kind: str
     link_sources: list[str]
@@ -60,6 +61,7 @@ def search(view: View, request: Request) -> tuple[list[Hit], bool]:
             snippet=snippet,
             score=round(score, 4),
             status=page.status.name or page.status.text,
+            status_text=page.status.label,
             warnings=warnings(view, page),
             kind=page.kind,
             link_sources=sources,

@@ -3,6 +3,7 @@
 from datetime import date
 
 from mem.audience.view import View
+from mem.base.wording import listed
 from mem.kb.page import Page
 from mem.lint.finding import WHOLE_PAGE, Finding, Tag
 from mem.lint.report import Selection
@@ -14,15 +15,15 @@ MAX_WARNINGS = 5
 def warnings(view: View, page: Page) -> list[str]:
     # Loading the rules costs more than a search, so their answers last while nothing changes.
     linted = view.memo.of(_findings, view, page.path, date.today(), slot=page.path)
-    doubts = (marker.name for marker in page.markers if marker.name != "Confirmed by runtime test")
-    listed = [
+    marks = (marker.name for marker in page.markers if marker.name != "Confirmed by runtime test")
+    doubts = [
         *_standing(view, page),
         *linted,
-        *(f"marked {name}" for name in dict.fromkeys(doubts)),
+        *(f"marked {name}" for name in dict.fromkeys(marks)),
     ]
-    if (extra := len(listed) - MAX_WARNINGS) > 0:
-        listed[MAX_WARNINGS:] = [f"{extra} more: see `mem lint {page.path}`"]
-    return listed
+    if (extra := len(doubts) - MAX_WARNINGS) > 0:
+        doubts[MAX_WARNINGS:] = [f"{extra} more: see `mem lint {page.path}`"]
+    return doubts
 
 
 def _findings(view: View, path: str, today: date) -> list[str]:
@@ -38,8 +39,9 @@ def _worded(finding: Finding) -> str:
 
 
 def _standing(view: View, page: Page) -> list[str]:
-    if successor := view.successor(page):
-        return [f"superseded by {'a withheld page' if successor == WITHHELD else successor}"]
+    if final := dict.fromkeys(view.succession(page).final):
+        names = ("a withheld page" if path == WITHHELD else path for path in final)
+        return [f"superseded by {listed(names)}"]
     if page.is_retired:
-        return ["archived" if page.stage == "archive" else page.status.name.lower()]
+        return ["archived" if page.stage == "archive" else page.status.label.lower()]
     return []

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 
+from mem.base.wording import listed
 from mem.drift.whereabouts import files_claimed
 from mem.kb.page import Page
 from mem.lint.finding import Finding
@@ -44,14 +45,19 @@ class Frame:
 
     def _banner(self, page: Page) -> str:
         catalog = self._catalog
-        chain = catalog.kb.successors(page)
-        if newer := [path for path in chain if path in catalog.pages]:
-            text = f"<b>Superseded</b> by {self._link(page, newer[0])}"
-            text += f", and since by {self._link(page, newer[-1])}." if newer[1:] else "."
-        elif chain or (page.is_retired and page.role != "index"):
-            state = "Archived" if page.stage == "archive" else page.status.name
+        direct, later, final = (
+            [self._link(page, path) for path in paths if path in catalog.pages]
+            for paths in catalog.kb.succession(page)
+        )
+        if first := direct or later[:1]:
+            text = f"<b>Superseded</b> by {listed(first)}"
+            since = [link for link in final if link not in first]
+            text += f", and since by {listed(since)}." if since else "."
+        elif page.is_retired and page.role != "index":
+            state = "Archived" if page.stage == "archive" else page.status.label
             home = url(catalog.addresses[page.path], catalog.addresses[catalog.root])
-            text = f"<b>{'Superseded' if chain else escape(state)}.</b> This page no longer holds. "
+            state = "Superseded" if page.is_replaced else state
+            text = f"<b>{escape(state)}.</b> This page no longer holds. "
             text += f'<a href="{home}">See the current pages</a>.'
         else:
             return ""
@@ -61,7 +67,7 @@ class Frame:
         status = page.status
         # An unknown status may be a whole sentence.
         if status.name or re.fullmatch(r"\w+(?:[ -]\w+)?", status.text):
-            name = status.name or status.text
+            name = status.label
             look = "retired" if page.is_retired else status.state or "other"
             yield f'<span class="mem-status mem-status-{look}">{html_text(name)}</span>'
         for label, day in (("Changed", self._changed(page)), ("Verified", page.verified)):

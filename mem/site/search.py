@@ -40,7 +40,7 @@ def record(catalog: Catalog, page: Page, body: str) -> SearchRecord:
     return SearchRecord(
         url=quote(catalog.addresses[page.path]),
         title=printable(page.title),
-        retired=_retired(catalog, page),
+        retired=_retired(page),
         is_index=page.role == "index",
         queries=[printable(query) for query in page.fields.get("queries", ())],
         labels=printable(" ".join(labels)),
@@ -54,12 +54,12 @@ def script(records: list[SearchRecord]) -> bytes:
     return f"window.memPages={data}".encode()
 
 
-def _retired(catalog: Catalog, page: Page) -> str:
-    if catalog.kb.successor(page):
+def _retired(page: Page) -> str:
+    if page.is_replaced:
         return "Superseded"
     if page.stage == "archive":
         return "Archived"
-    return page.status.name if page.is_retired else ""
+    return page.status.label if page.is_retired else ""
 
 
 def _plain(html: str) -> str:

@@ -14,6 +14,7 @@ class Task(NamedTuple):
     path: str
     title: str
     status: str
+    status_text: str  # in the author's own word
     priority: int
     assignee: str
     parent: str | None
@@ -33,10 +34,12 @@ def task_list(kb: View, *, closed: bool = False, assignee: str = "") -> list[Tas
 
 def _shown(kb: View, task: Page) -> Task:
     is_open = tasks.is_open(task)
+    by_folder = "Open" if is_open else "Completed"
     return Task(
         path=task.path,
         title=task.title,
-        status=task.status.name or task.status.text or ("Open" if is_open else "Completed"),
+        status=task.status.name or task.status.text or by_folder,
+        status_text=task.status.label or by_folder,
         priority=tasks.priority(task),
         assignee=", ".join(task.fields.get("assignee", ())),
         parent=next(iter(kb.parents(task)), None),

@@ -77,7 +77,6 @@ def test_forward_links(repo, old):
     ("old", "new", "words"),
     [
         ("Status: Superseded", "Status: Accepted", "does not say by what"),
-        ("Status: Superseded", "Supersedes: [[0001-old]]", "0002-new.md says that it supersedes"),
         ("Status: Superseded by [x](gone.md)", "Status: Accepted", "gone.md does not exist"),
         ("Status: Superseded by ADR-2", "Status: Superseded by ADR-1", "in a circle"),
     ],
@@ -86,6 +85,12 @@ def test_a_superseded_page_that_leads_nowhere_is_one_error(repo, old, new, words
     [finding] = repo.write(decisions(old, new)).findings()
     assert (finding["path"], finding["severity"]) == ("MEM/decisions/0001-old.md", "error")
     assert words in finding["message"]
+
+
+def test_a_link_that_only_the_successor_gives_is_a_warning(repo):
+    [finding] = repo.write(decisions("Status: Superseded", "Supersedes: [[0001-old]]")).findings()
+    assert (finding["path"], finding["severity"]) == ("MEM/decisions/0001-old.md", "warning")
+    assert "0002-new.md says that it supersedes" in finding["message"]
 
 
 def test_the_archive_holds_obsolete_pages_and_lists_them(repo):

@@ -68,7 +68,7 @@ def test_sound_pages_pass(repo, name, text):
     ("name", "text", "expected"),
     [
         ("decisions/1-x.md", "# X\n\n## Decision Drivers\n", "1:1 error missing-section: Context and Decision are missing"),
-        ("decisions/1-x.md", "## Context\n## Decision\n## Why\n## Options\n", "1:1 warning missing-section: Consequences and Follow-up are"),
+        ("decisions/2026-03-02-x.md", "## Context\n## Decision\n## Why\n## Options\n", "1:1 warning missing-section: Consequences and Follow-up are"),
         ("decisions/postgres.md", DECISION, "1:1 warning bad-filename: the file name should be a date or a number"),
         ("decisions/2026-13-02-x.md", DECISION, "1:1 warning bad-filename: the file name: `2026-13-02-x.md` is not a day"),
         ("decisions/1-x.md", DECISION.replace("Status: Accepted", "Date: 2026-02-31"), "3:7 error schema: `date`"),

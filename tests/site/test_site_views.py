@@ -98,8 +98,8 @@ def test_either_end_may_state_a_supersession_and_a_cycle_ends(repo):
     }
     views = Views(repo, files)
     assert views.text("decisions") == (
-        "2025 1 2025-01-01 B Replaces A Replaced by A "
-        "2024 1 2024-01-01 A Replaces B Replaced by B Undated 1 C"
+        "2025 1 2025-01-01 B Superseded Replaces A Replaced by A "
+        "2024 1 2024-01-01 A Superseded Replaces B Replaced by B Undated 1 C"
     )
     assert views.text("logs") == "February 2025 1 2025-02-01 Two January 2025 1 2025-01-31 One"
 

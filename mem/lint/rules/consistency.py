@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from mem.base.trees import fold
+from mem.base.wording import listed
 from mem.drift.claims import Claim, Claims
 from mem.drift.evidence import Evidence
 from mem.kb.copies import alike_pages
@@ -152,24 +153,24 @@ def cites_superseded(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
         cited = retired.get(target.path)
         if cited is None or link.role == "supersedes" or link.form == "field":
             continue
-        successor = kb.successor(cited)
-        if _relies_on(page, link.start, link.end, successor, kb):
-            state = "superseded" if cited.status.name == "Superseded" else "archived"
+        successors = kb.succession(cited).final
+        if _relies_on(page, link.start, link.end, successors, kb):
+            state = "superseded" if cited.is_superseded else "archived"
             yield Finding(
                 f"{cited.path} is {state}",
-                hint=f"see {successor}" if successor else "say so, or drop the link",
+                hint=f"see {listed(successors)}" if successors else "say so, or drop the link",
                 span=link.span,
                 subject=link.target,
-                related=naming(cited.path, successor),
+                related=naming(cited.path, *successors),
             )
 
 
 def _retired(kb: KnowledgeBase) -> dict[str, Page]:
     pages = (page for page in kb.pages.all() if page.role == "page")
-    return {p.path: p for p in pages if p.stage == "archive" or p.status.name == "Superseded"}
+    return {p.path: p for p in pages if p.stage == "archive" or p.is_superseded}
 
 
-def _relies_on(page: Page, start: int, end: int, successor: str | None, kb: KnowledgeBase) -> bool:
+def _relies_on(page: Page, start: int, end: int, successors: list[str], kb: KnowledgeBase) -> bool:
     from mem.drift.narration import Narration  # late: its patterns are slow to compile
 
     document = kb.pages.document(page.path)
@@ -178,4 +179,5 @@ def _relies_on(page: Page, start: int, end: int, successor: str | None, kb: Know
         return True
     beside = [t.path for link, t in kb.links.of(page) if block.start <= link.start < block.end]
     says_so = re.search(r"(?i)supersed|archived|obsolete|historic", block.text)
-    return successor not in beside and not says_so and Narration(document).is_current(start, end)
+    is_alone = set(successors).isdisjoint(beside)
+    return is_alone and not says_so and Narration(document).is_current(start, end)

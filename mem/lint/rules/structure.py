@@ -1,8 +1,9 @@
 """Can the page be read, and does it have the shape that its schema asks for?"""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
-from mem.base.wording import did_you_mean, listed
+from mem.base.wording import listed
 from mem.kb.config import Config
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
@@ -47,10 +48,13 @@ def legacy_encoding(page: Page) -> Iterator[Finding]:
 
 
 @rule("invalid-frontmatter", Severity.ERROR)
-def invalid_frontmatter(page: Page, document: Document, config: Config) -> Iterator[Finding]:
+def invalid_frontmatter(
+    page: Page, document: Document, config: Config, validation: Validation
+) -> Iterator[Finding]:
     """The frontmatter is not valid YAML, or repeats a key.
 
-    Most tools then drop all of it in silence. `mem` recovers the keys that it can.
+    Most tools then drop all of it in silence. `mem` recovers the keys that it can. Outside the
+    MEM layout this is a warning for tasks and troubleshooting, which trackers write their way.
 
     Bad: `title: Outage: queue stalled`
     Good: `title: "Outage: queue stalled"`
@@ -59,7 +63,9 @@ def invalid_frontmatter(page: Page, document: Document, config: Config) -> Itera
     is_conflict = "\n<<<<<<< " in document.text[: document.frontmatter.end]
     if problem and not is_conflict and page.role != "template" and page.path != config.path:
         yield Finding(
-            f"invalid frontmatter: {problem.message}", span=Span(problem.start, problem.start)
+            f"invalid frontmatter: {problem.message}",
+            span=Span(problem.start, problem.start),
+            minor=page.is_item and not validation.is_mem,
         )
 
 
@@ -68,7 +74,8 @@ def schema(page: Page, document: Document, validation: Validation) -> Iterator[F
     """A field has the wrong type, or a date is impossible or ambiguous.
 
     A value that tools cannot read drops the page out of filters and staleness checks. Schemas
-    that the knowledge base adds report here too.
+    that the knowledge base adds report here too. Outside the MEM layout, where keys may mean
+    something else, the built-in schema only warns.
 
     Bad: `updated: 2026-02-30`
     Good: `updated: 2026-02-28`
@@ -81,9 +88,10 @@ def missing_section(page: Page, document: Document, validation: Validation) -> I
     """A decision or a troubleshooting page lacks a section that gives it its use.
 
     A decision needs its context and the decision. A troubleshooting page needs its symptom and,
-    once resolved, the solution. The format's other sections give one warning a page; outside the
-    MEM layout, only consequences and cause are expected. Usual other headings, `Label:` lines and
-    frontmatter keys count.
+    once resolved, the solution. The format's other sections give one warning a page, except in a
+    decision that follows another template, such as Nygard's, MADR or a Y-statement. Outside the MEM
+    layout all are warnings, and only the decision, symptom, cause and solution are expected. Usual
+    other headings, `Label:` lines, bold openings and frontmatter keys count.
 
     Bad: `Status: Resolved` with nothing under `## Solution`.
     Good: `## Fix`, followed by what to do.
@@ -131,7 +139,7 @@ def missing_status(page: Page, document: Document, validation: Validation) -> It
 
 
 def _needs_status(page: Page, is_mem: bool) -> bool:
-    if page.stage == "archive":
+    if page.stage == "archive" or page.is_list:
         return False
     if (is_mem and page.stage) or page.stage == "current":
         return True
@@ -144,15 +152,19 @@ def unknown_status(page: Page) -> Iterator[Finding]:
     """An item or a decision has a status that is neither open nor closed.
 
     `mem` knows the MEM statuses and their usual synonyms. Add your own under `memory.statuses`.
+    Any word will do for a decision, or where `current/` or `done/` says how an item stands, unless
+    it looks like a slip of the pen.
 
     Bad: `status: Compelted`
     Good: `status: Completed`
     """
     text, name = page.status.text, page.status.name
-    if text and not name and (page.is_item or (page.kind, page.role) == ("decision", "page")):
-        hint = did_you_mean(text.capitalize(), STATUS_STATES) or (
-            "use one such as Open, Blocked, Completed or Accepted, or add it to `memory.statuses`"
-        )
-        yield Finding(
-            f"`{text}` is not a known status", hint=hint, span=page.status.span, subject=text
-        )
+    if name or not text or not (page.is_item or (page.kind, page.role) == ("decision", "page")):
+        return
+    if meant := get_close_matches(text.capitalize(), STATUS_STATES, n=1, cutoff=0.8):
+        hint = f"did you mean `{meant[0]}`?"
+    elif page.is_item and not page.stage:
+        hint = "use one such as Open, Blocked or Completed, or add it to `memory.statuses`"
+    else:
+        return
+    yield Finding(f"`{text}` is not a known status", hint=hint, span=page.status.span, subject=text)

@@ -21,7 +21,7 @@ def dependency_cycle(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     Good: one of the two removed, with `mem task dep --remove`.
     """
     for role in _ROLES:
-        if role not in page.fields or not page.is_item:
+        if not page.is_item or not any(link.role == role for link in page.links):
             continue
         circle = tasks.cycle(kb, page, role)
         if circle and page.path == min(circle) and any(tasks.is_open(kb.pages[p]) for p in circle):
@@ -39,7 +39,8 @@ def dependency_cycle(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
 def unknown_dependency(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """An open task names a dependency or a parent that is no page.
 
-    It blocks nothing, so the task counts as ready when it may not be.
+    Nothing can close such a dependency, so the task never becomes ready. A blocker in words, such
+    as `waiting for legal`, is not reported.
 
     Bad: `depends_on: [add-logn]`
     Good: `depends_on: [add-login]`
@@ -47,8 +48,8 @@ def unknown_dependency(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     if page.fields and page.is_item and tasks.is_open(page):
         for link, target in kb.links.of(page):
             if link.role in _ROLES and link.form == "field" and target.state == "missing":
-                message, hint = (
-                    f"there is no page {link.target}",
-                    "give its path, topic or file name",
-                )
+                if len(link.target.split()) > 1 and not link.target.endswith(".md"):
+                    continue
+                message = f"there is no page {link.target}"
+                hint = "give its path, topic, id or file name"
                 yield Finding(message, hint=hint, span=link.span, subject=link.target)

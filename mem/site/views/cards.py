@@ -74,4 +74,4 @@ def _tone(page: Page) -> str:
 def _status(page: Page) -> str:
     if page.stage == "archive" and page.status.state != "closed":
         return "Archived"
-    return shorten(page.status.name or page.status.text, 40)
+    return shorten(page.status.label, 40)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from mem.kb import tasks
 from mem.kb.page import Page
+from mem.markdown.text import WITHHELD
 from mem.site.catalog import WebPage
 from mem.site.views.cards import Card, Cards, quotable, shorten
 from mem.site.views.paging import RowGroup, paged, summarised
@@ -22,6 +23,7 @@ class Decision(NamedTuple):
     summary: str
     replaces: list[Card]
     onward: list[Card | None]  # the last holds now; None stands for those that are left out
+    is_chain: bool  # each of them replaced the one before
 
 
 class Task(NamedTuple):
@@ -30,6 +32,7 @@ class Task(NamedTuple):
     assignee: str
     is_ready: bool
     blockers: list[Card]
+    obstacles: list[str]  # the blockers that are no page
     other_blockers: int  # withheld, or too many to name
 
 
@@ -41,39 +44,23 @@ class Log(NamedTuple):
 
 def decisions(cards: Cards) -> Iterator[WebPage]:
     pages = cards.of_kind("decision")
-    newer, older = _supersessions(cards, pages)
+    older = defaultdict(list)
+    for page in cards.pages:
+        for path in cards.kb.succession(page).direct if page.is_replaced else ():
+            older[path].append(page.path)
 
     def row(page: Page) -> Decision:
-        onward = [cards.at(path) for path in _chain(page.path, newer)]
+        succession = cards.kb.succession(page)
+        onward: list[Card | None] = [*filter(None, map(cards.at, succession.later))]
         if len(onward) > _MAX_RELATED:
             onward[_MAX_RELATED - 2 : -1] = [None]
+        is_chain = len(succession.direct) == len(succession.final) == 1
         replaces = _first_cards(cards, older[page.path])
-        return Decision(cards.of(page), _decided(cards, page), replaces, onward)
+        return Decision(cards.of(page), _decided(cards, page), replaces, onward, is_chain)
 
     years = groupby(_newest_first(pages), lambda page: page.date[:4] or "Undated")
     groups = [RowGroup(year, list(map(row, pages))) for year, pages in years]
     return paged("decisions", "Decision timeline", groups)
-
-
-def _supersessions(cards: Cards, pages: list[Page]) -> tuple[dict[str, str], dict[str, list[str]]]:
-    """Each page's successor, and its predecessors. Either end may be the one that says so."""
-    related, published = cards.kb.links.related, cards.catalog.pages
-    pairs = [(page.path, new) for page in pages for new in related(page, "superseded_by")]
-    pairs += [(old, page.path) for page in pages for old in related(page, "supersedes")]
-    newer: dict[str, str] = {}
-    older: dict[str, list[str]] = defaultdict(list)
-    for old, new in dict.fromkeys(pairs):
-        if old != new and old in published and new in published:
-            newer.setdefault(old, new)
-            older[new].append(old)
-    return newer, older
-
-
-def _chain(path: str, newer: dict[str, str]) -> list[str]:
-    seen = {path: None}
-    while (path := newer.get(path, path)) not in seen:
-        seen[path] = None
-    return list(seen)[1:]
 
 
 def _decided(cards: Cards, page: Page) -> str:
@@ -103,13 +90,16 @@ def _column(task: Page) -> str:
 def _task(cards: Cards, task: Page) -> Task:
     blockers = cards.kb.blockers(task) if tasks.is_open(task) else []
     named = _first_cards(cards, blockers)
+    no_pages = [each for each in blockers if each != WITHHELD and each not in cards.kb.pages]
+    obstacles = [shorten(each, 80) for each in no_pages[:_MAX_RELATED]]
     return Task(
         card=cards.of(task),
         priority=tasks.parse_priority(task.field("priority")),
         assignee=shorten(task.field("assignee"), 40),
         is_ready=cards.kb.is_ready(task),
         blockers=named,
-        other_blockers=len(blockers) - len(named),
+        obstacles=obstacles,
+        other_blockers=len(blockers) - len(named) - len(obstacles),
     )
 
 
