@@ -1,7 +1,9 @@
 """Which tasks can be started, and in what order."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime
+from graphlib import CycleError, TopologicalSorter
 
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
@@ -134,3 +136,18 @@ def cycle(kb: KnowledgeBase, task: Page, role: str) -> list[str]:
                 chain.append(came_from[chain[-1]])
             return chain[::-1]
     return []
+
+
+def entangled(kb: KnowledgeBase) -> dict[str, set[str]]:
+    """By role, the pages that lie on a circle or lead to one. Only these need a search for it."""
+    found = {}
+    for role in ("depends_on", "parent"):
+        graph = {page.path: kb.links.related(page, role) for page in kb.pages.all()}
+        sorter, left = TopologicalSorter(graph), set(graph)
+        with suppress(CycleError):  # it still hands out all that no circle holds up
+            sorter.prepare()
+        while ready := sorter.get_ready():
+            sorter.done(*ready)
+            left.difference_update(ready)
+        found[role] = left
+    return found

@@ -2,6 +2,9 @@
 
 import pytest
 
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.tasks import entangled
+
 KEYS = "backlog/tasks/back-2 - Keys.md"
 LAUNCH = "backlog/tasks/back-10 - Launch.md"
 LINK = "[Keys](back-2%20-%20Keys.md)"
@@ -79,3 +82,14 @@ def test_a_blocker_in_the_text_is_not_removed_in_silence(repo):
 def test_people_see_the_authors_word_and_programs_what_it_stands_for(repo):
     assert [(t["status"], t["status_text"]) for t in listed(write(repo))] == [("Open", "To Do")] * 2
     assert repo.mem("--kb", "backlog", "task", "ready").out.startswith("P2  To Do  Keys\n")
+
+
+def test_only_tasks_that_lead_to_a_circle_are_searched_for_one(repo):
+    waits = {"a": "b", "b": "c", "c": "b", "d": "e", "e": "none"}
+    repo.write(
+        {f"tasks/{n}.md": f"Status: Open\n\nBlocked by: [x]({o}.md)" for n, o in waits.items()}
+    )
+    kb = KnowledgeBase.open(repo.root / "tasks")
+    assert entangled(kb) == {"depends_on": {f"tasks/{n}.md" for n in "abc"}, "parent": set()}
+    found = repo.lint("--kb", "tasks", "--select", "dependency-cycle")
+    assert found == ["tasks/b.md:3:17 dependency-cycle"]

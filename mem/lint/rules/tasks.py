@@ -23,7 +23,8 @@ def dependency_cycle(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     for role in _ROLES:
         if not page.is_item or not any(link.role == role for link in page.links):
             continue
-        circle = tasks.cycle(kb, page, role)
+        is_suspect = page.path in kb.once(tasks.entangled)[role]
+        circle = tasks.cycle(kb, page, role) if is_suspect else []
         if circle and page.path == min(circle) and any(tasks.is_open(kb.pages[p]) for p in circle):
             link = next(link for link in page.links if link.role == role)
             yield Finding(
