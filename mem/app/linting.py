@@ -1,5 +1,6 @@
 """Finding what is wrong. The fixes are apart, so that a plain run loads no editing code."""
 
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +10,9 @@ from mem.app.opening import open_kb, start_of
 from mem.audience.view import View, unquoted
 from mem.base.errors import MemError
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.lint import engine
+from mem.lint import baseline, engine
 from mem.lint import formats as formats
+from mem.lint.briefing import Briefing, Reader, brief
 from mem.lint.report import Report, Selection
 from mem.lint.rule import Rule
 from mem.lint.rules import TOPICS, named_rule
@@ -28,6 +30,10 @@ class LintRequest(NamedTuple):
 class Linted(NamedTuple):
     root: Path
     report: Report
+    reader: Reader
+
+    def briefing(self, *, strict: bool, verbose: bool) -> Briefing:
+        return brief(self.report, self.reader._replace(strict=strict, verbose=verbose))
 
 
 def lint(caller: Caller, request: LintRequest) -> Linted:
@@ -58,7 +64,25 @@ def judge(caller: Caller, request: LintRequest, kb: KnowledgeBase, selection: Se
         place = kb.prefix.rstrip("/") or "."
         hint = f"the knowledge base is {place}; name another with `--kb DIR`"
         raise MemError("no-pages", f"found no pages in {', '.join(request.paths)}", hint)
-    return Linted(kb.tree.root, report)
+    return Linted(kb.tree.root, report, _reader(caller, kb, selection))
+
+
+def _reader(caller: Caller, kb: KnowledgeBase, selection: Selection) -> Reader:
+    command = ["mem", "lint"]
+    if caller.whole_repo:
+        command.append("--repo")
+    if caller.given_kb:
+        command += "--kb", caller.given_kb
+    tree, accepted = kb.tree, baseline.path_of(kb)
+    is_unstaged = tree.is_staged and accepted in (*tree.status.untracked, *tree.status.unstaged)
+    return Reader(
+        command=shlex.join(command),
+        rules=selection.select,
+        paths=selection.paths,
+        staged=tree.changed if tree.is_staged else None,
+        is_first_run=kb.scope == "repo" and not tree.has_file(accepted),
+        unstaged_baseline=accepted if is_unstaged else "",
+    )
 
 
 def _existing(caller: Caller, kb: KnowledgeBase, typed: str) -> str:

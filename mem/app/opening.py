@@ -38,6 +38,8 @@ def open_kb(
     )
     if caller.worktree:
         kb = _in_worktree(kb, caller.worktree)
+    if kb.tree.repository:
+        kb.tree.repository.progress = caller.progress
     if in_full:
         kb = WholeRepository.around(kb) if caller.whole_repo else in_scope(kb)
     return watched(caller, kb)

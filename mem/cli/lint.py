@@ -29,6 +29,7 @@ _FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
 @click.option("--diff", is_flag=True, help="Show what --fix would do; write nothing.")
 @click.option("--write-baseline", is_flag=True, help="Accept today's findings from now on.")
 @click.option("--format", "form", type=_FORMATS, default="text", help="How to print findings.")
+@click.option("--verbose", is_flag=True, help="List every finding, infos included.")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
 @click.option("--all", "withheld_too", is_flag=True, help="Quote withheld pages too.")
 @yes_option
@@ -43,13 +44,14 @@ def lint(
     diff: bool,
     write_baseline: bool,
     form: str,
+    verbose: bool,
     as_json: bool,
     **asked: Any,
 ) -> int:
     """Find what is broken, misplaced or out of date.
 
-    PATHs narrow what is reported; the whole knowledge base is still resolved. Exits with 1 if
-    there are errors.
+    PATHs narrow what is reported; the whole knowledge base is still resolved. Errors come last,
+    and infos are only counted unless you name their rule or file. Exits with 1 if there are errors.
 
     \b
     Examples:
@@ -78,27 +80,40 @@ def lint(
         linted = app.linting.lint(caller, request)
     if form == "json":
         report(**app.linting.formats.as_json(linted.report), **extra)
+    elif form == "text":
+        _print_for_people(linted, strict, verbose)
     else:
-        _print(linted, form)
+        _print_for_ci(linted, form)
     return int(linted.report.fails(strict))
 
 
-def _print(linted: app.linting.Linted, form: str) -> None:
+def _print_for_people(linted: app.linting.Linted, strict: bool, verbose: bool) -> None:
+    briefing = linted.briefing(strict=strict, verbose=verbose)
+    parts: list[str] = []  # printed at once, since there may be thousands
+    for entry in briefing.entries:
+        if isinstance(entry, str):
+            parts += entry, "\n"
+            continue
+        place = f"{shown(linted.root, entry.path)}:{entry.line}:{entry.column}:"
+        label = style(f"{entry.severity}[{entry.rule}]", entry.severity)
+        parts += style(place, "bold"), " ", label, f" {entry.message}", "\n"
+        if entry.detail:
+            parts += style(f"  {entry.detail}", "dim"), "\n"
+    if parts:
+        say(*parts)
+    for severity, counts in briefing.counts.items():
+        say(style(f"{severity.title() + 's':10}", severity), counts)
+    say("\n".join(briefing.closing))
+
+
+def _print_for_ci(linted: app.linting.Linted, form: str) -> None:
     formats, result = app.linting.formats, linted.report
     if form == "sarif":
         say_json(formats.as_sarif(result))
     elif form == "gitlab":
         say_json(formats.as_gitlab(result))
-    elif form == "github":
+    else:
         for annotation in formats.as_github(result):
             say(Styled(f"::{inert(annotation)}"))
-    elif result.findings:
-        parts: list[str] = []  # printed at once, since there may be thousands
-        for found in result.findings:
-            place = f"{shown(linted.root, found.path)}:{found.line}:{found.column}:"
-            label = style(f"{found.severity}[{found.rule}]", found.severity)
-            parts += style(place, "bold"), " ", label, f" {found.message}", "\n"
-            if found.detail:
-                parts += style(f"  {found.detail}", "dim"), "\n"
-        say(*parts)
-    say("\n".join([result.summary, *result.notices]), err=form in ("sarif", "gitlab"))
+    lines = result.summary_for(linted.reader.command), *result.notices
+    say("\n".join(lines), err=form != "github")

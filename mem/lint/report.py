@@ -47,13 +47,16 @@ class Report(NamedTuple):
 
     @property
     def summary(self) -> str:
+        return self.summary_for("mem lint")
+
+    def summary_for(self, command: str) -> str:
         counts = [counted(self.total(level), level) for level in Severity if self.total(level)]
         line = f"Checked {counted(self.pages, 'page')}: {', '.join(counts) or 'no findings'}"
         line += f" ({self.suppressed:,} suppressed)." if self.suppressed else "."
         if self.withheld:
             line += f" Not shown: {counted(self.withheld, 'finding')} about withheld pages."
         if fixable := sum(finding.is_fixable for finding in self.findings):
-            line += f" `mem lint --fix` mends {fixable:,}."
+            line += f" `{command} --fix` mends {fixable:,}."
         return line
 
     @property

@@ -6,7 +6,7 @@ that git could not read in full names an object that it lacks, and is read again
 """
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mem.base.cache import Cache, storable
 from mem.base.git import Commit, Repository, diffs
@@ -38,7 +38,7 @@ _SCHEMA = """
 """
 _LACKING = "SELECT number, lacks FROM commits WHERE live = 1 AND lacks > ''"
 _UNREAD = "SELECT id, number FROM commits WHERE live = 1 AND lacks = ''"
-_PATCHES_AT_ONCE = 500
+_COMMITS_AT_ONCE = 500
 
 
 def open_commits(repository: Repository, cache: Cache) -> sqlite3.Connection:
@@ -114,7 +114,8 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
         database.execute("BEGIN IMMEDIATE")
         numbers = dict(database.execute(_UNREAD))
         rows, states = [], []
-        for changes in diffs.changes(repository.objects, list(numbers)):
+        batches = _batches(repository, list(numbers), "Reading history")
+        for changes in (each for ids in batches for each in diffs.changes(repository.objects, ids)):
             number = numbers[changes.commit]
             for status, path, origin, _ in changes.files:
                 rows.append((storable(path), number, status, storable(origin)))
@@ -130,6 +131,13 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
         database.executemany("INSERT OR IGNORE INTO former VALUES (?, ?)", by_last_part(departed))
 
 
+def _batches(repository: Repository, commits: list[str], label: str) -> Iterator[list[str]]:
+    """With a bar if there are several, which is to say on a first run."""
+    starts = range(0, len(commits), _COMMITS_AT_ONCE)
+    for start in repository.progress(starts, label) if len(starts) > 1 else starts:
+        yield commits[start : start + _COMMITS_AT_ONCE]
+
+
 def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
     """Each file and each folder above it, under the last part of its path."""
     found = set()
@@ -143,18 +151,15 @@ def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
 
 def read_patches(database: sqlite3.Connection, repository: Repository) -> None:
     """Record what each commit removed from the source. Costly, so done only when asked for."""
-    unread = (
-        "SELECT id, number FROM commits WHERE patch = 1 AND live = 1 AND lacks IS NULL"
-        f" AND number > ? ORDER BY number LIMIT {_PATCHES_AT_ONCE}"
-    )
-    last = 0
+    unread = "SELECT id, number FROM commits WHERE patch = 1 AND live = 1 AND lacks IS NULL"
+    commits = [commit for commit, _ in database.execute(f"{unread} ORDER BY number")]
     with noting_failure(repository.gaps, "some removals are unknown"):
-        while database.execute(unread, [last]).fetchone():
+        for batch in _batches(repository, commits, "Reading code changes"):
             with database:
                 database.execute("BEGIN IMMEDIATE")
-                numbers = dict(database.execute(unread, [last]))
-                _add_removals(database, repository, numbers)
-            last = max(numbers.values(), default=last)
+                # Another process may have read some of them since.
+                among = f"{unread} AND id IN ({', '.join('?' * len(batch))}) ORDER BY number"
+                _add_removals(database, repository, dict(database.execute(among, batch)))
 
 
 def _add_removals(

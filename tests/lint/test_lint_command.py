@@ -16,10 +16,10 @@ def test_text_output_is_relative_to_the_current_folder(repo):
     result = repo.mem("lint", cwd="MEM/docs")
     assert (result.code, result.out) == (
         1,
-        "../a.md:3:5: error[broken-link] gone.md does not exist\n"
-        "  correct the link or remove it\n"
         "b.md:1:5: warning[undefined-reference] the label `plan` is not defined\n"
         "  add a line `[plan]: target`\n"
+        "../a.md:3:5: error[broken-link] gone.md does not exist\n"
+        "  correct the link or remove it\n"
         "\nChecked 3 pages: 1 error, 1 warning.\n",
     )
 

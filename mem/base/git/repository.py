@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -38,6 +38,8 @@ class Repository:
         self.objects = objects
         self.shallow = bool(shallow_boundary)
         self.gaps: set[str] = set()  # what git could not tell this run, each as a reason
+        # Long reads of history go through this, with a label, so that a terminal can show a bar.
+        self.progress: Callable[[range, str], Iterator[int]] = lambda steps, label: iter(steps)
         self._shallow_boundary = shallow_boundary
         self._git = Git.at(root)
         self._index = git_dir / "index"
