@@ -7,7 +7,7 @@ says that nothing vouches for the input, and then no result is kept.
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from functools import cached_property
@@ -129,15 +129,14 @@ class Memo:
         return self._cache.open(f"results-{self._name}", _SCHEMA)
 
 
-def _key(value: Any) -> str | None:
-    if value is None or isinstance(value, str | int | float | date):
-        return repr(value)
-    if isinstance(value, bytes):
-        return digest(value)
-    if isinstance(value, Mapping):
-        return _key(list(value.items()))
-    if isinstance(value, list | tuple):
-        keys = [_key(item) for item in value]
-        return None if None in keys else digest(repr(keys))
-    key: str | None = value.key
-    return key
+def _key(inputs: Sequence[object]) -> str | None:
+    keys: list[str | None] = []
+
+    def key_of(value: Any) -> str | None:
+        if isinstance(value, date):
+            return value.isoformat()
+        keys.append(digest(value) if isinstance(value, bytes) else value.key)
+        return keys[-1]
+
+    text = json.dumps(inputs, default=key_of)
+    return None if None in keys else digest(text)
