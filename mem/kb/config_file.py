@@ -16,6 +16,15 @@ from mem.markdown.text import unix_returns
 _PAGE_KEYS = ("title", "description", "date", "updated", "tags", "visibility")
 # The key, or a misspelling of it, outside a comment.
 _WITHHOLD = re.compile(r"""(?im)^[^#\r\n]*?\b(?P<key>with?h?[eo]ld\w*)["']?[ \t]*[:=]""")
+# Earlier versions of the MEM specification had these names.
+_FORMER_KEYS = {
+    "archive_completed_tasks": "move_completed_tasks_to_done",
+    "archive_resolved_oneoff_troubleshooting": "move_completed_troubleshooting_to_done",
+    "auto_archive_completed_items": "mem_auto_archive_completed_items",  # dropped since
+    "enable_operational_extensions": "extensions_enabled",
+    "allow_extension_external_side_effects": "extensions_allow_external_side_effects",
+    "require_confirmation_for_extension_side_effects": "extensions_require_confirmation",
+}
 _YAML_11 = {"yes": True, "on": True, "no": False, "off": False}
 
 
@@ -92,7 +101,7 @@ def _tidied(data: dict[str, Any], prefix: str) -> dict[str, Any]:
     """Keys and choices in lower case, `yes` and `no` as switches, and empty values left out."""
     tidy = {}
     for key, value in data.items():
-        name = key.lower()
+        name = key.lower() if prefix else _FORMER_KEYS.get(key.lower(), key.lower())
         schema = settings().get(prefix + name)
         if isinstance(value, dict):
             value = (

@@ -139,3 +139,9 @@ def test_extensions_need_both_files_and_a_registration(repo):
         "MEM/extensions/EXT.md:6:1 broken-extension",
         "MEM/extensions/stray/index.md:1:1 broken-extension",
     ]
+
+
+def test_keys_of_earlier_specifications_count_as_their_successors(repo):
+    config = "archive_completed_tasks: false\nauto_archive_completed_items: true"
+    assert repo.write(kb({}, config)).lint() == []
+    assert repo.mem("status", "--json").json["settings"]["move_completed_tasks_to_done"] is False

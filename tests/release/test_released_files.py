@@ -54,7 +54,7 @@ def reported(project, rules):
 def test_every_page_opens_without_an_error(shop):
     before = shop.snapshot()
     result = shop.mem("lint", "--today", DAY, "--json")
-    assert (result.code, result.json["summary"]["pages"]) == (0, 54)
+    assert (result.code, result.json["summary"]["pages"]) == (0, 55)  # with AGENTS.md
     assert reported(shop, "unreadable-page,invalid-frontmatter,schema,bad-config") == []
     assert shop.mem("index", "--json").json["changed"] == []
     assert shop.snapshot() == before
