@@ -51,11 +51,12 @@ class Encoding(NamedTuple):
 def detect(data: bytes) -> Encoding:
     import chardet  # late: with its models it takes 0.2 s, which a cached page need not pay
 
+    sample = data if len(data) > 16 else data * 8  # it knows UTF-16 only from ten bytes on
     # With an accent after it, ASCII counts as UTF-8, whatever control codes it holds. In UTF-32
     # an accent is half a character, which chardet allows where `max_bytes` cuts the second off.
     name = chardet.detect(
-        data.translate(_WORDLESS) + "ÀÀ".encode(),
-        max_bytes=len(data) + 2,
+        sample.translate(_WORDLESS) + "ÀÀ".encode(),
+        max_bytes=len(sample) + 2,
         include_encodings=_CANDIDATES,
         no_match_encoding=_LEGACY,
         prefer_superset=False,

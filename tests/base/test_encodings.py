@@ -84,3 +84,8 @@ def test_unreadable(data, cause):
     with pytest.raises(Unreadable) as raised:
         decode(data)
     assert raised.value.message == cause
+
+
+@pytest.mark.parametrize("name", ["utf-16-le", "utf-16-be"])
+def test_the_shortest_utf_16_without_a_mark(name):
+    assert decode("A".encode(name)) == ("A", Encoding(name))
