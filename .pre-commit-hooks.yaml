@@ -1,6 +1,6 @@
 - id: mem-lint
   name: mem lint
-  description: Check the knowledge base as it is about to be committed.
+  description: Check the knowledge base as it is about to be committed; with `--repo`, all Markdown.
   entry: mem lint --staged
   language: python
   # With a file filter, a commit that only deletes a page would skip the hook.

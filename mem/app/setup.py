@@ -45,7 +45,7 @@ def init(caller: Caller, folder: str | None, agents: bool) -> SetupResult:
     tree = future_tree(root)
     home = tree.root if tree.repository else project_folder(root, start)
     with changing_files(tree, home, dry_run=caller.dry_run) as draft:
-        plan_init(draft, root, home, caller.today, agents=agents)
+        plan_init(draft, root, home, caller.today, agents=agents, whole_repo=caller.whole_repo)
     return _result(draft, tree.root, subject=root)
 
 

@@ -43,7 +43,7 @@ def rules(caller: Caller, name: str | None, as_json: bool) -> None:
 @command("status")
 @today_option
 def status(caller: Caller, as_json: bool) -> None:
-    """Show the root, the settings in effect, counts and health.
+    """Show the root, the settings in effect, counts, health and what is not covered.
 
     \b
     Example:
@@ -62,6 +62,10 @@ def status(caller: Caller, as_json: bool) -> None:
         "Extensions": ", ".join(f"{e['name']} ({e['state']})" for e in seen.extensions) or "none",
         "Health": " ".join([seen.health.summary, *seen.health.notices]),
     }
+    if seen.coverage.tools:
+        rows["Published"] = seen.coverage.tools
+    if seen.coverage.advice:
+        rows["Not covered"] = seen.coverage.advice
     for label, value in rows.items():
         say(style(f"{label:12}", "bold"), value)
     say(style("Settings", "bold"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 
 import click
 
@@ -17,8 +18,9 @@ from mem.cli.options import (
 
 @command("init", dry_run=True)
 @click.argument("folder", metavar="[DIR]", required=False, type=FOLDER)
+@click.option("--repo", is_flag=True, help="Cover all the repository's Markdown from now on.")
 @click.option("--no-agents", is_flag=True, help="Leave AGENTS.md and CLAUDE.md alone.")
-def init(caller: Caller, folder: str | None, no_agents: bool, as_json: bool) -> None:
+def init(caller: Caller, folder: str | None, repo: bool, no_agents: bool, as_json: bool) -> None:
     """Start a knowledge base, or adopt a folder of notes.
 
     DIR is MEM by default. No page is overwritten, and a second run changes nothing.
@@ -26,12 +28,13 @@ def init(caller: Caller, folder: str | None, no_agents: bool, as_json: bool) -> 
     \b
     Examples:
       mem init
+      mem init --repo
       mem init docs --no-agents
     """
     kb = caller.given_kb
     if folder and kb and os.path.realpath(folder) != os.path.realpath(kb):
         raise click.UsageError(f"DIR is {folder} but --kb is {kb}; give one of them")
-    result = app.setup.init(caller, folder, agents=not no_agents)
+    result = app.setup.init(replace(caller, whole_repo=repo), folder, agents=not no_agents)
     _print(caller, result, result.as_json() if as_json else None)
 
 

@@ -11,12 +11,17 @@ from mem.base.wording import listed
 from mem.edit.file_draft import FileDraft
 from mem.edit.instructions import packaged
 from mem.edit.templates import render
+from mem.kb.config import matcher
+from mem.kb.config_file import read_config
 from mem.kb.discovery import discover
+from mem.kb.documents import described
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.layout import CONFIG, DEFAULT_FOLDER, INDEX, INSTRUCTIONS, PROJECT
+from mem.kb.layout import CONFIG, DEFAULT_FOLDER, INDEX, INSTRUCTIONS, OWN_FOLDER, PROJECT
 from mem.kb.page import estimate_tokens
 from mem.setup.contents import IndexLine, by_category, lines_for
+from mem.setup.coverage import Coverage
 from mem.setup.pointers import add_pointers
+from mem.setup.scope import widen
 from mem.setup.user_file import UserFile
 from mem.source.manifests import ProjectFacts, detect
 
@@ -28,8 +33,12 @@ _STARTERS = (
 )
 
 
-def plan_init(draft: FileDraft, root: Path, home: Path, today: date, *, agents: bool) -> None:
+def plan_init(
+    draft: FileDraft, root: Path, home: Path, today: date, *, agents: bool, whole_repo: bool
+) -> None:
     """`root` is the knowledge base's folder, and `home` the project's."""
+    if whole_repo and not draft.tree.repository:
+        raise MemError("no-git", "--repo needs a git repository", "run `git init` first")
     agents_file = draft.path_of(root / "AGENTS.md")
     gains_agents_page = home == root and not draft.exists(agents_file)
     # Beside an index that cannot be changed, a new AGENTS.md would be an orphan page.
@@ -47,10 +56,13 @@ def plan_init(draft: FileDraft, root: Path, home: Path, today: date, *, agents: 
         attributes = UserFile(draft, root, ".gitattributes")
         if "merge=union" not in attributes.text:
             attributes.append(render("gitattributes").rstrip())
+    if whole_repo:
+        widen(UserFile(draft, root, CONFIG))
     if agents:
         add_pointers(draft, home, root)
     if draft.tree.repository:
         _note_ignored(draft, draft.tree.repository)
+        _note_coverage(draft, root)
 
 
 def choose_root(given: str | None, start: Path) -> Path:
@@ -121,3 +133,22 @@ def _note_ignored(draft: FileDraft, repository: Repository) -> None:
             f"a .gitignore rule hides {listed(sorted(ignored))} from git; if that is not meant, "
             "find the rule with `git check-ignore -v FILE` and narrow it (`/logs/` for `logs/`)"
         )
+
+
+def _note_coverage(draft: FileDraft, root: Path) -> None:
+    path = draft.path_of(root / CONFIG)
+    prefix, config = path.removesuffix(CONFIG), read_config(path, draft.text(path))
+    is_also = matcher([f"/{pattern}" for pattern in config.texts("lint.also")])
+    is_wide = config["scope"] == "repo"
+    coverage = Coverage.of(
+        draft.tree, lambda p: p.startswith(prefix) or (is_also(p) and not is_wide)
+    )
+    if coverage.tools:
+        draft.notes.append(f"pages are read as their tool publishes them: {coverage.tools}")
+    if coverage.left_out and is_wide:
+        draft.notes.append(f"also covered: {described(coverage.left_out)}; `mem lint` checks them")
+    elif coverage.left_out:
+        draft.notes.append(f"not covered: {coverage.advice}")
+    earlier = f"{OWN_FOLDER}/baseline.txt"
+    if draft.exists(earlier) and not draft.exists(prefix + earlier):
+        draft.notes.append(f"{earlier} no longer counts: move it to {prefix}{earlier}")

@@ -20,6 +20,11 @@ TARGETS: dict[str, Callable[[Installation], str]] = {
     "github-pages": pages.github_pages,
 }
 NAMES = (*TARGETS, *CLIENTS)
+_LINTING = ("pre-commit", "github", "gitlab")  # these need no knowledge base
+_WHOLE_REPOSITORY = (
+    "it checks all the repository's Markdown; to fail only on new findings, run "
+    "`mem lint --repo --write-baseline` and commit the file"
+)
 
 
 def check_request(target: str, source: str | None, *, remove: bool) -> None:
@@ -39,13 +44,18 @@ def plan_install(
     root = draft.tree.root
     origin = parse_source(source, start) if source else installed_source()
     named = given_kb or os.environ.get("MEM_KB")
-    kb = _find_kb(named, start, root)
+    kb = _find_kb(named, start, root, allow_several=target in _LINTING)
     options = ["--kb", draft.path_of(kb)] if kb and (named or start != root) else []
+    if kb is None and target in _LINTING:
+        options = ["--repo"]
     if target in CLIENTS:
         path = plan_client(draft, target, [] if _is_found(kb, root) else options, remove=False)
     else:
         path = TARGETS[target](Installation(draft, kb=kb, kb_options=options, source=origin))
-    if kb is None:
+    if "--repo" in options:
+        if draft.edits():
+            draft.notes.append(_WHOLE_REPOSITORY)
+    elif kb is None:
         what = "server" if target in CLIENTS else "check"
         draft.notes.append(f"the {what} fails until there is a knowledge base: run `mem init`")
     return path
@@ -72,11 +82,12 @@ def _is_found(kb: Path | None, root: Path) -> bool:
         return False
 
 
-def _find_kb(named: str | None, start: Path, root: Path) -> Path | None:
+def _find_kb(named: str | None, start: Path, root: Path, *, allow_several: bool) -> Path | None:
     try:
         kb, _ = discover(named, start)
     except MemError as error:
-        if named or error.code != "no-kb":
+        is_none = error.code == "no-kb" or (allow_several and error.code == "several-kbs")
+        if named or not is_none:
             raise
         return None
     if not kb.is_relative_to(root):

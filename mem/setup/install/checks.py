@@ -74,7 +74,7 @@ class Installation(NamedTuple):
 
     draft: FileDraft  # of the whole repository
     kb: Path | None
-    kb_options: list[str]  # what `mem`, run from the repository's root, needs to find `kb`
+    kb_options: list[str]  # what `mem`, run from the repository's root, needs to find the pages
     source: GitSource | None
 
     def file(self, path: str) -> UserFile:
