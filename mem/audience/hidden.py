@@ -75,9 +75,9 @@ class Hidden:
         """A link in a comment or in HTML leads nowhere, but whoever reads the source sees it."""
         parsed = {link.start for link in page.links}
         for link, _ in typed_links(self._kb.pages.text(page.path)):
-            if link.start not in parsed and self._is_hidden(
-                self._kb.links.resolve(page.path, link)
-            ):
+            if link.start in parsed:
+                continue
+            if self._is_behind(page, link, self._kb.links.resolve(page.path, link)):
                 yield link
 
     def _links_of(self, page: Page) -> Iterator[tuple[Link, Target]]:
@@ -92,9 +92,6 @@ class Hidden:
     def _is_behind(self, page: Page, link: Link, target: Target) -> bool:
         if target.state in ("missing", "unknown"):
             return self._was_hidden(page, link, target)
-        return self._is_hidden(target)
-
-    def _is_hidden(self, target: Target) -> bool:
         if not target.exists:
             return False
         if any(path in self for path in target.others or [target.path]):

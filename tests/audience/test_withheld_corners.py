@@ -1,0 +1,51 @@
+"""Guards that only an unusual knowledge base reaches."""
+
+from mem.audience.view import Audience, View
+from mem.kb.knowledge_base import KnowledgeBase
+
+PRIVATE = "---\nvisibility: private\n---\n# Zebra\n"
+TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+
+
+def view_of(project, audience=Audience.AGENTS):
+    return View(KnowledgeBase.open(project.root / "MEM"), audience)
+
+
+def test_with_a_withheld_page_and_no_pattern(repo):
+    index = "# I\n\n## Zebras\n\n| a |\n|---|\n| [[pay]] |\n"
+    text = "<!-- [[pay]] --> [Yak](old/PAY.md) `src/a.py`\n\n- [a](../src/a.py) [[pay]]\n"
+    repo.write({"MEM/MEM.index.md": index, "MEM/Pay.md": PRIVATE, "MEM/a.md": text, "src/a.py": ""})
+    pages = view_of(repo).pages
+    assert pages.text("MEM/MEM.index.md") == "# I\n\n"
+    assert pages.text("MEM/a.md") == "<!-- (withheld) --> (withheld) `src/a.py`\n\n"
+    assert view_of(repo).key != view_of(repo, Audience.OWNER).key
+
+
+def test_with_a_pattern_and_no_withheld_page(repo):
+    config = f"---\nmemory:\n  withhold: vault/\nfolders:\n  {TOKEN}: record\n---\n"
+    text = "A <!-- [Yak](vault/a.csv) --> [Yak](vault) [[vault/b|Yak]] [[mine|Yak]]\n"
+    repo.write({"MEM/MEM.index.md": "", "MEM/MEM.config.md": config, ".gitignore": "mine.md\n"})
+    repo.write({"MEM/a.md": text, "MEM/vault/a.csv": "1\n"})
+    view = view_of(repo)
+    assert view.pages.text("MEM/a.md") == "A <!-- (withheld) --> (withheld) (withheld) (withheld)\n"
+    assert list(view.config["folders"]) == ["•" * 40]
+    assert view.attachment("MEM/vault/a.csv") is None
+
+
+def test_a_finding_in_a_line_that_is_cut_is_not_quoted(repo):
+    text = "- [[pay]]: [Yak](yak.md)\n"
+    repo.write({"MEM/MEM.index.md": "", "MEM/pay.md": PRIVATE, "MEM/a.md": text})
+    [finding] = repo.findings("--select", "broken-link")
+    assert finding["message"] == "it concerns a withheld page, so the details need `mem lint --all`"
+
+
+def test_a_page_that_was_deleted_and_is_ignored_now(repo):
+    repo.commit({"MEM/MEM.index.md": "", "MEM/x/mine.md": "# Yak\n", "MEM/a.md": "[[mine|Yak]]\n"})
+    repo.commit({"MEM/x/mine.md": None, ".gitignore": "MEM/x/\n"})
+    assert view_of(repo).pages.text("MEM/a.md") == "(withheld)\n"
+
+
+def test_fields_before_the_title_or_in_the_frontmatter(repo):
+    pages = {"MEM/a.md": "visibility: team\n\n# A\n", "MEM/b.md": "---\n# B\nprivate: true\n---\n"}
+    repo.write(pages | {"MEM/MEM.index.md": ""})
+    assert [page.path for page in view_of(repo).withheld] == list(pages)
