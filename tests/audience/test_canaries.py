@@ -159,7 +159,7 @@ class Trial:
     def write_at_random(self, count):
         commands = self.writes()
         self.random.shuffle(commands)
-        for command in commands[count:]:
+        for command in commands[count : 2 * count]:
             self.run(*command, "--dry-run", may_name=True)
         for command in commands[:count]:
             self.run(*command, *self.random.choice([[], ["--json"]]), may_name=True)

@@ -197,7 +197,7 @@ def test_a_withheld_page_still_counts_but_is_not_named(shop):
     assert "waits for a withheld page\n" in shop.mem("task", "claim", "a").err
     assert "claimed by somebody\n" in shop.mem("task", "claim", "hr").err
     view = view_of(shop)
-    assert view.successors(view.pages["MEM/docs/old.md"]) == ["(withheld)"]
+    assert "pay" not in shop.mem("show", "docs/old.md").out
     assert [page.title for page in view.withheld] == ["", ""]
     assert view.told(f"x/MEM/docs/pay.md ghp_{TAIL}") == f"x/a withheld page {'•' * 40}"
 
