@@ -9,9 +9,10 @@ from mem.edit.text import insertion, removal_start
 from mem.kb.page import Page
 from mem.markdown.document import Document
 from mem.markdown.fields import Field, as_texts, read_fields
-from mem.markdown.frontmatter import read_frontmatter, to_yaml
+from mem.markdown.frontmatter import read_frontmatter, to_toml, to_yaml
 from mem.markdown.parser import parse
 from mem.markdown.text import line_bounds, line_number, splice, spliced, unix_returns
+from mem.markdown.toml_reader import top_level_end
 from mem.markdown.vocabulary import field_name
 
 
@@ -21,12 +22,22 @@ def set_field(text: str, path: str, name: str, value: Any) -> str:
     field = read_fields(document).get(name)
     if field and field.style != "frontmatter":
         return splice(text, field.start, field.end, ", ".join(as_texts(value)))
-    edited = _with_value(text, field, value) if field else _with_new_key(document, name, value)
+    toml = document.frontmatter.toml
+    if field is None:
+        edited = _with_new_key(document, name, value)
+    elif toml and field.key >= toml.start:
+        edited = _with_toml_value(text, field, value)
+    else:
+        edited = _with_value(text, field, value)
     return _checked(document, edited, path, name, value)
 
 
 def _with_new_key(document: Document, name: str, value: Any) -> str:
-    line, closing = f"{name}: {to_yaml(value)}\n", document.frontmatter.closing
+    closing, toml = document.frontmatter.closing, document.frontmatter.toml
+    if toml and toml.end == closing:  # further down, the key would belong to a table
+        at = toml.start + top_level_end(unix_returns(document.text[toml.start : toml.end]))
+        return splice(document.text, at, at, f"{name} = {to_toml(value)}\n")
+    line = f"{name}: {to_yaml(value)}\n"
     return splice(document.text, closing, closing, line if closing else f"---\n{line}---\n")
 
 
@@ -79,8 +90,8 @@ def remove_field(text: str, path: str, name: str) -> str:
     if field.style != "frontmatter":
         return text[: removal_start(text, start, end)] + text[end:]
     block = text[:start] + text[end : document.frontmatter.end]
-    if re.fullmatch(r"\s*---\s*---\s*", block):
-        return document.body
+    if emptied := re.match(r"\s*---\s*---\s*(?=\+\+\+|\Z)", block):
+        return block[emptied.end() :] + document.body
     return _checked(document, text[:start] + text[end:], path, name, None)
 
 
@@ -108,8 +119,15 @@ def _with_value(text: str, field: Field, value: Any) -> str:
     return splice(text, start, max(start, end), new)
 
 
+def _with_toml_value(text: str, field: Field, value: Any) -> str:
+    new, quote = to_toml(value), text[field.start]
+    if quote in "'\"" and isinstance(value, str) and not re.search(rf"[{quote}\\\n]", value):
+        new = f"{quote}{value}{quote}"
+    return splice(text, field.start, field.end, new)
+
+
 def _checked(before: Document, edited: str, path: str, name: str, value: Any) -> str:
-    """YAML has many layouts. Refuse rather than guess, unless exactly that field has changed."""
+    """Layouts are many. Refuse rather than guess, unless exactly that field has changed."""
     after = read_frontmatter(unix_returns(edited))
 
     def others(data: dict[str, Any]) -> dict[str, Any]:

@@ -159,7 +159,7 @@ def _text(draft: Draft, record: Record, paths: dict[str, str], topics: dict[str,
         if problem := read_frontmatter(text).problem:
             raise MemError("bad-fields", f"its fields do not fit in frontmatter: {problem.message}")
         return text
-    if own.problem:  # written anew from what could be read of it
+    if own.problem or own.toml:  # written anew, as YAML, from what could be read of it
         return with_frontmatter(own.data | stated, record.text[own.end :])
     text = record.text
     for name, value in stated.items():

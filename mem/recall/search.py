@@ -169,7 +169,7 @@ def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
     worded = re.compile(r"[^\r\n\w]{0,40}\w[^\r\n]*")
     lines = list(worded.finditer(text, start, min(end, start + 20_000)))
     prose = [line for line in lines if not line[0].lstrip().startswith(("#", "```", "<!--"))]
-    frontmatter = re.match(r"(?s)\s*---.*?[\r\n]---", text[:start])
+    frontmatter = re.match(r"(?s)\s*(---|\+\+\+).*?[\r\n]\1", text[:start])
     lines = prose or lines
     if frontmatter:
         lines += worded.finditer(text, 0, frontmatter.end())

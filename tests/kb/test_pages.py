@@ -42,7 +42,7 @@ def test_frontmatter_is_found_however_the_file_was_saved(folder, data):
     ],
 )
 def test_text_that_only_resembles_frontmatter_stays_in_the_body(text):
-    assert read_frontmatter(text) == ({}, {}, None, 0, 0)
+    assert read_frontmatter(text) == ({}, {}, None, 0, 0, None)
 
 
 def test_values_keep_their_spelling():

@@ -51,7 +51,7 @@ def legacy_encoding(page: Page) -> Iterator[Finding]:
 def invalid_frontmatter(
     page: Page, document: Document, config: Config, validation: Validation
 ) -> Iterator[Finding]:
-    """The frontmatter is not valid YAML, or repeats a key.
+    """The frontmatter is not valid YAML or TOML, or repeats a key.
 
     Most tools then drop all of it in silence. `mem` recovers the keys that it can. Outside the
     MEM layout this is a warning for tasks and troubleshooting, which trackers write their way.
