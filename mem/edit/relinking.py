@@ -161,6 +161,8 @@ def respell(kb: KnowledgeBase, text: str, link: Link, origin: str, wanted: Targe
         # `a.md#top`, `a.png?raw=1`, `a.py:12-20`; the `#` of `&#35;` belongs to the name.
         name, rest = re.split(r"(?<!&)(?=[#?]|:\d+(?:-\d+)?$)|$", typed, maxsplit=1)
         route = kb.links.routes.spelling(origin, name, path) if wanted.is_route else None
+        if wanted.is_by_name:
+            route = _in_vault(kb, origin, name, path)
         new = route or _url_path(kb, name, folder, path)
         in_brackets = text[link.start - 1] == "<" and not re.search(r"[%#?<>\\&]", new)
         new = new if in_brackets else markup.url(new)
@@ -175,6 +177,15 @@ def respell(kb: KnowledgeBase, text: str, link: Link, origin: str, wanted: Targe
                 candidate = candidate.replace("'", "''")
             return f"{candidate}/{rest}" if name.endswith("/") else candidate + rest
     raise MemError("bad-name", f"cannot write a link from {origin} to {path}")
+
+
+def _in_vault(kb: KnowledgeBase, origin: str, typed: str, path: str) -> str:
+    """The bare name, if it was one and still finds the file; else the path in the vault."""
+    whole = path.removeprefix(kb.publications.vaults.of(origin) or "")
+    whole = whole if typed.endswith(".md") else whole.removesuffix(".md")
+    name = posixpath.basename(whole)
+    found = kb.links.resolve(origin, Link("wiki", name, 0, 0))
+    return name if "/" not in typed and found[:2] == ("found", path) else whole
 
 
 def _url_path(kb: KnowledgeBase, typed: str, folder: str, path: str) -> str:

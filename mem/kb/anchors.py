@@ -35,14 +35,15 @@ class AnchorFinder:
         # Browsers decode the fragment, and GitHub also tries it in lower case.
         wanted = fold(unquote(fragment)).partition("?")[0].removeprefix("user-content-")
         anchor = spellings.get(fragment, spellings.get(wanted))
-        if anchor is None and by_text:
+        if anchor is None and (by_text or self._publications.vaults.of(source) is not None):
+            fragment = unquote(fragment)
             same_words = (h.anchor for h in page.headings if words(h.text) == words(fragment))
             anchor = spellings.get(slug(fragment.strip())) or next(same_words, None)
         if anchor is None and self._publications.of(source) != self._publications.of(page.path):
             # From outside its site, a link leads to the page as GitHub shows it.
             anchor = next((h.anchor for h in page.headings if slug(h.text) == wanted), None)
-        if anchor is not None:
-            return target._replace(anchor=anchor)
+        if anchor is not None:  # a block's id is no anchor on a site
+            return target._replace(anchor="" if anchor.startswith("^") else anchor)
         if _ALWAYS_THERE.fullmatch(unquote(fragment)):
             return target
         state = "no-anchor" if are_complete else "unknown-anchor"

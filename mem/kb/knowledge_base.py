@@ -168,7 +168,7 @@ class KnowledgeBase:
             for folder, name in (self.config["dialects"] or {}).items()
         }
         by_root = {folder and f"{folder}/": name for folder, name in stated.items()}
-        return Publications(self.tree, self.memo, by_root)
+        return Publications(self.tree, self.memo, self.prefix, by_root)
 
     @cached_property
     def is_mem(self) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
-from mem.base.trees import Tree, fold, is_document
+from mem.base.trees import Tree, fold, is_document, is_hidden
 from mem.kb.anchors import AnchorFinder
 from mem.kb.instructions import is_instructions, starting_folders
 from mem.kb.layout import INDEX_NAMES, stem
@@ -38,6 +38,7 @@ class Resolver:
         self, tree: Tree, pages: PageStore, prefix: str, publications: Publications
     ) -> None:
         self._publications = publications
+        self._vaults = publications.vaults
         self.routes = Routes(tree, pages, publications)
         self._anchors = AnchorFinder(pages, publications, self.resolve)
         self._tree = tree
@@ -104,8 +105,10 @@ class Resolver:
         name, _, fragment = target.partition("#")
         if form in ("wiki", "embed"):
             found = self._by_name(source, name.strip())
-            # `#Parent#Child` names the last heading; `#^id` a block, which has no anchor.
-            fragment = "" if "^" in fragment else fragment.rpartition("#")[2]
+            # `#Parent#Child` names the last heading; `#^id` a block, which only a vault has.
+            fragment = fragment.rpartition("#")[2]
+            if "^" in fragment and self._vaults.of(found.path) is None:
+                fragment = ""
         elif ":" in target or target.startswith(("//", "www.")):
             if (_EXTERNAL.match(target) and form != "field") or "://" in target:
                 return _ELSEWHERE
@@ -155,6 +158,8 @@ class Resolver:
         if found.state in ("missing", "loose") and is_instructions(source):
             tried = (self._by_url(start, name) for start in starting_folders(source))
             found = next((target for target in tried if target.state == "found"), found)
+        if found.state in ("missing", "loose") and self._vaults.of(source) is not None:
+            found = self._in_vault(source, unquote(name), found)
         publication = self._publications.of(source)
         # On a site, `/` is its own top, and a folder without an index page is no page.
         is_sure = found.state == "found" and name[0] != "/" and found.path in self._tree.files
@@ -167,6 +172,14 @@ class Resolver:
         if found.state == "missing" and self.routes.may_be_made(publication, source, address):
             return found._replace(state="unknown")
         return found
+
+    def _in_vault(self, source: str, name: str, by_path: Target) -> Target:
+        """Obsidian follows a Markdown link as it does a wikilink, but never to a page's title."""
+        found = self._by_name(source, name)
+        is_named = fold(stem(found.path)) == fold(stem(name)) and not name.startswith(".")
+        if found.state == "external" or (found.exists and is_named):
+            return found._replace(is_by_name=True)
+        return by_path
 
     def _by_url(self, folder: str, url: str) -> Target:
         if re.search(r"\{[^{}]*\}|\{%", url):  # a site generator or a template fills this in
@@ -204,11 +217,12 @@ class Resolver:
         """A path from the page, the root or the repository; else a unique ending, title or key."""
         if not name:
             return Target("found", source)
-        folder = source.rpartition("/")[0]
-        for base in (folder, self._prefix, "") if name[0] != "/" else (self._prefix, ""):
+        folder, vault = source.rpartition("/")[0], self._vaults.of(source)
+        top = self._prefix if vault is None else vault
+        for base in (folder, top, self._prefix, "") if name[0] != "/" else (top, self._prefix, ""):
             path = join(base, name.lstrip("/"))
             # A bare name is a page of the knowledge base, whatever lies at the repository root.
-            if path.startswith(self._prefix) or "/" in name or "." in name:
+            if path.startswith((top, self._prefix)) or "/" in name or "." in name:
                 for candidate in (f"{path}.md", path):
                     if candidate in self._tree.files:
                         return Target("found", candidate)
@@ -218,10 +232,14 @@ class Resolver:
             for path in self._by_file_name.get(wanted.rpartition("/")[2], ())
             if any(f"/{fold(p)}".endswith(f"/{wanted}") for p in (path, path.rpartition(".")[0]))
         ]
+        if vault is not None:
+            matches = [path for path in matches if path.startswith(vault)] or matches
         matches = [path for path in matches if path in self._pages] or matches
         if not matches and (inside := join(self._prefix, name.strip("/"))) in self._tree.folders:
             return Target("found", inside)
         matches = matches or self._by_key.get(_key(name), [])
+        if not matches and self._vaults.is_beyond_tree(name):
+            return _ELSEWHERE
         if len(matches) > 1:
             return Target("ambiguous", matches[0], others=tuple(matches))
         return Target("found", matches[0]) if matches else Target("missing", join(folder, name))
@@ -241,9 +259,10 @@ class Resolver:
     def _by_file_name(self) -> dict[str, list[str]]:
         names = defaultdict(list)
         for path in sorted(self._tree.files):
-            if path.startswith(self._prefix) or path in self._pages:
+            is_in_vault = self._vaults.of(path) is not None and not is_hidden(path)
+            if path.startswith(self._prefix) or path in self._pages or is_in_vault:
                 names[fold(path.rpartition("/")[2])].append(path)
-                if path in self._pages:
+                if path in self._pages or (is_in_vault and is_document(path)):
                     names[fold(stem(path))].append(path)
         return dict(names)
 

@@ -10,24 +10,31 @@ from mem.base.memo import Memo
 from mem.base.trees import Tree
 from mem.dialects import CONFIG_FILES, tool, tool_configured_by
 from mem.dialects.publication import Publication
+from mem.kb.vaults import Vaults, marked_in_git
 from mem.markdown.dialect import GITHUB, Dialect
 
 _PLAIN = "github"
-TOOLS = (_PLAIN, *CONFIG_FILES)
+_OBSIDIAN = "obsidian"
+TOOLS = (_PLAIN, _OBSIDIAN, *CONFIG_FILES)
 _NOT_A_SITE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.venv)/")
 
 
 class Publications:
     """`stated` gives folders a tool by name, whatever the config files say."""
 
-    def __init__(self, tree: Tree, memo: Memo, stated: Mapping[str, str]) -> None:
+    def __init__(self, tree: Tree, memo: Memo, prefix: str, stated: Mapping[str, str]) -> None:
         found = memo.of(_find, _Files(tree), restore=_restored)
         by_root = {publication.root: publication for publication in reversed(found)}
+        vaults, likely = memo.of(_vaults, _Files(tree))
         for root, name in stated.items():
-            if name in TOOLS and (root not in by_root or by_root[root].tool != name):
+            if name == _OBSIDIAN:
+                vaults = [*vaults, root]
+            elif name in TOOLS and (root not in by_root or by_root[root].tool != name):
                 by_root[root] = Publication(name, root)
         self.all = sorted(by_root.values(), key=lambda publication: -len(publication.root))
-        self.key = digest(repr([(each.tool, each.root, dict(each.options)) for each in self.all]))
+        self.vaults = Vaults(tree, prefix, vaults, likely)
+        sites = [(each.tool, each.root, dict(each.options)) for each in self.all]
+        self.key = digest(repr((sites, self.vaults.possible)))
         self._dialects: dict[str, Dialect] = {}
 
     def of(self, path: str) -> Publication | None:
@@ -39,6 +46,14 @@ class Publications:
         return None if "/." in f"/{path.removeprefix(found.root)}" else found
 
     def dialect_of(self, path: str) -> Dialect:
+        dialect = self._dialect_on_site(path)
+        if not self.vaults.may_hold(path):
+            return dialect
+        from mem.dialects import obsidian  # late: it needs the parser
+
+        return obsidian.over(dialect)
+
+    def _dialect_on_site(self, path: str) -> Dialect:
         publication = self.of(path)
         if publication is None:
             return GITHUB
@@ -60,7 +75,7 @@ class _Files:
 
 def _find(files: _Files) -> list[Publication]:
     tree = files.tree
-    if tree.repository:  # an editor's own folder is often ignored
+    if tree.repository:
         paths = [*tree.files, *tree.status.ignored]
     else:
         paths = [f"{e.name}/" if e.is_dir() else e.name for e in os.scandir(tree.root)]
@@ -72,6 +87,10 @@ def _find(files: _Files) -> list[Publication]:
         if not _NOT_A_SITE.search(config)
         for publication in tool(order[number]).read(tree, config)
     ]
+
+
+def _vaults(files: _Files) -> tuple[list[str], list[str]]:
+    return marked_in_git(files.tree) if files.tree.repository else ([], [])
 
 
 def _restored(rows: list[Any]) -> list[Publication]:

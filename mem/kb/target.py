@@ -22,6 +22,7 @@ class Target(NamedTuple):
     anchor: str = ""
     others: tuple[str, ...] = ()
     is_route: bool = False  # the link gives its address on the built site
+    is_by_name: bool = False  # it looks like a path, but a vault finds the file by its name
 
     @property
     def exists(self) -> bool:

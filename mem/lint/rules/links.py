@@ -94,6 +94,8 @@ def _is_record(page: Page) -> bool:
 def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
     if _is_record(page):
         return True
+    if link.form == "wiki" and kb.publications.vaults.of(page.path) is not None:
+        return True  # there it is usual to link to a note that is yet to be written
     if kb.is_mem and kb.owns(page.path):
         return False
     if is_instructions(page.path) and is_given_as_example(kb.pages.text(page.path), link):
@@ -113,7 +115,8 @@ def _is_a_link(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> boo
         return _names_a_file(link, target, kb)
     if link.form == "field":  # other names may be a tracker's, and other keys are free
         return link.role in ("supersedes", "related_tasks") and link.target.endswith(".md")
-    if link.form in ("wiki", "embed") and not kb.owns(page.path):
+    is_in_vault = kb.publications.vaults.of(page.path) is not None
+    if link.form in ("wiki", "embed") and not kb.owns(page.path) and not is_in_vault:
         # GitHub shows the brackets as text, and so they are text unless the page has real ones.
         return any(other.is_by_name and to.exists for other, to in kb.links.of(page))
     return True

@@ -1,0 +1,88 @@
+"""Obsidian. It builds no site, so its syntax lies over that of whichever tool does.
+
+`mem.kb.vaults` finds its folders.
+"""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache, partial
+
+from mem.dialects.masking import blank, outside_code, replaced
+from mem.markdown.dialect import Dialect
+from mem.markdown.document import Document, Span
+from mem.markdown.parser import LEAD, parse
+from mem.markdown.text import line_bounds, unix_returns
+
+_MARK = re.compile(r"(?<!\\)%%")
+# Within a comment: its end, or code that is closed and may hold a `%%` of its own.
+_IN_COMMENT = re.compile(
+    r"""(?P<end>%%) | `%%`
+      | ^[ \t>]*(?P<fence>```+|~~~+)[^`%\n]*\n .*? ^[ \t>]*(?P=fence)[ \t]*(?=%%|\r?$)""",
+    re.MULTILINE | re.DOTALL | re.VERBOSE,
+)
+_MOST_PARSES = 20
+_BLOCK_ID = re.compile(r"(?m)(?<![^\s\]])\^[A-Za-z0-9-]+(?=[ \t|]*\r?$)")  # `Text. ^a1b2`
+# `> [!faq]- Title`. GitHub's own five, alone on their line, are left to the parser.
+_CALLOUT = re.compile(
+    r"""^(?P<quote>[ \t]*>[ \t>]*) \[!(?!(?:note|tip|important|warning|caution)\][ \t\r]*$)
+        (?P<kind>[\w-]+) (?:\|[^\]\n]*)? \] [+-]?""",
+    re.MULTILINE | re.IGNORECASE | re.VERBOSE,
+)
+
+
+def over(below: Dialect) -> Dialect:
+    return below._replace(mask=partial(_mask, below), annotate=partial(_annotate, below))
+
+
+def _mask(below: Dialect, body: str) -> str:
+    body = _without(body, _comments(below.mask, body))
+    body = replaced(_CALLOUT, body, lambda found: f"{found['quote']}*{found['kind'].title()}:*")
+    return below.mask(replaced(_BLOCK_ID, body, lambda found: ""))
+
+
+def _annotate(below: Dialect, document: Document) -> None:
+    below.annotate(document)
+    base, body = document.frontmatter.end, unix_returns(document.body)
+    comments = _comments(below.mask, body)
+    document.ids += (found[0] for found in outside_code(_BLOCK_ID, _without(body, comments)))
+    document.unpublished += (Span(base + start, base + end) for start, end in comments)
+
+
+@lru_cache(maxsize=1)  # a parse asks twice
+def _comments(mask: Callable[[str], str], body: str) -> list[Span]:
+    """Each with its marks. One that is never closed runs to the end of the page."""
+    comments: list[Span] = []
+    parsed, parses = None, 0
+    for mark in _MARK.finditer(body):
+        if comments and mark.start() < comments[-1].end:
+            continue
+        if parsed is None and parses < _MOST_PARSES:
+            parsed, parses = parse(LEAD + mask(_without(body, comments))), parses + 1
+        if parsed and parsed.in_code(len(LEAD) + mark.start()):
+            continue
+        ends = (found.end() for found in _IN_COMMENT.finditer(body, mark.end()) if found["end"])
+        end = next(ends, len(body))
+        comments.append(_with_own_lines(body, mark.start(), end))
+        if parsed and parsed.in_code(len(LEAD) + end - 1):
+            parsed = None  # a backtick in the comment made code of what follows it
+    return comments
+
+
+def _with_own_lines(body: str, start: int, end: int) -> Span:
+    """An empty line left behind would split a table or a list."""
+    first, last = line_bounds(body, start, end)
+    if body[first:start].strip() or body[end:last].strip():
+        return Span(start, end)
+    return Span(first, last)
+
+
+def _without(body: str, comments: list[Span]) -> str:
+    pieces, position = list[str](), 0
+    for start, end in comments:
+        above, newline, last_line = blank(body[start:end]).rpartition("\n")
+        if len(last_line) >= len("<wbr>") and body[end : line_bounds(body, end, end)[1]].strip():
+            # So many spaces could make indented code of the text that follows.
+            last_line = f"<wbr{last_line[5:]}>"
+        pieces += body[position:start], above, newline, last_line
+        position = end
+    return "".join(pieces) + body[position:]
