@@ -43,7 +43,7 @@ def rules(caller: Caller, name: str | None, as_json: bool) -> None:
 @command("status")
 @today_option
 def status(caller: Caller, as_json: bool) -> None:
-    """Show the root, the settings in effect, counts, health and what is not covered.
+    """Show the root, settings, counts, health and coverage.
 
     \b
     Example:
