@@ -23,7 +23,7 @@ class Coverage(NamedTuple):
         """Outside git there is no repository to look through."""
         if not tree.repository:
             return cls([], [])
-        publications = known or Publications(tree, Memo(Cache(None), "coverage"), {})
+        publications = known or Publications(tree, Memo(Cache(None), "coverage"), "", {})
         return cls(
             left_out=[path for path in documents(tree) if not is_covered(path)],
             publications=sorted(publications.all, key=lambda publication: publication.root),
