@@ -9,6 +9,12 @@ from mem.dialects.publication import Tool
 # For each tool, the paths of its config files. Of two that publish one folder, the first counts.
 CONFIG_FILES = {
     "mkdocs": r"(?:mkdocs|properdocs)(?:[.-][\w-]+)?\.ya?ml",
+    "docusaurus": r"docusaurus\.config\.[cm]?[jt]s",
+    "vitepress": r"\.vitepress/(?:(?:config|config/index|theme/index)\.m?[jt]s)?",
+    "other": r"conf\.py|(?:myst|_toc|_quarto|\.gitbook|retype|antora)\.ya?ml|zola\.toml"
+    r"|(?:astro|nuxt|svelte|next|rspress|eleventy|docmd|vocs)\.config\.\w+|gatsby-config\.\w+"
+    r"|(?:mint|docs|docfx|book|retype)\.json|\.eleventy\.\w+|\.vuepress/(?:config\.\w+)?"
+    r"|_sidebar\.md|\.nojekyll|templates/index\.html|content/_index\.md|siteConfig\.js",
 }
 _ANY_CONFIG = re.compile(
     "(?:^|/)(?:" + "|".join(f"(?P<{name}>{paths})" for name, paths in CONFIG_FILES.items()) + ")$"

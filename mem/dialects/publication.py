@@ -24,6 +24,10 @@ class Publication(NamedTuple):
     unlisted: Sequence[str] = ()  # patterns of pages that are left out of it on purpose
     made: Sequence[str] = ()  # patterns of addresses that the build may supply; `*` for any
     options: Mapping[str, Any] = {}  # for the tool's own module
+    # How a link may start that gives a file's path from a folder: `("@site/", "website/")`.
+    # One that starts with `/` or with nothing counts only for a link to a Markdown file.
+    aliases: Sequence[Sequence[str]] = ()
+    are_files_addresses: bool = False  # `../a.md` is followed from where its page is served
 
 
 class Tool(Protocol):

@@ -157,7 +157,7 @@ def respell(kb: KnowledgeBase, text: str, link: Link, origin: str, wanted: Targe
     folder, path = posixpath.dirname(origin), wanted.path
     if link.form == "import":
         return _url_path(kb, typed, folder, path).replace(" ", "\\ ")
-    if link.form in _URL_FORMS:
+    if link.form in _URL_FORMS or wanted.is_route:
         # `a.md#top`, `a.png?raw=1`, `a.py:12-20`; the `#` of `&#35;` belongs to the name.
         name, rest = re.split(r"(?<!&)(?=[#?]|:\d+(?:-\d+)?$)|$", typed, maxsplit=1)
         route = kb.links.routes.spelling(origin, name, path) if wanted.is_route else None

@@ -1,6 +1,7 @@
 """Which anchor of a page a link's fragment means."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from urllib.parse import unquote
 
@@ -46,6 +47,11 @@ class AnchorFinder:
             return target._replace(anchor="" if anchor.startswith("^") else anchor)
         if _ALWAYS_THERE.fullmatch(unquote(fragment)):
             return target
+        if not self._publications.dialect_of(page.path).are_slugs_known:
+            stated = set(map(fold, page.ids))
+            names = [name for name in spellings if fold(name) not in stated]
+            names += [h.text for h in page.headings if fold(h.anchor) not in stated]
+            are_complete = are_complete and not any(_may_be_slug(wanted, name) for name in names)
         state = "no-anchor" if are_complete else "unknown-anchor"
         return target._replace(state=state, anchor=unquote(fragment))
 
@@ -76,3 +82,14 @@ class AnchorFinder:
                     yield None
                 elif is_document(included.path) and included.path not in queue:
                     queue.append(included.path)
+
+
+def _may_be_slug(fragment: str, heading: str) -> bool:
+    """By rules that we do not know. They keep a heading's Latin letters, and may respell others."""
+    wanted, letters = _letters(fragment), _letters(heading)
+    return wanted.removeprefix("id") == letters.removeprefix("id") or not letters.isascii()
+
+
+def _letters(text: str) -> str:
+    plain = re.sub(r"\band\b|:\w+:", "", unicodedata.normalize("NFKD", text).lower())
+    return "".join(filter(str.isalpha, plain))

@@ -15,7 +15,7 @@ from mem.kb.instructions import is_instructions, starting_folders
 from mem.kb.layout import INDEX_NAMES, stem
 from mem.kb.page import Page
 from mem.kb.publications import Publications
-from mem.kb.routes import Routes
+from mem.kb.routes import Routes, aliased
 from mem.kb.store import PageStore
 from mem.kb.target import Target
 from mem.markdown.document import Link
@@ -132,6 +132,9 @@ class Resolver:
 
     def _included(self, source: str, name: str) -> Target:
         publication = self._publications.of(source)
+        if publication and name.startswith("@") and (paths := aliased(publication, name)):
+            found = self._at(paths[0]) or Target("missing", paths[0])
+            return found._replace(is_route=True)
         bases = (source.rpartition("/")[0], *(publication.includes if publication else ()))
         paths = [join(base.rstrip("/"), name.lstrip("/")) for base in bases]
         exact = (Target("found", path) for path in paths if path in self._tree.files)

@@ -9,6 +9,7 @@ from mem.base.digests import digest
 from mem.base.memo import Memo
 from mem.base.trees import Tree
 from mem.dialects import CONFIG_FILES, tool, tool_configured_by
+from mem.dialects.generated import ANY_ADDRESS
 from mem.dialects.publication import Publication
 from mem.kb.vaults import Vaults, marked_in_git
 from mem.markdown.dialect import GITHUB, Dialect
@@ -16,6 +17,8 @@ from mem.markdown.dialect import GITHUB, Dialect
 _PLAIN = "github"
 _OBSIDIAN = "obsidian"
 TOOLS = (_PLAIN, _OBSIDIAN, *CONFIG_FILES)
+# MDX is written for some tool, even where we find no config.
+_SOME_SITE = Publication("other", root="", made=ANY_ADDRESS)
 _NOT_A_SITE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.venv)/")
 
 
@@ -40,10 +43,22 @@ class Publications:
     def of(self, path: str) -> Publication | None:
         """The innermost that holds the file. None where GitHub's reading applies."""
         found = next((each for each in self.all if path.startswith(each.root)), None)
-        if found is None or found.tool == _PLAIN:
+        if found is None:
+            return _SOME_SITE if path.endswith(".mdx") else None
+        if found.tool == _PLAIN:
             return None
         # Site generators pass over dot folders, where agents' instructions lie.
         return None if "/." in f"/{path.removeprefix(found.root)}" else found
+
+    def site_of(self, publication: Publication) -> list[Publication]:
+        """It, and the others of its config file that are served at or above its base."""
+        others = [
+            each
+            for each in self.all
+            if each.config == publication.config != "" and each.root != publication.root
+            if publication.base.startswith(each.base)
+        ]
+        return [publication, *sorted(others, key=lambda each: -len(each.base))]
 
     def dialect_of(self, path: str) -> Dialect:
         dialect = self._dialect_on_site(path)

@@ -2,12 +2,14 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from urllib.parse import urljoin
 
 from mem.base.trees import Tree, is_document
 from mem.dialects import tool
 from mem.dialects.publication import Publication
 from mem.kb.config import matcher
+from mem.kb.layout import stem
 from mem.kb.publications import Publications
 from mem.kb.store import PageStore
 
@@ -19,47 +21,64 @@ class Routes:
         self._tree = tree
         self._pages = pages
         self._publications = publications
-        self._served: dict[str, dict[str, str]] = {}
+        self._served: dict[str, dict[str, list[str]]] = {}
 
     def file_at(self, publication: Publication, source: str, name: str) -> str | None:
         """The file that a browser gets by following `name` from the built page of `source`."""
-        if is_document(name) and name[0] != "/":  # tools take it for the way to a file
-            return None
+        if path := next(filter(self._tree.files.__contains__, aliased(publication, name)), None):
+            return path
+        if is_document(name) and name[0] != "/" and not publication.are_files_addresses:
+            return None  # the tool takes it for the way to a file
         for address in self._readings(publication, source, name):
-            page = self._by_address(publication).get(_ENDING.sub("", address, count=1))
-            if page and any(_agree(address, own) for own in self._addresses(publication, page)):
-                return page
+            for part in self._publications.site_of(publication):
+                served = self._by_address(part).get(_ENDING.sub("", address, count=1), ())
+                pages = [
+                    p for p in served if any(_agree(address, a) for a in self._addresses(part, p))
+                ]
+                if pages:  # of several editions that share an address, the source's own
+                    return max(pages, key=lambda page: len(posixpath.commonpath([page, source])))
             for folder in (publication.root, *publication.static):
                 if folder + address in self._tree.files:
                     return folder + address
         return None
 
     def may_be_made(self, publication: Publication, source: str, name: str) -> bool:
-        """Whether the build may supply what no file does."""
+        """Whether the build may supply what no file does. Every site has a home page."""
         addresses = self._readings(publication, source, name)
         as_file = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
         if as_file.startswith(publication.root):
             addresses.append(as_file.removeprefix(publication.root))
-        return any(map(matcher(list(publication.made)), addresses))
+        return "" in addresses or any(map(matcher(list(publication.made)), addresses))
 
     def spelling(self, source: str, typed: str, path: str) -> str | None:
         """How `source` gives the address of the file at `path`, in the style of `typed`."""
         publication = self._publications.of(source)
         if publication is None:
             return None
-        folders = [f for f in (*publication.static, publication.root) if path.startswith(f)]
+        if by_alias := self._by_alias(publication, typed, path):
+            return by_alias
+        home = self._publications.of(path)
+        if home is None or home not in self._publications.site_of(publication):
+            home = publication
+        folders = [f for f in (*publication.static, home.root) if path.startswith(f)]
         if not folders:
             return None
         address = path.removeprefix(folders[0])
         if is_document(path):
-            ending = _ENDING.search(typed)
-            bare = _ENDING.sub("", self._addresses(publication, path)[0], count=1)
-            address = (bare + (ending[0] if ending else "")).lstrip("/")
+            address = _ended_like(typed, self._addresses(home, path)[0], path)
         if typed.startswith("/"):
             return (publication.base if typed.startswith(publication.base) else "/") + address
         here = posixpath.dirname(f"/{self._addresses(publication, source)[0]}")
         way = posixpath.relpath(f"/{address}", here) + ("/" if address.endswith("/") else "")
         return f"./{way}" if typed.startswith("./") and not way.startswith(".") else way
+
+    def _by_alias(self, publication: Publication, typed: str, path: str) -> str | None:
+        for start, folder in _aliases_for(publication, typed):
+            top, slash, _ = typed.removeprefix(start).partition("/")
+            is_meant = len(start) > 1 or not slash or folder + top in self._tree.folders
+            if is_meant and path.startswith(folder):
+                return start + path.removeprefix(folder)
+        return None
 
     def _readings(self, publication: Publication, source: str, name: str) -> list[str]:
         """Some tools put the base before an address from the top, and others leave that to you."""
@@ -75,16 +94,39 @@ class Routes:
         relative = path.removeprefix(publication.root)
         return tool(publication.tool).addresses(publication, relative, fields) or [relative]
 
-    def _by_address(self, publication: Publication) -> dict[str, str]:
+    def _by_address(self, publication: Publication) -> dict[str, list[str]]:
         if publication.root not in self._served:
             self._pages.all()  # much quicker than one at a time
             below = (path for path in self._tree.files if path.startswith(publication.root))
-            self._served[publication.root] = {
-                _ENDING.sub("", address, count=1): path
-                for path in sorted(filter(is_document, below))
-                for address in self._addresses(publication, path)
-            }
+            served = self._served[publication.root] = {}
+            for path in sorted(filter(is_document, below), reverse=True):
+                for address in self._addresses(publication, path):
+                    served.setdefault(_ENDING.sub("", address, count=1), []).append(path)
         return self._served[publication.root]
+
+
+def aliased(publication: Publication, name: str) -> list[str]:
+    """The paths that a name such as `@site/a.md` may mean."""
+    ways = _aliases_for(publication, name)
+    return [posixpath.normpath(folder + name.removeprefix(start)) for start, folder in ways]
+
+
+def _aliases_for(publication: Publication, name: str) -> list[Sequence[str]]:
+    is_file = is_document(name) and not name.startswith(".")
+    fitting = (alias for alias in publication.aliases if name.startswith(alias[0]))
+    return [alias for alias in fitting if is_file or alias[0] not in ("", "/")]
+
+
+def _ended_like(typed: str, address: str, path: str) -> str:
+    """A page's address with the ending of `typed`, as far as that still leads to the page."""
+    found = _ENDING.search(typed)
+    ending = found[0] if found else ""
+    extension = ending.strip("/").removeprefix("index")
+    if address and not address.endswith("/"):
+        ending = extension
+    elif stem(path) == "index" and "index" not in ending:
+        ending = f"/index{extension}" if extension else "/"
+    return (_ENDING.sub("", address, count=1) + ending).lstrip("/")
 
 
 def _agree(asked: str, served: str) -> bool:

@@ -17,6 +17,7 @@ class Dialect(NamedTuple):
     repeat: str = "-"  # what stands between a repeated heading's anchor and its number
     # At the end of a heading; its first group is the id. `{#id}` is not CommonMark, but is usual.
     explicit_id: re.Pattern[str] = re.compile(r"\{:? ?#([\w.:-]+)(?: [^{}]{0,200})?\}$")
+    are_slugs_known: bool = True  # if not, only an anchor that is like no heading is surely wrong
 
 
 GITHUB = Dialect()

@@ -1,0 +1,91 @@
+"""MDX, and the components and `:::` containers that other JavaScript tools share with it."""
+
+import re
+
+from mem.dialects.masking import add_include, blank, outside_code, replaced
+from mem.markdown.document import Document
+
+# `<Tab label="a > b" items={[1, 2]}>`, on any number of lines
+_ATTRIBUTES = r"""(?:\s(?:[^<>{}"'`]|"[^"]*"|'[^']*'|
+                         \{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)?/?>"""
+_LEADING_COMPONENTS = re.compile(rf"(?mx)^(?:[ \t]*</?(?:[A-Z][\w.]*{_ATTRIBUTES}|>))+")
+_LAYOUT_TAG = re.compile(rf"(?x)</?(?!a\b|img\b)[a-z]\w*{_ATTRIBUTES}")
+_HTML_BLOCK = re.compile(r"(?m)^[ \t]*</?[a-z].*(?:\n[ \t]*\S.*)*")
+_MARKDOWN = re.compile(r"(?m)\]\(|^[ \t]*(?:#+ |```|~~~)")
+_SCRIPT = re.compile(
+    r"""(?mx)^(?: import \s (?:[^'"\n]*\sfrom\s*|[^'"\n]*\{[^{}'"]*\}\s*from\s*)? ['"].*
+                | export \s (?:const|let|default|function|async|\{) .*(?:\n[ \t]*\S.*)* )"""
+)
+_COMMENT = re.compile(r"(?s)\{\s*/\*(?:(?!\*/|\{/\*).)*+\*/\s*\}")
+_BARE_CONTAINER = re.compile(r"(?m)^[ \t]*:{3,}[ \t]*[\w-]*[ \t]*(?=\r?$)")
+_PARTIAL = re.compile(r"""(?m)^import\s[^'"]*['"](?P<path>(?:\.|@site/)[^'"\n]*\.mdx?)['"]""")
+_ID = re.compile(r"""\sid=\{?["'](?P<id>[^"'\s]+)""")
+# `## Title {/* #id */}`, `## Title <!-- #id -->`
+_COMMENTED_ID = re.compile(r"(?:\{/\*|<!--) *#(?P<id>[^\s*]+)")
+_COMPONENT = re.compile(r"<(?P<name>[A-Z][a-z]\w*|[a-z]+(?:-[a-z]+)+)(?=[\s/>.])")
+_WITHOUT_ANCHORS = re.compile(
+    r"Tabs?|TabItem|Admonition|Details|Code(?:Block|Group)|Link|Badge|\w*Image|Icon|TOCInline"
+    r"|DocCardList|Note|Tip|Info|Warning|Callout|Aside|Frame|Cards?|CardGroup|Head|ClientOnly"
+)
+
+
+def without_containers(body: str) -> str:
+    """A marker that has a title stays, as the text that it is to CommonMark."""
+    return replaced(_BARE_CONTAINER, body, _blanked)
+
+
+def mask(body: str) -> str:
+    """Scripts, comments and tags give way to spaces, so that the Markdown between them shows."""
+    masked = body
+    for pattern in (_COMMENT, _SCRIPT, _LEADING_COMPONENTS):
+        masked = replaced(pattern, masked, _blanked)
+    masked = replaced(_HTML_BLOCK, masked, _opened)
+    return without_containers(body if masked == body else _unindented(body, masked))
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return blank(found[0])
+
+
+def _opened(block: re.Match[str]) -> str:
+    return replaced(_LAYOUT_TAG, block[0], _blanked) if _MARKDOWN.search(block[0]) else block[0]
+
+
+def _unindented(body: str, masked: str) -> str:
+    """Indentation after a tag is no code. It moves before the line break, so that offsets hold."""
+    pieces: list[str] = []
+    margin, follows_tag = 0, False
+    for typed, line in zip(body.split("\n"), masked.split("\n"), strict=True):
+        indent = len(line) - len(line.lstrip(" \t"))
+        if line.strip():
+            margin = indent if follows_tag or line != typed else min(margin, indent)
+        follows_tag = line != typed or (follows_tag and not line.strip())
+        moved = min(margin, indent)
+        if not pieces:  # the first line has no break before it, so it gives up a space for one
+            pieces.append(" " * (moved - 1) + "\n" + line[moved:] if moved else line)
+        elif pieces[-1].endswith("\r"):
+            pieces[-1] = pieces[-1][:-1]
+            pieces.append(" " * moved + "\r\n" + line[moved:])
+        else:
+            pieces.append(" " * moved + "\n" + line[moved:])
+    return "".join(pieces)
+
+
+def annotate(document: Document) -> None:
+    text = document.text
+    partials = list(outside_code(_PARTIAL, text))
+    for found in partials:
+        add_include(document, found)
+    for pattern in (_ID, _COMMENTED_ID):
+        document.ids += (found["id"] for found in outside_code(pattern, text))
+    # `src={logo}` is an expression.
+    document.links = [k for k in document.links if k.form != "html" or k.target[:1] != "{"]
+    imported = {name for found in partials for name in found[0].split()}
+    if components(text) - imported or "mdx-code-block" in text:
+        document.has_unknown_anchors = True
+
+
+def components(text: str) -> set[str]:
+    """Those on the page that may bring anchors of their own."""
+    names = {found["name"] for found in outside_code(_COMPONENT, text)}
+    return {name for name in names if not _WITHOUT_ANCHORS.fullmatch(name)}

@@ -1,0 +1,190 @@
+"""VitePress, with markdown-it and the extensions that it turns on."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any
+
+from mem.base.trees import Tree
+from mem.dialects import mdx
+from mem.dialects.generated import ignored_addresses
+from mem.dialects.javascript import SPREAD, exported, is_plain
+from mem.dialects.masking import add_include, blank, outside_code, replaced
+from mem.dialects.publication import Publication, folder_at, setting
+from mem.markdown.dialect import Dialect
+from mem.markdown.document import Document
+
+_CONFIGS = [
+    f"{name}.{end}" for end in ("js", "ts", "mjs", "mts") for name in ("config/index", "config")
+]
+# `<!--@include: ./a.md#part{3,}-->`, `<<< @/a.js#part{2} [title]`
+_INCLUDE = re.compile(r"<!--\s*@include:\s*(?P<path>[^\n#{]+?)(?=[#{]|\s*-->)")
+_SNIPPET = re.compile(r"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s#{\[<][^\n#{\[]*?)[ \t\r]*(?:[#{\[].*)?$")
+# `:name`, `:rest*`, `:slug(.*)`, `(.*)`, or a part of the key that the config computes
+_PARAMETER = re.compile(
+    r":(?P<name>\w+)(?P<pattern>\([^()]*\))?(?P<many>[*+])?|(?P<unnamed>\(\.\*\))|\$\{[^{}]*\}"
+)
+_SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_EMOJI = re.compile(r"(?<!\S):[a-z0-9_+-]+:(?!\S)")
+_PASTED = re.compile(r"(?m)^#+ .*\{\{|<!--\s*@content|\sv-html=|\s:id=")
+
+
+def read(tree: Tree, config: str) -> Iterator[Publication]:
+    own = config[: config.rindex(".vitepress/")] + ".vitepress/"
+    config = next((own + name for name in _CONFIGS if tree.has_file(own + name)), "")
+    data = exported(tree, config) if config else {}
+    if not isinstance(data, dict):
+        data = {SPREAD: data}
+    root = folder_at(own.rstrip("/"), setting(data, "srcDir", str, "."))
+    pages = [p.removeprefix(root) for p in tree.files if p.startswith(root) and p.endswith(".md")]
+    rules = _rules(data.get("rewrites", {}))
+    is_known = rules is not None and is_plain(data.get("srcDir"))
+    if SPREAD in data and "srcDir" not in data:
+        is_known = False
+    rewritten = {page: _rewritten(page, rules or []) for page in sorted(pages)}
+    dynamic = (page for page in rewritten.values() if "[" in page)
+    made = [
+        *ignored_addresses(tree, root),
+        *("/" + re.sub(r"\[.*", "*", page) for page in dynamic),
+        "/llms*.txt",
+        "/sitemap.xml",
+    ]
+    if "buildEnd" in data or setting(data, "vite.plugins", object, []):  # feeds, images and so on
+        made += ["/*.xml", "/*.rss", "/*.atom", "/*.json", "/*.txt"]
+    themes = [data, *setting(data, "locales", dict).values()]
+    sidebars = [setting(theme, "themeConfig.sidebar", object, []) for theme in themes]
+    menus = [sidebars, [setting(theme, "themeConfig.nav", object, []) for theme in themes]]
+    is_complete = is_known and any(sidebars) and is_plain(menus)
+    listed = set(_listed(menus)) if is_complete else set()
+    excluded = [each for each in setting(data, "srcExclude", list) if isinstance(each, str)]
+    public = setting(data, "vite.publicDir", str, "public")
+    if not is_plain(setting(data, "vite", dict).get("publicDir")):
+        made += ["*.*", "!*.md"]
+    yield Publication(
+        tool="vitepress",
+        root=root,
+        config=config or own,
+        base=setting(data, "base", str, "/").rstrip("/") + "/",
+        static=[folder_at(root, public), f"{root}public/"],
+        aliases=[("@/", root), ("@", root)],
+        are_files_addresses=rules != [],
+        navigation=[root + page for page, served in rewritten.items() if served[:-3] in listed],
+        is_navigation_complete=is_complete,
+        unlisted=["index.md", "README.md", r"*\[*", *filter(_is_simple, excluded)],
+        made=made if is_known else ["*"],
+        options={
+            "rules": rules or [],
+            "left": setting(data, "markdown.attrs.leftDelimiter", str, "{"),
+            "right": setting(data, "markdown.attrs.rightDelimiter", str, "}"),
+            "own_slugs": _has_own_slugs(data),
+        },
+    )
+    # These are kept from the site because they are for readers on GitHub.
+    for page in pages:
+        if page[:-3].rpartition("/")[2].isupper() and _is_excluded(page, excluded):
+            yield Publication(tool="github", root=root + page)
+
+
+def _is_simple(pattern: str) -> bool:
+    return bool(re.fullmatch(r"[\w./*-]+", pattern))
+
+
+def _is_excluded(page: str, patterns: list[str]) -> bool:
+    return any(fnmatchcase(page, glob.removeprefix("./").replace("**/", "*")) for glob in patterns)
+
+
+def _has_own_slugs(data: dict[str, Any]) -> bool:
+    markdown = data.get("markdown", {})
+    anchor = markdown.get("anchor", {}) if isinstance(markdown, dict) else markdown
+    return not isinstance(anchor, dict) or any(key.startswith("slugify") for key in anchor)
+
+
+def _rules(rewrites: Any) -> list[tuple[str, str]] | None:
+    """Each rewrite as a regex and its result. None if a function makes them."""
+    if not isinstance(rewrites, dict) or not all(isinstance(to, str) for to in rewrites.values()):
+        return None
+    rules = []
+    for source, to in rewrites.items():
+        pattern, position = "", 0
+        for found in _PARAMETER.finditer(source):
+            part = ".*" if found["many"] or found["pattern"] or found["unnamed"] else "[^/]+"
+            name = f"?P<_{found['name']}>" if found["name"] else ""
+            pattern += re.escape(source[position : found.start()]) + f"({name}{part})"
+            position = found.end()
+        names = re.findall(r":(\w+)", source)
+        is_sound = len(set(names)) == len(names) and set(re.findall(r":(\w+)", to)) <= set(names)
+        if source.startswith("^") or "(" in _PARAMETER.sub("", source) or not is_sound:
+            return None
+        rules.append((pattern + re.escape(source[position:]), to))
+    return rules
+
+
+def _rewritten(page: str, rules: list[tuple[str, str]]) -> str:
+    for pattern, to in rules:
+        if found := re.fullmatch(pattern, page):
+            return _filled(to, found)
+    return page
+
+
+def _filled(to: str, found: re.Match[str]) -> str:
+    def value(parameter: re.Match[str]) -> str:
+        return found[f"_{parameter['name']}"] if parameter["name"] else found[found.lastindex or 0]
+
+    return _PARAMETER.sub(value, to)
+
+
+def _listed(menu: Any, base: str = "") -> Iterator[str]:
+    """The pages that a sidebar links to, without their endings."""
+    if isinstance(menu, dict):
+        base = setting(menu, "base", str, base)
+        if link := setting(menu, "link", str):
+            page = re.sub(r"(?:\.md|\.html)?(?:#.*)?$", "", base + link, count=1)
+            yield posixpath.normpath(re.sub(r"/$", "/index", page)).lstrip("/")
+        menu = list(menu.values())
+    for entry in menu if isinstance(menu, list) else ():
+        yield from _listed(entry, base)
+
+
+def addresses(publication: Publication, path: str, fields: Mapping[str, list[str]]) -> list[str]:
+    page = _rewritten(path, publication.options.get("rules", [])).removesuffix(".md")
+    return [page.removesuffix("index") if posixpath.basename(page) == "index" else page]
+
+
+def dialect(publication: Publication) -> Dialect:
+    options = publication.options
+    left, right = re.escape(options.get("left", "{")), re.escape(options.get("right", "}"))
+    # `{#id}`, `{.wide #id}`, `{id="id"}`
+    attribute = rf"""{left}(?:[^{{}}#]{{0,100}} )? ?(?:#|id=["']?)([^\s{{}}"']+?)"""
+    attribute += rf"""["']?(?: [^{{}}]{{0,200}})?{right}"""
+    return Dialect(
+        mask=_mask,
+        annotate=partial(_annotate, re.compile(attribute)),
+        slug=partial(_slug, re.compile(rf" *{left} *(?:\.|[\w-]+=)[^{{}}]*{right}$")),
+        explicit_id=re.compile(f"{attribute}$"),
+        are_slugs_known=not options.get("own_slugs"),
+    )
+
+
+def _slug(attributes: re.Pattern[str], heading: str) -> str:
+    text = unicodedata.normalize("NFKD", _EMOJI.sub("", attributes.sub("", heading)))
+    text = re.sub(r"[\u0300-\u036f\x00-\x1f]", "", text)
+    return re.sub(r"^(?=[0-9])", "_", _SEPARATORS.sub("-", text).strip("-")).lower()
+
+
+def _mask(body: str) -> str:
+    return replaced(_SNIPPET, mdx.without_containers(body), lambda found: blank(found[0]))
+
+
+def _annotate(attribute: re.Pattern[str], document: Document) -> None:
+    text = document.text
+    for pattern in (_INCLUDE, _SNIPPET):
+        for found in outside_code(pattern, text):
+            add_include(document, found)
+    document.ids += (found[1] for found in outside_code(attribute, text))
+    # The default theme's own, and those of the usual plugin for footnotes.
+    document.ids += ("app", "VPContent")
+    document.ids += (f"fn{n}" for n in range(1, len(re.findall(r"(?m)^\[\^", text)) + 1))
+    document.has_unknown_anchors = bool(mdx.components(text)) or any(outside_code(_PASTED, text))
