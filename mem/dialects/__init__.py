@@ -11,6 +11,9 @@ CONFIG_FILES = {
     "mkdocs": r"(?:mkdocs|properdocs)(?:[.-][\w-]+)?\.ya?ml",
     "docusaurus": r"docusaurus\.config\.[cm]?[jt]s",
     "vitepress": r"\.vitepress/(?:(?:config|config/index|theme/index)\.m?[jt]s)?",
+    "mdbook": r"book\.toml",
+    "hugo": r"(?:hugo|config)\.(?:toml|ya?ml|json)",
+    "jekyll": r"_config\.(?:ya?ml|toml)",
     "other": r"conf\.py|(?:myst|_toc|_quarto|\.gitbook|retype|antora)\.ya?ml|zola\.toml"
     r"|(?:astro|nuxt|svelte|next|rspress|eleventy|docmd|vocs)\.config\.\w+|gatsby-config\.\w+"
     r"|(?:mint|docs|docfx|book|retype)\.json|\.eleventy\.\w+|\.vuepress/(?:config\.\w+)?"

@@ -41,6 +41,12 @@ def replaced(pattern: re.Pattern[str], text: str, new: Callable[[re.Match[str]],
     return "".join(pieces) + text[position:]
 
 
+def add_dashless_anchors(document: Document, slug: Callable[[str], str]) -> None:
+    """Smart punctuation makes a dash of `--`, and an anchor leaves a dash out."""
+    texts = (heading.text for heading in document.headings if "--" in heading.text)
+    document.ids += (slug(re.sub("---?", "\N{EN DASH}", text)) for text in texts)
+
+
 def add_include(document: Document, found: re.Match[str]) -> None:
     """The match's group `path` names the file."""
     document.links.append(Link("include", found["path"], *found.span("path")))

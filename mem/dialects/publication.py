@@ -52,6 +52,15 @@ def text_of(tree: Tree, path: str) -> str:
     return ""
 
 
+def settings_in(tree: Tree, config: str) -> dict[str, Any]:
+    """Those of a TOML, YAML or JSON file. Empty if it makes no sense."""
+    from mem.markdown import toml_reader, yaml_reader  # late: the result is kept between runs
+
+    read = toml_reader.read_toml if config.endswith(".toml") else yaml_reader.read_yaml
+    data = read(text_of(tree, config)).data
+    return data if isinstance(data, dict) else {}
+
+
 def folder_at(config: str, way: str) -> str:
     """The folder that a config file names, from its own."""
     path = posixpath.normpath(posixpath.join(posixpath.dirname(config), way))

@@ -168,6 +168,8 @@ def respell(kb: KnowledgeBase, text: str, link: Link, origin: str, wanted: Targe
         new = new if in_brackets else markup.url(new)
         return (html.escape(new) if link.form == "html" else new) + rest
     name, rest = re.split(r"(?=#|::|:\d)|$", typed, maxsplit=1)
+    if link.form == "ref":
+        return kb.links.references.spelling(origin, name, path) + rest
     keeps_ending = link.form == "code" or name.lower().endswith((".md", ".markdown"))
     for candidate in _names(kb, name, folder, path, link.form):
         candidate = candidate if keeps_ending else candidate.removesuffix(".md")

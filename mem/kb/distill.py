@@ -35,13 +35,9 @@ _KEPT = (
     "closed",
     "source",
     "defer_until",
-    *(
-        "slug",
-        "permalink",
-        "url",
-        "redirect_from",
-        "parse_number_prefixes",
-    ),  # these say where a site serves the page
+    # These say where a site serves the page.
+    *("slug", "permalink", "url", "redirect_from"),
+    *("parse_number_prefixes", "category", "categories"),
 )
 
 _MARKER_NAMES = {name.lower(): name for name in MARKERS}

@@ -219,6 +219,9 @@ class KnowledgeBase:
             )
         if self.config["scope"] == "repo":  # so that a move mends their links too
             paths += (path for path in documents(tree) if path not in self.pages)
+        site = self.publications.of(self.prefix + INDEX)
+        if site and is_markdown(site.config) and site.config not in self.pages:
+            paths.append(site.config)  # a book's SUMMARY.md lists the pages
         # CLAUDE.md is often a symlink to AGENTS.md.
         return sorted(
             {os.path.realpath(tree.root / path): path for path in reversed(paths)}.values()

@@ -15,6 +15,7 @@ from mem.kb.instructions import is_instructions, starting_folders
 from mem.kb.layout import INDEX_NAMES, stem
 from mem.kb.page import Page
 from mem.kb.publications import Publications
+from mem.kb.references import References
 from mem.kb.routes import Routes, aliased
 from mem.kb.store import PageStore
 from mem.kb.target import Target
@@ -40,6 +41,7 @@ class Resolver:
         self._publications = publications
         self._vaults = publications.vaults
         self.routes = Routes(tree, pages, publications)
+        self.references = References(tree, publications)
         self._anchors = AnchorFinder(pages, publications, self.resolve)
         self._tree = tree
         self._pages = pages
@@ -151,6 +153,8 @@ class Resolver:
             return self._by_name(source, name)
         if not name or name[0] == "?":
             return Target("found", source)
+        if form == "ref":
+            return self.references.find(source, name)
         folder = source.rpartition("/")[0]
         if form == "code":
             paths = (join(base, name) for base in (folder, self._prefix, ""))
@@ -172,6 +176,9 @@ class Resolver:
         if path := self.routes.file_at(publication, source, address):
             is_same = found.state == "found" and path in (found.path, self.index_of(found.path))
             return found if is_same else Target("found", path, is_route=True)
+        if publication.options.get("links_are_references"):
+            referred = self.references.find(source, address)
+            found = referred if referred.exists else found
         if found.state == "missing" and self.routes.may_be_made(publication, source, address):
             return found._replace(state="unknown")
         return found
@@ -241,6 +248,8 @@ class Resolver:
         if not matches and (inside := join(self._prefix, name.strip("/"))) in self._tree.folders:
             return Target("found", inside)
         matches = matches or self._by_key.get(_key(name), [])
+        if len(matches) > 1 and (site := self._publications.of(source)):
+            matches = [path for path in matches if path.startswith(site.root)] or matches
         if not matches and self._vaults.is_beyond_tree(name):
             return _ELSEWHERE
         if len(matches) > 1:

@@ -44,11 +44,26 @@ class Routes:
 
     def may_be_made(self, publication: Publication, source: str, name: str) -> bool:
         """Whether the build may supply what no file does. Every site has a home page."""
+        if self._may_lie_beside(publication, source, name):
+            return True
         addresses = self._readings(publication, source, name)
         as_file = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
         if as_file.startswith(publication.root):
             addresses.append(as_file.removeprefix(publication.root))
         return "" in addresses or any(map(matcher(list(publication.made)), addresses))
+
+    def _may_lie_beside(self, publication: Publication, source: str, name: str) -> bool:
+        """Where the config does not give the site's base, a link may start with it, or leave it."""
+        if not publication.options.get("is_base_unknown") or is_document(name):
+            return False
+        if not name.startswith("/"):
+            here = posixpath.dirname(self._addresses(publication, source)[0])
+            return name.endswith(".html") and posixpath.normpath(f"./{here}/{name}")[:3] == "../"
+        top, slash, _ = name[1:].partition("/")
+        is_ours = any(f + top in self._tree for f in (publication.root, *publication.static))
+        served = (a for p in self._publications.site_of(publication) for a in self._by_address(p))
+        is_served = any(f"{address}/".startswith(f"{top}/") for address in served)
+        return bool(slash) and not is_ours and not is_served
 
     def spelling(self, source: str, typed: str, path: str) -> str | None:
         """How `source` gives the address of the file at `path`, in the style of `typed`."""
@@ -90,7 +105,10 @@ class Routes:
         return list(dict.fromkeys([inside, address.lstrip("/")]))
 
     def _addresses(self, publication: Publication, path: str) -> list[str]:
-        fields = self._pages.read(path).fields if path in self._tree.files else {}
+        fields = {}
+        if path in self._tree.files:
+            page = self._pages.read(path)
+            fields = page.fields | {"title": [page.title], "date": [page.date]}
         relative = path.removeprefix(publication.root)
         return tool(publication.tool).addresses(publication, relative, fields) or [relative]
 

@@ -35,6 +35,7 @@ class Link(NamedTuple):
     # markdown, image, definition, html, wiki or embed; `code` for a backticked page path;
     # `field` for a frontmatter value that names a page; `citation` for `[learnings-a.md#3]`;
     # `include` for a file that a tool pastes into the page; `import` for an agent's `@path`.
+    # `ref` for a page that a tool looks up, as in `{{< ref "a" >}}`.
     form: str
     target: str
     start: int

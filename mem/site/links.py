@@ -25,6 +25,7 @@ class PageLinks:
         self._catalog = catalog
         self._page = page
         self.dialect = catalog.kb.publications.dialect_of(page.path)
+        self._references = {link.target for link in page.links if link.form == "ref"}
         self._assets = assets
         self._address = catalog.addresses[page.path]
         self._used: dict[str, Asset] = {}
@@ -73,6 +74,7 @@ class PageLinks:
         return next((self._host.url(path, line) for path in files), "")
 
     def _resolve(self, form: str, typed: str) -> Target:
+        form = "ref" if typed in self._references else form
         return self._kb.links.resolve(self._page.path, Link(form, typed, 0, 0))
 
     def _href(self, target: Target, typed: str) -> str:

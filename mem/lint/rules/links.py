@@ -102,6 +102,8 @@ def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
         return True
     if link.form in ("wiki", "embed"):
         return not kb.once(_uses_wikilinks)
+    if link.form == "ref":  # the build fails
+        return False
     # `/static/a.png` is probably an address on a site, which may hold more than we can see.
     top = link.target.lstrip("/").partition("/")[0]
     is_known = top in kb.tree or kb.prefix + top in kb.tree or link.target.endswith(".md")
