@@ -37,7 +37,7 @@ _POST = re.compile(
 
 # `{% link docs/a.md %}`, `{{ site.baseurl }}{% post_url 2020-01-31-hello %}#end`
 _REFERENCE = re.compile(
-    r"""(?:\{\{\s*site\.(?:baseurl|url)\s*\}\}/?)*
+    r"""(?:\{\{\s*site\.(?:baseurl|url)\s*\}\}/?){0,2}
         \{%-?\s* (?:link|post_url) \s+ (?P<path>[^{}%\n]*[^{}%\s]) \s*-?%\}
         (?P<fragment>\#[^\s)"'>]+)?""",
     re.VERBOSE,
@@ -51,7 +51,9 @@ _ADDRESS = re.compile(
     re.VERBOSE,
 )
 _INCLUDE = re.compile(r"\{%-?\s*include(?:_relative|_cached)?\s+(?P<path>[\w./-]+\.\w+)\s")
-_NOT_RUN = re.compile(r"(?s)\{%-?\s*(?P<tag>raw|comment)\s*-?%\}.*?\{%-?\s*end(?P=tag)\s*-?%\}")
+_NOT_RUN = re.compile(
+    r"(?s)\{%-?\s*(?P<tag>raw|comment)\s*-?%\}.*?(?:\{%-?\s*end(?P=tag)\s*-?%\}|\Z)"
+)
 _HIGHLIGHT = re.compile(r"(?m)^(?P<indent>[ \t]*)\{%-?\s*(?:end)?highlight\b[^{}]*\}[ \t\r]*$")
 _HTML_BLOCK = re.compile(r"(?m)^[ \t]*<\w+ [^<>\n]*\bmarkdown=[^<>\n]*>[ \t\r]*$")
 # A tag that may write anchors, or a value that stands for a whole block.

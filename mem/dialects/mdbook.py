@@ -22,7 +22,7 @@ _ALWAYS_BUILT = ("/index.html", "/print.html", "/toc.html", "/404.html", "/favic
 _CHAPTER = re.compile(r"\]\(<?(?P<path>[^()<>#\n]+)")
 # `{{#include ../a.rs:2:10}}`. It works in code too, unless a backslash stands before it.
 _INCLUDE = re.compile(
-    r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:}]+)[^}]*\}\}"
+    r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:{}]+)[^{}]*\}\}"
 )
 _HEADING_ATTRIBUTES = re.compile(r"\s*\{[^{}]*\}$")
 _HEADING_ID = re.compile(r"\{(?:[^{}#]{0,100} )?#([^\s{}]+)[^{}]{0,200}\}$")  # `{.wide #id}`

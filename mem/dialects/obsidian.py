@@ -11,7 +11,7 @@ from mem.dialects.masking import blank, outside_code, replaced
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document, Span
 from mem.markdown.parser import LEAD, parse
-from mem.markdown.text import line_bounds, unix_returns
+from mem.markdown.text import unix_returns
 
 _MARK = re.compile(r"(?<!\\)%%")
 # Within a comment: its end, or code that is closed and may hold a `%%` of its own.
@@ -20,7 +20,8 @@ _IN_COMMENT = re.compile(
       | ^[ \t>]*(?P<fence>```+|~~~+)[^`%\n]*\n .*? ^[ \t>]*(?P=fence)[ \t]*(?=%%|\r?$)""",
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
-_MOST_PARSES = 20
+_MOST_PARSES = 20  # after these, every mark opens a comment
+_REST_OF_LINE = re.compile(r"[ \t\r]*(?:\n|\Z)")
 _BLOCK_ID = re.compile(r"(?m)(?<![^\s\]])\^[A-Za-z0-9-]+(?=[ \t|]*\r?$)")  # `Text. ^a1b2`
 # `> [!faq]- Title`. GitHub's own five, alone on their line, are left to the parser.
 _CALLOUT = re.compile(
@@ -70,17 +71,18 @@ def _comments(mask: Callable[[str], str], body: str) -> list[Span]:
 
 def _with_own_lines(body: str, start: int, end: int) -> Span:
     """An empty line left behind would split a table or a list."""
-    first, last = line_bounds(body, start, end)
-    if body[first:start].strip() or body[end:last].strip():
-        return Span(start, end)
-    return Span(first, last)
+    if rest := _REST_OF_LINE.match(body, end):
+        first = body.rfind("\n", 0, start) + 1
+        if not body[first:start].strip():
+            return Span(first, rest.end())
+    return Span(start, end)
 
 
 def _without(body: str, comments: list[Span]) -> str:
     pieces, position = list[str](), 0
     for start, end in comments:
         above, newline, last_line = blank(body[start:end]).rpartition("\n")
-        if len(last_line) >= len("<wbr>") and body[end : line_bounds(body, end, end)[1]].strip():
+        if len(last_line) >= len("<wbr>") and not _REST_OF_LINE.match(body, end):
             # So many spaces could make indented code of the text that follows.
             last_line = f"<wbr{last_line[5:]}>"
         pieces += body[position:start], above, newline, last_line

@@ -108,3 +108,16 @@ def test_a_move_keeps_the_style_of_links(repo):
     assert repo.read(PAGE) == (
         '{{< ref "new#k" >}} [a]({{< relref "/x/new.md" >}}) [b](../../x/new/) [c](/p/x/new/)\n'
     )
+
+
+def test_an_archetype_is_a_template(repo):
+    page = "+++\ndate = {{ .Date }}\n+++\n"
+    repo.commit({"site/archetypes/default.md": page, "site/content/a.md": page})
+    found = repo.lint("--select", "invalid-frontmatter", "--kb", "site")
+    assert found == ["site/content/a.md:2:1 invalid-frontmatter"]
+
+
+def test_our_own_site_follows_a_reference(repo, tmp_path):
+    repo.commit(SITE | {PAGE: '[keys]({{< ref "x#keys" >}})\n'})
+    repo.mem("site", "build", "--kb", "site/content", "--out", tmp_path / "out")
+    assert '<a href="sub/x.html#keys">keys</a>' in (tmp_path / "out/Docs/a.html").read_text()

@@ -61,7 +61,8 @@ def invalid_frontmatter(
     """
     problem = document.frontmatter.problem
     is_conflict = "\n<<<<<<< " in document.text[: document.frontmatter.end]
-    if problem and not is_conflict and page.role != "template" and page.path != config.path:
+    is_template = page.role == "template" or "/archetypes/" in f"/{page.path}"  # Hugo's templates
+    if problem and not is_conflict and not is_template and page.path != config.path:
         yield Finding(
             f"invalid frontmatter: {problem.message}",
             span=Span(problem.start, problem.start),
