@@ -25,6 +25,7 @@ _PLAIN_PLUGINS = re.compile(
     r"|github-metadata|include-cache|optional-front-matter|readme-index|default-layout|gist|avatar"
     r"|titles-from-headings|mentions|paginate|toc|last-modified-at|coffeescript|commonmark.*)"
 )
+_MAKES_PAGES = re.compile(r"\b(?:Generator|Hooks|Converter|require)\b")  # unlike a filter or a tag
 _ALWAYS_BUILT = ("*.xml", "*.css", "/robots.txt", "/assets/js/", "**/page[0-9]*", "**/page/[0-9]*")
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
@@ -78,7 +79,8 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
     files = [path.removeprefix(root) for path in sorted(tree.files) if path.startswith(root)]
     plugins = [*setting(data, "plugins", list), *setting(data, "gems", list)]
     is_plain = all(_PLAIN_PLUGINS.fullmatch(str(name)) for name in plugins)
-    is_plain = is_plain and not any(path.startswith("_plugins/") for path in files)
+    own_plugins = (text_of(tree, root + path) for path in files if path.startswith("_plugins/"))
+    is_plain = is_plain and not any(map(_MAKES_PAGES.search, own_plugins))
     base = setting(data, "baseurl", str).strip("/")
     collections_folder = folder_at(root, setting(data, "collections_dir", str, "."))
     publication = Publication(

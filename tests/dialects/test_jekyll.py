@@ -100,3 +100,12 @@ def test_a_move_keeps_the_style_of_links(repo):
     repo.commit({"docs/_config.yml": "theme: minima\n", "docs/old.md": "## K\n", "docs/a.md": page})
     repo.mem("mv", "docs/old.md", "docs/x/new.md", "--kb", "docs")
     assert repo.read("docs/a.md") == page.replace("old", "x/new")
+
+
+@pytest.mark.parametrize(
+    ("plugin", "expected"),
+    [("module Filter; end", ["1 error broken-link"]), ("class Tags < Generator; end", [])],
+)
+def test_a_plugin_of_the_sites_own_may_make_pages(repo, plugin, expected):
+    repo.commit(SITE | {"docs/_plugins/own.rb": plugin, "docs/a.md": "[a](../tags/)\n"})
+    assert broken(repo) == expected
