@@ -21,7 +21,7 @@ _CONFIGS = [
     f"{name}.{end}" for end in ("js", "ts", "mjs", "mts") for name in ("config/index", "config")
 ]
 # `<!--@include: ./a.md#part{3,}-->`, `<<< @/a.js#part{2} [title]`
-_INCLUDE = re.compile(r"<!--\s*@include:\s*(?P<path>[^\n#{]+?)(?=[#{]|\s*-->)")
+_INCLUDE = re.compile(r"<!--\s*@include:\s*(?P<path>[^\n#{<]{1,300}?)(?=[#{]|\s*-->)")
 _SNIPPET = re.compile(r"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s#{\[<][^\n#{\[]*?)[ \t\r]*(?:[#{\[].*)?$")
 # `:name`, `:rest*`, `:slug(.*)`, `(.*)`, or a part of the key that the config computes
 _PARAMETER = re.compile(
@@ -162,7 +162,7 @@ def dialect(publication: Publication) -> Dialect:
     return Dialect(
         mask=_mask,
         annotate=partial(_annotate, re.compile(attribute)),
-        slug=partial(_slug, re.compile(rf" *{left} *(?:\.|[\w-]+=)[^{{}}]*{right}$")),
+        slug=partial(_slug, re.compile(rf"{left}[^{{}}]+{right}$")),
         explicit_id=re.compile(f"{attribute}$"),
         are_slugs_known=not options.get("own_slugs"),
     )

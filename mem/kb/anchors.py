@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
 from mem.base.trees import fold, is_document
@@ -48,10 +48,7 @@ class AnchorFinder:
         if _ALWAYS_THERE.fullmatch(unquote(fragment)):
             return target
         if not self._publications.dialect_of(page.path).are_slugs_known:
-            stated = set(map(fold, page.ids))
-            names = [name for name in spellings if fold(name) not in stated]
-            names += [h.text for h in page.headings if fold(h.anchor) not in stated]
-            are_complete = are_complete and not any(_may_be_slug(wanted, name) for name in names)
+            are_complete = are_complete and not _may_be_slug(wanted, page, spellings)
         state = "no-anchor" if are_complete else "unknown-anchor"
         return target._replace(state=state, anchor=unquote(fragment))
 
@@ -84,12 +81,18 @@ class AnchorFinder:
                     queue.append(included.path)
 
 
-def _may_be_slug(fragment: str, heading: str) -> bool:
+def _may_be_slug(fragment: str, page: Page, anchors: Iterable[str]) -> bool:
     """By rules that we do not know. They keep a heading's Latin letters, and may respell others."""
-    wanted, letters = _letters(fragment), _letters(heading)
-    return wanted.removeprefix("id") == letters.removeprefix("id") or not letters.isascii()
+    stated = set(map(fold, page.ids))
+    slugged = {_letters(anchor) for anchor in anchors if fold(anchor) not in stated}
+    slugged |= {_letters(h.text) for h in page.headings if fold(h.anchor) not in stated}
+    if _letters(fragment) in slugged:
+        return True
+    has_other_id = any(_letters(heading.text) == _letters(fragment) for heading in page.headings)
+    return not has_other_id and not all(map(str.isascii, slugged))
 
 
 def _letters(text: str) -> str:
-    plain = re.sub(r"\band\b|:\w+:", "", unicodedata.normalize("NFKD", text).lower())
+    """Without what tools add or drop: `and` for `&`, an emoji's name, `id-` before a digit."""
+    plain = re.sub(r"^id-(?=\d)|\band\b|:\w+:", "", unicodedata.normalize("NFKD", text).lower())
     return "".join(filter(str.isalpha, plain))

@@ -22,6 +22,7 @@ def faults(repo, files, config="{}"):
         ("`<Content />` <Badge text='new' />", "content"),
         ("Done :tada:", "done"),
         ("Wide {.wide}", "wide"),
+        ("Bare {attribute}", "bare"),
         ("Title {#自分}", "自分"),
         ("Title {.wide #own}", "own"),
     ],
@@ -88,7 +89,7 @@ def test_own_slugs_and_delimiters_in_an_imported_file(repo):
     files = {
         "docs/.vitepress/config.ts": "import { markdown } from './a'\nexport default { markdown }",
         "docs/.vitepress/a.ts": shared,
-        "docs/a.md": "## One %{#own}%\n\n## Two.b\n\n[a](#own) [b](#twob) [c](#one)\n",
+        "docs/a.md": "## One %{#own}%\n\n## Two.b\n\n## 类型\n\n[a](#own) [b](#twob) [c](#one)\n",
     }
     assert faults(repo, files) == ["#one"]
 
