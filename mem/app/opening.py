@@ -70,6 +70,12 @@ def watched(caller: Caller, kb: KnowledgeBase) -> KnowledgeBase:
     return kb
 
 
+def note_unknowns(caller: Caller, kb: KnowledgeBase) -> None:
+    """After pages were served with their warnings, since having none reads as being true."""
+    if kb.tree.repository and (reasons := kb.tree.repository.unknowns()):
+        caller.note(f"warnings about drift may be missing: {'; '.join(reasons)}")
+
+
 def start_of(caller: Caller, kb: KnowledgeBase) -> Path:
     """Where the paths that the caller types start."""
     return caller.folder or kb.tree.root

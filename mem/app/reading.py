@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from mem.app.caller import Caller
-from mem.app.opening import Rooted, open_for_hook, open_view, start_of
+from mem.app.opening import Rooted, note_unknowns, open_for_hook, open_view, start_of
 from mem.audience.view import View
 from mem.recall import prime as priming
 from mem.recall import show as showing
@@ -25,6 +25,7 @@ def show(caller: Caller, typed: str) -> Rooted[showing.Shown]:
     kb = open_view(caller, in_full=True)
     found = showing.show(kb, typed, start_of(caller, kb))
     usage.record(kb, "read", paths=[found.path])
+    note_unknowns(caller, kb)
     return Rooted(kb.tree.root, found)
 
 
@@ -39,6 +40,7 @@ def context(
     )
     made = brief(kb, request, budget, partial(shown, kb.tree.root) if shown else str)
     usage.record(kb, "read", query=query, paths=made.pages)
+    note_unknowns(caller, kb)
     return made
 
 

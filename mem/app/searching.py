@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mem.app.caller import Caller
-from mem.app.opening import open_kb, start_of, view_of
+from mem.app.opening import note_unknowns, open_kb, start_of, view_of
 from mem.base.errors import MemError
 from mem.edit.opening import open_scope
 from mem.kb.knowledge_base import KnowledgeBase
@@ -52,6 +52,8 @@ def search(caller: Caller, request: Request, scopes: Sequence[str]) -> Searched:
     for scope, whole in _open_scopes(local, scopes).items():
         kb = view_of(caller, whole)
         hits, more = recall.search(kb, request._replace(progress=caller.progress))
+        if hits:
+            note_unknowns(caller, kb)
         if not caller.withheld_too:
             usage.record(kb, "search", query=asked, paths=[hit.path for hit in hits if asked])
         ranked += [(place, ScopedHit(scope, kb.tree.root, hit)) for place, hit in enumerate(hits)]

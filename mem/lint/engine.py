@@ -190,12 +190,8 @@ def _located(kb: KnowledgeBase, findings: list[Finding]) -> Iterator[Finding]:
 
 
 def _not_checked(tree: Tree, names: Collection[str]) -> dict[str, str]:
-    reasons = sorted(tree.gaps)
-    if tree.repository is None:
-        reasons.append("this is not a git repository")
-    elif tree.repository.shallow:
-        reasons.append("this is a shallow clone; run `git fetch --unshallow`")
-    elif not tree.repository.head:
+    reasons = tree.repository.unknowns() if tree.repository else ["this is not a git repository"]
+    if tree.repository and not tree.repository.head:
         reasons.append("there is no commit yet")
     # Where whole pages are lacking, no rule has seen everything.
     affected = [name for name in names if RULES[name].needs_history or tree.lacking]

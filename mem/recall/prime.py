@@ -122,4 +122,4 @@ def _health(view: View, shown: PathWriter) -> list[str]:
     usual = ", ".join(f"{count:,} {rule}" for rule, count in rules.most_common(5))
     errors = [f"- {shown(f.path)}:{f.line}: {f.rule}" for f in report.errors]
     by_rule = [f"By rule: {usual}."] if usual else []
-    return [report.summary, *by_rule, *errors[:5]]
+    return [report.summary, *report.notices, *by_rule, *errors[:5]]

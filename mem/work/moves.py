@@ -15,6 +15,9 @@ def move_as_typed(draft: Draft, old: str, new: str, start: Path) -> str:
     kb = draft.kb
     readings = from_start, from_root = kb.path_of(old, start), kb.path_of(old, kb.root)
     inside = [path for path in readings if path.startswith(kb.prefix) and path in kb.tree and path]
+    if not inside and from_start in kb.tree and from_start:
+        hint = "move it with `git mv`; `mem lint --fix` then mends the links to it"
+        raise Refused("outside", f"{from_start} is outside the knowledge base", hint)
     source = inside[0] if inside else kb.find(old, start).path
     if kb.relative(source).startswith("MEM.") and "/" not in kb.relative(source):
         raise Refused("core-file", f"{source} must keep its name and place")

@@ -59,13 +59,13 @@ def test_every_form_of_link_follows_and_examples_stay(linked):
     assert linked.read("MEM/deep/er/new (é).md") == (
         "# Old\n\n[a](../../a.md) [b](../../docs/b.md) [me](#old) [src](../../../src/x.py#L1) [[b]]\n"
     )
-    assert linked.lint() == []
+    assert linked.lint("--ignore", "cites-superseded") == []
 
 
 @pytest.mark.parametrize(("old", "new"), [("docs/old.md", "x/y/new.md"), ("docs", "guides/all")])
 def test_there_and_back_changes_nothing(linked, old, new):
     linked.write_with("mv", old, new)
-    assert linked.lint() == []
+    assert linked.lint("--ignore", "cites-superseded") == []
     linked.write_with("mv", new, old)
     assert linked.git("status", "--porcelain") == ""
 

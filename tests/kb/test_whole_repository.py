@@ -69,7 +69,7 @@ def test_without_a_knowledge_base_plain_lint_says_what_is_there(repo):
     result = repo.mem("lint")
     assert result.code == 2
     assert (
-        "`mem lint --repo` checks the Markdown that is here: 3 files (README.md and 2 in docs/)"
+        "`mem lint --repo` checks the Markdown here: 3 files (README.md and 2 in docs/)"
         in result.err
     )
 
@@ -185,3 +185,8 @@ def test_outside_the_mem_layout_age_alone_is_an_info(repo):
         ["info"],
         ["warning"],
     ]
+
+
+def test_mv_says_how_to_move_a_file_outside(wide):
+    assert wide.refusal("mv", "README.md", "GUIDE.md") == "outside"
+    assert "`git mv`" in wide.mem("mv", "README.md", "GUIDE.md").err

@@ -116,3 +116,19 @@ def test_one_scan_does_not_leak_into_the_next(origin):
     assert len(tree.scan("docs/")) == 5
     assert sorted(tree.scan("docs/far/")) == ["docs/far/link.md", "docs/far/page.md"]
     assert tree.scan("src/") == {}
+
+
+@pytest.mark.parametrize("option", ["--depth=1", "--filter=tree:0"])
+def test_readers_are_told_that_history_is_lacking(started, option, tmp_path):
+    started.git("config", "uploadpack.allowFilter", "true")
+    started.commit({"pay.py": "def charge_card():\n    pass\n"})
+    started.write_with("new", "doc", "Payments", "--body", "Call `charge_card()` to pay.")
+    started.commit()
+    started.commit({"pay.py": "X = 1\n"})
+    clone = started.clone(tmp_path / "clone", option)
+    for command in (["show", "payments"], ["search", "pay"], ["context", "pay"]):
+        assert "may be missing" not in started.mem(*command).err
+        for _ in ("cold", "warm"):
+            assert "warnings about drift may be missing" in clone.mem(*command).err
+    assert "could not run in full" in clone.mem("prime").out
+    assert "could not run in full" not in started.mem("prime").out

@@ -74,6 +74,11 @@ class Repository:
             shallow_boundary=boundary,
         )
 
+    def unknowns(self) -> list[str]:
+        """Why answers about the past may be incomplete, as far as this run has seen."""
+        shallow = ["this is a shallow clone; run `git fetch --unshallow`"] if self.shallow else []
+        return sorted(self.gaps) + shallow
+
     def shallow_boundary(self) -> str:
         """The commits whose parents a shallow clone lacks."""
         return self._shallow_boundary
