@@ -148,8 +148,9 @@ def _is_part(page: Page, kb: KnowledgeBase) -> bool:
 def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """A link names a heading that its page does not have.
 
-    Anchors are GitHub's. `{#id}` after a heading and HTML `id`s count too, and a wikilink may
-    give the heading's text. In `learnings-<topic>.md`, each item's number is an anchor.
+    Anchors are those of the folder's publishing tool, or else GitHub's. `{#id}` after a heading
+    and HTML `id`s count too, and a wikilink may give the heading's text.
+    In `learnings-<topic>.md`, each item's number is an anchor.
 
     Bad: `[TTL](cache.md#time-to-live)` for `## Time to live (TTL)`
     Good: `[TTL](cache.md#time-to-live-ttl)`
