@@ -59,6 +59,7 @@ def results(root, page=PAGE, name=NAME, save=str.encode):
     assert project.mem("site", "build", "--out", root / "site").code == 0
     [built] = (root / "site/tasks/current").glob("caf*.html")
     article = re.search(r"(?s)<article.*</article>", built.read_text("utf-8"))[0]
+    article = article.replace("IN_PROGRESS", "In progress")  # readers get the author's own word
     return (
         [(f["rule"], f["severity"], f["message"], f["column"]) for f in findings],
         [(hit["title"], hit["section"], hit["snippet"], hit["status"]) for hit in hits],

@@ -254,7 +254,7 @@ def test_attachments_outside_a_sparse_checkout_are_published(repo):
     files |= {
         "far/a.png": image,
         "far/b.txt": f"B {TOKEN}",
-        "far/c.dat": b"\0\1",
+        "far/c.dat": b"\0\0\0\1\2",
         "far/e.png": b"\0",
     }
     repo.write({f"kb/{name}": content for name, content in files.items()})
