@@ -23,7 +23,7 @@ SLIPS = [
     "<!-- MIT -->\n---\nvisibility: team\n---\n",
     "    ---\n    visibility: private\n    ---\n# Pay\n",
     "<<<<<<< HEAD\n# Pay\n=======\n---\nvisibility: private\n---\n# Pay\n>>>>>>> main\n",
-    '+++\nvisibility = "private"\n+++\n# Pay\n',
+    "+++\nprivate = true\n+++\n# Pay\n",
     '{"private": true}\n# Pay\n',
     "# Pay\n\nPrivate: yes\n",
     "# Pay\n\nVisibility: `private`\n",

@@ -46,6 +46,5 @@ def test_an_attachment_cannot_say_that_it_is_private(shop):
 
 
 def test_an_edit_may_not_push_a_slip_out_of_sight(repo):
-    task = "---\nstatus: Open\n---\n# A\n\n## Comments\n\n## Notes\n\n**Visibility:** private\n"
-    repo.commit(kb({"tasks/current/a.md": task}))
-    assert repo.refusal("task", "comment", "a", "line\n" * 40) == "would-publish"
+    repo.commit(kb({"a.md": "visibility: team\n\n# A\n"}))
+    assert repo.refusal("verify", "a.md") == "would-publish"
