@@ -78,7 +78,8 @@ def update(caller: Caller, force: bool) -> UpdateResult:
     for edit in draft.edits():
         name = Path(edit.path).name
         if edit.action == "revised" or name == INSTRUCTIONS:
-            diff += edit.diff(f"a/{name}", f"b/{name}")
+            # The lines around ours are the user's, and may be withheld.
+            diff += edit.diff(f"a/{name}", f"b/{name}", context=3 if name == INSTRUCTIONS else 0)
     files = _result(draft, tree.root, subject=kb.root / INSTRUCTIONS)
     return UpdateResult(files, source=url or "package", diff="\n".join(diff))
 

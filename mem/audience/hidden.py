@@ -34,17 +34,17 @@ class Hidden:
         self._out_of_sight: dict[str, bool] = {}
         self.is_in_force = least > Level.WITHHELD
         self._visibility = kb.once(Visibility)
-        self.pages = {
-            page.path for page in kb.pages.all() if self._visibility.of(page.path) < least
-        }
+        # A change also mends the links in files outside, and so may show them or name them.
+        known = (*kb.pages.all(), *kb.other_pages.values())
+        self.pages = {page.path for page in known if self._visibility.of(page.path) < least}
         # A folder's name tells of its pages, unless others lie there too.
-        self._folders = _folders_above(kb, self.pages)
+        self._folders = _folders_above(kb, self.pages.intersection(kb.pages))
         if self._folders:
             self._folders -= _folders_above(kb, set(kb.pages) - self.pages)
         self.attachments = {
             target.path
             for path in self.pages
-            for _, target in kb.links.of(kb.pages[path])
+            for _, target in kb.links.of(kb.pages.read(path))
             if target.exists and posixpath.dirname(target.path) in self._folders
         }
 
@@ -170,7 +170,7 @@ class Hidden:
 
     @cached_property
     def _titles(self) -> set[str]:
-        return {words(self._kb.pages[path].title) for path in self.pages} - {""}
+        return {words(self._kb.pages.read(path).title) for path in self.pages} - {""}
 
 
 def _folders_above(kb: KnowledgeBase, paths: set[str]) -> set[str]:

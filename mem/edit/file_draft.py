@@ -25,10 +25,10 @@ class Edit(NamedTuple):
             return "created"
         return "deleted" if self.after is None else "revised"
 
-    def diff(self, old_label: str, new_label: str) -> list[str]:
+    def diff(self, old_label: str, new_label: str, context: int = 3) -> list[str]:
         old = mask(decode(self.before or b"")[0]).splitlines()
         new = mask(decode(self.after or b"")[0]).splitlines()
-        return list(difflib.unified_diff(old, new, old_label, new_label, lineterm=""))
+        return list(difflib.unified_diff(old, new, old_label, new_label, n=context, lineterm=""))
 
 
 class FileDraft:

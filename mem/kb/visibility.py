@@ -10,6 +10,7 @@ from mem.base.errors import MemError
 from mem.base.secrets import find_secrets
 from mem.base.trees import Tree, fold, is_hidden, is_markdown
 from mem.kb.config import matcher
+from mem.kb.documents import is_instructions_or_document
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG, INBOX
 from mem.kb.privacy import FOR_AGENTS, HUMAN_ONLY
@@ -62,9 +63,10 @@ class Visibility:
             return Level.WITHHELD
         if (real := self._followed(path)) != path:
             return self.of(real)
-        if not is_markdown(path) or not (path in self._kb.pages or path in self._kb.tree.files):
+        kb = self._kb
+        if not is_instructions_or_document(path) or not (path in kb.pages or path in kb.tree.files):
             return Level.SERVED
-        page = self._kb.pages.read(path)
+        page = kb.pages.read(path)
         return Level.WITHHELD if page.unreadable else level_of(page.privacy.value)
 
     def withholds_place(self, path: str) -> bool:

@@ -1,0 +1,42 @@
+"""Withheld files that lie outside the knowledge base's folder."""
+
+import pytest
+from samples import kb
+
+from mem import app
+from mem.app.caller import Caller
+from mem.base.errors import MemError
+
+PRIVATE = "---\nvisibility: private\n---\n# Zebra\n\n"
+STYLE = {"docs/style.md": "# Style\n"}
+
+
+@pytest.mark.parametrize(
+    ("config", "path", "command"),
+    [
+        ("scope: repo", "notes/deal.md", "mv style docs/form.md"),
+        ("scope: repo", "notes/deal.mdx", "archive style --reason Old"),
+        (None, "CLAUDE.md", "mv style docs/form.md"),
+    ],
+)
+def test_a_dry_run_does_not_print_them(repo, config, path, command):
+    link = f"[style]({'../' * path.count('/')}MEM/docs/style.md)\n"
+    repo.commit(kb(STYLE, config) | {path: f"{PRIVATE}Zebra {link}"})
+    out = repo.mem(*command.split(), "--dry-run").out
+    assert f"revised {path}, which is withheld or not text" in out
+    assert "Zebra" not in out
+
+
+def test_an_update_shows_only_its_own_lines(started):
+    text = started.read("AGENTS.md").replace("MEM/", "OLD/")
+    started.write({"AGENTS.md": f"{PRIVATE}Zebra\n{text}Zebra\n".replace("\n\n", "\n")})
+    diff = started.mem("update", "--dry-run", "--json").json["diff"]
+    assert ("a/AGENTS.md" in diff, "Zebra" in diff) == (True, False)
+
+
+def test_a_refusal_does_not_name_them_to_an_agent(repo):
+    deal = f"{PRIVATE}[style](../MEM/docs/style.md)\n"
+    repo.commit(kb(STYLE, "scope: repo\nmemory:\n  review: all") | {"notes/deal.md": deal})
+    agent = Caller(folder=repo.root, is_agent=True)
+    with pytest.raises(MemError, match="not 'a withheld page'"):
+        agent.answer(lambda: app.pages.archive(agent, "style", "Old").path)
