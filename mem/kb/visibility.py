@@ -2,8 +2,10 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from enum import IntEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from mem.base.errors import MemError
@@ -13,6 +15,7 @@ from mem.kb.config import matcher
 from mem.kb.documents import is_instructions_or_document
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG, INBOX
+from mem.kb.links import join
 from mem.kb.privacy import FOR_AGENTS, HUMAN_ONLY
 
 
@@ -32,17 +35,11 @@ class _Patterns(NamedTuple):
 class Visibility:
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
-        self._top = f"{kb.tree.root.as_posix().rstrip('/')}/"
+        self._top = _as_prefix(kb.tree.root)
         bases = [kb, *_neighbours(kb)]
         self.configs = [base.config for base in bases]
-        self.key = repr([(base.root, base.config.key) for base in bases])
-        self._patterns = [
-            _Patterns(
-                f"{base.root.as_posix().rstrip('/')}/", pattern_matcher(patterns, base.prefix)
-            )
-            for base in bases
-            if (patterns := base.config.texts("memory.withhold"))
-        ]
+        self._patterns = [patterns for base in bases for patterns in _patterns_of(base)]
+        self.key = repr([(base.root, base.config.key, _outside_patterns(base)) for base in bases])
         self.has_patterns = bool(self._patterns)
 
     @property
@@ -114,6 +111,45 @@ def pattern_matcher(patterns: list[str], prefix: str) -> Callable[[str], bool]:
             readings.append(f"/{meant.strip('/') or '*'}")
     exact, folded = matcher(readings), matcher([fold(reading) for reading in readings])
     return lambda path: exact(path) or folded(fold(path))
+
+
+def from_repository_root(pattern: str, prefix: str) -> str:
+    """`/notes/hr.md` for `../notes/hr.md`. Empty for a pattern that does not begin with `../`."""
+    pattern = pattern.replace("\\", "/").removeprefix("./")
+    if not f"{pattern}/".startswith("../"):
+        return ""
+    return f"/{join(prefix, pattern) or '*'}"
+
+
+def _patterns_of(kb: KnowledgeBase) -> Iterator[_Patterns]:
+    if patterns := kb.config.texts("memory.withhold"):
+        yield _Patterns(_as_prefix(kb.root), pattern_matcher(patterns, kb.prefix))
+    if outside := _outside_patterns(kb):
+        yield _Patterns(_as_prefix(kb.tree.root), pattern_matcher(outside, ""))
+
+
+def _outside_patterns(kb: KnowledgeBase) -> list[str]:
+    """Those that lead out of the folder, or can only have been meant to, from the tree's root."""
+    outside = []
+    for typed in kb.config.texts("memory.withhold"):
+        sign, pattern = ("!", typed[1:]) if typed.startswith("!") else ("", typed)
+        if rooted := from_repository_root(pattern, kb.prefix):
+            outside.append(sign + rooted)
+        elif _names_only_outside(kb, pattern):
+            outside.append(f"{sign}/{join('', pattern.lstrip('/'))}")
+    return outside
+
+
+def _names_only_outside(kb: KnowledgeBase, pattern: str) -> bool:
+    """`notes/` or `notes/*.md`, where the repository has a `notes` and the knowledge base none."""
+    if "repo" not in (kb.scope, kb.config["scope"]):
+        return False
+    plain = re.sub(r"[^/]*[*?\[].*", "", pattern).strip("/")
+    return os.path.lexists(kb.tree.root / plain) and not os.path.lexists(kb.root / plain)
+
+
+def _as_prefix(folder: Path) -> str:
+    return f"{folder.as_posix().rstrip('/')}/"
 
 
 def _neighbours(kb: KnowledgeBase) -> Iterator[KnowledgeBase]:

@@ -40,3 +40,24 @@ def test_a_refusal_does_not_name_them_to_an_agent(repo):
     agent = Caller(folder=repo.root, is_agent=True)
     with pytest.raises(MemError, match="not 'a withheld page'"):
         agent.answer(lambda: app.pages.archive(agent, "style", "Old").path)
+
+
+@pytest.mark.parametrize(
+    ("patterns", "hidden", "is_clear"),
+    [
+        ("../notes/hr.md", ["notes/hr.md"], True),
+        ("../notes/*, '!../notes/ok.md'", ["notes/hr.md"], True),
+        ("../NOTES/", ["notes/hr.md", "notes/ok.md"], True),
+        ("/notes/hr.md", ["notes/hr.md"], False),
+        ("notes/", ["notes/hr.md", "notes/ok.md"], False),
+        ("notes/h*", ["notes/hr.md"], False),
+        ("docs/", ["MEM/docs/a.md"], True),
+    ],
+)
+def test_a_pattern_reaches_them(repo, patterns, hidden, is_clear):
+    paths = ["MEM/docs/a.md", "docs/a.md", "notes/hr.md", "notes/ok.md"]
+    config = f"scope: repo\nmemory:\n  withhold: [{patterns}]"
+    repo.write(kb({}, config) | dict.fromkeys(paths, "lantern\n"))
+    served = {hit["path"] for hit in repo.mem("search", "lantern", "--json").json["hits"]}
+    assert [path for path in paths if path not in served] == hidden
+    assert (repo.findings("--select", "bad-config") == []) == is_clear

@@ -8,7 +8,7 @@ from mem.kb.extensions import STATUSES, extensions, registry_path
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.kb.publications import TOOLS
-from mem.kb.visibility import pattern_matcher
+from mem.kb.visibility import from_repository_root, pattern_matcher
 from mem.lint.finding import Finding, Severity, Tidy
 from mem.lint.rule import rule
 from mem.markdown.document import Span
@@ -84,15 +84,19 @@ def _idle_patterns(kb: KnowledgeBase) -> Iterator[Finding]:
     config = kb.config
     start = config.starts.get("memory.withhold", 0)
     for number, pattern in enumerate(config.texts("memory.withhold"), 1):
-        matches = pattern_matcher([pattern.removeprefix("!")], kb.prefix)
+        pattern = pattern.removeprefix("!")
+        rooted = from_repository_root(pattern, kb.prefix)
+        start_at = "" if rooted else kb.prefix
+        matches = pattern_matcher([rooted or pattern], start_at)
         known = (*kb.tree.files, *kb.tree.status.ignored)
-        if not any(path.startswith(kb.prefix) and matches(kb.relative(path)) for path in known):
+        if not any(p.startswith(start_at) and matches(p.removeprefix(start_at)) for p in known):
             yield Finding(
                 f"pattern {number} of `memory.withhold` matches no file",
-                hint=f"patterns start at {kb.prefix or './'}; correct it or remove it",
+                hint=f"patterns start at {kb.prefix or './'}, and `../` leads out of it",
                 span=Span(start, start),
                 path=config.path,
-                unless_ignored=kb.prefix + pattern.strip("/"),  # a fresh clone lacks such files
+                # A fresh clone lacks such files.
+                unless_ignored=start_at + (rooted or pattern).strip("/"),
             )
 
 
