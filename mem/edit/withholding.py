@@ -17,7 +17,7 @@ def keep_withheld(draft: Draft, before: KnowledgeBase, moves: Mapping[str, str])
             draft.write(new, set_field(draft.text(new), new, "visibility", "private"))
             draft.notes.append(
                 f"{new} was withheld by its place, so it now has `visibility: private`; "
-                "remove that line to publish it"
+                "change that to `public` to publish it"
             )
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mem.markdown.document import Document
 from mem.markdown.vocabulary import field_name
 
-FOR_AGENTS = ("", "ai-eligible", "ai-pinned")
+FOR_AGENTS = ("", "public", "ai-eligible", "ai-pinned")
 HUMAN_ONLY = "human-only"
 _PRIVATE = ("private", "never-send", "review-required")
 _UNCLEAR = "unclear"
@@ -64,7 +64,7 @@ def read_privacy(document: Document) -> Privacy:
     if value in _PRIVATE:
         return Privacy(value)
     for key in data:
-        if key not in keys and _is_key(key) and data[key] not in (None, "public", *FOR_AGENTS):
+        if key not in keys and _is_key(key) and data[key] not in (None, *FOR_AGENTS):
             return Privacy(_UNCLEAR, "a key looks like a misspelt `visibility`", places[key,].key)
     statements = list(_fields(document, value))
     if not value:  # a clear answer in the frontmatter outranks what the body seems to say
@@ -83,7 +83,7 @@ def _is_key(typed: str) -> bool:
 
 def _fields(document: Document, stated: str) -> Iterator[int]:
     for found in _FIELD.finditer(document.text, 0, _fields_end(document)):
-        is_open = (found["value"] or "?").lower() in (stated, "public", "null", *FOR_AGENTS)
+        is_open = (found["value"] or "?").lower() in (stated, "null", *FOR_AGENTS)
         is_closed = not found["key"] or (_is_key(found["key"]) and not is_open)
         if is_closed and not _is_example(document, found.end() - 1):
             yield found.start()

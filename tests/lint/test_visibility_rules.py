@@ -57,3 +57,26 @@ def test_a_withheld_page_is_checked_but_quoted_only_on_request(repo):
     assert repo.findings("--all")[0]["subject"] == "acme.md"
     repo.write_with("lint", "--write-baseline")
     assert ("acme" in repo.read("MEM/.mem/baseline.txt"), repo.lint()) == (False, [])
+
+
+@pytest.mark.parametrize("new", ["MEM/cuts.md", "notes/cuts.md"])
+def test_a_page_moved_out_of_its_pattern_by_hand(repo, new):
+    def told(*options):
+        found = repo.findings("--select", "unclear-visibility", *options)
+        return [(finding["path"], finding["severity"]) for finding in found]
+
+    text = "# Cuts\n\n" + "The plan has many lines.\n" * 9
+    config = "scope: repo\nmemory:\n  withhold: [hr/]"
+    base = repo.commit(kb({"hr/plan.md": text}, config) | {"notes/a.txt": ""})
+    repo.git("mv", "MEM/hr/plan.md", "MEM/hr/cuts.md")
+    assert told() == []
+    repo.commit()
+    repo.write({"MEM/hr/cuts.md": None, new: text})
+    assert told() == [(new, "warning")]
+    repo.git("add", "-A")
+    assert told("--staged") == [(new, "error")]
+    repo.commit()
+    assert (told("--since", base), told()) == ([(new, "error")], [(new, "info")])
+    for value, code in [("private", 2), ("public", 0)]:
+        repo.write({new: f"---\nvisibility: {value}\n---\n{text}"})
+        assert (told("--since", base), repo.mem("show", new).code) == ([], code)
