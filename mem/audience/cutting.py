@@ -11,11 +11,13 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG
 from mem.kb.page import Page
 from mem.kb.visibility import Visibility
-from mem.markdown.document import Document, Link, Span
+from mem.markdown.document import Block, Document, Link, Span
 from mem.markdown.sections import entry_bounds
 from mem.markdown.text import WITHHELD, line_bounds
 
 _LINE_OPENS = re.compile(r"[\r\n][*_]{0,3}\Z")  # an index may list its pages with no bullets
+# An item that has words of its own before the link: `- [x] Checklist (`
+_ITEM_OPENS = re.compile(r"(?P<marker>[ \t>]*(?:[-*+]|\d+[.)])[ \t]+)(?s:.*?)[^\W\d_]{2}")
 
 
 def cuts_in(kb: KnowledgeBase, hidden: Hidden, page: Page) -> list[Cut]:
@@ -50,11 +52,20 @@ def _links(kb: KnowledgeBase, page: Page, spans: dict[Span, str]) -> list[Cut]:
         block = document.block_at(span.start)
         if block and block.kind in ("item", "row"):
             if starts[bisect_left(starts, block.start)] == span.start:
-                start, _, end = entry_bounds(document, block)
-                cuts.append(Cut(start, end, ""))
+                cuts.append(_entry(document, page, block, span))
         elif page.role == "index" and _LINE_OPENS.search(document.text, span.start - 4, span.start):
             cuts.append(Cut(*line_bounds(document.text, *span), ""))
     return cuts
+
+
+def _entry(document: Document, page: Page, block: Block, link: Span) -> Cut:
+    """What is nested in an item goes too, unless the item only mentions the page in passing."""
+    start, own_end, end = entry_bounds(document, block)
+    opening = _ITEM_OPENS.match(document.text, start, link.start)
+    if end > own_end and page.role != "index" and opening:
+        own_text = document.text[start:own_end].rstrip()
+        return Cut(opening.end("marker"), start + len(own_text), WITHHELD)
+    return Cut(start, end, "")
 
 
 def _emptied_sections(document: Document, cuts: list[Cut]) -> list[Cut]:

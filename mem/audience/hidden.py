@@ -13,7 +13,7 @@ from mem.drift.evidence import Evidence
 from mem.drift.paths import Gone
 from mem.drift.whereabouts import former_paths
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.layout import stem
+from mem.kb.layout import INDEX_NAMES, stem
 from mem.kb.links import join
 from mem.kb.page import Page
 from mem.kb.privacy import read_privacy
@@ -64,7 +64,19 @@ class Hidden:
         if self.pages or self._visibility.has_patterns:
             found += self._paths_named_in(page)
             found += self._unparsed_links_in(page)
-        return found
+        return [link for link in found if not self._may_mean_another(page, link)]
+
+    def _may_mean_another(self, page: Page, link: Link) -> bool:
+        """A backticked `README.md` tells nothing of a hidden one. In an index it is an entry."""
+        if link.form != "code" or page.role == "index":
+            return False
+        if "/" not in link.target and stem(link.target) in INDEX_NAMES:
+            return True
+        paths = self._readings(page, link.target)
+        return any(path in self._kb.tree.files and path not in self for path in paths)
+
+    def _readings(self, page: Page, name: str) -> list[str]:
+        return [join(base, name) for base in (posixpath.dirname(page.path), self._kb.prefix, "")]
 
     def extents(self, page: Page) -> Extents:
         if page.path not in self._extents:
@@ -102,8 +114,7 @@ class Hidden:
         kb = self._kb
         for claim in kb.once(Claims).of(page):
             if claim.kind in ("path", "file", "argument"):
-                bases = posixpath.dirname(page.path), kb.prefix, ""
-                readings = (join(base, claim.name) for base in bases)
+                readings = self._readings(page, claim.name)
                 if any(path in kb.tree and path in self for path in readings):
                     yield Link("code", claim.name, claim.start, claim.end)
 

@@ -26,6 +26,8 @@ LINKS = {
     "<!-- [Zebra](pay.md) [a](gone.md) -->": "<!-- (withheld) [a](gone.md) -->",
     "!!! note\n\n    A [Zebra](pay.md).": "!!! note\n\n    A (withheld).",
     "- [Zebra](pay.md): zebra\n  - zebra\n- [a](ok.md), [[pay]]": "- [a](ok.md), (withheld)",
+    "- Zebra ([why](pay.md))\n  zebra\n  - a\n- Zebra [[pay]]\n- b": "- (withheld)\n  - a\n- b",
+    "1. [x] **[Zebra](pay.md)**\n   - zebra\n2. b": "2. b",
     "| a |\n|---|\n| [Zebra](pay.md) zebra |\n| b |": "| a |\n|---|\n| b |",
     "A\n[Zebra](pay.md) b": "A\n(withheld) b",
     '---\na: A [Zebra [1]](pay.md "Zebra")\n---': "---\na: A (withheld)\n---",
@@ -237,3 +239,14 @@ def test_many_links_to_a_withheld_page_take_one_pass(shop, monkeypatch):
     text = "".join(f"A [Zebra][{n}] [Zebra](old/pay.md).\n\n[{n}]: pay.md\n\n" for n in range(300))
     [left] = each_shown(shop, [text])
     assert (left.split(), len(passes)) == (["A", "(withheld)", "(withheld)."] * 300, 1)
+
+
+def test_a_backticked_name_that_another_file_bears_too_stays(shop):
+    shop.write({"MEM/docs/README.md": PRIVATE, "MEM/docs/setup.md": PRIVATE, "setup.md": "# A\n"})
+    texts = {
+        "See `README.md` and `setup.md`.": "See `README.md` and `setup.md`.",
+        "See `docs/README.md` and [Zebra](setup.md).": "See `(withheld)` and (withheld).",
+    }
+    assert each_shown(shop, texts) == list(texts.values())
+    index = "# Docs\n\n- `setup.md`: zebra\n- Zebra: [[pay]]\n  - zebra\n"
+    assert shown(shop.write({"MEM/docs/index.md": index}), "docs/index.md") == "# Docs"
