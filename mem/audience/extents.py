@@ -14,6 +14,7 @@ _TYPED_LINK = re.compile(
         \( <? (?P<markdown>[^()<>"\n]{1,300}?) >? (?:\ \\?["'][^()\n]{0,300})? \)
       | ^[ \t>]* \[[^\[\]\n]+\]: [ \t]* <? (?P<definition>[^\s<>]+) .*    # [text]: page.md
       | <\w+ [^<>]{0,500}? \s(?:href|src)=["'\\]* (?P<html>[^\s"'<>\\]+)  # <a href="page.md">
+      | (?P<url>https?://[^\s<>"'`()\[\]]*[\w/])                          # https://host/page.md
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )

@@ -1,8 +1,10 @@
 """Which files, folders and links an audience must not know of."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import cached_property
+from urllib.parse import unquote
 
 from mem.audience.extents import Extents, typed_links
 from mem.base.encodings import decode
@@ -22,6 +24,15 @@ from mem.kb.visibility import Level, Visibility, level_of
 from mem.markdown.document import Link
 from mem.markdown.parser import parse
 from mem.markdown.vocabulary import words
+
+# `https://github.com/team/shop/blob/main/MEM/a.md`, and the same on GitLab, Gitea and Bitbucket
+_ON_A_HOST = re.compile(
+    r"""(?:https?:)?//
+        (?P<project> raw\.githubusercontent\.com/[^/]+/[^/]+
+          | [^/]+/.+?(?=/(?:blob|tree|raw|edit|blame|commits|src)/) /\w+ )
+        /(?P<rest>.+)""",
+    re.VERBOSE,
+)
 
 
 class Hidden:
@@ -105,10 +116,24 @@ class Hidden:
         if target.state in ("missing", "unknown"):
             return self._was_hidden(page, link, target)
         if not target.exists:
-            return False
+            return any(path in self for path in self._meant_elsewhere(page, link))
         if any(path in self for path in target.others or [target.path]):
             return True
         return self._kb.links.page_at(target) in self.pages
+
+    def _meant_elsewhere(self, page: Page, link: Link) -> list[str]:
+        """The files that a link which nobody checks may lead to."""
+        address = unquote(re.split(r"[#?]", link.target)[0])
+        found = _ON_A_HOST.match(address)
+        if not found:
+            return []
+        kb, parts = self._kb, found["rest"].strip("/").split("/")
+        # A branch's name may hold slashes.
+        paths = ["/".join(parts[first:]) for first in range(1, len(parts))]
+        if f"/{self._visibility.project}" in found["project"].lower():
+            return [path for path in paths if path in kb.tree or path.startswith(kb.prefix)]
+        # Every project has a `README.md`, but this one may also go by another name.
+        return [path for path in paths if kb.prefix and path.startswith(kb.prefix)]
 
     def _paths_named_in(self, page: Page) -> Iterator[Link]:
         kb = self._kb

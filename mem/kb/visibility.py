@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -39,8 +40,19 @@ class Visibility:
         bases = [kb, *_neighbours(kb)]
         self.configs = [base.config for base in bases]
         self._patterns = [patterns for base in bases for patterns in _patterns_of(base)]
-        self.key = repr([(base.root, base.config.key, _outside_patterns(base)) for base in bases])
+        self._settings = [(base.root, base.config.key, _outside_patterns(base)) for base in bases]
         self.has_patterns = bool(self._patterns)
+
+    @cached_property
+    def key(self) -> str:
+        return repr((self._settings, self.project))
+
+    @cached_property
+    def project(self) -> str:
+        """The repository's name on its host, in lower case. Empty if that is unknown."""
+        repository = self._kb.tree.repository
+        remote = repository.setting("remote.origin.url") if repository else ""
+        return posixpath.basename(remote.rstrip("/")).removesuffix(".git").lower()
 
     @property
     def broken(self) -> MemError | None:

@@ -250,3 +250,22 @@ def test_a_backticked_name_that_another_file_bears_too_stays(shop):
     assert each_shown(shop, texts) == list(texts.values())
     index = "# Docs\n\n- `setup.md`: zebra\n- Zebra: [[pay]]\n  - zebra\n"
     assert shown(shop.write({"MEM/docs/index.md": index}), "docs/index.md") == "# Docs"
+
+
+def test_links_to_the_repositorys_own_address(shop):
+    shop.write({"README.md": PRIVATE})
+    own, other = "https://github.com/team/shop", "https://github.com/team/tool"
+    cut = [
+        f"A [Zebra]({own}/blob/main/MEM/docs/pay.md#a).",
+        f"A [Zebra]({own}/-/blob/fix/a/MEM/docs/p%61y.md?plain=1).",
+        f"A {own}/blob/main/MEM/vault/gone.md.",
+        f"A [Zebra]({own}/blob/main/README.md).",
+        f"A [Zebra]({other}/blob/main/MEM/docs/pay.md).",
+        "A [Zebra](https://raw.githubusercontent.com/team/shop/main/MEM/docs/pay.md).",
+    ]
+    foreign = f"A [a]({other}/blob/main/README.md)."
+    kept = [f"A [a]({own}/blob/main/MEM/docs/ok.md).", foreign]
+    assert each_shown(shop, [foreign]) == ["A (withheld)."]
+    shop.git("remote", "add", "origin", "git@github.com:team/Shop.git")
+    assert each_shown(shop, [foreign]) == [foreign]
+    assert each_shown(shop, cut + kept) == ["A (withheld)."] * len(cut) + kept
