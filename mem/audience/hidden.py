@@ -122,11 +122,12 @@ class Hidden:
         return self._kb.links.page_at(target) in self.pages
 
     def _meant_elsewhere(self, page: Page, link: Link) -> list[str]:
-        """The files that a link which nobody checks may lead to."""
+        """The files that a link to a code host, or into a submodule, may lead to."""
         address = unquote(re.split(r"[#?]", link.target)[0])
         found = _ON_A_HOST.match(address)
         if not found:
-            return []
+            paths = self._readings(page, address)
+            return [path for path in paths if self._visibility.submodule_at(path)]
         kb, parts = self._kb, found["rest"].strip("/").split("/")
         # A branch's name may hold slashes.
         paths = ["/".join(parts[first:]) for first in range(1, len(parts))]

@@ -171,6 +171,8 @@ class View(KnowledgeBase):
 
     def tells(self, finding: Finding) -> bool:
         """Whether the finding names or repeats something hidden."""
+        if submodule := self._visibility.submodule_at(finding.path):
+            return self._tells_in(*submodule, finding)
         for path, span in (Related(finding.path, finding.span), *finding.related):
             if self._hides(path):
                 return True
@@ -183,6 +185,15 @@ class View(KnowledgeBase):
             if path in self._cuts
             for secret in self._whole.pages.read(path).secrets
         )
+
+    def _tells_in(self, prefix: str, submodule: KnowledgeBase, finding: Finding) -> bool:
+        if self.audience is Audience.OWNER:
+            return False
+        if submodule.once(Visibility).broken:
+            return finding.rule != "bad-config"
+        related = tuple(Related(path.removeprefix(prefix), span) for path, span in finding.related)
+        inner = finding._replace(path=finding.path.removeprefix(prefix), related=related)
+        return self._hides(finding.path) or submodule.once(View).tells(inner)
 
     def _placed(self, finding: Finding) -> Finding:
         """With its span in the redacted text."""

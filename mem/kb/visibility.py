@@ -9,10 +9,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from mem.base.digests import digest
 from mem.base.errors import MemError
 from mem.base.secrets import find_secrets
 from mem.base.trees import Tree, fold, is_hidden, is_markdown
 from mem.kb.config import matcher
+from mem.kb.discovery import roots_in_submodules
 from mem.kb.documents import is_instructions_or_document
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG, INBOX
@@ -45,7 +47,28 @@ class Visibility:
 
     @cached_property
     def key(self) -> str:
-        return repr((self._settings, self.project))
+        inner = [
+            (base.once(Visibility).key, list(base.pages.digests.values()))
+            for base in self._submodules.values()
+        ]
+        return digest(repr((self._settings, self.project, inner)))
+
+    @cached_property
+    def _submodules(self) -> dict[str, KnowledgeBase]:
+        """The knowledge bases that are repositories of their own, by their prefixes."""
+        kb = self._kb
+        is_nested = any(path.endswith("/") for path in kb.tree.status.untracked)
+        if not (is_nested or kb.tree.has_file(".gitmodules")):  # spares listing every file's mode
+            return {}
+        use_cache = kb.cache.folder is not None
+        return {
+            f"{kb.path_of(root)}/": KnowledgeBase.open(root, use_cache=use_cache)
+            for root in roots_in_submodules(kb.tree)
+        }
+
+    def submodule_at(self, path: str) -> tuple[str, KnowledgeBase] | None:
+        """The prefix and the knowledge base that decide about a path in another repository."""
+        return next((pair for pair in self._submodules.items() if path.startswith(pair[0])), None)
 
     @cached_property
     def project(self) -> str:
@@ -72,6 +95,10 @@ class Visibility:
             return Level.WITHHELD
         if (real := self._followed(path)) != path:
             return self.of(real)
+        if submodule := self.submodule_at(path):
+            prefix, base = submodule
+            inner = base.once(Visibility)
+            return Level.WITHHELD if inner.broken else inner.of(path.removeprefix(prefix))
         kb = self._kb
         if not is_instructions_or_document(path) or not (path in kb.pages or path in kb.tree.files):
             return Level.SERVED

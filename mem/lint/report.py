@@ -74,9 +74,12 @@ class Report(NamedTuple):
 
     def below(self, prefix: str) -> "Report":
         """With its paths as the repository around its own gives them."""
-        return self._replace(
-            findings=[f._replace(path=prefix + f.path, related=()) for f in self.findings]
-        )
+
+        def moved(finding: Finding) -> Finding:
+            related = tuple(each._replace(path=prefix + each.path) for each in finding.related)
+            return finding._replace(path=prefix + finding.path, related=related)
+
+        return self._replace(findings=list(map(moved, self.findings)))
 
 
 def merged(reports: list[Report]) -> Report:

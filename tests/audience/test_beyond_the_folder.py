@@ -61,3 +61,30 @@ def test_a_pattern_reaches_them(repo, patterns, hidden, is_clear):
     served = {hit["path"] for hit in repo.mem("search", "lantern", "--json").json["hits"]}
     assert [path for path in paths if path not in served] == hidden
     assert (repo.findings("--select", "bad-config") == []) == is_clear
+
+
+def test_a_submodule_withholds_its_own_pages(repo, tmp_path):
+    shared = Project(tmp_path / "shared").init()
+    index = "# Index\n\n- [Zebra](zebra.md)\n- [Ok](ok.md)\n"
+    pages = {"zebra.md": f"{PRIVATE}[a](gone.md)\n", "ok.md": "# Ok\n\n[b](lost.md)\n"}
+    shared.commit(pages | {"MEM.index.md": index, "yak.md": PRIVATE, "gnu.md": "# Gnu\n"})
+    text = "A [Zebra](../shared/zebra.md) [Gnu](../shared/gnu.md)\n"
+    repo.commit(kb({"a.md": text}, "scope: repo"))
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(shared.root), "shared")
+
+    def named_to_an_agent():
+        agent = Caller(folder=repo.root, is_agent=True)
+        findings = app.linting.lint(agent, app.linting.LintRequest()).report.findings
+        return {finding.path for finding in findings if finding.path.startswith("shared/")}
+
+    assert named_to_an_agent() == {"shared/ok.md", "shared/gnu.md"}
+    assert "shared/zebra.md" in {finding["path"] for finding in repo.findings()}
+    assert "A (withheld) [Gnu]" in repo.mem("show", "MEM/a.md").out
+    repo.write({"shared/gnu.md": PRIVATE})
+    assert "A (withheld) (withheld)" in repo.mem("show", "MEM/a.md").out
+    repo.write(
+        {"MEM/MEM.config.md": "```yaml\nscope: repo\nmemory:\n  withhold: ../shared/ok.md\n```"}
+    )
+    assert named_to_an_agent() == set()
+    repo.write({"shared/MEM.config.md": "```yaml\nwithhold: a.md\n```\n", "shared/a.md": "# A\n"})
+    assert named_to_an_agent() == {"shared/MEM.config.md"}
