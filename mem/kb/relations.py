@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from mem.markdown.document import Document, Link, Span
+from mem.markdown.document import Document, KeyPath, Link, Span
 from mem.markdown.fields import as_texts
 from mem.markdown.vocabulary import field_name, says_nothing
 
@@ -14,6 +14,8 @@ PASSING = "passing"  # the role of a link that a field's prose only mentions
 
 _PAGE_LINK = re.compile(r"""["']?\[(?:\[|[^\[\]]*\]\([^()\s]*\.md[#)])""")
 _WRITTEN_LINK = re.compile(r"\[\[(?P<wiki>[^\[\]|\n]+)[^\[\]\n]*\]\]|\]\((?P<markdown>[^()\s]+)\)")
+# All of a folded value, and each part between commas or line ends.
+_FOLDED_NAMES = re.compile(r"(?s)[\w.].*\w"), re.compile(r"[\w.][^,\r\n]*\w")
 
 
 class Mention(NamedTuple):
@@ -49,6 +51,26 @@ def field_links(document: Document) -> Iterator[Link]:
                 for link in _names(raw, start, role, is_list=len(path) == 1 and name in LISTS):
                     if is_relation or link.target.partition("#")[0].endswith(".md"):
                         yield link
+        elif "\n" in raw and (role or ".md" in raw) and _is_text(data, path):
+            yield from _folded_names(raw, start, is_relation=bool(role))
+
+
+def _is_text(data: object, path: KeyPath) -> bool:
+    for key in path:
+        if isinstance(data, dict):
+            data = data.get(key)
+        elif isinstance(data, list) and isinstance(key, int) and key < len(data):
+            data = data[key]
+    return isinstance(data, str)
+
+
+def _folded_names(raw: str, start: int, is_relation: bool) -> Iterator[Link]:
+    """A value of several lines may be one name or many. None is checked, as it may be prose."""
+    for pattern in _FOLDED_NAMES:
+        for found in pattern.finditer(raw):
+            name = " ".join(found[0].split())
+            if is_relation or name.endswith(".md"):
+                yield Link("field", name, start + found.start(), start + found.end(), PASSING)
 
 
 def _names(raw: str, start: int, role: str, is_list: bool) -> Iterator[Link]:
