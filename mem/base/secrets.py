@@ -48,11 +48,13 @@ _PRIVATE_KEY = (
 _IN_URL = r"://[^\s/:@]{0,100}:([^\s/@]{3,200})@([\w.-]+)"
 _AUTHORIZATION = r"\b(?:Bearer|Basic) ([\w.~+/-]{20,}=*)"
 _KEY_WORDS = ("pass", "pwd", "secret", "token", "key", "credential")
+# A quote within a value does not end it: `it's`, or YAML's `it''s`.
+_IN_VALUE = r"""(?:[^\s"'`]|(?<=[^\s"'`:=])(?:''(?=[^\s"'`,.)])|'(?=\w)))"""
 _ASSIGNED = (
     r"(?i)(passw(?:or)?d|passphrase|pwd|secret|token|credentials?|"
     r"(?:api|access|secret|private|auth|signing|encryption|account|master|license)[ _-]?key)"
     r"""["'`*_]{0,3}[ \t]{0,20}(?::=|=>|[:=]|\bis\b(?= ["'`]))\*{0,2}[ \t]{0,20}"""
-    r"""(?:(["'`]|\*\*)([^\s"'`]{6,300})\2|([^\s"'`]{6,300}))"""
+    rf"""(?:(''|["'`]|\*\*)({_IN_VALUE}{{6,300}})\2|({_IN_VALUE}{{6,300}}))"""
 )
 _PLACEHOLDER = (
     r"(?i)^[$%@:/~.-]|[<>{}\[\]()…]|\.\.\.|\*\*|xxx|(.)\1{5}|123456|abcdef|example|sample|dummy|fake|"
