@@ -1,6 +1,7 @@
 """Withheld files that lie outside the knowledge base's folder."""
 
 import pytest
+from conftest import Project
 from samples import kb
 
 from mem import app
@@ -28,8 +29,8 @@ def test_a_dry_run_does_not_print_them(repo, config, path, command):
 
 
 def test_an_update_shows_only_its_own_lines(started):
-    text = started.read("AGENTS.md").replace("MEM/", "OLD/")
-    started.write({"AGENTS.md": f"{PRIVATE}Zebra\n{text}Zebra\n".replace("\n\n", "\n")})
+    text = "<!-- mem:start -->\nOld.\n<!-- mem:end -->\n"
+    started.write({"AGENTS.md": f"{PRIVATE}Zebra\n{text}Zebra\n"})
     diff = started.mem("update", "--dry-run", "--json").json["diff"]
     assert ("a/AGENTS.md" in diff, "Zebra" in diff) == (True, False)
 
@@ -38,8 +39,9 @@ def test_a_refusal_does_not_name_them_to_an_agent(repo):
     deal = f"{PRIVATE}[style](../MEM/docs/style.md)\n"
     repo.commit(kb(STYLE, "scope: repo\nmemory:\n  review: all") | {"notes/deal.md": deal})
     agent = Caller(folder=repo.root, is_agent=True)
-    with pytest.raises(MemError, match="not 'a withheld page'"):
+    with pytest.raises(MemError) as refusal:
         agent.answer(lambda: app.pages.archive(agent, "style", "Old").path)
+    assert refusal.value.message.endswith("not 'a withheld page'")
 
 
 @pytest.mark.parametrize(
