@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mem.markdown.document import Document
+from mem.markdown.fields import as_texts
 from mem.markdown.vocabulary import field_name
 
 FOR_AGENTS = ("", "public", "ai-eligible", "ai-pinned")
@@ -45,6 +46,7 @@ _LABEL = re.compile(
 )
 _FENCE = re.compile(r"(?m)^[ \t]*(?:---|\+\+\+)\s*$|\A\{[^}]*\}")
 _ONLY_CLOSED = re.compile(rf"\W*{_CLOSED}\W*", _FLAGS)
+_PRIVATE_TAG = re.compile(r"(?i)(?:^|,)\s*#?(?:private|confidential)\s*(?:,|$)")
 
 
 class Privacy(NamedTuple):
@@ -68,7 +70,12 @@ def read_privacy(document: Document) -> Privacy:
             return Privacy(_UNCLEAR, "a key looks like a misspelt `visibility`", places[key,].key)
     statements = list(_fields(document, value))
     if not value:  # a clear answer in the frontmatter outranks what the body seems to say
-        statements += [*_labels(document), *_sections(document), *_columns(document)]
+        statements += [
+            *_habits(document),
+            *_labels(document),
+            *_sections(document),
+            *_columns(document),
+        ]
     if statements:
         return Privacy(_UNCLEAR, "this line seems to say that it is private", statements[0])
     return Privacy(value)
@@ -87,6 +94,17 @@ def _fields(document: Document, stated: str) -> Iterator[int]:
         is_closed = not found["key"] or (_is_key(found["key"]) and not is_open)
         if is_closed and not _is_example(document, found.end() - 1):
             yield found.start()
+
+
+def _habits(document: Document) -> Iterator[int]:
+    """How note-taking tools keep a page at home: `publish: false`, or the tag `private`."""
+    data, places = document.frontmatter[:2]
+    for key, value in data.items():
+        name = key.lower()
+        if (name == "publish" and str(value).lower() in ("false", "no")) or (
+            name == "tags" and any(map(_PRIVATE_TAG.search, as_texts(value)))
+        ):
+            yield places[key,].key
 
 
 def _fields_end(document: Document) -> int:

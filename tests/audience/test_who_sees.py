@@ -18,6 +18,9 @@ SLIPS = [
     "---\nvisability:\n  - team\n---\n# Pay\n",
     "---\nprivate: true\n---\n# Pay\n",
     "---\nvisibility: human-only\nis_private: yes\n---\n# Pay\n",
+    "---\npublish: false\n---\n# Pay\n",
+    "---\ntags: [hr, Private]\n---\n# Pay\n",
+    "---\ntags: hr, confidential\n---\n# Pay\n",
     "---\naccess: internal\n---\n# Pay\n",
     "<!-- MIT -->\n---\nvisibility: team\n---\n# Pay\n",
     "<!-- MIT -->\n---\nvisibility: team\n---\n",
@@ -33,9 +36,11 @@ SLIPS = [
     "# Pay\n\n| Status | Visibility |\n|---|---|\n| Open | private |\n",
 ]
 TALK = [
+    "---\nvisibility: public\npublish: false\ntags: [private]\n---\n",
+    "---\npublish: true\npublished: false\n---\n",
     "---\nvisibility: ai-eligible\n---\n# Java\n\n**Visibility:** private\n",
     "---\nvisibility:\nprivate: false\nviability: high\nvisiblity: public\n---\n# Plan\n",
-    "---\ntags:\n  - visibility\n  - private\ndescription: 'Set a, private: true in it'\n---\n",
+    "---\ntags:\n  - visibility\n  - private keys\ndescription: 'Set a, private: true in it'\n---\n",
     "```yaml\nvisibility: private\n```\n\nOr `{visibility: team}`.\n\n# Example\n",
     "# CSS\n\n- visibility: hidden\n\n<style>\n.a { visibility: hidden }\n</style>\n",
     "# Format\n\n`visibility: private`\n\n    visibility: private\n",
