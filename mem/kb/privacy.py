@@ -100,10 +100,9 @@ def _habits(document: Document) -> Iterator[int]:
     """How note-taking tools keep a page at home: `publish: false`, or the tag `private`."""
     data, places = document.frontmatter[:2]
     for key, value in data.items():
-        name = key.lower()
-        if (name == "publish" and str(value).lower() in ("false", "no")) or (
-            name == "tags" and any(map(_PRIVATE_TAG.search, as_texts(value)))
-        ):
+        is_unpublished = key.lower() == "publish" and str(value).lower() in ("false", "no")
+        is_tagged = key.lower() == "tags" and any(map(_PRIVATE_TAG.search, as_texts(value)))
+        if is_unpublished or is_tagged:
             yield places[key,].key
 
 

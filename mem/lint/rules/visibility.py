@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from mem.base.git import UNCOMMITTED
 from mem.base.trees import is_document
 from mem.drift.evidence import Evidence
 from mem.kb.indexes import telling_entries
@@ -62,7 +61,7 @@ def _moved_into_sight(kb: KnowledgeBase, visibility: Visibility) -> Iterator[Fin
                 path=path,
                 related=naming(old),
                 commit=gone.commit,
-                is_doubtful=gone.commit != UNCOMMITTED,
+                is_doubtful=bool(gone.commit.id),  # it is committed, so was probably meant
             )
 
 
