@@ -15,6 +15,11 @@ class Secret(NamedTuple):
     end: int
     kind: str
 
+    @property
+    def has_issuers_shape(self) -> bool:
+        """Anybody can make a JSON web token, so its shape names no issuer."""
+        return self.kind != _WEB_TOKEN and any(self.kind == shape.kind for shape in _SHAPES)
+
 
 class _Shape(NamedTuple):
     kind: str
@@ -22,6 +27,7 @@ class _Shape(NamedTuple):
     pattern: str
 
 
+_WEB_TOKEN = "JSON web token"
 _SHAPES = (
     _Shape("AWS access key", ("AKIA", "ASIA"), r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![^\W_])"),
     _Shape("GitHub token", ("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_[A-Za-z0-9]{30,}"),
@@ -38,7 +44,7 @@ _SHAPES = (
     _Shape("PyPI token", ("pypi-Ag",), r"pypi-Ag[\w-]{50,}"),
     _Shape("Hugging Face token", ("hf_",), r"hf_[A-Za-z0-9]{34,}"),
     _Shape("SendGrid key", ("SG.",), r"SG\.[\w-]{22}\.[\w-]{43}"),
-    _Shape("JSON web token", ("eyJ",), r"eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,}"),
+    _Shape(_WEB_TOKEN, ("eyJ",), r"eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,}"),
 )
 _PRIVATE_KEY = (
     r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"

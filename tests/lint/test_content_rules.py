@@ -85,3 +85,22 @@ def test_an_example_password_is_only_a_warning(repo, text, severity):
     repo.commit({"README.md": text.format(RANDOM)})
     findings = repo.findings("--repo", "--select", "secret")
     assert [finding["severity"] for finding in findings] == [severity]
+
+
+PRIVATE_KEY = "-----BEGIN PRIVATE" + f" KEY-----\n{RANDOM * 2}\n-----END PRIVATE KEY-----"
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "severity"),
+    [
+        ("docs/config.md", f"SECRET_KEY={RANDOM}", "warning"),
+        ("tls/README.md", PRIVATE_KEY, "warning"),
+        ("docs/config.md", f"TOKEN=ghp_{RANDOM * 2}", "error"),
+        ("notes/deploy.md", f"SECRET_KEY={RANDOM}", "error"),
+        ("notes/deploy.md", PRIVATE_KEY, "error"),
+    ],
+)
+def test_a_key_in_a_manuals_code_is_only_a_warning(repo, path, code, severity):
+    repo.commit({"mkdocs.yml": "site_name: Shop\n", path: f"# Keys\n\n```\n{code}\n```\n"})
+    findings = repo.findings("--repo", "--select", "secret")
+    assert [finding["severity"] for finding in findings] == [severity]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from mem.base.scanning import lines_holding
 from mem.base.secrets import Secret
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import stem
 from mem.kb.page import Page
 from mem.lint.finding import Finding, Severity, Tag
 from mem.lint.rule import rule
@@ -50,28 +52,40 @@ _RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " 
 
 
 @rule("secret", Severity.ERROR, Tag.REPO)
-def secret(page: Page, document: Document) -> Iterator[Finding]:
+def secret(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """The page holds what looks like a key, token or password, in a code block or not.
 
     Pages are committed, published and pasted into prompts. The value is never printed.
     Placeholders, variable names and commit hashes pass. A password that is plainly an example or
-    a local default is a warning.
+    a local default is a warning, and so is a key in a code block of a README or of a site's page.
+    A token in its issuer's own shape is always an error.
 
     Bad: a database URL with its real password.
     Good: `postgres://shop:$DB_PASSWORD@db/shop`
     """
     for found in page.secrets:
+        document = kb.pages.document(page.path)
+        is_example = _is_example(found, document) or _is_shown_to_users(found, page, kb)
         hint = "name the variable that holds it instead; if it was ever real, revoke it"
         yield Finding(
             f"possible secret: {found.kind}",
             hint=hint,
             span=Span(found.start, found.end),
-            minor=_is_example(found, document),
+            # People paste real tokens into examples too.
+            minor=is_example and not found.has_issuers_shape,
         )
 
 
+def _is_shown_to_users(found: Secret, page: Page, kb: KnowledgeBase) -> bool:
+    """The code in a manual shows what a setting or an output looks like."""
+    if kb.is_mem and kb.owns(page.path):
+        return False
+    is_manual = stem(page.path).lower().startswith("readme") or kb.publications.of(page.path)
+    block = kb.pages.document(page.path).block_at(found.start)
+    return bool(is_manual and block and block.kind == "code")
+
+
 def _is_example(found: Secret, document: Document) -> bool:
-    """A token in an issuer's own shape never is: people paste real ones into examples."""
     text, value = document.text, document.text[found.start : found.end]
     if found.kind == "key or token":
         return value.endswith("/aws4_request")  # the public part of a signed request
