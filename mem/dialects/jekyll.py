@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from mem.base.trees import Tree
+from mem.dialects import other
 from mem.dialects.masking import add_dashless_anchors, add_include, blank, outside_code, replaced
 from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
 from mem.dialects.templating import add_references, as_target, with_whole_definitions
@@ -70,6 +71,7 @@ _ATTRIBUTE_ID = re.compile(r"""\{:[^{}\n#]{0,100}?(?:#|\bid=["']?)(?P<id>[^\s{}"
 def read(tree: Tree, config: str) -> Iterator[Publication]:
     data = settings_in(tree, config)
     if any(key in data for key in _OTHER_TOOLS_KEYS) or "_toc.yml" in _beside(tree, config):
+        yield from other.read(tree, config)
         return
     # At the top, a file that only picks a theme leaves the repository a place to read on GitHub.
     is_site = any(key in data for key in _SITE_KEYS) or _beside(tree, config) & {*_SITE_FOLDERS}

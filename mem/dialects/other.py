@@ -29,6 +29,9 @@ _CONTENT = ("content", "src/content", "src/pages", "_posts")
 _GENERATORS = (
     _Generator(r"conf\.py", sign="myst|recommonmark|m2r", has_labels=True),  # Sphinx
     _Generator(r"myst\.yml|_toc\.yml|_quarto\.ya?ml", has_labels=True),
+    # Jupyter Book, whose `_toc.yml` a script may write, and Hexo
+    _Generator(r"_config\.ya?ml", sign=r"(?m)^(?:execute|sphinx|parse) *:", has_labels=True),
+    _Generator(r"_config\.ya?ml", ("source",), setting="source_dir", sign="(?m)^source_dir *:"),
     _Generator(r"(?:astro|nuxt|svelte)\.config\.\w+|gatsby-config\.\w+", _CONTENT),
     _Generator(
         r"next\.config\.\w+",

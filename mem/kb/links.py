@@ -140,7 +140,8 @@ class Resolver:
         bases = (source.rpartition("/")[0], *(publication.includes if publication else ()))
         paths = [join(base.rstrip("/"), name.lstrip("/")) for base in bases]
         exact = (Target("found", path) for path in paths if path in self._tree.files)
-        return next(exact, None) or self._at(paths[-1]) or Target("missing", paths[0])
+        meant = next((p for p in paths if posixpath.dirname(p) in self._tree.folders), paths[0])
+        return next(exact, None) or self._at(paths[-1]) or Target("missing", meant)
 
     def _imported(self, source: str, name: str) -> Target:
         paths = [join(start, name) for start in starting_folders(source)]

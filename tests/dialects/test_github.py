@@ -23,3 +23,19 @@ import pytest
 def test_links_that_are_dead(repo, text, dead):
     repo.write({"README.md": text, "pkg/README.md": "# Package\n\n## Usage"})
     assert [finding["subject"] for finding in repo.findings("--repo")] == dead
+
+
+def severities(repo, files):
+    repo.commit(files)
+    found = repo.findings("--repo", "--select", "broken-link,broken-anchor,orphan-page")
+    return {finding["subject"] or finding["path"]: finding["severity"] for finding in found}
+
+
+def test_a_placeholder_or_what_may_be_a_sites_address_is_only_a_warning(repo):
+    page = "[a](url) [b](/docs/setup) [c](/docs/setup.md) [d](/docs/logo.png)"
+    assert severities(repo, {"docs/a.md": page}) == {
+        "url": "warning",
+        "/docs/setup": "warning",
+        "/docs/setup.md": "error",
+        "/docs/logo.png": "error",
+    }

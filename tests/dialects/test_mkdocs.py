@@ -213,3 +213,11 @@ def test_search_reads_a_containers_body_as_prose(repo):
     site(repo, {"index.md": "# Home\n\n??? tip\n\n    ## Refunds\n\n    They take a week.\n"})
     [hit] = repo.mem("--kb=docs", "search", "week", "--json").json["hits"]
     assert (hit["section"], hit["line"]) == ("Refunds", 7)
+
+
+def test_a_snippet_that_git_ignores_is_written_before_the_build(repo):
+    page = '--8<-- "docs/guide/made.md"\n\n--8<-- "docs/guide/gone.md"\n'
+    config = {"mkdocs.yml": "site_name: Shop\n", ".gitignore": "/docs/guide/made.md\n"}
+    repo.commit({**config, "docs/guide/a.md": page})
+    found = repo.findings("--repo", "--select", "broken-link")
+    assert [finding["subject"] for finding in found] == ["docs/guide/gone.md"]

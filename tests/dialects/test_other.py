@@ -15,6 +15,8 @@ def faults(repo, files):
     ("config", "text", "pages"),
     [
         ("docs/conf.py", "extensions = ['myst_parser']", "docs"),
+        ("docs/_config.yml", "execute:\n  timeout: 10\n", "docs"),
+        ("blog/_config.yml", "source_dir: source\n", "blog/source"),
         ("astro.config.mjs", "", "src/content/docs"),
         ("web/next.config.js", "", "web/pages"),
         ("docs/docs.json", '{"navigation": {}}', "docs"),

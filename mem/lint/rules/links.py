@@ -98,6 +98,8 @@ def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
         return True  # there it is usual to link to a note that is yet to be written
     if kb.is_mem and kb.owns(page.path):
         return False
+    if is_placeholder(link.target):
+        return True
     if is_instructions(page.path) and is_given_as_example(kb.pages.text(page.path), link):
         return True
     if link.form in ("wiki", "embed"):
@@ -107,7 +109,8 @@ def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
     # `/static/a.png` is probably an address on a site, which may hold more than we can see.
     top = link.target.lstrip("/").partition("/")[0]
     is_known = top in kb.tree or kb.prefix + top in kb.tree or link.target.endswith(".md")
-    return link.target.startswith("/") and (not is_known or bool(kb.publications.of(page.path)))
+    is_file = is_known and bool(posixpath.splitext(link.target.partition("#")[0])[1])
+    return link.target.startswith("/") and (not is_file or bool(kb.publications.of(page.path)))
 
 
 def _is_a_link(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> bool:
