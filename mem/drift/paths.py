@@ -10,7 +10,7 @@ from mem.base.git import Commit
 from mem.kb.config import listed_matcher
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.history import History
-from mem.source.languages import is_code
+from mem.source.syntaxes import is_code
 
 # A page that gives one of these without its folder may mean anybody's.
 _GENERIC = re.compile(

@@ -8,10 +8,10 @@ from mem.drift.claims import Claim
 from mem.drift.paths import Paths
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.source.definitions import normal_value
 from mem.source.history import History
 from mem.source.index import Site, SourceIndex, is_source
 from mem.source.patches import Removal
+from mem.source.values import normal_value
 
 
 class Lost(NamedTuple):

@@ -15,7 +15,7 @@ from mem.recall.index import Found, SearchIndex
 from mem.recall.search import Request, find
 from mem.recall.trust import warnings
 from mem.source.index import Code
-from mem.source.languages import syntax_of
+from mem.source.syntaxes import syntax_of
 
 MIN_TOKENS = 50
 ESTIMATE = "4 bytes of UTF-8 a token"

@@ -11,8 +11,8 @@ from collections.abc import Iterable, Iterator
 from mem.base.cache import Cache, storable
 from mem.base.git import Commit, Repository, diffs
 from mem.base.git.process import LACKS_HISTORY, noting_failure
-from mem.source.languages import syntax_of
 from mem.source.patches import removals
+from mem.source.syntaxes import syntax_of
 
 # A rename is two changes, each naming the other path: D at the old path and R at the new.
 # `patch` is 0 if the commit cannot have removed code, 1 until its diff is read, then 2.

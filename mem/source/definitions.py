@@ -3,13 +3,13 @@
 Working a line at a time means that a diff can be read as well as a file.
 """
 
-import math
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from mem.source.languages import DATA, Syntax, syntax_of
 from mem.source.lexing import STRING_INDENT
+from mem.source.syntaxes import DATA, Syntax, syntax_of
+from mem.source.values import literal
 
 
 class Definition(NamedTuple):
@@ -81,9 +81,8 @@ def definitions(lines: Iterable[str], path: str, above: str = "") -> list[Defini
     """`above` is the last unindented line before these, which says what they are inside of."""
     runner, found = runner_of(path), []
     syntax = syntax_of(path) or DATA
-    is_config = (
-        syntax.holds == "settings" or path.endswith((".json", "Dockerfile")) or ".env" in path
-    )
+    is_dotenv = path.rpartition("/")[2].startswith(".env")
+    is_config = syntax.holds == "settings" or path.endswith((".json", "Dockerfile")) or is_dotenv
     for number, line in enumerate(lines):
         if not 3 < len(line) < 400 or line.startswith(STRING_INDENT):
             continue
@@ -133,32 +132,6 @@ def _classified(code: re.Match[str], above: str, syntax: Syntax) -> Iterator[tup
             yield name, "function", ""
     elif in_type and code["indent"]:
         yield code["member"], "member", ""
-
-
-def literal(text: str, bare: bool = False) -> str:
-    """The value in one spelling, if `text` is a literal or wraps one number; else empty."""
-    text = re.sub(r"\s+(?:#|//).*", "", text).strip().rstrip(";,").removesuffix(" as const")
-    if quoted := re.fullmatch(r"""(["'])([^"']*)\1(?:\.\w+\(\))?""", text):
-        return normal_value(quoted[2])
-    if text.lower() in ("true", "false"):
-        return text.lower()
-    if re.fullmatch(r"\d[\d_]*(?: ?\* ?\d[\d_]*){1,5}", text):
-        return str(math.prod(int(part.replace("_", "")) for part in text.split("*")))
-    # `900L`, `900 * time.Second`, `Duration::from_secs(900)`, `timedelta(seconds=900)`
-    number = r"(-?\d[\d_]*(?:\.\d+)?)(?:[lLfFdDmu]|[uif]\d+|usize)?"
-    if found := re.fullmatch(
-        rf"{number}(?: ?\* ?[A-Za-z][\w.]*)?|[\w.:]+\((?:\w+=)?{number}\)", text
-    ):
-        return normal_value(found[1] or found[2])
-    return text if bare and re.fullmatch(r"[\w./:@-]+", text) else ""
-
-
-def normal_value(text: str) -> str:
-    """`1_000`, `1,000` and `1000.0` are one value, as are `True` and `true`."""
-    if re.fullmatch(r"-?\d[\d_,]*(?:\.\d+)?", text):
-        digits = re.sub(r"[_,]", "", text)
-        return digits.rstrip("0").rstrip(".") if "." in digits else digits
-    return text.lower() if text.lower() in ("true", "false") else text
 
 
 def body_end(lines: list[str], first: int) -> int:

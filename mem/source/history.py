@@ -12,8 +12,8 @@ from mem.base.git import UNCOMMITTED, Commit, diffs
 from mem.base.git.process import noting_failure
 from mem.base.trees import Tree
 from mem.source.commits import by_last_part, open_commits, read_patches
-from mem.source.languages import syntax_of
 from mem.source.patches import Removal, removals
+from mem.source.syntaxes import syntax_of
 
 _CHANGES = "changes JOIN commits USING (number) WHERE live"
 _LATEST_FIRST = "ORDER BY generation DESC, day DESC, id"

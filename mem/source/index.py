@@ -15,8 +15,8 @@ from mem.base.errors import Unreadable
 from mem.base.git import SUBMODULE
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.definitions import body_end, definitions
-from mem.source.languages import DATA, is_data_dump, syntax_of
 from mem.source.lexing import STRING_INDENT, canonical, without_comments
+from mem.source.syntaxes import DATA, is_data_dump, syntax_of
 
 _SCHEMA = """
     CREATE TABLE state (key TEXT);

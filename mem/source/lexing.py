@@ -6,7 +6,7 @@ A regular expression for each syntax does this many times faster than a full lex
 import re
 from functools import cache
 
-from mem.source.languages import Syntax
+from mem.source.syntaxes import Syntax
 
 # Lines inside a string are pushed this far in, so that none looks like the end of a block.
 STRING_INDENT = " " * 80
@@ -28,6 +28,13 @@ def without_comments(text: str, syntax: Syntax) -> str:
         return found[0].replace("\n", f"\n{STRING_INDENT}")
 
     return _scanner(syntax).sub(replacement, text.replace("\r\n", "\n"))
+
+
+def code_and_strings(text: str, syntax: Syntax) -> tuple[str, list[str]]:
+    """The text without comments and strings, and the strings without their quotes."""
+    scanner = _scanner(syntax)
+    strings = [found[0].strip("\"'`") for found in scanner.finditer(text) if not found.lastindex]
+    return scanner.sub(" ", text), strings
 
 
 def canonical(code: str) -> str:

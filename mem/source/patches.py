@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mem.base.git.diffs import Patch
 from mem.source.definitions import Definition, definitions
-from mem.source.languages import is_data_dump, syntax_of
+from mem.source.syntaxes import is_data_dump, syntax_of
 
 
 class Removal(NamedTuple):

@@ -17,7 +17,7 @@ from mem.lint.finding import Finding, Related, Severity, Tag, naming
 from mem.lint.rule import rule
 from mem.markdown.document import Span
 from mem.markdown.fields import read_fields
-from mem.source.definitions import normal_value
+from mem.source.values import normal_value
 
 NEAR_COPY = 0.75
 _NUMBER = re.compile(r"[\d.,_-]+")

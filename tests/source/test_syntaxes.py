@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from mem.source.languages import LANGUAGES, syntax_of
 from mem.source.lexing import without_comments
+from mem.source.syntaxes import LANGUAGES, syntax_of
 
 
 def test_no_ending_belongs_to_two_languages():

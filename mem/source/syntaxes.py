@@ -1,4 +1,4 @@
-"""The languages whose files count as source. To add one, add a row to `LANGUAGES`."""
+"""Which files count as source, and how each writes comments and strings."""
 
 import re
 from typing import Literal, NamedTuple
