@@ -2,7 +2,7 @@
 
 import contextlib
 
-from mem.source import languages
+from mem.source import formats, languages
 from mem.source.definitions import definitions
 from mem.source.facts import Fact, Facts, Kind, with_words
 from mem.source.lexing import code_and_strings, without_comments
@@ -10,9 +10,22 @@ from mem.source.syntaxes import DATA, syntax_of
 
 
 def read_facts(path: str, text: str) -> Facts:
+    if language := formats.language_of(path):  # a manifest that is a program too
+        code, stated = _as_code(language, path, text), formats.read(path, text)
+        if stated is None:
+            return code._replace(has_errors=True)
+        return code._replace(
+            defined=code.defined + stated.defined, has_errors=code.has_errors or stated.has_errors
+        )
     if language := languages.language_of(path):
-        with contextlib.suppress(RecursionError):  # nested as nobody writes by hand
-            return languages.parse(language, text)
+        return _as_code(language, path, text)
+    return formats.read(path, text) or _by_shapes(path, text)
+
+
+def _as_code(language: str, path: str, text: str) -> Facts:
+    # Nested as nobody writes by hand, or in a language whose reader is not installed.
+    with contextlib.suppress(RecursionError, ModuleNotFoundError):
+        return languages.parse(language, text)
     return _by_shapes(path, text)
 
 
