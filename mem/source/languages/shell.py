@@ -27,7 +27,10 @@ _QUERY = """
 """
 # `$PORT`, `${PORT}`, `${PORT:-80}`
 _EXPANSION = re.compile(r"\$\{?(?P<name>\w+)(?::?(?P<operator>[-=?+])(?P<default>.*)\})?")
-_FIRST_ARGUMENT = re.compile(r"(?i)\$\{?(?:1|\w*(?:cmd|command|action))\b")
+_FIRST_ARGUMENT = re.compile(r"\$\{?1\b")
+_COMMAND = re.compile(r"(?i)\$\{?\w*(?:cmd|command|action)\b")
+# In any other function, `$1` is that function's argument and not the script's.
+_DISPATCHER = re.compile(r"^$|main|parse|args|dispatch")
 
 
 def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:
@@ -55,7 +58,7 @@ def _variables(captures: Captures) -> Iterator[Fact]:
             continue
         own.add(name)
         value = _constant(text(part(node, "value")))
-        if name.isidentifier() and not _is_in_function(node):
+        if name.isidentifier() and not _function_around(node):
             yield Fact(Kind.CONSTANT, name, line_of(node), value=value)
         if around and around.children[0].type == "export":
             yield from variable(name, line_of(node), value)
@@ -67,15 +70,14 @@ def _variables(captures: Captures) -> Iterator[Fact]:
             yield from variable(found["name"], line_of(node), default)
 
 
-def _is_in_function(node: Node | None) -> bool:
+def _function_around(node: Node | None) -> str:
     while node and node.type != "function_definition":
         node = node.parent
-    return node is not None
+    return name_of(node)
 
 
 def _case(item: Node) -> Iterator[Fact]:
     statement, line = item.parent, line_of(item)
-    subject = text(part(statement, "value"))
     # With `-` among its letters, getopts hands over a long flag as that letter's value.
     is_long_flag = statement and text(part(statement.parent, "value")) == "-"
     for node in item.children_by_field_name("value"):
@@ -86,8 +88,15 @@ def _case(item: Node) -> Iterator[Fact]:
         elif found := re.fullmatch(r"([a-z][\w:-]+)(?:=\*)?", pattern):
             if is_long_flag:
                 yield Fact(Kind.FLAG, f"--{found[1]}", line)
-            elif _FIRST_ARGUMENT.search(subject):
+            elif _chooses_command(statement):
                 yield Fact(Kind.SUBCOMMAND, pattern, line)
+
+
+def _chooses_command(statement: Node | None) -> bool:
+    subject = text(part(statement, "value"))
+    if _FIRST_ARGUMENT.search(subject):
+        return bool(_DISPATCHER.search(_function_around(statement)))
+    return bool(_COMMAND.search(subject))
 
 
 def _getopt(command: Node) -> Iterator[Fact]:

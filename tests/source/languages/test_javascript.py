@@ -120,6 +120,8 @@ def test_objects_have_members_and_keys():
         ('parseArgs({ options: { all: { type: "boolean" }, other: { size: 1 } } })', ["flag --all"]),
         ('if (argv.includes("--all") || arg === "--none") spawn("git", ["--no-pager"])', ["flag --all", "flag --none"]),
         ('process.env.SHOP_PORT ?? 80; import.meta.env["SHOP_URL"]; other.NOT_READ', ["variable SHOP_PORT = 80", "variable SHOP_URL"]),
+        ('const NAME = "SHOP_URL"; process.env[NAME]; process.env[UNKNOWN]', ["variable SHOP_URL"]),
+        ('class A extends Command { constructor(n) { super(n || "sync") } } class B extends Error { constructor() { super("oops") } }', ["subcommand sync"]),
         ('const { SHOP_PORT = 80 } = process.env; // process.env.IN_COMMENT', ["variable SHOP_PORT = 80"]),
     ],
 )  # fmt: skip

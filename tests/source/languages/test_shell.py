@@ -31,6 +31,7 @@ def test_definitions_and_variables():
     ("source", "expected"),
     [
         ('case "$1" in -n|--dry-run) git --no-pager;; --level=*) ;; "sync") ;; *) ;; esac', ["flag -n", "flag --dry-run", "flag --level", "subcommand sync"]),
+        ("main() { case $1 in sync) ;; esac; }; paint() { case $1 in red) ;; esac; }", ["subcommand sync"]),
         ('case "$(uname)" in linux) ;; esac', []),
         ('[ "$1" = "--all" ] || [[ $1 == --none ]]', ["flag --all", "flag --none"]),
         ('getopts ":v-:" c; case $c in -) case $OPTARG in level=*) ;; esac;; esac', ["flag --level", "flag -v"]),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from mem.source.facts import Fact
+from mem.source.facts import Fact, Kind
 from mem.source.languages.ecmascript import declarations, inputs
 from mem.source.languages.reader import Captures
 
@@ -19,7 +19,9 @@ JSX_QUERY = "[(jsx_text) (html_character_reference)] @string"
 
 
 def definitions(root: Node, captures: Captures) -> Iterator[Fact]:
-    yield from declarations.in_scope(root, owner="")
+    declared = list(declarations.in_scope(root, owner=""))
+    yield from declared
     for node in captures.get("attribute", ()):
         yield from declarations.set_on_this(node)
-    yield from inputs.declared(captures)
+    constants = {fact.name: fact.value for fact in declared if fact.kind is Kind.CONSTANT}
+    yield from inputs.declared(captures, constants)

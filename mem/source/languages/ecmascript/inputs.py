@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from mem.source.facts import Fact, Kind
 from mem.source.languages.ecmascript.expressions import bound_by, constant, entries, key_of, parts
+from mem.source.languages.ecmascript.types import CLASSES
 from mem.source.languages.keys import keys_along
 from mem.source.languages.nodes import bare_name, children, line_of, part, text
 from mem.source.languages.options import dashed, flags_in, variable
@@ -14,6 +15,7 @@ from mem.source.languages.reader import Captures
 
 QUERY = """
     (call_expression arguments: (arguments . [(string) (template_string) (object)])) @call
+    (call_expression function: (super)) @super
     (new_expression arguments: (arguments . (string))) @call
     ([(identifier) (property_identifier)] @environment (#eq? @environment "env"))
     ((property_identifier) @table (#match? @table "^(options|flags|args|builder|command)$"))
@@ -26,7 +28,10 @@ _READS_SETTINGS = re.compile(r"(?i)(?:config|conf|settings|configuration\([^()]*
 _TYPES = ("string", "boolean", "number", "array", "count", "enum", "String", "Boolean", "Number")
 
 
-def declared(captures: Captures) -> Iterator[Fact]:
+def declared(captures: Captures, constants: dict[str, str]) -> Iterator[Fact]:
+    """A variable's name is often given through one of the file's `constants`."""
+    for node in captures.get("super", ()):
+        yield from _named_through_super(node)
     for node in captures.get("call", ()):
         yield from _declared_by(node)
     for node in captures.get("table", ()):
@@ -35,7 +40,8 @@ def declared(captures: Captures) -> Iterator[Fact]:
         if _is_looked_for(node.parent):
             yield from flags_in([text(node)], line_of(node))
     for node in captures.get("environment", ()):
-        yield from _read_from(node.parent if node.type == "property_identifier" else node)
+        environment = node.parent if node.type == "property_identifier" else node
+        yield from _read_from(environment, constants)
 
 
 def _declared_by(call: Node) -> Iterator[Fact]:
@@ -86,6 +92,16 @@ def _subcommand(usage: str, line: int) -> Iterator[Fact]:
             yield Fact(Kind.SUBCOMMAND, word, line)
 
 
+def _named_through_super(call: Node) -> Iterator[Fact]:
+    """`super("sync")` or `super(name ?? "sync")`, in a class that extends commander's `Command`."""
+    around = call.parent
+    while around and around.type not in CLASSES:
+        around = around.parent
+    if any(bare_name(each) == "Command" for each in children(around, "class_heritage")):
+        for first in parts(part(call, "arguments"))[:1]:
+            yield from _subcommand(constant(part(first, "right") or first), line_of(call))
+
+
 def _flag(name: str, settings: Node | None, line: int) -> Iterator[Fact]:
     given = entries(settings)
     default, alias = constant(given.get("default")), given.get("alias") or given.get("aliases")
@@ -131,7 +147,7 @@ def _is_looked_for(string: Node | None) -> bool:
     return around.type == "switch_case" or text(part(around, "operator")) in ("===", "==")
 
 
-def _read_from(environment: Node | None) -> Iterator[Fact]:
+def _read_from(environment: Node | None, constants: dict[str, str]) -> Iterator[Fact]:
     """`env.PORT ?? 80`, `env["PORT"]` and `const { PORT = 80 } = env`."""
     read = environment.parent if environment else None
     if read is None:
@@ -143,4 +159,6 @@ def _read_from(environment: Node | None) -> Iterator[Fact]:
         default = ""
         if text(part(read.parent, "operator")) in ("||", "??"):
             default = constant(part(read.parent, "right"))
-        yield from variable(key_of(read) or constant(part(read, "index")), line_of(read), default)
+        index = part(read, "index")
+        name = key_of(read) or constant(index) or constants.get(text(index), "")
+        yield from variable(name, line_of(read), default)
