@@ -23,8 +23,7 @@ def read_facts(path: str, text: str) -> Facts:
 
 
 def _as_code(language: str, path: str, text: str) -> Facts:
-    # Nested as nobody writes by hand, or in a language whose reader is not installed.
-    with contextlib.suppress(RecursionError, ModuleNotFoundError):
+    with contextlib.suppress(RecursionError):  # nested as nobody writes by hand
         return languages.parse(language, text)
     return _by_shapes(path, text)
 

@@ -73,6 +73,7 @@ _SETTINGS = (
     ),
     _Format(r"([^/]*\.)?(docker|container)file([.-][\w.-]+)?", reader="environment.dockerfile"),
 )
+_TELLING_FOLDERS = (".cargo", ".mise", "mise", "requirements")  # those that the names above have
 # `config.yaml.example` is read as `config.yaml`.
 _EXAMPLE = r"(\.(example|sample|template|dist|default))?"
 _LOCK = re.compile(r"[.-]lock(\.(json|ya?ml|toml))?$|shrinkwrap\.(json|yaml)$|^go\.sum$")
@@ -109,19 +110,23 @@ def read(path: str, text: str) -> Facts | None:
 
 
 @cache
-def _patterns() -> list[tuple[re.Pattern[str], _Format]]:
-    manifests = [(each.names, each) for each in _MANIFESTS]
-    settings = [(f"({each.names}){_EXAMPLE}", each) for each in _SETTINGS]
-    return [(re.compile(names, re.IGNORECASE), each) for names, each in manifests + settings]
+def _pattern() -> re.Pattern[str]:
+    """Each format has a group, named after its place among them all."""
+    choices = [each.names for each in _MANIFESTS]
+    choices += [f"({each.names}){_EXAMPLE}" for each in _SETTINGS]
+    groups = (f"(?P<_{place}>{names})" for place, names in enumerate(choices))
+    return re.compile("|".join(groups), re.IGNORECASE)
 
 
 def _format_of(path: str) -> _Format | None:
     *folders, name = path.split("/")
-    with_folder = "/".join([*folders[-1:], name])
-    for pattern, each in _patterns():
-        if pattern.fullmatch(name) or pattern.fullmatch(with_folder):
-            return None if _OTHER_ENDINGS.search(name) else each
-    return None
+    found = None
+    if folders and folders[-1] in _TELLING_FOLDERS:
+        found = _pattern().fullmatch(f"{folders[-1]}/{name}")
+    found = found or _pattern().fullmatch(name)
+    if not found or not found.lastgroup or _OTHER_ENDINGS.search(name):
+        return None
+    return (_MANIFESTS + _SETTINGS)[int(found.lastgroup.removeprefix("_"))]
 
 
 def _read(format: _Format, name: str, text: str) -> Facts:

@@ -75,6 +75,11 @@ def test_toml():
     ]
 
 
+def test_toml_with_an_inline_table_of_several_lines():
+    found = facts("a.toml", """a = { # why\n  "b'" = '#,}',\n  c = [1,\n2], # last\n}\nd = 1""")
+    assert placed(found) == ["1 key a", "2 key a.b' = #,}", "3 key a.c", "6 key d = 1"]
+
+
 def test_yaml_with_aliases_a_template_and_two_documents():
     found = facts(
         "config.yml.example",

@@ -200,6 +200,8 @@ def test_a_dependency_has_its_own_line(path, text):
 def test_a_manifest_that_is_a_program_has_the_facts_of_both():
     found = facts("setup.py", "def read(): ...\nsetup(name='shop')")
     assert listed(found) == ["function read", "package shop", "key setup.name = shop"]
+    found = facts("Rakefile", "def clean; end\ntask :test")
+    assert (listed(found), found.is_parsed) == (["function clean", "command rake test"], True)
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,9 @@ _TOKEN = re.compile(
 
 def parse(text: str) -> Node:
     # The scan comes first: it refuses keys of thousands of parts, over which tomllib takes minutes.
-    lines = _Scan(text).lines
-    return _node(tomllib.loads(text, parse_float=str), (), lines, line=1)
+    scan = _Scan(text)
+    older = _TOKEN.sub(lambda token: " " if token.start() in scan.newer else token[0], text)
+    return _node(tomllib.loads(older, parse_float=str), (), scan.lines, line=1)
 
 
 def _node(data: Any, path: _Path, lines: dict[_Path, int], line: int) -> Node:
@@ -45,11 +46,21 @@ class _Scan:
         self.open: list[tuple[_Path, str]] = []  # arrays and inline tables, with their brackets
         self.value: _Path | None = None  # the path of the value being read; None while in a key
         self.words: list[str] = []  # of the key being read
+        # Comments and line ends inside brackets, and a table's last comma: in an inline table
+        # TOML 1.1 allows them, and tomllib does not.
+        self.newer: set[int] = set()
+        comma = None  # where the token before stands, if it is one
         line_at = line_finder(text)
         for token in _TOKEN.finditer(text):
             self.line = line_at(token.start())
-            if token["comment"]:
+            is_layout = token["comment"] or token[0] == "\n"
+            if is_layout and self.open:
+                self.newer.add(token.start())
+            if token["comment"] or token.start() in self.newer:
                 continue
+            if token[0] == "}" and comma:
+                self.newer.add(comma)
+            comma = token.start() if token[0] == "," else None
             if self.value is None:
                 self._in_key(token)
             else:
@@ -57,7 +68,8 @@ class _Scan:
 
     def _in_key(self, token: re.Match[str]) -> None:
         if token["word"]:
-            self.words.append(token["word"].strip("\"'"))
+            word = token["word"]
+            self.words.append(word[1:-1] if word[0] in "\"'" else word)
         elif token[0] == "=":
             self.value = self._key_below(self.open[-1][0] if self.open else self.table)
         elif token[0] == "]" and self.words:
@@ -67,8 +79,7 @@ class _Scan:
 
     def _in_value(self, token: str, path: _Path) -> None:
         if token == "\n":
-            if not self.open:
-                self.value = None
+            self.value = None
         elif token in ("]", "}") and self.open:
             self.value, _ = self.open.pop()
         elif token == "," and self.open:
