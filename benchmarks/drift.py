@@ -1,72 +1,98 @@
 """Scores the drift rules against labelled references.
 
-CLONES holds one clone a repository, named `owner+name`, `owner/name` or `name`. LABELS is a
-tab-separated file with the columns repo, page, line, reference and is_drift. REPOS gives each
-repository's `folders`; without it, `repos.tsv` beside LABELS does, or else each page's top folder.
+LABELS is a tab-separated file with the columns repo, page, line, reference and is_drift. REPOS
+gives each repository's `commit` and `folders`; without it, `repos.tsv` beside LABELS does, or else
+the clone's HEAD and each page's top folder are taken.
 
-A label counts as flagged when a drift warning stands on its line and names its reference.
+A label counts as flagged when a drift finding stands on its line, itself or through `related`, and
+names its reference. Warnings are scored alone, and then together with suspects.
 """
 
 import argparse
-import csv
-import json
-import subprocess
 import sys
-from collections import Counter
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
-RULES = "missing-path,missing-symbol,missing-command,changed-value"
+import harness
+from harness import Case, Finding, LintFailed, Mem, Outcome, Scratch
+
+Label = dict[str, str]
+GRADES = {"as warnings": [Outcome.WARNING], "with suspects": [Outcome.WARNING, Outcome.SUSPECT]}
+MISTAKES = {
+    (True, Outcome.SUSPECT): "only a suspect",
+    (True, Outcome.LINK): "missed",
+    (True, Outcome.MISSED): "missed",
+    (False, Outcome.WARNING): "false alarm",
+    (False, Outcome.SUSPECT): "false suspect",
+}
 
 
-def rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+def judged(
+    mem: Mem, scratch: Scratch, folders: list[str], labels: list[Label]
+) -> Iterator[tuple[Label, Outcome]]:
+    findings: dict[str, list[Finding]] = {}
+    for label in labels:
+        page = label["page"]
+        holding = (folder for folder in folders if page.startswith(f"{folder}/"))
+        folder = next(holding, page.partition("/")[0] if "/" in page else ".")
+        if folder not in findings:
+            findings[folder] = mem.lint(scratch.root, "--kb", folder).findings
+        case = Case(
+            repo=label["repo"],
+            commit="HEAD",
+            page=page,
+            line=int(label["line"]),
+            kind=label.get("kind", ""),
+            stale=[label["reference"]],
+            corrected="",
+        )
+        yield label, harness.outcome_of(case, findings[folder])
 
 
-def clone_of(clones: Path, repo: str) -> Path:
-    names = (repo.replace("/", "+"), repo, repo.rpartition("/")[2])
-    return next((clones / name for name in names if (clones / name).is_dir()), None) or sys.exit(
-        f"{clones} holds no clone of {repo}"
-    )
-
-
-@cache
-def findings(clone: Path, folder: str) -> list[dict[str, str]]:
-    command = [sys.executable, "-m", "mem", "lint", "--json", "--select", RULES, "--kb", folder]
-    done = subprocess.run(command, cwd=clone, capture_output=True, encoding="utf-8")
-    if done.returncode > 1:
-        sys.exit(f"mem lint failed in {clone}: {done.stdout}{done.stderr}")
-    return list(json.loads(done.stdout)["findings"])
+def print_scores(outcomes: Counter[tuple[bool, Outcome]]) -> None:
+    drifts = sum(outcomes[True, outcome] for outcome in Outcome)
+    for grade, flagging in GRADES.items():
+        right = sum(outcomes[True, outcome] for outcome in flagging)
+        flagged = right + sum(outcomes[False, outcome] for outcome in flagging)
+        print(f"{grade:14} precision {right / max(flagged, 1):.1%} ({right} of {flagged} flagged)")
+        print(f"{grade:14} recall    {right / max(drifts, 1):.1%} ({right} of {drifts} drifts)")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("clones", type=Path, metavar="CLONES")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    harness.add_run_options(parser)
     parser.add_argument("labels", type=Path, metavar="LABELS")
     parser.add_argument("--repos", type=Path, metavar="REPOS")
     options = parser.parse_args()
     repos = options.repos or options.labels.with_name("repos.tsv")
-    folders = (
-        {row["repo"]: row["folders"].split(",") for row in rows(repos)} if repos.exists() else {}
-    )
+    pinned = {}
+    if options.repos or repos.exists():
+        pinned = {row["repo"]: row for row in harness.rows(repos)}
+    labels = defaultdict(list)
+    for label in harness.rows(options.labels):
+        labels[label["repo"]].append(label)
 
-    outcomes: Counter[tuple[bool, bool]] = Counter()
-    for label in rows(options.labels):
-        repo, page = label["repo"], label["page"]
-        holding = (folder for folder in folders.get(repo, ()) if page.startswith(f"{folder}/"))
-        found = findings(clone_of(options.clones, repo), next(holding, page.partition("/")[0]))
-        place = page, int(label["line"]), label["reference"]
-        flagged = any((f["path"], f["line"], f["subject"]) == place for f in found)
-        is_drift = label["is_drift"] == "true"
-        outcomes[is_drift, flagged] += 1
-        if flagged != is_drift:
-            print("missed" if is_drift else "false alarm", repo, *place, label.get("category", ""))
-
-    right, wrong, missed = outcomes[True, True], outcomes[False, True], outcomes[True, False]
-    print(f"precision {right / max(right + wrong, 1):.1%} ({right} of {right + wrong} flagged)")
-    print(f"recall    {right / max(right + missed, 1):.1%} ({right} of {right + missed} drifts)")
+    mem = Mem(options.mem)
+    outcomes: Counter[tuple[bool, Outcome]] = Counter()
+    for repo in labels:
+        row = pinned.get(repo, {})
+        folders = row.get("folders", "").split(",")
+        with harness.scratch_of(options.clones, repo, options.work) as scratch:
+            scratch.check_out(row.get("commit") or scratch.tip())
+            for label, outcome in judged(mem, scratch, folders, labels[repo]):
+                verdict = label["is_drift"] == "true", outcome
+                outcomes[verdict] += 1
+                if verdict in MISTAKES:
+                    place = label["page"], label["line"], label["reference"]
+                    print(MISTAKES[verdict], repo, *place, label.get("category", ""))
+    print_scores(outcomes)
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except LintFailed as failure:
+        sys.exit(f"mem lint failed: {failure}")

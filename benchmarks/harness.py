@@ -3,6 +3,7 @@
 import argparse
 import csv
 import hashlib
+import io
 import json
 import os
 import posixpath
@@ -144,8 +145,12 @@ class Mem:
 
 
 def git(root: Path, *arguments: str, stdin: str = "", **environment: str) -> str:
+    return git_bytes(root, *arguments, stdin=stdin, **environment).decode(errors="surrogateescape")
+
+
+def git_bytes(root: Path, *arguments: str, stdin: str = "", **environment: str) -> bytes:
     done = subprocess.run(
-        ["git", "-c", "core.autocrlf=false", *arguments],
+        ["git", *arguments],
         cwd=root,
         input=stdin.encode("utf-8", "surrogateescape"),
         env=os.environ | environment,
@@ -153,7 +158,7 @@ def git(root: Path, *arguments: str, stdin: str = "", **environment: str) -> str
     )
     if done.returncode:
         sys.exit(f"git {arguments[0]} failed in {root}: {done.stderr.decode(errors='replace')}")
-    return done.stdout.decode("utf-8", "surrogateescape")
+    return done.stdout
 
 
 class Scratch:
@@ -172,6 +177,10 @@ class Scratch:
         if (source / "shallow").exists():
             shutil.copyfile(source / "shallow", root / ".git/shallow")
 
+    def tip(self) -> str:
+        """The commit that the clone is at."""
+        return git(self.clone, "rev-parse", "HEAD").strip()
+
     def blobs(self, commit: str) -> dict[str, str]:
         """The id of each file's content, by path."""
         listing = {}
@@ -186,6 +195,19 @@ class Scratch:
         asked = "".join(f"{blob}\n" for blob in blobs)
         answers = git(self.root, "cat-file", "--batch-check", stdin=asked).splitlines()
         return {answer.split()[0] for answer in answers if answer.endswith(" missing")}
+
+    def texts(self, blobs: Iterable[str]) -> dict[str, str]:
+        """The content of those that are there, and are not binary."""
+        asked = "".join(f"{blob}\n" for blob in set(blobs))
+        answers = io.BytesIO(git_bytes(self.root, "cat-file", "--batch", stdin=asked))
+        texts = {}
+        while header := answers.readline().split():
+            if header[-1] == b"missing":
+                continue
+            content = answers.read(int(header[-1]) + 1)[:-1]
+            if b"\0" not in content:
+                texts[header[0].decode()] = content.decode(errors="replace")
+        return texts
 
     def check_out(self, commit: str) -> None:
         """Leaves out the files whose content the clone lacks."""

@@ -4,6 +4,7 @@ import json
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -194,3 +195,182 @@ def test_the_clones_are_refused_as_the_work_folder(bench):
     before = everything_in(shop)
     assert "is not a scratch clone" in bench.attempt("fixes.py", "--work", "clones").stderr
     assert everything_in(shop) == before
+
+
+OLD_PAGE = """\
+# Cart
+
+Call `total_due()` for the sum.
+The sum is rounded by `round_up()`.
+Pass `--dry-run` to try it.
+Charges are made in `src/billing.py`.
+It needs version 1.12 of the engine.
+A `made_up` name is in no source.
+
+Items are counted by `count_items()`.
+"""
+NEW_PAGE = """\
+# Cart
+
+Call `amount_due()` for the sum.
+The sum is rounded by `round_off()`.
+Pass `--preview` to try it.
+Charges are made in `src/payments.py`.
+It needs version 1.13 of the engine.
+A `thought_up` name is in no source.
+
+"""
+
+
+def renaming(shop):
+    """`round_up` lives on in another file, and the line about `count_items` is only deleted."""
+    shop.commit({
+        "docs/cart.md": OLD_PAGE,
+        "docs/old.md": "# Old\n",
+        "src/cart.py": "def total_due():\n    pass\ndef round_up():\n    pass\ndef count_items():\n    pass\n",
+        "src/cli.txt": "--dry-run\nengine 1.12\n",
+        "src/tax.py": "def round_up():\n    pass\n",
+        "src/billing.py": "def charge():\n    pass\n",
+    })  # fmt: skip
+    shop.commit({
+        "docs/cart.md": NEW_PAGE,
+        "docs/old.md": None,
+        "docs/new.md": "# New\n",
+        "src/cart.py": "def amount_due():\n    pass\ndef round_off():\n    pass\n",
+        "src/cli.txt": "--preview\n--dry-run-all\nengine 1.13\nother 1.12.4\n",
+        "src/billing.py": None,
+        "src/payments.py": "def charge():\n    pass\n",
+    })  # fmt: skip
+    return shop
+
+
+def test_replay_takes_the_lines_whose_token_the_commit_removed_from_the_source(bench):
+    shop = renaming(bench.clone(TUNING))
+    bench.table("repo commit", (TUNING, head(shop)))
+    before = everything_in(shop)
+
+    printed = bench.run("replay.py", "--misses", *bench.other_mem())
+
+    assert [line.split()[3:6] for line in printed if line.startswith("missed")] == [
+        ["docs/cart.md:3", "total_due", "name"],
+        ["docs/cart.md:5", "--dry-run", "flag"],
+        ["docs/cart.md:6", "src/billing.py", "path"],
+        ["docs/cart.md:7", "1.12", "version"],
+    ]
+    assert everything_in(shop) == before
+
+
+def test_replay_lints_the_source_of_the_commit_with_the_markdown_of_its_parent(bench):
+    shop = renaming(bench.clone(HELD_OUT))
+    bench.table("repo commit", (HELD_OUT, head(shop)))
+
+    printed = bench.run("replay.py", "--misses")
+
+    assert f"path 1 {WARNING} 0" in printed
+    assert not any("cart.md" in line for line in printed)
+    scratch = Project(bench.root / "work" / shop.root.name)
+    assert scratch.git("rev-parse", "HEAD^", "HEAD:docs", "HEAD:src") == shop.git(
+        "rev-parse", "HEAD^", "HEAD^:docs", "HEAD:src"
+    )
+    first = head(scratch)
+    assert (bench.run("replay.py", "--misses"), head(scratch)) == (printed, first)
+
+
+def test_replay_caps_commits_and_cases(bench):
+    shop = bench.clone(TUNING)
+    for turn in range(5):
+        shop.commit(
+            {"README.md": f"Call `step_{turn}` first.\n" * 4, "run.py": f"step_{turn} = 1\n"}
+        )
+    bench.table("repo commit", (TUNING, head(shop)))
+    silent = bench.other_mem()
+    assert bench.run("replay.py", *silent)[-1] == f"all 16 {MISSED} 0"
+    assert (
+        bench.run("replay.py", "--commits", "2", "--cases", "3", *silent)[-1] == f"all 6 {MISSED} 0"
+    )
+
+
+def test_replay_takes_only_one_of_many_releases(bench):
+    shop = bench.clone(TUNING)
+    for turn in range(4):
+        shop.commit({"README.md": f"Install version 1.{turn}.\n", "VERSION": f"1.{turn}\n"})
+    bench.table("repo commit", (TUNING, head(shop)))
+    assert bench.run("replay.py", *bench.other_mem())[-1] == f"all 1 {MISSED} 0"
+
+
+def test_labels_are_scored_for_both_grades(bench):
+    bench.shop(TUNING)
+    labels = [
+        (3, "total", "true"),
+        (5, "total", "true"),
+        (7, "due", "true"),
+        (9, "due", "false"),
+        (11, "tax", "true"),
+    ]
+    bench.table(
+        "repo page line reference is_drift",
+        *((TUNING, "docs/guide.md", *label) for label in labels),
+    )
+    other = bench.other_mem(
+        {"subject": "total", "related": [{"path": "docs/guide.md", "line": 5}]},
+        {
+            "subject": "due",
+            "severity": "info",
+            "line": 7,
+            "related": [{"path": "docs/guide.md", "line": 9}],
+        },
+    )
+    assert bench.run("drift.py", *other) == [
+        f"only a suspect {TUNING} docs/guide.md 7 due",
+        f"false suspect {TUNING} docs/guide.md 9 due",
+        f"missed {TUNING} docs/guide.md 11 tax",
+        "as warnings precision 100.0% (2 of 2 flagged)",
+        "as warnings recall 50.0% (2 of 4 drifts)",
+        "with suspects precision 75.0% (3 of 4 flagged)",
+        "with suspects recall 75.0% (3 of 4 drifts)",
+    ]
+
+
+def test_a_sample_has_one_grade_and_an_equal_share_of_each_sort(bench):
+    sorts = {"acme/a": "known", "acme/b": "agent", "acme/c": "agent"}
+    bench.table(
+        "repo commit sort", *((repo, head(bench.shop(repo)), sort) for repo, sort in sorts.items())
+    )
+    other = bench.other_mem(
+        *({"subject": "sure", "line": line} for line in range(1, 11)),
+        *({"subject": "unsure", "line": line, "severity": "info"} for line in range(1, 3)),
+        {"subject": "aged", "rule": "changed-code", "severity": "info"},
+        {"subject": "link", "rule": "broken-link"},
+    )
+
+    def draw(grade, count):
+        done = bench.attempt(
+            "sample.py draw", "--seed", "1", "--drift", grade, "--count", count, *other
+        )
+        rows = [line.split("\t") for line in done.stdout.splitlines()[1:]]
+        return Counter((row[2], row[6]) for row in rows), done
+
+    assert draw("warning", "12")[0] == {("known", "sure"): 6, ("agent", "sure"): 6}
+    assert draw("warning", "12")[1].stdout == draw("warning", "12")[1].stdout
+    drawn, done = draw("warning", "20")
+    assert drawn == {("known", "sure"): 8, ("agent", "sure"): 10}
+    assert "sort known gives only 8 of 10" in done.stderr
+    drawn, done = draw("suspect", "4")
+    assert drawn == {("known", "unsure"): 2, ("agent", "unsure"): 2}
+    assert "6 on 12 pages, 0.50 a page: all" in " ".join(done.stderr.split())
+
+
+def test_a_judged_sample_is_scored_by_sort(bench):
+    bench.table(
+        "repo sort is_right",
+        ("acme/a", "known", "false"),
+        ("acme/b", "agent", "true"),
+        ("acme/c", "agent", "false"),
+    )
+    assert bench.script("sample.py", "score", "table.tsv").stdout.splitlines()[-3:] == [
+        "  1 of 2    50.0% right: sort agent",
+        "  0 of 1     0.0% right: sort known",
+        "  1 of 3    33.3% right: in 3 repositories",
+    ]
+    bench.table("repo sort is_right", ("acme/a", "known", ""))
+    assert bench.script("sample.py", "score", "table.tsv").returncode == 1
