@@ -16,25 +16,29 @@ class Annotation(NamedTuple):
 
     name: str
     positional: list[str]
-    named: dict[str, str]
+    named: list[tuple[str, str]]  # a key may come twice
+
+    def under(self, *keys: str) -> list[str]:
+        """The empty key is for the positional arguments."""
+        given = [*(("", each) for each in self.positional), *self.named]
+        return [source for key in keys for each, source in given if each == key]
 
     def value(self, *keys: str) -> str:
-        """The literal under the first of the keys that has one."""
-        return next(filter(None, (literal(self.named.get(key, "")) for key in keys)), "")
+        """The first literal under the keys."""
+        return next(filter(None, map(literal, self.under(*keys))), "")
 
     def strings(self, *keys: str) -> list[str]:
-        """The strings under the keys, alone or in lists. The empty key is for the positional."""
-        given = {**self.named, "": ",".join(self.positional)}
-        return [found[1:-1] for key in keys for found in re.findall(_STRING, given.get(key, ""))]
+        """The strings under the keys, alone or in lists."""
+        return [found[1:-1] for found in re.findall(_STRING, ",".join(self.under(*keys)))]
 
 
 def annotation(source: str) -> Annotation:
     head, _, rest = source.partition("(")
     names = re.findall(r"\w+", head.partition("<")[0])
-    positional, named = [], {}
+    positional, named = [], []
     for argument in filter(None, _arguments(rest)):
         if found := _NAMED.match(argument):
-            named[found["key"]] = found["value"]
+            named.append((found["key"], found["value"]))
         else:
             positional.append(argument)
     return Annotation(names[-1] if names else "", positional, named)
@@ -42,11 +46,11 @@ def annotation(source: str) -> Annotation:
 
 def merged(annotations: Iterable[Annotation], *names: str) -> Annotation:
     """Those with one of the names, as one. Its name is empty if there is none."""
-    result = Annotation("", [], {})
+    result = Annotation("", [], [])
     for each in annotations:
         if each.name in names:
             positional = result.positional + each.positional
-            result = Annotation(each.name, positional, result.named | each.named)
+            result = Annotation(each.name, positional, result.named + each.named)
     return result
 
 

@@ -30,7 +30,8 @@ def declared_by_annotations(given: list[Annotation], line: int, value: str = "")
             yield from _flags(each, line, value)
             yield from _placeholders(each.strings("defaultValue"), line)
         elif each.name in ("Command", "Parameters"):
-            for name in each.strings("name", "aliases", "commandNames"):
+            keys = ("name", "aliases") if each.name == "Command" else ("commandNames",)
+            for name in each.strings(*keys):
                 yield Fact(Kind.SUBCOMMAND, name, line)
         elif each.name == "Value":
             yield from _placeholders(each.strings("", "value"), line)
@@ -45,7 +46,7 @@ def bound_keys(given: list[Annotation], owner: str, inside: list[Fact]) -> Itera
         prefix = "".join(bound.strings("", "prefix", "value")[:1])
         for fact in inside:
             if fact.kind is Kind.MEMBER and not fact.name.isupper():
-                parent = prefix.rpartition(".")[2] if fact.owner == owner else dashed(fact.owner)
+                parent = prefix.rpartition(".")[2] if fact.owner == owner else ""
                 yield Fact(Kind.KEY, dashed(fact.name), fact.line, parent, fact.value)
 
 

@@ -32,8 +32,7 @@ class _KotlinReader(Reader):
 def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:
     found = list(_in_scope(root, owner=""))
     if kotlin_outline.is_misread(root):
-        words = [*captures.get("comment", ()), *captures.get("string", ())]
-        outlined = _in_scope(kotlin_outline.outline(root, words), owner="")
+        outlined = _in_scope(kotlin_outline.outline(root), owner="")
         found = [*outlined, *(fact for fact in found if fact.kind in _FROM_ANNOTATIONS)]
     yield from found
     for call in captures.get("call", ()):
@@ -101,8 +100,9 @@ def _type(node: Node, owner: str) -> Iterator[Fact]:
     yield from inside
     yield from jvm.declared_by_annotations(_annotations(node), line)
     yield from jvm.bound_keys(_annotations(node), name, inside)
+    is_abstract = "abstract" in map(text, children(_child(node, "modifiers")))
     for base in supertypes:
-        if base.name.endswith("CliktCommand"):
+        if base.name.endswith("CliktCommand") and not is_abstract:
             stated = base.value("name") or "".join(map(literal, base.positional[:1]))
             yield Fact(Kind.SUBCOMMAND, stated or dashed(name.removesuffix("Command")), line)
 

@@ -10,6 +10,14 @@ import tree_sitter_kotlin
 from tree_sitter import Language, Node, Parser
 
 _PARSER = Parser(Language(tree_sitter_kotlin.language()))
+# A broken tree lacks some of these.
+_COMMENT_OR_STRING = re.compile(
+    rb"""
+    //[^\n]* | /\*.*?\*/
+    | "{3}.*?"{3,} | "(?:\$\{[^}\n]*\}|[^"\\\n]|\\.)*+" | '\\?.' | `[^`\n]*`
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 _ANNOTATION = re.compile(rb"(?<!\w)@[\w.:]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?")
 _TOKEN = re.compile(
     rb"(?P<type>(?<!::)\b(?:class|interface|companion|object(?=\s+\w))\b)"
@@ -21,12 +29,12 @@ def is_misread(root: Node) -> bool:
     return root.has_error or any(node.type.endswith("expression") for node in root.children)
 
 
-def outline(root: Node, comments_and_strings: list[Node]) -> Node:
-    """The tree of the same file without annotations and blocks of code. Lines keep their numbers."""
+def outline(root: Node) -> Node:
+    """The same file without annotations and blocks of code. Lines keep their numbers."""
     source = bytearray((b"\n" * root.start_point.row).rjust(root.start_byte) + (root.text or b""))
     code = source.copy()
-    for node in comments_and_strings:
-        _blank(code, node.start_byte, node.end_byte)
+    for found in _COMMENT_OR_STRING.finditer(source):
+        _blank(code, *found.span())
     annotations = [found.span() for found in _ANNOTATION.finditer(code)]
     for start, end in (*annotations, *_blocks(bytes(code))):
         _blank(source, start, end)

@@ -21,13 +21,15 @@ _COMMENT_OR_STRING = re.compile(
 _DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?P<word>\w*)(?P<rest>(?:\\\n|.)*)", re.MULTILINE)
 _DEFINE = re.compile(r"\s*(?P<name>\w+)(?:\((?P<parameters>[^)]*)\))?(?P<body>.*)", re.DOTALL)
 
-_MACRO = r"(?:__(?:attribute__|declspec|\w+__)|_*[A-Z][A-Z0-9]*_[A-Z0-9_]*|[A-Z]{3,})\b"
+_MACRO = r"(?:__(?:attribute__|declspec|\w+__)|_*[A-Z][A-Z0-9]*_[A-Z0-9_]*|_*[A-Z]{3,})\b"
 _ARGUMENTS = r"(?:[ ]?\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))"
 # Macros that decorate a declaration. The group that matched is dropped.
 _DECORATION = re.compile(
     rf"""
     # `class SHOP_API Cart {{`
     \b(?:class|struct)\s+((?:{_MACRO}{_ARGUMENTS}?\s+)+)(?=(?!final\b)\w+\s*(?:final\s*)?[:{{<])
+    # `namespace shop SHOP_VISIBLE {{`
+    | \bnamespace\s+\w+\s+({_MACRO}{_ARGUMENTS}?)
     # `SHOP_API(int) total(`, where the macro's name can stand for the type
     | ^(?:{_MACRO})({_ARGUMENTS})(?=\s+(?!{_MACRO})\w+[ ]?\()
     # `Q_OBJECT` or `GENERATED_BODY()` alone on a line, unless it is the type of `total(`
@@ -37,6 +39,8 @@ _DECORATION = re.compile(
       (?=\s+(?:~|(?!const\s*[*&])[A-Za-z_][\w:]*(?:<|[\s*&]+(?!{_MACRO}\s*;)[A-Za-z_~])))
     # `int SHOP_CALL total(`
     | (?:\b(?:void|int|char|long|bool|double)[ ]+|\*[ ]*)({_MACRO})(?=\s+\w+[ ]?\()
+    # `typedef void (SHOP_CALL *handler)(`
+    | \(({_MACRO})(?=\s*\*\s*\w+\)\s*\()
     # `int total() const SHOP_NOEXCEPT;`
     | (?:\)|\bconst|\boverride)((?:\s+{_MACRO}{_ARGUMENTS}?)+)
       (?=\s*(?:[{{;]|:\s*\w+[({{]|=\s*(?:0|default|delete)))

@@ -124,7 +124,7 @@ def _members(body: Node | None, owner: str, outer: list[Annotation]) -> Iterator
             yield from rust_attributes.derived_by_variant(name, line, own, outer)
             # An enum's serde rules rename its variants, not their fields.
             inherited = [each for each in outer if each.name != "serde"]
-            yield from _members(part(node, "body"), name, inherited + own)
+            yield from _members(part(node, "body"), name, own + inherited)
 
 
 def _parameters(function: Node) -> tuple[Parameter, ...]:

@@ -23,7 +23,7 @@ def attributes(source: str) -> list[Annotation]:
     for argument in found.positional:
         key, bracket, value = argument.partition("(")
         if bracket:
-            found.named[key.strip()] = value.removesuffix(")")
+            found.named.append((key.strip(), value.removesuffix(")")))
     return [found]
 
 
@@ -46,8 +46,7 @@ def derived_by_field(
     is_skipped = {"skip", "skip_deserializing", "flatten"} & {*serde.positional}
     if "Deserialize" in derives(outer) and not is_skipped:
         rule = _on_reading(merged(outer, "serde"), "rename_all")
-        aliases = [alias for each in own if each.name == "serde" for alias in each.strings("alias")]
-        for key in (_on_reading(serde, "rename") or _renamed(name, rule), *aliases):
+        for key in (_on_reading(serde, "rename") or _renamed(name, rule), *serde.strings("alias")):
             yield Fact(Kind.KEY, key, line)
 
 
@@ -82,7 +81,7 @@ def _flags(name: str, line: int, clap: Annotation, outer: Annotation) -> Iterato
 
 def _on_reading(serde: Annotation, key: str) -> str:
     """Also that of `rename(serialize = "a", deserialize = "b")`."""
-    return serde.value(key) or annotation(f"({serde.named.get(key, '')})").value("deserialize")
+    return serde.value(key) or annotation(f"({','.join(serde.under(key))})").value("deserialize")
 
 
 def _renamed(name: str, rule: str) -> str:

@@ -83,6 +83,25 @@ def test_cpp():
     assert not found.has_errors
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "SHOP_API(int) total(int net);",
+        "SHOP_RESULT\ntotal(int net);",
+        "int SHOP_CALL total(int net);",
+        "extern int total(int net) __THROW __attribute__((nonnull(1)));",
+        "SHOP_DECLARE(cart)\nint total(int net);",
+        "typedef void (SHOP_CALL *handler)(int);\nint total(int net);",
+        "namespace shop SHOP_VISIBLE(default) { int total(int net); }",
+        '#ifdef __cplusplus\nextern "C" {\n#endif\nint total(int net);\n#ifdef __cplusplus\n}\n#endif',
+    ],
+)
+def test_macros_around_a_prototype(source):
+    found = facts("a.h", source)
+    assert listed(found, "function") == ["function total(net)"]
+    assert not found.has_errors
+
+
 def test_command_lines_and_variables():
     found = facts(
         "a.cc",

@@ -57,7 +57,8 @@ def test_command_lines_and_settings():
             }
         }
         @ConfigurationProperties(prefix = "shop.cache")
-        class Cache { static final int MAX = 9; int maxSize = 5; }
+        class Cache { static final int MAX = 9; int maxSize = 5; static class Disk { String path; } }
+        class SyncTest { @Parameters(name = "{0}") static void cases() {} }
         """,
     )
     assert listed(found, "flag", "subcommand", "variable", "key") == [
@@ -71,6 +72,7 @@ def test_command_lines_and_settings():
         "subcommand sync",
         "subcommand pull",
         "key cache.max-size = 5",
+        "key path",
         "variable SHOP_MODE = fast",
         "key debug = false",
     ]

@@ -54,6 +54,8 @@ def test_command_lines_and_settings():
             val path by argument("--not-one")
         }
 
+        abstract class Shared : CliktCommand()
+
         class Sync(@Value("\${shop.port:80}") val port: Int) : CliktCommand(name = "pull") {
             override fun run() = println(System.getenv("SHOP_URL"))
         }
@@ -103,7 +105,7 @@ def test_files_that_the_grammar_misreads():
                 in1.close()
             }
 
-            fun total() = 0
+            fun total() = "<${size}>" // }
         }
         """,
     )

@@ -102,7 +102,7 @@ def test_derived_names():
             /// Unlike --force.
             #[arg(short, long, env = "SHOP_TRIES", default_value_t = 3, help = "a, long")]
             max_tries: u8,
-            #[clap(long("colour"), visible_alias = "color", env)]
+            #[clap(long("colour"), alias = "color", alias = "hue", env)]
             paint: bool,
             path: PathBuf,
         }
@@ -129,6 +129,7 @@ def test_derived_names():
         "variable SHOP_TRIES = 3",
         "flag --colour",
         "flag --color",
+        "flag --hue",
         "variable PAINT",
         "subcommand clear-http-cache",
         "flag --dry-run",
