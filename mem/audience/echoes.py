@@ -33,8 +33,9 @@ class Echoes:
             if target.exists and target.path in self._redacted:
                 yield from self._anchor(page, link, target)
                 if pattern := self._lost[target.path]:
-                    block = self._kb.pages.document(page.path).block_at(link.start)
-                    blocks.add((block.span if block else link.span, pattern))
+                    document = self._kb.pages.document(page.path)
+                    if block := document.block_at(link.start):
+                        blocks.add((block.span, pattern))
         if blocks:
             yield from self._wording(page, blocks)
 

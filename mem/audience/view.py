@@ -108,8 +108,9 @@ class View(KnowledgeBase):
         if file.is_file():
             return file if os.access(file, os.R_OK) else None
         real, repository = self.path_of(file), self.tree.repository
-        if not repository or real not in self.tree.outside:
+        if real not in self.tree.outside:
             return None
+        assert repository
         mode, blob = self.tree.tracked[real]
         # Off the disk, `location` has not followed a symlink, which may lead to something hidden.
         return None if mode in (SYMLINK, SUBMODULE) else repository.content(blob)

@@ -28,6 +28,13 @@ def test_a_dry_run_does_not_print_them(repo, config, path, command):
     assert "Zebra" not in out
 
 
+def test_a_dry_run_cuts_links_to_withheld_pages_from_a_file_outside(repo):
+    text = "See [style](MEM/docs/style.md) and [Zebra](MEM/pay.md).\n"
+    repo.commit(kb(STYLE) | {"MEM/pay.md": PRIVATE, "CLAUDE.md": text})
+    out = repo.mem("mv", "style", "docs/form.md", "--dry-run").out
+    assert "+See [style](MEM/docs/form.md) and (withheld)." in out
+
+
 def test_an_update_shows_only_its_own_lines(started):
     text = "<!-- mem:start -->\nOld.\n<!-- mem:end -->\n"
     started.write({"AGENTS.md": f"{PRIVATE}Zebra\n{text}Zebra\n"})
@@ -90,3 +97,35 @@ def test_a_submodule_withholds_its_own_pages(repo, tmp_path):
     assert named_to_an_agent() == set()
     repo.write({"shared/MEM.config.md": "```yaml\nwithhold: a.md\n```\n", "shared/a.md": "# A\n"})
     assert named_to_an_agent() == {"shared/MEM.config.md"}
+
+
+def test_a_finding_in_a_submodule_that_names_its_withheld_page_is_left_out(repo, tmp_path):
+    topic = "---\ntopic: pay\n{}---\n# Pay\n"
+    pages = {"a-zebra.md": topic.format("visibility: private\n"), "ok.md": topic.format("")}
+    shared = Project(tmp_path / "shared").init()
+    shared.commit(pages | {"MEM.index.md": "# Index\n"})
+    repo.commit(kb(STYLE, "scope: repo"))
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(shared.root), "shared")
+
+    def named_to_an_agent():
+        agent = Caller(folder=repo.root, is_agent=True)
+        request = app.linting.LintRequest(select=("duplicate-topic",))
+        return [finding.path for finding in app.linting.lint(agent, request).report.findings]
+
+    assert named_to_an_agent() == []
+    repo.write({"shared/a-zebra.md": topic.format("")})
+    assert named_to_an_agent() == ["shared/ok.md"]
+
+
+def test_a_pattern_reaches_a_file_above_a_folder_that_is_not_in_git(folder):
+    config = "```yaml\nmemory:\n  withhold: /notes/\n```\n"
+    folder.write(kb({"a.md": "A [Zebra](../notes/zebra.md) [b](../gone.md)\n"}))
+    folder.write({"MEM.config.md": config})
+    text = folder.mem("show", "a.md", "--kb", "MEM", "--json").json["text"]
+    assert text == "A (withheld) [b](../gone.md)"
+
+
+def test_a_file_beside_such_a_folder_is_not_taken_for_one_in_it(folder):
+    folder.write(kb({"a.md": "A [b](../notes/gone.md)\n"}, "memory:\n  withhold: notes/"))
+    text = folder.mem("show", "a.md", "--kb", "MEM", "--json").json["text"]
+    assert text == "A [b](../notes/gone.md)"

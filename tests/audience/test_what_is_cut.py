@@ -39,6 +39,17 @@ LINKS = {
     "A [Zebra plan](a.md), [[a|Zebra plan]].": "A (withheld), (withheld).",
     'A [Zebra plan][r] <a href="b.md">Zebra plan</a>\n\n[r]: a.md': "A (withheld) (withheld)",
     "A [Zebra](../vault/gone.md) [[vault/gone]] [b](gone.md)": "A (withheld) (withheld) [b](gone.md)",
+    "<!--\n[Zebra]: pay.md\n-->": "<!--\n\n-->",
+    '<!-- <A HREF="pay.md">Zebra</A> <img src="../hr/a.png"> -->': "<!-- (withheld) (withheld) -->",
+    '<table><tr><td><a href="pay.md">a</a></td><td>Zebra</td></tr></table>': "<table>(withheld)</table>",
+    'A <video src="../hr/a.png">Zebra</video> b': "A (withheld) b",
+    'A <a href="pay.md">Zebra\n\nb': "A (withheld)b",
+    'A <a href="pay.md">Zebra': "A (withheld)",
+    "A ![[a|Zebra plan]].": "A (withheld).",
+    "A `../hr/a.png` `hr/a.png`": "A `(withheld)` `(withheld)`",
+    "---\nfiles: [MEM/vault/a.csv]\n---": "---\nfiles: [(withheld)]\n---",
+    "```sh\npython MEM/vault/a.py\n```": "```sh\npython (withheld)\n```",
+    "A [Zebra](../cases/).": "A (withheld).",
     "The Zebra plan says to withhold: vault.": "The Zebra plan says to withhold: vault.",
 }
 SECRETS = {
@@ -87,6 +98,8 @@ def test_links(shop):
             "MEM/hr/case.md": f"{PRIVATE}![a](a.png) [ok](../docs/ok.md)\n",
             "MEM/hr/a.png": b"\x89PNG",
             "MEM/vault/a.csv": "1\n",
+            "MEM/vault/a.py": "",
+            "MEM/cases/2026/one.md": PRIVATE,
             "MEM/team/index.md": PRIVATE,
             "MEM/team/twin.md": "# Twin\n",
             "MEM/zoo/twin.md": PRIVATE,
@@ -109,6 +122,39 @@ def test_an_index_loses_its_lines_and_the_sections_that_they_leave_empty(shop):
     assert shown(shop, "MEM.index.md") == kept.format("(withheld)").strip()
     assert shown(shop, "docs/index.md") == "# Docs"
     assert each_shown(shop, ["## Part\n\n- [[pay]]"]) == ["## Part"]
+
+
+@pytest.mark.parametrize(
+    "lost",
+    [
+        "[Zebra](docs/pay.md): zebra\n",
+        "[Zebra](docs/pay.md) and [the\nzebra](docs/pay.md)",
+        "## Zebras\n\n### Young\n\n- [[pay]]\n\n",
+    ],
+)
+def test_an_index_keeps_no_trace_of_an_entry(shop, lost):
+    kept = "## Docs\n\n- [Ok](docs/ok.md)"
+    shop.write({"MEM/MEM.index.md": f"# Index\n\n{lost}\n{kept}\n"})
+    assert shown(shop, "MEM.index.md").split() == f"# Index {kept}".split()
+
+
+def test_an_obsidian_comment_is_only_for_the_owner(shop):
+    shop.write({"MEM/.obsidian/app.json": "{}"})
+    assert each_shown(shop, ["A %%Zebra%%b"]) == ["A b"]
+    assert each_shown(shop, ["A %%Zebra%%b"], "--all") == ["A %%Zebra%%b"]
+
+
+def test_inner_settings_lose_every_line_that_names_what_they_withhold(shop):
+    config = (
+        "# Team\n\nAsk before you open Zebra.\n```yaml\nmemory:\n  withhold:\n    - /zebra/\n```"
+    )
+    shop.write({"MEM/team/MEM.config.md": config})
+    assert shown(shop, "team/MEM.config.md") == "# Team\n\n```yaml\nmemory:\n```"
+
+
+def test_a_setting_that_only_its_key_shows_to_be_a_secret_is_masked(shop):
+    shop.write({"MEM/MEM.config.md": "```yaml\ndialects:\n  password: hunter2!x\n```\n"})
+    assert view_of(shop).config["dialects"] == {"password": "•" * 9}
 
 
 def test_the_settings_lose_the_patterns_and_secrets(shop):
@@ -150,6 +196,38 @@ def test_links_left_behind_by_hand(shop):
     assert shown(shop, "x/far.md") == "A (withheld)"
 
 
+@pytest.mark.parametrize(
+    ("pattern", "name"),
+    [
+        ("/zebra.md", "zebra"),
+        ("/zebra.md", "zebra.md"),
+        ("/zebra.md", "zebra#part"),
+        ("/docs/zebra.md", "zebra"),
+    ],
+)
+def test_a_dead_wikilink_to_a_place_that_is_withheld(shop, pattern, name):
+    shop.write({"MEM/MEM.config.md": f"```yaml\nmemory:\n  withhold: {pattern}\n```\n"})
+    assert each_shown(shop, [f"A [[{name}]] [[gone]]"]) == ["A (withheld) [[gone]]"]
+
+
+def test_a_link_to_a_withheld_page_whose_deletion_is_not_committed(shop):
+    shop.commit()
+    shop.write({"MEM/docs/pay.md": None})
+    assert each_shown(shop, ["A [Zebra](pay.md)"]) == ["A (withheld)"]
+
+
+def test_a_dead_link_that_bears_the_name_of_an_ignored_page(shop):
+    shop.write({".gitignore": "/MEM/zebra.md\n", "MEM/zebra.md": "# Mine\n"})
+    assert each_shown(shop, ["A [b](zebra.md)"]) == ["A (withheld)"]
+
+
+def test_a_link_to_an_ignored_page_that_a_site_may_generate(shop):
+    config = "module.exports = {presets: [['classic', {docs: {path: 'MEM'}}]]};\n"
+    shop.write({"docusaurus.config.js": config, ".gitignore": "/MEM/docs/zebra.md\n"})
+    shop.write({"MEM/docs/zebra.md": "# Mine\n"})
+    assert each_shown(shop, ["A [Zebra](/docs/docs/zebra)"]) == ["A (withheld)"]
+
+
 def test_a_knowledge_base_that_git_ignores_keeps_its_dead_links(shop):
     assert each_shown(shop.write({".gitignore": "MEM/\n"}), ["[a](gone.md)"]) == ["[a](gone.md)"]
 
@@ -169,6 +247,18 @@ def test_words_that_a_link_repeats_from_a_page_that_lost_them(shop):
         "[Yak](quiet.md)": "[Yak](quiet.md)",
     }
     assert each_shown(shop, texts) == list(texts.values())
+
+
+def test_words_that_a_link_repeats_from_a_description(shop):
+    shop.write({"MEM/docs/a.md": "# A\n\nIt follows [Zebra](pay.md) and [Zebra sale](pay.md).\n"})
+    line = "- [A](a.md): It follows {} and {}."
+    listed = line.format("Zebra", "Zebra sale")
+    assert each_shown(shop, [listed]) == [line.format("(withheld)", "(withheld)")]
+
+
+def test_an_anchor_of_a_section_that_is_cut(shop):
+    shop.write({"MEM/docs/index.md": "# Docs\n\n## Zebras\n\n- [[pay]]\n\n## More\n\n- [[ok]]\n"})
+    assert each_shown(shop, ["[a](index.md#zebras)"]) == ["[a](index.md#)"]
 
 
 def test_lines_and_findings_keep_their_places(shop):

@@ -91,6 +91,24 @@ def test_places_that_withhold(shop):
     assert served(shop) == ["MEM/e/kept.md", "MEM/open.md"]
 
 
+def test_an_exception_in_another_letter_case_lifts_nothing(shop):
+    shop.write({"MEM/hr/pay.md": "lantern\n", "MEM/hr/Tax.md": "lantern\n"})
+    shop.write({"MEM/MEM.config.md": withholding("hr/*", "!hr/Pay.md", "!hr/Tax.md")})
+    assert served(shop) == ["MEM/hr/Tax.md", "MEM/open.md"]
+
+
+def test_a_withheld_page_that_would_lose_something_itself_stays_withheld(shop):
+    shop.write({"MEM/pay.md": f"{PRIVATE}\nlantern {TOKEN}\n"})
+    assert served(shop) == ["MEM/open.md"]
+    assert shop.mem("show", "pay", "--json").json["error"]["code"] == "no-such-page"
+
+
+def test_a_page_that_is_a_symlink_to_a_folder_does_not_stop_the_rest(shop):
+    shop.write({"MEM/pay.md": PRIVATE, "notes.md/a.txt": ""})
+    (shop.root / "MEM/notes.md").symlink_to("../notes.md")
+    assert served(shop) == ["MEM/open.md"]
+
+
 def test_a_symlink_is_as_private_as_its_target(shop):
     targets = [
         "MEM/pay.md",
