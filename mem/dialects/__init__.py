@@ -6,6 +6,7 @@ from typing import cast
 
 from mem.dialects.publication import Tool
 
+DOXYGEN_FILE = r"[Dd]oxyfile(?:\.\w+)*|doxygen\.(?:cfg|conf)(?:\.in)?"
 # For each tool, the paths of its config files. Of two that publish one folder, the first counts.
 CONFIG_FILES = {
     "mkdocs": r"(?:mkdocs|properdocs)(?:[.-][\w-]+)?\.ya?ml",
@@ -17,7 +18,8 @@ CONFIG_FILES = {
     "other": r"conf\.py|(?:myst|_toc|_quarto|\.gitbook|retype|antora)\.ya?ml|zola\.toml"
     r"|(?:astro|nuxt|svelte|next|rspress|eleventy|docmd|vocs)\.config\.\w+|gatsby-config\.\w+"
     r"|(?:mint|docs|docfx|book|retype)\.json|\.eleventy\.\w+|\.vuepress/(?:config\.\w+)?"
-    r"|_sidebar\.md|\.nojekyll|templates/index\.html|content/_index\.md|siteConfig\.js",
+    r"|_sidebar\.md|\.nojekyll|templates/index\.html|content/_index\.md|siteConfig\.js"
+    f"|{DOXYGEN_FILE}",
 }
 _ANY_CONFIG = re.compile(
     "(?:^|/)(?:" + "|".join(f"(?P<{name}>{paths})" for name, paths in CONFIG_FILES.items()) + ")$"

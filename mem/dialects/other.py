@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mem.base.trees import Tree, is_document
-from mem.dialects import mdx
+from mem.dialects import DOXYGEN_FILE, mdx
 from mem.dialects.generated import ANY_ADDRESS
 from mem.dialects.masking import outside_code
 from mem.dialects.publication import Publication, folder_at, text_of
@@ -60,6 +60,10 @@ _GENERATORS = (
     _Generator(r"siteConfig\.js", ("../docs", "blog", "versioned_docs"), sign="headerLinks"),
 )
 _USUAL_FOLDER = re.compile(r"docs?|documentation|content|articles|guides?|_?posts|blog|pages")
+# `INPUT = docs \`, and the lines that go on from it
+_DOXYGEN_INPUT = re.compile(r"(?m)^INPUT[ \t]*\+?=(?P<paths>(?:.*\\[ \t\r]*\n)*.*)")
+# `@PROJECT_SOURCE_DIR@/`, `$(SRC)/`
+_BUILD_VARIABLE = re.compile(r"^(?:@\w+@|\$[({]\w+[)}])/?")
 # A template's tag, a directive, an include, a tab of docfx's
 _GENERATED = re.compile(r"(?mi)\{[{%]|^[ \t]*::+ ?\{|\[!include|@include|':include|\(#tab/")
 _DIRECTIVE = re.compile(r"(?m)^[ \t]*`{3,}\{")
@@ -68,6 +72,8 @@ _ID = re.compile(r"(?:[{\[] ?#|:id=)(?P<id>[^\s{}\[\]]+)")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:
+    if re.search(f"(?:{DOXYGEN_FILE})$", config):
+        yield from _read_doxygen(tree, config)
     for generator in _GENERATORS:
         found = re.search(f"(?:^|(?<=/))(?:{generator.file})$", config)
         if not found:
@@ -87,6 +93,27 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
                     made=ANY_ADDRESS,
                     options={"has_labels": generator.has_labels},
                 )
+
+
+def _read_doxygen(tree: Tree, config: str) -> Iterator[Publication]:
+    """The folders of the pages in `INPUT`. Doxygen may be run beside its config, or above it."""
+    stated = " ".join(found["paths"] for found in _DOXYGEN_INPUT.finditer(text_of(tree, config)))
+    roots = set()
+    for typed in re.findall(r'[^\s"\\]+', stated):
+        name = _BUILD_VARIABLE.sub("", typed)
+        for start in (config, posixpath.dirname(config), ""):
+            path = folder_at(start, name).rstrip("/")
+            if path in tree.folders or (path in tree.files and is_document(path)):
+                roots.add(path if path in tree.folders else posixpath.dirname(path))
+                break
+    for root in sorted(roots - {""}):  # the repository's own README is read on GitHub
+        yield Publication(
+            tool="other",
+            root=f"{root}/",
+            config=config,
+            made=ANY_ADDRESS,
+            options={"has_labels": True},
+        )
 
 
 def _folders(tree: Tree, generator: _Generator, project: str, text: str) -> list[str]:

@@ -105,6 +105,8 @@ class Resolver:
         if form == "import":
             return self._imported(source, target)
         name, _, fragment = target.partition("#")
+        if form == "code" and not name:  # `## Notes on a.md`
+            return _ELSEWHERE
         if form in ("wiki", "embed"):
             found = self._by_name(source, name.strip())
             # `#Parent#Child` names the last heading; `#^id` a block, which only a vault has.
@@ -155,7 +157,7 @@ class Resolver:
         if not name or name[0] == "?":
             return Target("found", source)
         if form == "ref":
-            return self.references.find(source, name)
+            return self.references.find(source, unquote(name))
         folder = source.rpartition("/")[0]
         if form == "code":
             paths = (join(base, name) for base in (folder, self._prefix, ""))

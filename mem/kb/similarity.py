@@ -39,3 +39,12 @@ def likeness(one: str, other: str) -> float:
     """From 0 to 1: the share of the longer text's runs that the other has too."""
     first, second = set(_runs(_words(one))), set(_runs(_words(other)))
     return len(first & second) / max(len(first), len(second), 1)
+
+
+def share_found_in(part: str, whole: str) -> float:
+    """From 0 to 1: the share of the runs of `part` that `whole` has too. A few words are none."""
+    words = _words(part)
+    if len(words) < MIN_WORDS:
+        return 0
+    runs = set(_runs(words))
+    return len(runs.intersection(_runs(_words(whole)))) / len(runs)

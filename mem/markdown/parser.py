@@ -34,6 +34,8 @@ HTML_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)((?:[\s/][^<>]*)?)>")
 HTML_ATTRIBUTE = re.compile(
     r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I
 )
+# `<a href="#ideas-kim" title="Ideas">🤔</a>` is there for its title, as in tables of contributors.
+_TOOLTIP = re.compile(r"""<a href="#[^"<>]*" title="[^"<>]+">[^\w<>]{1,12}</a>""")
 # `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern, `[[toc]]` a macro.
 _NOT_WIKILINK = re.compile(
     r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]|^(?i:_?toc_?)$""", re.DOTALL
@@ -289,13 +291,14 @@ class _Parser:
 
     def tags(self, start: int, end: int) -> None:
         for tag in HTML_TAG.finditer(self.source, start, end):
+            is_tooltip = _TOOLTIP.match(self.source, tag.start())
             for attribute in HTML_ATTRIBUTE.finditer(self.source, *tag.span(3)):
                 element, name = tag[2].lower(), attribute[1].lower()
                 first, last = _matched_span(attribute)
                 value = html.unescape(self.source[first:last])
                 if name == "id" or (element, name) == ("a", "name"):
                     self.document.ids.append(value)
-                elif (element, name) in (("a", "href"), ("img", "src")):
+                elif (element, name) in (("a", "href"), ("img", "src")) and not is_tooltip:
                     self.add("html", value, first, last)
 
 

@@ -16,6 +16,8 @@ import pytest
         ),
         ('# <img src="https://example.com/l.png"> Shop\n\n[a](#-shop) [b](#shops)', ["#shops"]),
         ("[a](pkg#usage) [b](pkg/#install) [c](pkg#readme)", ["pkg/#install"]),
+        ('<a href="#ideas-kim" title="Ideas">🤔</a> <a href="#b" title="B">Text</a>', ["#b"]),
+        ("Add it under `### Taken from NOTES.md`. [x](#gone)", ["#gone"]),
         ("[[toc]] and [[a habit]] are text here. [x](gone.md)", ["gone.md"]),
         ("[[pkg/README]] is a link here, and so is [[gone]].", ["gone"]),
     ],
@@ -32,10 +34,24 @@ def severities(repo, files):
 
 
 def test_a_placeholder_or_what_may_be_a_sites_address_is_only_a_warning(repo):
-    page = "[a](url) [b](/docs/setup) [c](/docs/setup.md) [d](/docs/logo.png)"
-    assert severities(repo, {"docs/a.md": page}) == {
+    page = "[a](url) [b](/docs/setup) [c](/docs/setup.md) [d](/docs/logo.png) [e](.) [f](b.md)"
+    assert severities(repo, {"docs/a.md": page, "docs/b.md": ""}) == {
         "url": "warning",
         "/docs/setup": "warning",
         "/docs/setup.md": "error",
         "/docs/logo.png": "error",
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("[a](#-tools)\n\n## 🛠\ufe0f Tools", "did you mean `#%EF%B8%8F-tools`?"),
+        ("[a](#usage)\n\n```\n\n## Usage", "inside a code block; check the fences above it"),
+        ("[a](notes/)", "correct the link or remove it"),
+    ],
+)
+def test_a_hint_can_be_followed(repo, text, hint):
+    repo.write({"README.md": text, "docs/notes.md": "# Notes"})
+    [finding] = repo.findings("--repo")
+    assert finding["message"].endswith(hint)

@@ -121,3 +121,9 @@ def test_our_own_site_follows_a_reference(repo, tmp_path):
     repo.commit(SITE | {PAGE: '[keys]({{< ref "x#keys" >}})\n'})
     repo.mem("site", "build", "--kb", "site/content", "--out", tmp_path / "out")
     assert '<a href="sub/x.html#keys">keys</a>' in (tmp_path / "out/Docs/a.html").read_text()
+
+
+def test_a_reference_may_be_percent_encoded(repo):
+    page = '[1]({{< ref "My%20Page%20(v1.2).md" >}})\n[2]({{< ref "My%20Other.md" >}})\n'
+    repo.commit(SITE | {PAGE: page})
+    assert broken(repo) == ["2 error broken-link"]

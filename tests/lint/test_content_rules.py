@@ -82,8 +82,8 @@ def test_what_the_format_keeps_out(repo, text, expected):
     ],
 )
 def test_an_example_password_is_only_a_warning(repo, text, severity):
-    repo.commit({"README.md": text.format(RANDOM)})
-    findings = repo.findings("--repo", "--select", "secret")
+    repo.commit(kb({"a.md": text.format(RANDOM)}))
+    findings = repo.findings("--select", "secret")
     assert [finding["severity"] for finding in findings] == [severity]
 
 
@@ -96,11 +96,18 @@ PRIVATE_KEY = "-----BEGIN PRIVATE" + f" KEY-----\n{RANDOM * 2}\n-----END PRIVATE
         ("docs/config.md", f"SECRET_KEY={RANDOM}", "warning"),
         ("tls/README.md", PRIVATE_KEY, "warning"),
         ("docs/config.md", f"TOKEN=ghp_{RANDOM * 2}", "error"),
-        ("notes/deploy.md", f"SECRET_KEY={RANDOM}", "error"),
-        ("notes/deploy.md", PRIVATE_KEY, "error"),
+        ("notes/deploy.md", f"SECRET_KEY={RANDOM}", "warning"),
+        ("notes/deploy.md", "password=Tr0ub4" + "dor&3", "warning"),
+        ("notes/deploy.md", "TOKEN=ghp_" + "1234567890abcdefghij" * 2, "warning"),
+        ("notes/deploy.md", f"postgres://shop:{RANDOM}@db/shop", "warning"),
+        ("notes/deploy.md", "postgres://shop:StrongPass" + "99@db.shop.io/shop", "warning"),
+        ("notes/deploy.md", f"postgres://shop:{RANDOM}@10.0.0.5/shop", "error"),
+        ("MEM/deploy.md", f"SECRET_KEY={RANDOM}", "error"),
+        ("MEM/deploy.md", PRIVATE_KEY, "error"),
     ],
 )
-def test_a_key_in_a_manuals_code_is_only_a_warning(repo, path, code, severity):
+def test_outside_a_knowledge_base_only_a_sure_secret_is_an_error(repo, path, code, severity):
+    repo.write(kb({}))
     repo.commit({"mkdocs.yml": "site_name: Shop\n", path: f"# Keys\n\n```\n{code}\n```\n"})
     findings = repo.findings("--repo", "--select", "secret")
     assert [finding["severity"] for finding in findings] == [severity]

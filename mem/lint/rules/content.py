@@ -46,6 +46,10 @@ _WELL_KNOWN = re.compile(
         )(?:\d|12|123|1234|12345)?!?""",
     re.IGNORECASE | re.VERBOSE,
 )
+# `@db.shop.io`, `@10.0.0.5`, and not a container's name such as `@db`
+_REMOTE_HOST = re.compile(r"@[\w-]+\.\w")
+_MADE_UP = re.compile(r"(?i)p[a@4][s$5]{2}|pwd|s[e3]c(?:r[e3]t|ure)|token|123")
+_COUNTED_OFF = re.compile(r"(?i)12345|abcde|abc123|a1b2c3|fake|dummy")
 # The words, and not `.env.example` or `examples/`.
 _SAYS_EXAMPLE = re.compile(r"(?i)(?<![\w./@-])(?:examples?(?![\w/-]|\.\w)|e\.g\b|for instance\b)")
 _RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " ago")
@@ -57,8 +61,8 @@ def secret(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
 
     Pages are committed, published and pasted into prompts. The value is never printed.
     Placeholders, variable names and commit hashes pass. A password that is plainly an example or
-    a local default is a warning, and so is a key in a code block of a README or of a site's page.
-    A token in its issuer's own shape is always an error.
+    a local default is a warning. Outside a knowledge base, the only errors are a token in its
+    issuer's own shape, and a strong password in the URL of a remote host.
 
     Bad: a database URL with its real password.
     Good: `postgres://shop:$DB_PASSWORD@db/shop`
@@ -66,14 +70,25 @@ def secret(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     for found in page.secrets:
         document = kb.pages.document(page.path)
         is_example = _is_example(found, document) or _is_shown_to_users(found, page, kb)
+        minor = is_example and not found.has_issuers_shape  # real tokens get into examples too
+        if not kb.owns(page.path):
+            minor = minor or not _is_surely_real(found, document.text)
         hint = "name the variable that holds it instead; if it was ever real, revoke it"
         yield Finding(
             f"possible secret: {found.kind}",
             hint=hint,
             span=Span(found.start, found.end),
-            # People paste real tokens into examples too.
-            minor=is_example and not found.has_issuers_shape,
+            minor=minor,
         )
+
+
+def _is_surely_real(found: Secret, text: str) -> bool:
+    """In a project's documentation, most of what looks like a secret was made up to show one."""
+    value = text[found.start : found.end]
+    if found.has_issuers_shape:
+        return not _COUNTED_OFF.search(value)
+    is_strong = len(value) >= 10 and re.search(r"\d", value) and not _MADE_UP.search(value)
+    return bool(is_strong and _REMOTE_HOST.match(text, found.end))
 
 
 def _is_shown_to_users(found: Secret, page: Page, kb: KnowledgeBase) -> bool:

@@ -1,7 +1,9 @@
 """Do links lead anywhere?"""
 
 import posixpath
+import re
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from mem.base.trees import is_document
 from mem.base.wording import listed, nearest
@@ -13,9 +15,16 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.kb.target import Target
+from mem.lint.excuses import Excuses
 from mem.lint.finding import Finding, Related, Repoint, Severity, Tag, Tidy, naming
 from mem.lint.rule import rule
+from mem.markdown.anchors import slug
 from mem.markdown.document import Document, Link, Span
+
+# An emoji leaves its variation selector in an anchor, where nobody can see it.
+_INVISIBLE = re.compile("[\ufe00-\ufe0f]")
+_SHOWN = ("markdown", "image", "definition", "html")  # a build does not fail for these
+_HEADING_LINE = re.compile(r"(?m)^#{1,6} +(?P<text>.+)")
 
 
 def _links(page: Page, kb: KnowledgeBase, *states: str) -> list[tuple[Link, Target]]:
@@ -59,6 +68,8 @@ def broken_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
 
 def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Finding:
     found = whereabouts(kb, page, link, target)
+    if found and link.target.endswith("/") and found.path in kb.tree.files:
+        found = found if kb.publications.of(page.path) else None  # a folder is meant
     gone = kb.once(Evidence).paths.fate(target.path)
     hint, fix = "correct the link or remove it", found and Repoint(found.path)
     if target.path in kb.tree.status.untracked:
@@ -71,7 +82,7 @@ def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Findi
         hint = f"it was deleted in {gone.commit}"
     return _at(link, f"{link.target} does not exist", hint)._replace(
         related=naming(gone and gone.successor, found and found.path),
-        minor=_is_minor(page, link, kb),
+        minor=_is_minor(page, link, kb) or _is_excused(page, link, kb),
         is_unknown=(target.state == "unknown" and not gone) or _is_part(page, kb),
         cause=f"link {link.start}",
         unless_ignored=target.path,
@@ -89,6 +100,11 @@ def _is_index_entry(page: Page, link: Link, kb: KnowledgeBase) -> bool:
 def _is_record(page: Page) -> bool:
     """What it links to may rightly have gone since. An index is always kept up."""
     return page.tense == "record" and page.role != "index"
+
+
+def _is_excused(page: Page, link: Link, kb: KnowledgeBase) -> bool:
+    is_outside = kb.scope == "repo" and not kb.owns(page.path)
+    return is_outside and link.form in _SHOWN and kb.once(Excuses).cover(page, link)
 
 
 def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
@@ -171,11 +187,21 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
         headings = kb.pages.read(target.path).headings[: 300 if number < 50 else 0]
         choices = {f"#{h.text if link.form == 'wiki' else h.anchor}": h for h in headings}
         hint, related = "correct the anchor or remove it", Related(target.path)
-        if meant := nearest(f"#{target.anchor}", choices):
-            hint = f"did you mean `{meant}`?"
+        if number < 50 and _is_heading_in_code(kb.pages.document(target.path), target.anchor):
+            hint = "that heading is inside a code block; check the fences above it"
+        elif meant := nearest(f"#{target.anchor}", choices):
+            hint = f"did you mean `{_INVISIBLE.sub(lambda mark: quote(mark[0]), meant)}`?"
             related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
         found = _at(link, f"{where} has no heading #{target.anchor}", hint)
-        yield found._replace(related=(related,), minor=_is_record(page))
+        minor = _is_record(page) or _is_excused(page, link, kb)
+        yield found._replace(related=(related,), minor=minor)
+
+
+def _is_heading_in_code(document: Document, anchor: str) -> bool:
+    lines = _HEADING_LINE.finditer(document.text)
+    return any(
+        slug(line["text"].strip()) == anchor and document.in_code(line.start()) for line in lines
+    )
 
 
 @rule("undefined-reference", Severity.WARNING, Tag.ALSO)

@@ -1,0 +1,97 @@
+"""Signs that a dead link, outside any knowledge base, is no slip that its author would mend."""
+
+import re
+from collections import defaultdict
+
+from mem.drift.evidence import Evidence
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.page import Page
+from mem.kb.similarity import share_found_in
+from mem.markdown.document import Document, Link
+from mem.markdown.text import line_bounds
+
+# Its pages are copied somewhere else before anybody reads them.
+_SCAFFOLD = re.compile(r"(?i)(?:^|/)(?:[\w.-]*templates?|skeletons?|scaffolds?|[^/]*\{\{[^/]*)/")
+_STILL_TO_COME = re.compile(
+    r"""\b(?: coming\ soon | not\ yet\ (?:exist|written|created|available) | not\ exist\ yet
+            | (?:to|will)\ be\ (?:added|written|created) | (?:are|is\ a)\ placeholders?
+            | (?:if|when|once)\ (?:it\ )?(?:exists|present|available|created) )\b
+      | \((?:planned|todo|tbd|wip|future)\)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MOST_ORIGINALS = 5
+_COPIED = 0.6  # of a page's text, for it to be a copy or an excerpt
+_MANY, _NEARLY_ALL = 4, 0.8
+
+
+class Excuses:
+    def __init__(self, kb: KnowledgeBase) -> None:
+        self._kb = kb
+        self._working: dict[str, list[str]] = defaultdict(list)
+        self._shares: dict[tuple[str, str], float] = {}
+        self._foreign: dict[str, bool] = {}
+        for page in kb.pages.all():
+            for link, target in kb.links.of(page):
+                if target.state == "found" and link.form != "code":
+                    self._working[link.target].append(page.path)
+
+    def cover(self, page: Page, link: Link) -> bool:
+        document = self._kb.pages.document(page.path)
+        return (
+            bool(_SCAFFOLD.search(page.path))
+            or _is_unused(document, link)
+            or _is_announced(document, link)
+            or self._works_in_original(page, link)
+            or (not link.target.startswith("#") and self._is_foreign(page))
+        )
+
+    def _works_in_original(self, page: Page, link: Link) -> bool:
+        others = [path for path in self._working.get(link.target, ()) if path != page.path]
+        for other in list(dict.fromkeys(others))[:_MOST_ORIGINALS]:
+            if (page.path, other) not in self._shares:
+                copy, original = map(self._kb.pages.text, (page.path, other))
+                self._shares[page.path, other] = share_found_in(copy, original)
+            if self._shares[page.path, other] >= _COPIED:
+                return True
+        return False
+
+    def _is_foreign(self, page: Page) -> bool:
+        """Nearly all that it links to was never here, as in a saved copy of another's manual."""
+        if page.path not in self._foreign:
+            kb = self._kb
+            linked = {
+                target.path
+                for link, target in kb.links.of(page)
+                if target.state != "external" and target.path != page.path and link.form != "code"
+            }
+            names = kb.once(_file_names)
+            strangers = [
+                path
+                for path in linked
+                if path not in kb.tree
+                and not kb.once(Evidence).paths.fate(path)
+                and path.rpartition("/")[2] not in names
+            ]
+            self._foreign[page.path] = len(strangers) >= max(_MANY, _NEARLY_ALL * len(linked))
+        return self._foreign[page.path]
+
+
+def _file_names(kb: KnowledgeBase) -> set[str]:
+    return {path.rpartition("/")[2] for path in kb.tree.files}
+
+
+def _is_unused(document: Document, link: Link) -> bool:
+    """No reader sees a definition that no link uses."""
+    uses = sum(whole.text == link.target for whole in document.whole_links)
+    definitions = sum(o.form == "definition" and o.target == link.target for o in document.links)
+    return link.form == "definition" and uses <= definitions
+
+
+def _is_announced(document: Document, link: Link) -> bool:
+    """Its line, or the opening of a section that holds it, says that the target may be missing."""
+    texts = [document.text[slice(*line_bounds(document.text, link.start, link.end))]]
+    for heading in document.headings:
+        if heading.level > 1 and heading.start <= link.start < document.section_end(heading):
+            opening = document.section_blocks(heading)[:1]
+            texts += [heading.text, *(block.text for block in opening if block.kind == "paragraph")]
+    return any(map(_STILL_TO_COME.search, texts))

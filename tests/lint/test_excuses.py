@@ -1,0 +1,55 @@
+"""Outside a knowledge base, a dead link that is no slip is only a warning."""
+
+import pytest
+from samples import kb
+
+STORY = " ".join(f"Step {number} of the guide." for number in range(20))
+MANUAL = "[a](api.md) [b](cli.md) [c](faq.md) [d](img/logo.png)"
+
+
+def severities(repo, files):
+    repo.commit(files)
+    found = repo.findings("--repo", "--select", "broken-link,broken-anchor")
+    return [finding["severity"] for finding in found]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- [Guide](a.md) (coming soon)\n- [Other](b.md)", ["warning", "error"]),
+        (
+            "## Shots\n\nThese are placeholders.\n\n### One\n\n![a](a.png)\n\n## Next\n\n![b](b.png)",
+            ["warning", "error"],
+        ),
+        ("See [used].\n\n[unused]: a.md\n[used]: b.md", ["warning", "error"]),
+        (MANUAL, ["warning"] * 4),
+        (f"{MANUAL} [e](.) [f](../README.md)", ["error"] * 4),
+    ],
+)
+def test_what_the_page_itself_shows(repo, text, expected):
+    assert severities(repo, {"README.md": "# Shop", "docs/page.md": text}) == expected
+
+
+def test_links_to_what_was_once_here_are_errors(repo):
+    repo.commit({name: name for name in ("api.md", "cli.md", "faq.md", "img/logo.png")})
+    repo.git("rm", "-r", "api.md", "cli.md", "faq.md", "img")
+    assert severities(repo, {"page.md": MANUAL}) == ["error"] * 4
+
+
+def test_an_excerpt_has_the_links_of_its_original(repo):
+    links = "[faq](#faq) ![logo](logo.png)"
+    files = {
+        "README.md": f"{links}\n\n{STORY}\n\n## FAQ\n",
+        "logo.png": "",
+        "saved/excerpt.md": f"{links}\n\n{STORY}\n",
+        "saved/other.md": f"{links}\n\n{STORY[::-1]}\n",
+    }
+    assert severities(repo, files) == ["warning", "warning", "error", "error"]
+
+
+def test_a_scaffolds_readme_is_read_somewhere_else(repo):
+    assert severities(repo, {"templates/app/README.md": "[a](../../LICENSE)"}) == ["warning"]
+
+
+def test_a_knowledge_base_has_no_excuse(repo):
+    assert severities(repo, kb({"a.md": "[Guide](gone.md) (coming soon)"})) == ["error"]
