@@ -29,15 +29,19 @@ class Echoes:
 
     def cuts_in(self, page: Page) -> Iterator[Cut]:
         blocks = set()
-        for link, target in self._kb.links.of(page):
+        for link, target in self._hidden.links_of(page):
             if target.exists and target.path in self._redacted:
                 yield from self._anchor(page, link, target)
                 if pattern := self._lost[target.path]:
-                    document = self._kb.pages.document(page.path)
-                    if block := document.block_at(link.start):
-                        blocks.add((block.span, pattern))
+                    blocks.add((self._context(page, link), pattern))
         if blocks:
             yield from self._wording(page, blocks)
+
+    def _context(self, page: Page, link: Link) -> Span:
+        """The link's block. Frontmatter has none, so there it is the link with its text."""
+        if block := self._kb.pages.document(page.path).block_at(link.start):
+            return block.span
+        return self._hidden.extents(page).whole(link)
 
     def _anchor(self, page: Page, link: Link, target: Target) -> Iterator[Cut]:
         if not target.anchor:
@@ -64,7 +68,8 @@ class Echoes:
     def _wording(self, page: Page, blocks: set[tuple[Span, str]]) -> Iterator[Cut]:
         text = self._kb.pages.text(page.path)
         # A file's name may hold the same words, and the link must go on working.
-        targets = Offsets(disjoint(Cut(*link.span, "") for link in page.links))
+        links = (*page.links, *page.passing_links)
+        targets = Offsets(disjoint(Cut(*link.span, "") for link in links))
         for block, pattern in blocks:
             for found in re.compile(pattern).finditer(text, *block):
                 if not targets.is_cut(Span(*found.span())):

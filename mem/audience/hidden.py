@@ -71,7 +71,7 @@ class Hidden:
         """Those that lead to something hidden, or did so before it was moved or ignored."""
         if not self.is_in_force:
             return []
-        found = [link for link, to in self._links_of(page) if self._is_behind(page, link, to)]
+        found = [link for link, to in self.links_of(page) if self._is_behind(page, link, to)]
         if self.pages or self._visibility.has_patterns:
             found += self._paths_named_in(page)
             found += self._unparsed_links_in(page)
@@ -103,7 +103,8 @@ class Hidden:
             if self._is_behind(page, link, self._kb.links.resolve(page.path, link)):
                 yield link
 
-    def _links_of(self, page: Page) -> Iterator[tuple[Link, Target]]:
+    def links_of(self, page: Page) -> Iterator[tuple[Link, Target]]:
+        """Also those within the frontmatter's prose."""
         kb = self._kb
         passing = ((link, kb.links.resolve(page.path, link)) for link in page.passing_links)
         for link, target in (*kb.links.of(page), *passing):
@@ -188,7 +189,7 @@ class Hidden:
         kb = self._kb
         if kb.tree.ignored([f"{kb.prefix}page.md"]):  # all of it is private, so nothing stands out
             return set()
-        dead = (pair for page in kb.pages.all() for pair in self._links_of(page))
+        dead = (pair for page in kb.pages.all() for pair in self.links_of(page))
         paths = (p for pair in dead if pair[1].state == "missing" for p in self._meant_by(*pair))
         return kb.tree.ignored(set(filter(is_markdown, paths)))
 

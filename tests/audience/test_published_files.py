@@ -7,6 +7,10 @@ import pytest
 from conftest import Project
 from samples import kb
 
+from mem.audience.view import Audience, View
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.whole_repository import WholeRepository
+
 PRIVATE = "---\nvisibility: private\n---\n# Plan\n"
 IMAGE = b"\x89PNG\0"
 
@@ -24,6 +28,9 @@ def published(project):
 def test_no_page_from_outside_the_knowledge_base(repo):
     repo.commit(kb({"a.md": "# A\n"}, "scope: repo") | {"notes/zebra.md": "# Zebra\n"})
     assert published(repo) == ["a.html"]
+    everything = WholeRepository.around(KnowledgeBase.open(repo.root / "MEM"))
+    assert "notes/zebra.md" in View(everything, Audience.AGENTS).pages
+    assert "notes/zebra.md" not in View(everything, Audience.PUBLIC).pages
 
 
 def test_no_symlink_in_a_hidden_folder(repo):
@@ -42,6 +49,9 @@ def test_no_symlink_or_submodule_that_a_sparse_checkout_leaves_out(repo):
     repo.git("commit", "-q", "-m", "Add a submodule")
     repo.git("sparse-checkout", "set", "MEM/near")
     assert published(repo) == ["a.html", "far/a.png"]
+    # Asked for a submodule's content, git would find none, and the run would count as incomplete.
+    view = View(KnowledgeBase.open(repo.root / "MEM"), Audience.PUBLIC)
+    assert (view.attachment("MEM/far/module.zip"), view.tree.gaps) == (None, set())
 
 
 def test_no_repository_that_lies_among_the_pages(repo):

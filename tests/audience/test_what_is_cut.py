@@ -256,6 +256,13 @@ def test_words_that_a_link_repeats_from_a_description(shop):
     assert each_shown(shop, [listed]) == [line.format("(withheld)", "(withheld)")]
 
 
+def test_words_that_a_link_in_the_frontmatter_repeats(shop):
+    shop.write({"MEM/docs/Zebra-plan.md": "# Do [Zebra plan](pay.md)\n"})
+    text = "---\ndescription: See [Do {}](Zebra-plan.md#do-{})\n---"
+    whole, left = text.format("Zebra plan", "zebra-plan"), text.format("(withheld)", "withheld")
+    assert each_shown(shop, [whole]) == [left]
+
+
 def test_an_anchor_of_a_section_that_is_cut(shop):
     shop.write({"MEM/docs/index.md": "# Docs\n\n## Zebras\n\n- [[pay]]\n\n## More\n\n- [[ok]]\n"})
     assert each_shown(shop, ["[a](index.md#zebras)"]) == ["[a](index.md#)"]

@@ -51,15 +51,15 @@ def test_a_search_forgets_a_link_once_its_page_is_withheld(repo):
 
 
 def test_a_brief_forgets_a_page_once_settings_above_the_repository_withhold_it(repo):
-    repo.commit(kb({"tasks/current/zebra.md": task()}))
+    repo.commit(kb({"tasks/current/hr.md": task("title: Zebra")}))
 
     def brief(session):
         given = json.dumps({"session_id": session, "cwd": str(repo.root)})
         return repo.mem("hook", "session-start", stdin=given).out
 
-    assert "zebra" in brief("first")
-    (repo.root.parent / "MEM.config.md").write_text("```yaml\nmemory:\n  withhold: zebra.md\n```\n")
-    assert "zebra" not in brief("second")
+    assert "Zebra" in brief("first")
+    (repo.root.parent / "MEM.config.md").write_text("```yaml\nmemory:\n  withhold: hr.md\n```\n")
+    assert "Zebra" not in brief("second")
 
 
 def test_redacted_files_share_no_cache_key_with_the_real_ones(repo):
