@@ -4,8 +4,9 @@ import difflib
 from collections.abc import Iterable
 
 
-def nearest(word: str, choices: Iterable[str]) -> str:
-    return next(iter(difflib.get_close_matches(word[:100], list(choices), n=1)), "")
+def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str:
+    matches = difflib.get_close_matches(word[:100], list(choices), n=1, cutoff=likeness)
+    return next(iter(matches), "")
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

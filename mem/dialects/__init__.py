@@ -15,7 +15,7 @@ CONFIG_FILES = {
     "mdbook": r"book\.toml",
     "hugo": r"(?:hugo|config)\.(?:toml|ya?ml|json)",
     "jekyll": r"_config\.(?:ya?ml|toml)",
-    "other": r"conf\.py|(?:myst|_toc|_quarto|\.gitbook|retype|antora)\.ya?ml|zola\.toml"
+    "other": r"conf\.py|(?:myst|_toc|_quarto|\.gitbook|retype|antora|couscous)\.ya?ml|zola\.toml"
     r"|(?:astro|nuxt|svelte|next|rspress|eleventy|docmd|vocs)\.config\.\w+|gatsby-config\.\w+"
     r"|(?:mint|docs|docfx|book|retype)\.json|\.eleventy\.\w+|\.vuepress/(?:config\.\w+)?"
     r"|_sidebar\.md|\.nojekyll|templates/index\.html|content/_index\.md|siteConfig\.js"

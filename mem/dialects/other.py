@@ -54,6 +54,7 @@ _GENERATORS = (
     ),
     _Generator(r"\.eleventy\.\w+|eleventy\.config\.\w+", setting="input|setInputDirectory"),
     _Generator(r"retype\.(?:ya?ml|json)", setting="input"),
+    _Generator(r"couscous\.yml"),
     _Generator(r"antora\.yml", ("modules",)),
     _Generator(r"docmd\.config\.\w+", ("docs",), setting="src|srcDir"),
     _Generator(r"vocs\.config\.\w+", ("docs/pages", "src/pages")),

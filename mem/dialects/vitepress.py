@@ -69,7 +69,8 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
         config=config or own,
         base=setting(data, "base", str, "/").rstrip("/") + "/",
         static=[folder_at(root, public), f"{root}public/"],
-        aliases=[("@/", root), ("@", root)],
+        # Version 1 puts the folder's name in place of `@` with no slash after it.
+        aliases=[("@/", root), ("@", root), ("@", root.rstrip("/"))],
         are_files_addresses=rules != [],
         navigation=[root + page for page, served in rewritten.items() if served[:-3] in listed],
         is_navigation_complete=is_complete,

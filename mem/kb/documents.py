@@ -16,7 +16,8 @@ _RULES_FILE = re.compile(r"(?:^|/)\.(?:cursor|windsurf|cline|roo)rules(?:/[^/.]+
 _NOT_OURS = re.compile(
     r"""(?:^|/)(?:
         # other people's
-        node_modules | bower_components | site-packages | \.?venv | \.yarn | Pods | _?vendor(?:ed)?
+        node_modules | bower_components | site-packages | \.?venv | \.yarn | Pods
+      | (?:\w+[-_])?_?vendor(?:ed)? | vendor(?:ed)?[-_](?:internal|libs?|src) | github\.com
       | (?:third|3rd)[-_]?party | externals? | extern | deps | \.terraform | themes
         # generated
       | dist | _site | _build | \.?generated | __generated__ | \.changeset | \.docusaurus

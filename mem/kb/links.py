@@ -24,10 +24,11 @@ from mem.markdown.vocabulary import words
 
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:-\d+)?$)|//|www\.")
 _TASK_NUMBER = re.compile(r"(?i)(?:[a-z]+-)?(?P<number>\d+(?:\.\d+)*)(?![\d.]|-\d\d-)")
-# On GitHub and GitLab, enough `../` leads from a file to the project's other tabs.
+# On GitHub and GitLab, enough `../` leads from a file to the project's home and other tabs.
 _HOST_PAGE = re.compile(
     r"(?:\.\./)+(?:-|issues|pulls?|wiki|releases|actions|discussions|commits?|compare|blob|tree|"
-    r"labels|milestones?|projects|security|tags|merge_requests)(?:/|$)"
+    r"labels|milestones?|projects|security|tags|merge_requests|fork|graphs|network|stargazers|raw|"
+    r"archive)(?:/|$)|\.\./\.\.$"
 )
 
 
@@ -137,7 +138,7 @@ class Resolver:
     def _included(self, source: str, name: str) -> Target:
         publication = self._publications.of(source)
         if publication and name.startswith("@") and (paths := aliased(publication, name)):
-            found = self._at(paths[0]) or Target("missing", paths[0])
+            found = next(filter(None, map(self._at, paths)), Target("missing", paths[0]))
             return found._replace(is_route=True)
         bases = (source.rpartition("/")[0], *(publication.includes if publication else ()))
         paths = [join(base.rstrip("/"), name.lstrip("/")) for base in bases]
@@ -220,7 +221,7 @@ class Resolver:
             if tree.repository and (_HOST_PAGE.match(path) or not is_submodule):
                 return _ELSEWHERE if _HOST_PAGE.match(path) else None
             return _ELSEWHERE if os.path.exists(f"{tree.root}/{path}") else None
-        if spelling := tree.spelling(path):
+        if (spelling := tree.spelling(path)) is not None:  # the root's is empty
             same = unicodedata.normalize("NFC", spelling) == unicodedata.normalize("NFC", path)
             return Target("found" if same else "wrong-case", spelling)
         hidden = not tree.repository and "\0" not in path and tree.has_file(path)

@@ -1,8 +1,10 @@
 """Signs that a dead link, outside any knowledge base, is no slip that its author would mend."""
 
+import posixpath
 import re
 from collections import defaultdict
 
+from mem.dialects.publication import text_of
 from mem.drift.evidence import Evidence
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
@@ -19,6 +21,7 @@ _STILL_TO_COME = re.compile(
       | \((?:planned|todo|tbd|wip|future)\)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LICENCE = re.compile(r"(?:^|/)(?:LICEN[CS]E|COPYING)(?:\.txt|\.md)?$")
 _MOST_ORIGINALS = 5
 _COPIED = 0.6  # of a page's text, for it to be a copy or an excerpt
 _MANY, _NEARLY_ALL = 4, 0.8
@@ -41,6 +44,7 @@ class Excuses:
             bool(_SCAFFOLD.search(page.path))
             or _is_unused(document, link)
             or _is_announced(document, link)
+            or page.path.startswith(self._kb.once(_borrowed_folders))
             or self._works_in_original(page, link)
             or (not link.target.startswith("#") and self._is_foreign(page))
         )
@@ -74,6 +78,16 @@ class Excuses:
             ]
             self._foreign[page.path] = len(strangers) >= max(_MANY, _NEARLY_ALL * len(linked))
         return self._foreign[page.path]
+
+
+def _borrowed_folders(kb: KnowledgeBase) -> tuple[str, ...]:
+    """Those that were copied in: their licence is not the repository's."""
+    # A site's page may have that name, and only quote the licence.
+    paths = [p for p in kb.tree.files if _LICENCE.search(p) and not kb.publications.of(p)]
+    licences = {path: text_of(kb.tree, path).split() for path in paths}
+    own = [words for path, words in licences.items() if "/" not in path]
+    borrowed = (path for path, words in licences.items() if own and words not in own)
+    return tuple(f"{posixpath.dirname(path)}/" for path in borrowed)
 
 
 def _file_names(kb: KnowledgeBase) -> set[str]:

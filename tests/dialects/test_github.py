@@ -48,6 +48,7 @@ def test_a_placeholder_or_what_may_be_a_sites_address_is_only_a_warning(repo):
     [
         ("[a](#-tools)\n\n## 🛠\ufe0f Tools", "did you mean `#%EF%B8%8F-tools`?"),
         ("[a](#usage)\n\n```\n\n## Usage", "inside a code block; check the fences above it"),
+        ("[a](#hooks-configuration)\n\n## Desktop integration", "correct the anchor or remove it"),
         ("[a](notes/)", "correct the link or remove it"),
     ],
 )
@@ -55,3 +56,15 @@ def test_a_hint_can_be_followed(repo, text, hint):
     repo.write({"README.md": text, "docs/notes.md": "# Notes"})
     [finding] = repo.findings("--repo")
     assert finding["message"].endswith(hint)
+
+
+def test_a_link_may_lead_to_the_root_or_the_projects_home(repo):
+    page = "[a](../..) [b](../../#usage) [c](../../../../) [d](../../../../fork) [e](../../#gone)"
+    assert severities(repo, {"README.md": "## Usage", "a/b/c.md": page}) == {"../../#gone": "error"}
+
+
+def test_a_link_to_the_root_follows_a_move(started):
+    started.commit({"README.md": "# Shop", "MEM/docs/a.md": "# A\n\n[home](../..)\n"})
+    assert started.mem("mv", "MEM/docs/a.md", "MEM/docs/deep/a.md").code == 0
+    assert "[home](../../..)" in started.read("MEM/docs/deep/a.md")
+    assert started.mem("site", "build").code == 0

@@ -31,6 +31,7 @@ def faults(repo, files):
         ("docs/Doxyfile", "INPUT = README.md \\\n  book/chapters\n", "book/chapters"),
         ("doc/Doxyfile.in", 'INPUT += "@PROJECT_SOURCE_DIR@/manual/a.md"\n', "manual"),
         ("doc/Doxyfile", "INPUT = ../manual\n", "manual"),
+        ("couscous.yml", "", "doc"),
         ("retype.yml", "input: manual\n", "manual"),
         ("docmd.config.js", 'module.exports = {\n  src: "manual",\n}', "manual"),
     ],

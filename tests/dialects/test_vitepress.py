@@ -75,7 +75,8 @@ def test_includes_and_containers(repo):
         [a](#included) [b](#gone) [c][label] `<!--@include: ./example.md-->`
         """
     files = {"docs/a.md": page, "docs/parts/one.md": "## Included\n", "docs/code/a.js": ""}
-    files["docs/b.md"] = "<<< @/code/gone.js\n"
+    files["docs/b.md"] = "<<< @/code/gone.js\n\n<<< @../../help.txt\n\n<<< @../help.txt\n"
+    files["help.txt"] = ""
     assert faults(repo, files) == ["./gone.md", "#gone", "@/code/gone.js"]
 
 

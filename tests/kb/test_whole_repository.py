@@ -168,7 +168,9 @@ def test_a_knowledge_base_that_is_a_submodule(repo, tmp_path):
     assert repo.lint("--repo") == ["MEM/a.md:1:22 broken-link", "README.md:1:5 broken-link"]
 
 
-@pytest.mark.parametrize(("listed", "severities"), [(9, ["error"]), (6, ["warning"] * 4), (3, [])])
+@pytest.mark.parametrize(
+    ("listed", "severities"), [(9, ["warning"]), (6, ["warning"] * 4), (3, [])]
+)
 def test_an_orphan_needs_an_index_that_lists_its_neighbours(repo, listed, severities):
     index = "".join(f"- [Guide]({number}.md)\n" for number in range(listed))
     repo.write(

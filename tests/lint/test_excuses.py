@@ -53,3 +53,24 @@ def test_a_scaffolds_readme_is_read_somewhere_else(repo):
 
 def test_a_knowledge_base_has_no_excuse(repo):
     assert severities(repo, kb({"a.md": "[Guide](gone.md) (coming soon)"})) == ["error"]
+
+
+def test_a_folder_with_another_licence_was_copied_in(repo):
+    page = "![logo](docs/logo.png)"
+    files = {
+        "LICENSE": "MIT",
+        "lib/ours/LICENSE": "MIT",
+        "lib/ours/README.md": page,
+        "lib/theirs/LICENSE": "Apache",
+        "lib/theirs/README.md": page,
+        "lib/vendor-internal/sdk/README.md": page,
+        "lib/github.com/acme/sdk/README.md": page,
+    }
+    assert severities(repo, files) == ["error", "warning"]
+
+
+def test_a_scope_is_no_import_and_a_readme_only_shows_one(repo):
+    repo.commit({"shop/a.py": "x = 1"})
+    repo.git("rm", "-r", "shop")
+    files = {".claude/skills/README.md": "Type @api.md", "CLAUDE.md": "No @shop/* here. @gone.md"}
+    assert severities(repo, files) == ["warning", "error"]

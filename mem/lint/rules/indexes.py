@@ -20,7 +20,8 @@ def orphan_page(kb: KnowledgeBase) -> Iterator[Finding]:
     that only link to each other are orphans too. In an index, a backticked path counts as a link;
     a link to a folder reaches that folder's own index. Logs, extensions, templates and the `MEM.*`
     files are exempt. Outside the MEM layout, a page is an orphan only if nothing links to it
-    and an index, or a site's navigation, lists most of its neighbours.
+    and an index, or a site's navigation, lists most of its neighbours. Outside any knowledge base,
+    that is a warning.
 
     Bad: `docs/billing.md`, which nothing mentions.
     Good: `- [Billing](docs/billing.md): how invoices are made` in the index.
@@ -59,7 +60,7 @@ def _unlisted(kb: KnowledgeBase, pages: list[Page]) -> Iterator[Finding]:
             hint="list it there too",
             path=page.path,
             related=naming(listing),
-            minor=not is_sure or page.tense == "record",
+            minor=not is_sure or page.tense == "record" or not kb.owns(page.path),
             cause="unlisted",
             fix=Tidy.LIST if kb.owns(page.path) and listing in kb.pages else None,
         )

@@ -24,6 +24,7 @@ from mem.markdown.document import Document, Link, Span
 # An emoji leaves its variation selector in an anchor, where nobody can see it.
 _INVISIBLE = re.compile("[\ufe00-\ufe0f]")
 _SHOWN = ("markdown", "image", "definition", "html")  # a build does not fail for these
+_LIKE_AN_ANCHOR = 0.75  # below it, long headings match by their common words
 _HEADING_LINE = re.compile(r"(?m)^#{1,6} +(?P<text>.+)")
 
 
@@ -118,6 +119,8 @@ def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
         return True
     if is_instructions(page.path) and is_given_as_example(kb.pages.text(page.path), link):
         return True
+    if link.form == "import" and page.role == "index":  # a README shows what to type
+        return True
     if link.form in ("wiki", "embed"):
         return not kb.once(_uses_wikilinks)
     if link.form == "ref":  # the build fails
@@ -145,6 +148,8 @@ def _is_a_link(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> boo
 
 def _names_a_file(link: Link, missing: Target, kb: KnowledgeBase) -> bool:
     """Unlike `@scope/package`, `@app.route` or `@jo.smith`."""
+    if link.target.endswith("/") and not link.target.startswith("."):  # `@scope/*`
+        return False
     if link.target.startswith(("./", "../")) or is_document(link.target):
         return True
     folder, name = posixpath.split(missing.path)
@@ -189,7 +194,7 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
         hint, related = "correct the anchor or remove it", Related(target.path)
         if number < 50 and _is_heading_in_code(kb.pages.document(target.path), target.anchor):
             hint = "that heading is inside a code block; check the fences above it"
-        elif meant := nearest(f"#{target.anchor}", choices):
+        elif meant := nearest(f"#{target.anchor}", choices, _LIKE_AN_ANCHOR):
             hint = f"did you mean `{_INVISIBLE.sub(lambda mark: quote(mark[0]), meant)}`?"
             related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
         found = _at(link, f"{where} has no heading #{target.anchor}", hint)
