@@ -70,10 +70,9 @@ def _naming_what_changed(kb: View, path: str) -> list[Page]:
     words = set(re.findall(r"\w+", b" ".join(removed).decode("utf-8", "replace")))
     if not words:
         return []
-    kb.claims.load(kb.pages.all())
 
     def names_one(page: Page) -> bool:
-        names = (r.name for r in kb.claims.of(page) if r.kind not in ("path", "file"))
+        names = (c.name for c in kb.claims.throughout(page) if c.kind not in ("path", "file"))
         return any(words.intersection(re.findall(r"\w+", name)[-1:]) for name in names)
 
     return [page for page in kb.pages.all() if names_one(page)]

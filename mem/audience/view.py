@@ -172,9 +172,11 @@ class View(KnowledgeBase):
 
     def tells(self, finding: Finding) -> bool:
         """Whether the finding names or repeats something hidden."""
+        if any(map(self.tells, finding.repeats)):
+            return True
         if submodule := self._visibility.submodule_at(finding.path):
-            return self._tells_in(*submodule, finding)
-        for path, span in (Related(finding.path, finding.span), *finding.related):
+            return self._tells_in(*submodule, finding._replace(repeats=()))
+        for path, span, _ in (Related(finding.path, finding.span), *finding.related):
             if self._hides(path):
                 return True
             if path in self._offsets and self._offsets[path].is_cut(span):
@@ -182,7 +184,7 @@ class View(KnowledgeBase):
         # Masking knows a secret by its shape, which it loses in an anchor.
         return any(
             span.overlaps(Span(*secret[:2]))
-            for path, span in finding.related
+            for path, span, _ in finding.related
             if path in self._cuts
             for secret in self._whole.pages.read(path).secrets
         )
@@ -192,7 +194,7 @@ class View(KnowledgeBase):
             return False
         if submodule.once(Visibility).broken:
             return finding.rule != "bad-config"
-        related = tuple(Related(path.removeprefix(prefix), span) for path, span in finding.related)
+        related = tuple(r._replace(path=r.path.removeprefix(prefix)) for r in finding.related)
         inner = finding._replace(path=finding.path.removeprefix(prefix), related=related)
         return self._hides(finding.path) or submodule.once(View).tells(inner)
 

@@ -10,8 +10,9 @@ from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.source.history import History
-from mem.source.index import Code, Site
+from mem.source.code import Code
+from mem.source.codebase import Codebase
+from mem.source.index import Site
 
 
 class ChangedBody(NamedTuple):
@@ -23,10 +24,10 @@ class ChangedBody(NamedTuple):
 
 class Bodies:
     def __init__(
-        self, kb: KnowledgeBase, history: History | None, paths: Paths, symbols: Symbols
+        self, kb: KnowledgeBase, code: Codebase | None, paths: Paths, symbols: Symbols
     ) -> None:
         self._kb = kb
-        self._history = history
+        self._code = code
         self._paths = paths
         self._symbols = symbols
         self._known: dict[tuple[str, Commit | None], dict[str, str]] = {}
@@ -48,9 +49,9 @@ class Bodies:
         return digest(name)[:4] + self._at(site.path, None).get(name, "")[:5]
 
     def changed(self, page: Page, claims: list[Claim]) -> Iterator[ChangedBody]:
-        history, tree = self._history, self._kb.tree
-        if history is None or not claims:
+        if self._code is None or not claims:
             return
+        history, tree = self._code.history, self._kb.tree
         stamp = page.field("verified_code").split()[1:]
         since = None if page.path in tree.changed else history.last_change(page.path)
         if not stamp and (since is None or not history.has_source_changes_after(since)):
@@ -72,7 +73,7 @@ class Bodies:
         """The file as it was at `commit`, under whatever name it had; with None, as it is."""
         repository = self._kb.tree.repository
         if commit is None or repository is None:
-            return self._symbols.index.read(path)
+            return self._code.index.read(path) if self._code else None
         names = (path, *self._paths.former_names(path))
         return next(filter(None, (repository.blob(commit.id, name) for name in names)), None)
 

@@ -2,13 +2,20 @@
 
 from datetime import date
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from mem.drift.bodies import Bodies
+from mem.drift.claims import Claim
+from mem.drift.drift import Verdict
 from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
+from mem.source.codebase import Codebase
 from mem.source.history import History
+
+if TYPE_CHECKING:
+    from mem.drift.judge import Judge
 
 
 class Evidence:
@@ -23,8 +30,12 @@ class Evidence:
         return tree and f"{tree} {date.today()}"  # an uncommitted change is as new as the day
 
     @cached_property
+    def code(self) -> Codebase | None:
+        return Codebase(self._kb) if self._kb.tree.repository else None
+
+    @property
     def history(self) -> History | None:
-        return History(self._kb.tree, self._kb.cache) if self._kb.tree.repository else None
+        return self.code.history if self.code else None
 
     @cached_property
     def paths(self) -> Paths:
@@ -32,11 +43,21 @@ class Evidence:
 
     @cached_property
     def symbols(self) -> Symbols:
-        return Symbols(self._kb, self.history, self.paths)
+        return Symbols(self.code, self.paths)
 
     @cached_property
     def bodies(self) -> Bodies:
-        return Bodies(self._kb, self.history, self.paths, self.symbols)
+        return Bodies(self._kb, self.code, self.paths, self.symbols)
+
+    @cached_property
+    def _judge(self) -> "Judge | None":
+        from mem.drift.judge import Judge  # late: a warm run needs none of the checks
+
+        return Judge(self._kb, self.code, self.paths) if self.code else None
+
+    def verdicts(self, page: Page, text: str, claims: list[Claim]) -> list[Verdict]:
+        """On each of the page's claims that the code no longer bears out."""
+        return self._judge.verdicts(page, text, claims) if claims and self._judge else []
 
     def last_touched(self, page: Page) -> str:
         """The last day on which the page was changed or verified; empty if nothing says."""

@@ -10,11 +10,14 @@ from mem.base.git import Commit
 from mem.kb.config import listed_matcher
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.history import History
-from mem.source.syntaxes import is_code
 
 # A page that gives one of these without its folder may mean anybody's.
 _GENERIC = re.compile(
     r"(?:__\w+__|app|config|conftest|index|lib|main|mod|server|setup|types|utils)\."
+)
+_MANIFESTS = (
+    *("package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json"),
+    *("pom.xml", "build.gradle", "build.gradle.kts", "setup.py"),
 )
 
 
@@ -31,10 +34,17 @@ class Paths:
         self._history = history
         self._fates: dict[str, Gone | None] = {}
 
-    def _readings(self, name: str, page: str) -> list[str]:
-        """From the repository root, the page's folder or the knowledge base's root."""
-        bases = ("", posixpath.dirname(page), self._kb.prefix)
+    def readings(self, name: str, page: str) -> list[str]:
+        """From the repository root, the page's folder or its package, or the knowledge base."""
+        bases = ("", posixpath.dirname(page), self._package_of(page), self._kb.prefix)
         return list(dict.fromkeys(posixpath.normpath(posixpath.join(b, name)) for b in bases))
+
+    def _package_of(self, page: str) -> str:
+        """The nearest folder above it with a manifest; empty for the root."""
+        folder = posixpath.dirname(page)
+        while folder and not any(f"{folder}/{name}" in self._tree.files for name in _MANIFESTS):
+            folder = posixpath.dirname(folder)
+        return folder
 
     @cached_property
     def _by_last_part(self) -> dict[str, list[str]]:
@@ -47,7 +57,7 @@ class Paths:
         """What `name` may mean today: itself, or else whatever ends with it."""
         if name in self._tree.files:
             return [name]
-        whole = [path for path in self._readings(name, page) if path in self._tree]
+        whole = [path for path in self.readings(name, page) if path in self._tree]
         name = name.rstrip("/")
         namesakes = self._by_last_part.get(name.rpartition("/")[2], ())
         return whole[:1] or sorted(path for path in namesakes if path.endswith(f"/{name}"))
@@ -64,11 +74,16 @@ class Paths:
         """The fate of what `name` once meant, if it means nothing now."""
         if name in self._tree.files or not self._history:
             return None
-        readings = self._readings(name, page)
+        readings = self.readings(name, page)
         if any(path in self._tree or path.startswith(self._tree.opaque) for path in readings):
             return None
         if name.endswith("/") and name.count("/") == 1:  # a bare `lib/` means the top level
             readings = readings[:1]
+        # In a package's page, it is that package's file, whatever namesakes others have.
+        package = self._package_of(page)
+        is_nested = package and "/" in name.rstrip("/")
+        if is_nested and (own := self.fate(posixpath.normpath(posixpath.join(package, name)))):
+            return own
         gone = next(filter(None, map(self.fate, readings)), None)
         if namesakes := self.existing(name, page):
             # It may be short for one of those, unless that is the very file, moved further down.
@@ -81,13 +96,15 @@ class Paths:
     def _gone_by_ending(self, name: str) -> Gone | None:
         assert self._history
         last = name.rpartition("/")[2]
-        if "/" not in name and (not is_code(last) or _GENERIC.match(last)):
+        if "/" not in name and ("." not in last or _GENERIC.match(last)):
             return None
         former = [path for path in self._history.former_paths(last) if path.endswith(f"/{name}")]
         fates = [fate for fate in map(self.fate, former) if fate]
         # Several former paths are still one file if each was renamed to the next.
         last_stops = [fate for fate in fates if self._next_stop(fate.path) not in former]
-        return last_stops[0] if len(last_stops) == 1 else None
+        if len(last_stops) > 1:  # whichever was meant, it is gone
+            return max(last_stops, key=lambda fate: fate.commit.generation)._replace(successor="")
+        return last_stops[0] if last_stops else None
 
     def _next_stop(self, path: str) -> str:
         departure = self._history.departure(path) if self._history else None

@@ -23,7 +23,8 @@ def fix(draft: Draft, selection: Selection, unsafe: bool) -> Draft:
     declined: set[str] = set()
     findings = lint(draft.kb, selection).findings
     for _ in range(_ROUNDS):
-        offered = (finding for finding in findings if finding.fix and finding.path not in declined)
+        mentions = (mention for finding in findings for mention in finding.mentions)
+        offered = (finding for finding in mentions if finding.fix and finding.path not in declined)
         fixable = [finding for finding in offered if finding.is_fixable or unsafe]
         trial = draft.copy()
         declined |= _apply(trial, fixable)

@@ -11,7 +11,7 @@ from mem.base.encodings import decode
 from mem.base.errors import MemError, Refused, Unreadable
 from mem.base.trees import fold
 from mem.drift.claims import Claim, Claims
-from mem.drift.extraction import read_claims
+from mem.drift.reading import read_claims
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.kb.distill import distill

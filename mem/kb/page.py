@@ -75,6 +75,12 @@ class Page(NamedTuple):
         return self.tense == "present" and is_about_project
 
     @property
+    def is_binding(self) -> bool:
+        """An accepted decision: a record, but one that agents are told to follow."""
+        is_decision = self.kind == "decision" and self.role == "page"
+        return is_decision and self.status.name == "Accepted" and not self.is_retired
+
+    @property
     def is_retired(self) -> bool:
         return self.is_replaced or self.stage == "archive" or self.status.name in RETIRED_STATUSES
 

@@ -237,5 +237,9 @@ class PageFile:
         self.key = store.reader.key + store.standing_key(page.path)
 
     @property
+    def text(self) -> str:
+        return self._store.text(self.path)
+
+    @property
     def document(self) -> Document:
         return self._store.document(self.path)

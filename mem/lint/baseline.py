@@ -34,7 +34,7 @@ def applied(kb: KnowledgeBase, report: Report) -> Report:
     """Each line accepts one finding, so one more of the same is new."""
     accepted, kept = _read(kb), []
     for finding in report.findings:
-        lines = (_entry(kb, finding, is_withheld) for is_withheld in (False, True))
+        lines = (_entry(kb, f, withheld) for f in finding.mentions for withheld in (False, True))
         if accepted and (line := next((line for line in lines if accepted[line] > 0), "")):
             accepted[line] -= 1
         else:

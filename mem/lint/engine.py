@@ -75,7 +75,7 @@ def _report(
     )
     findings = list(_located(kb, list(_unsuppressed(kb, distinct))))
     return Report(
-        findings=findings,
+        findings=_one_for_each_topic(findings),
         pages=len(pages),
         suppressed=len(distinct) - len(findings),
         not_checked=_not_checked(kb.tree, [rule.name for rule in pool if rule.name in levels]),
@@ -92,7 +92,7 @@ def _without_withheld_words(inner: KnowledgeBase, report: Report) -> Report:
         is_withheld = finding.subject and any(level(path) < Level.SERVED for path in paths)
         return finding.without_details() if is_withheld else finding
 
-    return report._replace(findings=[shown(f)._replace(fix=None) for f in report.findings])
+    return report._replace(findings=[shown(f).without_fixes() for f in report.findings])
 
 
 def _severities(kb: KnowledgeBase, selection: Selection) -> dict[str, Severity]:
@@ -125,7 +125,9 @@ def _commits_under_review(tree: Tree, since: str) -> set[str]:
 
 
 def _graded(finding: Finding, severity: Severity, change: set[str]) -> Finding:
-    if finding.commit and finding.commit.id in change:
+    if finding.suspicion:
+        severity = Severity.INFO
+    elif finding.commit and finding.commit.id in change and not finding.is_provisional:
         severity = Severity.ERROR
     elif finding.is_doubtful:
         severity = Severity.INFO
@@ -143,6 +145,16 @@ def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
         if not finding.cause or speakers.setdefault((finding.path, finding.cause), voice) == voice:
             kept.append(finding)
     return kept
+
+
+def _one_for_each_topic(findings: list[Finding]) -> list[Finding]:
+    """The gravest and then the first mention speaks, and carries the others."""
+    topics = defaultdict(list)
+    for finding in sorted(findings, key=lambda finding: (finding.severity.rank, finding.span)):
+        if finding.topic:
+            topics[finding.path, finding.rule, finding.topic].append(finding)
+    speakers = [first._replace(repeats=tuple(others)) for first, *others in topics.values()]
+    return speakers + [finding for finding in findings if not finding.topic]
 
 
 def _unsuppressed(kb: KnowledgeBase, findings: list[Finding]) -> Iterator[Finding]:

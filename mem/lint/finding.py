@@ -59,6 +59,7 @@ class Related(NamedTuple):
 
     path: str
     span: Span = WHOLE_PAGE
+    line: int = 0  # where that is known and matters
 
 
 class Finding(NamedTuple):
@@ -82,7 +83,12 @@ class Finding(NamedTuple):
     unless_ignored: str = ""  # a path that excuses the finding if git ignores it
     commit: Commit | None = None  # the one that made the page wrong
     fix: Replace | Repoint | Tidy | None = None
+    is_provisional: bool = False  # of a kind that is wrong too often to stop the commit
+    suspicion: str = ""  # only a suspect has it: a digest of its line and of the evidence
+    topic: str = ""  # a page's findings of one rule with one topic become one
 
+    repeats: "tuple[Finding, ...]" = ()  # the others of its topic
+    is_muted: bool = False  # its reader may not learn what it is about
     rule: str = ""
     severity: Severity = Severity.INFO
     line: int = 1
@@ -96,6 +102,10 @@ class Finding(NamedTuple):
         return self.fix.is_safe if isinstance(self.fix, Replace) else self.fix is not None
 
     @property
+    def mentions(self) -> "tuple[Finding, ...]":
+        return self, *self.repeats
+
+    @property
     def detail(self) -> str:
         return "; ".join(filter(None, (self.evidence, self.hint)))
 
@@ -105,7 +115,12 @@ class Finding(NamedTuple):
 
     def without_details(self) -> "Finding":
         message = "it concerns a withheld page, so the details need `mem lint --all`"
-        return self._replace(message=message, hint="", evidence="", subject="")
+        return self._replace(
+            message=message, hint="", evidence="", subject="", repeats=(), is_muted=True
+        )
+
+    def without_fixes(self) -> "Finding":
+        return self._replace(fix=None, repeats=tuple(map(Finding.without_fixes, self.repeats)))
 
     @classmethod
     def load(cls, values: list[Any]) -> "Finding":
@@ -118,7 +133,8 @@ class Finding(NamedTuple):
             fix = Tidy(fix)
         return found._replace(
             span=Span(*found.span),
-            related=tuple(Related(path, Span(*span)) for path, span in found.related),
+            related=tuple(Related(path, Span(*span), line) for path, span, line in found.related),
+            repeats=(),
             commit=found.commit and Commit(*found.commit),
             fix=fix,
             severity=Severity(found.severity),

@@ -38,10 +38,22 @@ def as_json(report: Report) -> dict[str, Any]:
             "message": finding.full_message,
             "subject": finding.subject,
             "fixable": finding.is_fixable,
+            "related": [] if finding.is_muted else _related(finding),
         }
         for finding in report.findings
     ]
     return {"findings": findings, "summary": summary(report)}
+
+
+def _related(finding: Finding) -> list[dict[str, Any]]:
+    """Its other mentions on the page, then the other files that it is about."""
+    commit = (finding.commit and finding.commit.id) or None
+    places = [
+        (each.path, each.line, None) for each in sorted(finding.repeats, key=lambda f: f.span)
+    ]
+    files = [(each.path, each.line or None, commit) for each in finding.related]
+    rows = dict.fromkeys([*places, *files])
+    return [dict(zip(("path", "line", "commit"), row, strict=True)) for row in rows]
 
 
 def as_github(report: Report) -> Iterator[str]:

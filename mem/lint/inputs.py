@@ -11,7 +11,7 @@ from mem.kb.store import PageFile
 from mem.lint.validation import Validation
 
 # The attributes of a `CheckedPage`. A rule that takes `page` is called once for each page.
-OF_A_PAGE = ("page", "document", "claims")
+OF_A_PAGE = ("page", "text", "document", "claims")
 
 OF_A_RUN: dict[str, Callable[[KnowledgeBase, date], object]] = {
     "config": lambda kb, today: kb.config,
@@ -32,4 +32,4 @@ class CheckedPage(PageFile):
 
     @property
     def claims(self) -> list[Claim]:
-        return self._claims.of(self.page)
+        return self._claims.throughout(self.page)

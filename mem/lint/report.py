@@ -77,7 +77,8 @@ class Report(NamedTuple):
 
         def moved(finding: Finding) -> Finding:
             related = tuple(each._replace(path=prefix + each.path) for each in finding.related)
-            return finding._replace(path=prefix + finding.path, related=related)
+            repeats = tuple(map(moved, finding.repeats))
+            return finding._replace(path=prefix + finding.path, related=related, repeats=repeats)
 
         return self._replace(findings=list(map(moved, self.findings)))
 

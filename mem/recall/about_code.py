@@ -29,7 +29,7 @@ def about_file(index: SearchIndex, path: str, filters: Filters) -> list[Connecti
     names = {path, *current, *(old for each in current for old in paths.former_names(each))}
     symbols = set()
     if evidence.history:
-        defined = (name for each in current for name in evidence.symbols.index.defined_in(each))
+        defined = (name for each in current for name in evidence.symbols.defined_in(each))
         symbols = {name for name in sorted(defined)[:300] if len(name) > 2 and " " not in name}
 
     def sources(page: Page) -> list[str]:

@@ -14,7 +14,7 @@ from mem.recall.about_code import INFERENCE, about_file
 from mem.recall.index import Found, SearchIndex
 from mem.recall.search import Request, find
 from mem.recall.trust import warnings
-from mem.source.index import Code
+from mem.source.code import Code
 from mem.source.syntaxes import syntax_of
 
 MIN_TOKENS = 50
@@ -77,7 +77,7 @@ def _cited(view: View, found: Found) -> Iterator[tuple[tuple[str, int], int]]:
     shown = set()
     for claim in inside:
         if claim.kind == "symbol" and (site := symbols.home(claim, page)):
-            spans = Code.of(site.path, symbols.index.read(site.path)).spans()
+            spans = Code.of(site.path, view.evidence.bodies.file_at(site.path, None)).spans()
             for _, first, end in (span for span in spans if span[0] == claim.name):
                 shown.add(site.path)
                 yield (site.path, first), min(end - first, _SOURCE_LINES * 2)

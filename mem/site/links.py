@@ -69,7 +69,7 @@ class PageLinks:
     def _on_host(self, claim: Claim, line: int) -> str:
         if claim.kind == "symbol":
             home = self._kb.evidence.symbols.home(claim, self._page)
-            return self._host.url(home.path, home.line) if home else ""
+            return self._host.url(home.path, home.fact.line) if home else ""
         files = files_claimed(self._kb, self._page, [claim])
         return next((self._host.url(path, line) for path in files), "")
 

@@ -11,14 +11,15 @@ from collections.abc import Iterable, Iterator
 from mem.base.cache import Cache, storable
 from mem.base.git import Commit, Repository, diffs
 from mem.base.git.process import LACKS_HISTORY, noting_failure
-from mem.source.patches import removals
-from mem.source.syntaxes import syntax_of
+from mem.source import words
+from mem.source.syntaxes import is_data_dump, syntax_of
 
 # A rename is two changes, each naming the other path: D at the old path and R at the new.
 # `patch` is 0 if the commit cannot have removed code, 1 until its diff is read, then 2.
 # `lacks` is empty until the commit is read, then an object that git lacked, or NULL for none.
 # `stock` describes git's objects when those that it lacked were last looked for.
-_SCHEMA = """
+# `removed` has the words of the lines that each change took out of the source.
+_SCHEMA = f"""
     CREATE TABLE head (id TEXT, stock TEXT);
     CREATE TABLE commits (
         number INTEGER PRIMARY KEY, id TEXT UNIQUE, day TEXT, generation INT,
@@ -27,13 +28,12 @@ _SCHEMA = """
     CREATE INDEX partial ON commits (live, lacks) WHERE lacks IS NOT NULL;
     CREATE INDEX by_patch ON commits (patch, live, generation);
     CREATE TABLE changes (
-        path TEXT, number INT, status TEXT, other TEXT, PRIMARY KEY (path, number)
-    ) WITHOUT ROWID;
-    CREATE TABLE former (name TEXT, path TEXT, PRIMARY KEY (name, path)) WITHOUT ROWID;
-    CREATE TABLE removals (
-        number INT, name TEXT, path TEXT, kind TEXT, value TEXT, is_gone INT, successor TEXT
+        change INTEGER PRIMARY KEY, path TEXT, number INT, status TEXT, other TEXT,
+        before TEXT, after TEXT, UNIQUE (path, number)
     );
-    CREATE INDEX by_name ON removals (name);
+    CREATE INDEX by_commit ON changes (number);
+    CREATE TABLE former (name TEXT, path TEXT, PRIMARY KEY (name, path)) WITHOUT ROWID;
+    CREATE VIRTUAL TABLE removed USING fts5(text, content = '', {words.TABLE_OPTIONS});
     CREATE TABLE blames (path TEXT PRIMARY KEY, id TEXT, days TEXT)
 """
 _LACKING = "SELECT number, lacks FROM commits WHERE live = 1 AND lacks > ''"
@@ -117,17 +117,17 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
         batches = _batches(repository, list(numbers), "Reading history")
         for changes in (each for ids in batches for each in diffs.changes(repository.objects, ids)):
             number = numbers[changes.commit]
-            for status, path, origin, _ in changes.files:
-                rows.append((storable(path), number, status, storable(origin)))
+            for status, path, origin, *blobs in changes.files:
+                rows.append((storable(path), number, status, storable(origin), *blobs))
                 if origin:
-                    rows.append((storable(origin), number, "D", storable(path)))
+                    rows.append((storable(origin), number, "D", storable(path), *blobs))
             edits = (f.origin or f.path for f in changes.files if f.status not in ("A", "R100"))
             edits_source = any(map(syntax_of, edits))
             lacks = changes.lacks or (edits_source and changes.patch_lacks) or None
             states.append((lacks, edits_source, number))
-        database.executemany("INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?)", sorted(rows))
+        database.executemany("INSERT OR IGNORE INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
         database.executemany("UPDATE commits SET lacks = ?, patch = ? WHERE number = ?", states)
-        departed = {path for path, _, status, _ in rows if status == "D"}
+        departed = {path for path, _, status, *_ in rows if status == "D"}
         database.executemany("INSERT OR IGNORE INTO former VALUES (?, ?)", by_last_part(departed))
 
 
@@ -170,6 +170,11 @@ def _add_removals(
             repository.gaps.add(LACKS_HISTORY)
             continue
         number = numbers[commit_id]
-        rows = {(number, *removal) for removal in removals(patches)}
-        database.executemany("INSERT INTO removals VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        removed = {(patch.before, patch.after): patch.removed for patch in patches}
+        query = "SELECT * FROM changes WHERE number = ? AND status NOT LIKE 'R%'"
+        for change, path, *_, before, after in database.execute(query, [number]).fetchall():
+            text = removed.get((before, after))
+            if text and syntax_of(path) and not is_data_dump(path, len(text)):
+                row = change, words.searchable(text)
+                database.execute("INSERT INTO removed (rowid, text) VALUES (?, ?)", row)
         database.execute("UPDATE commits SET patch = 2 WHERE number = ?", [number])

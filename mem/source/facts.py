@@ -22,6 +22,10 @@ class Kind(StrEnum):
     RUNTIME = auto()  # `python`, `node`, `go`; its value is the version asked for
 
 
+# The kinds that only a manifest gives.
+STATED = frozenset({Kind.COMMAND, Kind.PACKAGE, Kind.PROGRAM, Kind.DEPENDENCY, Kind.RUNTIME})
+
+
 class Parameter(NamedTuple):
     name: str
     default: str = ""  # if it is a literal

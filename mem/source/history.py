@@ -1,27 +1,31 @@
 """Questions about the past. Uncommitted changes count as the latest commit."""
 
-import contextlib
 import json
-from collections import defaultdict
+import re
+from collections import Counter
+from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 from mem.base.cache import Cache, storable
-from mem.base.encodings import decode
-from mem.base.errors import Unreadable
 from mem.base.git import UNCOMMITTED, Commit, diffs
 from mem.base.git.process import noting_failure
 from mem.base.trees import Tree
+from mem.source import words
 from mem.source.commits import by_last_part, open_commits, read_patches
-from mem.source.patches import Removal, removals
 from mem.source.syntaxes import syntax_of
+from mem.source.versions import Edit, Version, Versions, source_text
 
+_EDIT = "id, day, generation, path, status, other, before, after"
+_MOST_EDITS = 400  # for one word; more, and it is too common to prove anything
 _CHANGES = "changes JOIN commits USING (number) WHERE live"
 _LATEST_FIRST = "ORDER BY generation DESC, day DESC, id"
 
 
 class History:
-    def __init__(self, tree: Tree, cache: Cache) -> None:
+    def __init__(self, tree: Tree, cache: Cache, versions: Versions) -> None:
         assert tree.repository
+        self._versions = versions
         self._tree = tree
         self._repository = tree.repository
         self._database = open_commits(tree.repository, cache)
@@ -112,50 +116,79 @@ class History:
         pending = {path for name, path in by_last_part(self._departing) if name == last_part}
         return sorted(committed | pending)
 
-    @cached_property
-    def _pending_removals(self) -> dict[str, list[Removal]]:
-        read_patches(self._database, self._repository)
-        by_name = defaultdict(list)
-        with noting_failure(self._repository.gaps, "uncommitted removals are unknown"):
-            for removal in removals(diffs.compare(self._repository.objects, self._edits())):
-                by_name[removal.name].append(removal)
-        return dict(by_name)
+    def removing(self, *names: str) -> list[Edit]:
+        """The edits to the source that may have taken out all these words, latest first."""
+        pending, query = self._pending_edits, words.query(*names)
+        wanted = set(query.replace('"', "").split())
+        rows = self._database.execute(
+            f"SELECT {_EDIT} FROM {_CHANGES} AND change IN"
+            f" (SELECT rowid FROM removed WHERE removed MATCH ?) {_LATEST_FIRST}, path"
+            f" LIMIT {_MOST_EDITS}",
+            [query],
+        )
+        return [edit for edit, held in pending.items() if wanted <= held] + list(map(_edit, rows))
 
-    def _edits(self) -> dict[str, tuple[bytes, bytes]]:
-        """Each source file of HEAD that has changed since: as it was, and as it is."""
-        tree, edits = self._tree, {}
-        added = set(tree.untracked).difference(tree.status.staged)
-        for path in sorted(filter(syntax_of, tree.changed - added)):
-            if not (before := self._repository.blob("HEAD", path)):
-                continue
-            now = self._departing.get(path, path)
-            with contextlib.suppress(Unreadable):  # binary, or too large to be source
-                after = tree.read(now) if now in tree.files else b""
-                if b"\0" in after:  # `working-tree-encoding` can make a checkout UTF-16
-                    after = decode(after)[0].encode()
-                # And `core.autocrlf` changes the end of every line.
-                edits[path] = before.replace(b"\r\n", b"\n"), after.replace(b"\r\n", b"\n")
+    @cached_property
+    def _pending_edits(self) -> dict[Edit, set[str]]:
+        """Each source file of HEAD that has changed since, with the words of the lines it lost."""
+        read_patches(self._database, self._repository)
+        edits = {}
+        for path in sorted(filter(syntax_of, self._tree.changed)):
+            if edit := self._pending_edit(path):
+                before, after = (self._versions.text(side) or "" for side in edit[1:])
+                removed = Counter(before.split("\n")) - Counter(after.split("\n"))
+                edits[edit] = set(re.findall(r"\w+", words.searchable("\n".join(removed))))
         return edits
 
-    def removals(self, name: str) -> list[tuple[Commit, Removal]]:
-        """Each time that a definition of `name` was removed or changed value, latest first."""
-        found = [(UNCOMMITTED, removal) for removal in self._pending_removals.get(name, ())]
-        if not self._database.execute("SELECT 1 FROM removals WHERE name = ?", [name]).fetchone():
-            return found  # the usual case, and much quicker to learn
-        for row in self._database.execute(
-            "SELECT id, day, generation, name, path, kind, value, is_gone, successor FROM removals"
-            f" JOIN commits USING (number) WHERE name = ? AND live {_LATEST_FIRST}, 5, 6, 7, 9",
-            [name],
-        ):
-            found.append((Commit(*row[:3]), Removal(*row[3:])))
-        return found
+    def _pending_edit(self, path: str) -> Edit | None:
+        if path in self._tree.untracked and path not in self._tree.status.staged:
+            return None
+        if not (data := self._repository.blob("HEAD", path)):
+            return None
+        after = self._versions.now(self._departing.get(path) or path)
+        return Edit(UNCOMMITTED, self._versions.holding(path, data), after)
 
-    def renamed_to(self, name: str) -> set[str]:
-        """The symbols that a plain rename turned into `name`."""
-        pending = (each for found in self._pending_removals.values() for each in found)
-        query = "SELECT name FROM removals JOIN commits USING (number) WHERE successor = ? AND live"
-        names = {removal.name for removal in pending if removal.successor == name}
-        return names | {old for (old,) in self._database.execute(query, [storable(name)])}
+    def edits_of(self, path: str) -> Iterator[Edit]:
+        """The edits to a file under this and its former names, latest first."""
+        moved_from = (old for old, new in self._departing.items() if new == path)
+        path = next(moved_from, path)
+        if path in self._tree.changed and (pending := self._pending_edit(path)):
+            yield pending
+        query = f"SELECT {_EDIT} FROM {_CHANGES} AND path = ? AND generation < ? {_LATEST_FIRST}"
+        before = UNCOMMITTED.generation
+        while path:
+            edits = list(map(_edit, self._database.execute(query, [storable(path), before])))
+            yield from edits
+            first = edits[-1] if edits else None
+            if first is None or first.before.path == path:
+                return
+            path, before = first.before.path, first.commit.generation
+
+    def had(self, commit: Commit, path: str) -> bool:
+        """Whether the file or folder was there after that commit."""
+        if commit == UNCOMMITTED:
+            return path in self._tree
+        with noting_failure(self._repository.gaps, "some old files are unknown"):
+            return self._repository.objects.has(commit.id, path)
+        return False
+
+    def text_before(self, commit: Commit, path: str) -> str:
+        """The file as the commit found it; empty if there was none."""
+        if not self._repository.head or not path.isprintable():
+            return ""
+        with noting_failure(self._repository.gaps, "some old files are unknown"):
+            data = self._repository.objects.read(f"{self._parent(commit)}:{path}")
+            return source_text(path, data or b"") or ""
+        return ""
+
+    def pages_before(self, commit: Commit, text: str) -> list[str]:
+        """The Markdown files that held the text when the commit found them."""
+        with noting_failure(self._repository.gaps, "some old pages are unknown"):
+            return diffs.pages_holding(self._repository.objects, self._parent(commit), text)
+        return []
+
+    def _parent(self, commit: Commit) -> str:
+        return self._repository.head if commit == UNCOMMITTED else f"{commit.id}^"
 
     def activity(self, since: str) -> list[tuple[str, int]]:
         """Each change to a file from that day on: the path, and the number of its commit."""
@@ -178,3 +211,9 @@ class History:
             with self._database as database:
                 database.execute("REPLACE INTO blames VALUES (?, ?, ?)", [*key, json.dumps(days)])
         return days
+
+
+def _edit(row: tuple[Any, ...]) -> Edit:
+    *commit, path, status, other, before, after = row
+    old, new = (other, path) if status[0] == "R" else (path, other or path)
+    return Edit(Commit(*commit), Version(old, before), Version(new, after))

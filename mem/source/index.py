@@ -1,78 +1,39 @@
 """What the source says now: which files use a name, and which define it.
 
-It is built on first need and refreshed a file at a time.
+The index holds only words, and is refreshed a file at a time. A file is parsed when it holds a
+word that is asked about.
 """
 
 import re
-import string
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from mem.base.cache import storable
 from mem.base.digests import digest
-from mem.base.encodings import decode
 from mem.base.errors import Unreadable
 from mem.base.git import SUBMODULE
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.source.definitions import body_end, definitions
-from mem.source.lexing import STRING_INDENT, canonical, without_comments
-from mem.source.syntaxes import DATA, is_data_dump, syntax_of
+from mem.source import words
+from mem.source.facts import STATED, Fact, Facts, Kind
+from mem.source.formats import is_manifest
+from mem.source.syntaxes import is_code, syntax_of
+from mem.source.versions import Versions, source_text
 
-_SCHEMA = """
+_SCHEMA = f"""
     CREATE TABLE state (key TEXT);
-    CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT);
-    CREATE TABLE definitions (name TEXT, file INT, kind TEXT, value TEXT, line INT);
-    CREATE INDEX by_name ON definitions (name);
-    CREATE INDEX by_file ON definitions (file);
-    CREATE VIRTUAL TABLE words USING fts5(
-        text, detail = none, columnsize = 0, tokenize = "ascii tokenchars '_$^'"
-    )
+    CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, size INT);
+    CREATE VIRTUAL TABLE words USING fts5(text, {words.TABLE_OPTIONS})
 """
-# The tokenizer folds case, and names must not.
-_KEEP_CASE = str.maketrans({letter: f"^{letter}" for letter in string.ascii_uppercase})
 
 
 class Site(NamedTuple):
     """Where a name is defined."""
 
     path: str
-    kind: str
-    value: str
-    line: int
+    fact: Fact
 
-
-class Code(NamedTuple):
-    """One version of a source file."""
-
-    path: str
-    text: str  # without comments
-
-    @classmethod
-    def of(cls, path: str, data: bytes | None) -> "Code":
-        try:
-            text = decode(data)[0] if data and not is_data_dump(path, len(data)) else ""
-        except Unreadable:
-            text = ""
-        return cls(path, without_comments(text, syntax_of(path) or DATA))
-
-    def spans(self) -> Iterator[tuple[str, int, int]]:
-        """Each definition's name, first line and end line, from 0."""
-        lines = self.text.split("\n")
-        for name, kind, _, line in definitions(lines, self.path):
-            if kind in ("function", "type", "constant"):
-                yield name, line, body_end(lines, line)
-
-    def lines_of(self, name: str) -> list[str]:
-        lines = self.text.replace(STRING_INDENT, "").split("\n")
-        spans = (lines[first:end] for defined, first, end in self.spans() if defined == name)
-        return [line.rstrip() for span in spans for line in span if line.strip()]
-
-    def bodies(self) -> dict[str, str]:
-        """For each name, a digest of its definitions that comments and layout do not affect."""
-        lines, bodies = self.text.split("\n"), dict[str, str]()
-        for name, first, end in self.spans():
-            bodies[name] = digest(bodies.get(name, "") + canonical("\n".join(lines[first:end])))
-        return bodies
+    def __str__(self) -> str:
+        return f"{self.path}:{self.fact.line}"
 
 
 def is_source(kb: KnowledgeBase, path: str) -> bool:
@@ -81,16 +42,13 @@ def is_source(kb: KnowledgeBase, path: str) -> bool:
 
 
 class SourceIndex:
-    def __init__(self, kb: KnowledgeBase) -> None:
+    def __init__(self, kb: KnowledgeBase, versions: Versions) -> None:
         self._kb = kb
+        self._versions = versions
         self._database = kb.cache.open(f"source-{kb.id}", _SCHEMA)
         self._sites: dict[str, list[Site]] = {}
         tree = kb.tree
-        edited = {
-            path: digest(self.read(path) or b"") if path in tree.files else ""
-            for path in sorted(tree.changed)
-            if is_source(kb, path)
-        }
+        edited = {p: versions.now(p).blob for p in sorted(tree.changed) if is_source(kb, p)}
         key = digest(f"{tree.repository.head if tree.repository else ''}{edited}")
         if not self._database.execute("SELECT 1 FROM state WHERE key = ?", [key]).fetchone():
             with self._database:
@@ -113,12 +71,11 @@ class SourceIndex:
             if entry.mode != SUBMODULE and is_source(self._kb, path)
         }
         wanted = {p: v for p, v in (wanted | edited).items() if v and storable(p) == p}
-        for file, path, version in database.execute("SELECT * FROM files").fetchall():
+        for file, path, version, _ in database.execute("SELECT * FROM files").fetchall():
             if wanted.get(path) == version:
                 del wanted[path]
             else:
                 database.execute("DELETE FROM files WHERE id = ?", [file])
-                database.execute("DELETE FROM definitions WHERE file = ?", [file])
                 database.execute("DELETE FROM words WHERE rowid = ?", [file])
         is_whole = True
         for path, version in wanted.items():
@@ -129,33 +86,60 @@ class SourceIndex:
                 if data is None:
                     is_whole = False
                     continue
-            self._add(Code.of(path, data), version)
+            self._add(path, version, source_text(path, data or b"") or "")
         return is_whole
 
-    def _add(self, code: Code, version: str) -> None:
-        database = self._database
-        file = database.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?)", [code.path, version]
-        ).lastrowid
-        found = definitions(code.text.split("\n"), code.path)
-        rows = ((name, file, kind, value, line + 1) for name, kind, value, line in found)
-        database.executemany("INSERT INTO definitions VALUES (?, ?, ?, ?, ?)", rows)
-        words = " ".join(set(re.findall(r"\w{2,100}", code.text))).translate(_KEEP_CASE)
-        database.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", [file, words])
+    def _add(self, path: str, version: str, text: str) -> None:
+        row = path, version, text.count("\n")
+        file = self._database.execute("INSERT INTO files VALUES (NULL, ?, ?, ?)", row).lastrowid
+        insert = "INSERT INTO words (rowid, text) VALUES (?, ?)"
+        self._database.execute(insert, [file, words.searchable(text)])
 
-    def users(self, name: str) -> list[str]:
-        """The files that hold `name` as a word, outside comments."""
+    def holders(self, *names: str) -> list[str]:
+        """The files that may hold all the names, in any spelling or place. Short ones first."""
         query = "SELECT path FROM words JOIN files ON id = words.rowid WHERE words MATCH ?"
-        word = "".join(re.findall(r"\w+", name)).translate(_KEEP_CASE)
-        return sorted(path for (path,) in self._database.execute(query, [f'"{word}"']))
+        rows = self._database.execute(f"{query} ORDER BY size, path", [words.query(*names)])
+        return [path for (path,) in rows]
 
-    def sites(self, name: str) -> list[Site]:
+    def text(self, path: str) -> str:
+        return self._versions.text(self._versions.now(path)) or ""
+
+    def facts(self, path: str) -> Facts:
+        return self._versions.facts(self._versions.now(path)) or Facts()
+
+    def holders_of_exactly(self, name: str, *others: str) -> Iterator[str]:
+        """Looking costs a twentieth of parsing."""
+        return (path for path in self.holders(name, *others) if name in self.text(path))
+
+    def uses(self, path: str, name: str) -> bool:
+        """Whether the file has the name in its code, as opposed to its comments and strings."""
+        facts = self.facts(path)
+        if name in facts.identifiers:
+            return True
+        if facts.is_parsed or not is_code(path):
+            return False
+        # Without a parser, a `/*` in a regular expression may have hidden it.
+        word = re.compile(rf"""(?<![\w"'`]){re.escape(name)}(?![\w"'`])""")
+        lines = (line for line in self.text(path).split("\n") if name in line)
+        return any(word.search(re.split(r"//|#|--|^\s*/?\*", line)[0]) for line in lines)
+
+    def is_used(self, name: str) -> bool:
+        return any(self.uses(path, name) for path in self.holders_of_exactly(name))
+
+    def sites(self, name: str, *kinds: Kind) -> list[Site]:
+        """Where the name is defined; with `kinds`, as one of those."""
+        if kinds and set(kinds) <= STATED:
+            manifests = filter(is_manifest, sorted(self.holders(name.rpartition(" ")[2])))
+            return [
+                Site(path, f) for path in manifests for f in self.facts(path).named(name, *kinds)
+            ]
         if name not in self._sites:
-            query = "SELECT path, kind, value, line FROM definitions JOIN files ON id = file"
-            rows = self._database.execute(f"{query} WHERE name = ?", [name])
-            self._sites[name] = sorted(map(Site._make, rows))
-        return self._sites[name]
-
-    def defined_in(self, path: str) -> set[str]:
-        query = "SELECT name FROM definitions JOIN files ON id = file WHERE path = ?"
-        return {name for (name,) in self._database.execute(query, [storable(path)])}
+            holders = self.holders(name.rpartition(" ")[2])  # a command comes with its runner
+            if name.isidentifier() and not name.islower():  # so no library derived it
+                holders = list(self.holders_of_exactly(name))
+            self._sites[name] = [
+                Site(path, fact)
+                for path in sorted(holders)
+                for fact in self.facts(path).named(name)
+            ]
+        return [site for site in self._sites[name] if not kinds or site.fact.kind in kinds]

@@ -30,6 +30,11 @@ def without_comments(text: str, syntax: Syntax) -> str:
     return _scanner(syntax).sub(replacement, text.replace("\r\n", "\n"))
 
 
+def blanked(text: str, syntax: Syntax) -> str:
+    """With spaces for its comments and strings, so that all else keeps its place."""
+    return _scanner(syntax).sub(lambda found: re.sub(r"[^\n]", " ", found[0]), text)
+
+
 def code_and_strings(text: str, syntax: Syntax) -> tuple[str, list[str]]:
     """The text without comments and strings, and the strings without their quotes."""
     scanner = _scanner(syntax)

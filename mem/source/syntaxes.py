@@ -58,7 +58,9 @@ LANGUAGES = (
     Language("Ruby, Crystal", _LIKE_SHELL, "rb rake cr"),
     Language("Shells", _LIKE_SHELL, "sh bash zsh fish ps1"),
     Language("Perl, R, Julia, Elixir, Nim", _LIKE_SHELL, "pl pm r jl ex exs nim"),
-    Language("Terraform, Nix, CMake", _LIKE_SHELL, "tf hcl nix cmake"),
+    Language(
+        "Terraform, Nix, CMake", _LIKE_SHELL, "tf hcl nix cmake", file_names=r"cmakelists\.txt$"
+    ),
     Language("Make, just", _LIKE_SHELL, "mk just", file_names=r"(gnu)?makefile|\.?justfile"),
     Language(
         "Dockerfile and its kind", _LIKE_SHELL, "", file_names=r"dockerfile|[a-z]+file$|\.env"
@@ -69,6 +71,7 @@ LANGUAGES = (
     Language("JSON, XML, HTML, CSS", DATA, "json jsonc xml html css xaml axaml csproj props"),
     Language("Erlang, Clojure, OCaml, Basic, batch", DATA, "erl clj ml vb bat cmd"),
     Language("Templates", DATA, "j2 jinja tmpl"),
+    Language("Manifests", _SETTINGS, "gemspec", file_names=r"go\.mod$|requirements.*\.(txt|in)$"),
 )
 _BY_ENDING = {ending: each.syntax for each in LANGUAGES for ending in each.endings.split()}
 _BY_NAME = [
@@ -80,12 +83,29 @@ _NOT_OURS = re.compile(
         \.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
     re.VERBOSE,
 )
+# Tests, examples and a project's own tooling: ours, but nothing that it offers to its users.
+_INTERNAL = re.compile(
+    r"""(?i:(?:^|/)(?:[\w.-]*[._-])?(?:_*tests?_*|specs?|e2e|testing|examples?|samples?|demos?|
+                                    bench(?:es|marks?)|playgrounds?|_*mocks?_*|fuzz|evals?)/)
+      | ^\.(?:github|gitlab|circleci)/ | (?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$
+      | (?:[._-](?:tests?|spec|bench)|[a-z0-9]Tests?)\.\w+$ | [a-z]Test/""",
+    re.VERBOSE,
+)
+
+
+def is_internal(path: str) -> bool:
+    # Java's packages are folders, and many are called `com.example`.
+    return bool(_INTERNAL.search(re.sub(r"/main/(?:java|kotlin)/.*/", "/", path)))
 
 
 def syntax_of(path: str) -> Syntax | None:
     """None if the file is not the project's own source."""
     syntax = _by_file_name(path)
-    return syntax if syntax and not _NOT_OURS.search(path) else None
+    return syntax if syntax and is_ours(path) else None
+
+
+def is_ours(path: str) -> bool:
+    return not _NOT_OURS.search(path)
 
 
 def _by_file_name(path: str) -> Syntax | None:

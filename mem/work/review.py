@@ -17,7 +17,8 @@ from mem.kb.copies import alike_pages
 from mem.kb.page import Page
 from mem.lint.report import Selection
 from mem.markdown.vocabulary import OPEN_MARKERS
-from mem.source.index import Code, is_source
+from mem.source.code import Code
+from mem.source.index import is_source
 from mem.work.usage import found_together, usage_of
 
 MAX_DIFF_LINES = 24
@@ -99,7 +100,7 @@ def _diff(kb: View, page: Page, changes: list[ChangedBody]) -> str:
         hunks = list(difflib.unified_diff(old, new, lineterm="", n=1))[3:]
         hunks = [" …" if line.startswith("@@") else line for line in hunks]
         if hunks:
-            lines += [f"@@ {site.path}:{site.line} {claim.name}", *hunks]
+            lines += [f"@@ {site} {claim.name}", *hunks]
     rest = [f"… {len(lines) - MAX_DIFF_LINES} more lines"] if len(lines) > MAX_DIFF_LINES else []
     shown = kb.told("\n".join(lines[:MAX_DIFF_LINES])).split("\n")
     return "\n".join([*(line[:160] for line in shown), *rest])

@@ -9,7 +9,7 @@ import pytest
 
 from mem.base.git import Repository
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.source.history import History
+from mem.source.codebase import Codebase
 
 PAGE = """# Cart
 
@@ -228,7 +228,7 @@ def wrap_git(tmp_path, monkeypatch, script):
 @pytest.mark.parametrize(
     "word",
     [
-        *("rev-parse", "status", "ls-files", "rev-list", "diff-tree", "-U0", "diff"),
+        *("rev-parse", "status", "ls-files", "rev-list", "diff-tree", "-U0"),
         *("diff-index", "add", "cat-file", "--batch", "blame", "check-ignore"),
     ],
 )
@@ -264,7 +264,7 @@ def test_a_file_that_a_commit_never_had_is_no_gap(shop):
     kb = KnowledgeBase.open(shop.root / "docs")
     repository = kb.tree.repository
     assert [repository.blob("HEAD", path) for path in ("nothing", "src", "a\nb")] == [None] * 3
-    assert (History(kb.tree, kb.cache).line_days("src/old.py"), repository.gaps) == ({}, set())
+    assert (Codebase(kb).history.line_days("src/old.py"), repository.gaps) == ({}, set())
     assert Repository.containing(shop.root / "src").blob("HEAD~", "src/old.py") == BODY.encode()
 
 

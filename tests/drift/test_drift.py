@@ -134,7 +134,7 @@ def test_every_language(repo, name, old, new, line, words):
         ("- **2026-03-01**: `purge_carts` runs.", False),
         ("> Deprecated: see the new design.\n\n`purge_carts` runs nightly.", False),
         ("`purge_carts` 已删除。", False),
-        ("```python\npurge_carts()\n```", False),
+        ("```python\npurge_carts()\n```", True),
         ("`never_existed()` in `src/never.py`, and `json.loads`.", False),
     ],
 )

@@ -38,6 +38,7 @@ def test_json_output(repo):
                 "message": "gone.md does not exist; correct the link or remove it",
                 "subject": "gone.md",
                 "fixable": False,
+                "related": [],
             }
         ],
         "summary": {"pages": 1, "errors": 1, "warnings": 0, "infos": 0, "suppressed": 0}

@@ -12,7 +12,7 @@ from fnmatch import translate
 from typing import NamedTuple
 
 from mem.base.git.objects import Objects
-from mem.base.git.process import GitFailed, fields, joined, temporary_folder, text
+from mem.base.git.process import GitFailed, fields, joined, text
 from mem.base.git.records import SUBMODULE
 
 RENAMES = ("-M", "-l3000")
@@ -26,7 +26,12 @@ class Change(NamedTuple):
     status: str  # A, M, D, T, or R with the similarity: R100
     path: str
     origin: str  # set for a rename
-    blobs: list[str]  # before and after
+    before: str  # the blob's id; empty where there was none
+    after: str
+
+    @property
+    def blobs(self) -> list[str]:
+        return [blob for blob in (self.before, self.after) if blob]
 
 
 class Changes(NamedTuple):
@@ -39,10 +44,11 @@ class Changes(NamedTuple):
 
 
 class Patch(NamedTuple):
-    """The lines that changed in one file: git's hunks, without context."""
+    """The lines that a commit took out of one file."""
 
-    path: str  # before the change
-    hunks: str
+    before: str  # as in `Change`
+    after: str
+    removed: str
 
 
 def changes(objects: Objects, commits: Sequence[str]) -> Iterator[Changes]:
@@ -79,16 +85,16 @@ def _listed(objects: Objects, commits: Sequence[str], *renames: str) -> Iterator
         for row in rows:  # such as `:100644 100644 0a1b… 2c3d… R087`, then the paths
             old_mode, new_mode, old, new, status = row[1:].split()
             sides = (old_mode, old), (new_mode, new)
-            blobs = [blob for mode, blob in sides if mode not in ("000000", SUBMODULE)]
+            before, after = ("" if mode in ("000000", SUBMODULE) else blob for mode, blob in sides)
             origin = next(rows) if status[0] == "R" else ""
-            files.append(Change(status=status, path=next(rows), origin=origin, blobs=blobs))
+            files.append(Change(status, next(rows), origin, before=before, after=after))
         yield Changes(commit, files, lacks)
 
 
 def patches(objects: Objects, commits: Sequence[str]) -> Iterator[tuple[str, list[Patch] | None]]:
     """Each commit's changes to the files that it found there; None if git lacks one of them."""
     excluded = (f":(exclude){pattern}" for pattern in _NEVER_PATCHED)
-    options = ("-U0", *RENAMES, "--diff-filter=MDR", "--no-prefix", "--", *excluded)
+    options = ("-U0", *RENAMES, "--diff-filter=MDR", "--full-index", "--", *excluded)
     for commit, output, lacks in _diff_each(objects, commits, *options):
         yield commit, None if lacks else _by_file(output)
 
@@ -118,28 +124,22 @@ def _diff_each(
             commits = commits[1:]
 
 
-def compare(objects: Objects, versions: dict[str, tuple[bytes, bytes]]) -> list[Patch]:
-    """The patches between the old and the new content of files, as a commit would have them."""
-    if not versions:
-        return []
-    folder = temporary_folder(objects)
-    for side, name in enumerate(("old", "new")):
-        (folder / name).mkdir()
-        for number, contents in enumerate(versions.values()):
-            (folder / name / str(number)).write_bytes(contents[side])
-    git = objects.git._replace(folder=folder)
-    output = git.run("diff", "--no-index", "-U0", "--no-prefix", "old", "new", exits=(0, 1))
-    paths = {f"old/{number}": path for number, path in enumerate(versions)}
-    return [Patch(paths[name], hunks) for name, hunks in _by_file(output)]
-
-
 def _by_file(output: bytes) -> list[Patch]:
     found = []
     for section in f"\n{output.decode('utf-8', 'replace')}".split("\ndiff --git ")[1:]:
-        header, separator, hunks = section.partition("\n@@ ")
-        if old := re.search(r"\n--- (.*?)\t?\n", header):
-            found.append(Patch(old[1], separator + hunks))
+        header, _, hunks = section.partition("\n@@ ")
+        if blobs := re.search(r"\nindex (?P<before>\w+)\.\.(?P<after>\w+)", header):
+            after = blobs["after"] if blobs["after"].strip("0") else ""
+            found.append(Patch(blobs["before"], after, "".join(re.findall(r"\n-.*", hunks))))
     return found
+
+
+def pages_holding(objects: Objects, commit: str, words: str) -> list[str]:
+    """The Markdown files of a commit in which that text stands."""
+    options = ("-l", "-z", "-F", "-I", "-e", words, commit, "--", "*.md", "*.mdx", "*.mdc")
+    return [
+        row.partition(":")[2] for row in fields(objects.git.run("grep", *options, exits=(0, 1)))
+    ]
 
 
 def line_days(objects: Objects, commit: str, path: str) -> dict[str, str]:

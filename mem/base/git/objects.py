@@ -80,6 +80,15 @@ class Objects:
 
     def read(self, name: str) -> bytes | None:
         """A blob by its id, or as `commit:path`. None if git finds none."""
+        kind, data = self._object(name)
+        return data if kind == b"blob" else None
+
+    def has(self, commit: str, path: str) -> bool:
+        """Whether the commit has that file or folder."""
+        return path.isprintable() and bool(self._object(f"{commit}:{path}")[0])
+
+    def _object(self, name: str) -> tuple[bytes, bytes]:
+        """Its kind and its content."""
         questions, answers = self._reader.stdin, self._reader.stdout
         assert questions and answers
         try:
@@ -89,11 +98,11 @@ class Objects:
         except BrokenPipeError:
             line = b""
         if line.endswith(b" missing\n"):
-            return None
+            return b"", b""
         if header := re.fullmatch(rb"[0-9a-f]+ (?P<kind>\w+) (?P<size>\d+)\n", line):
             data = answers.read(int(header["size"]) + 1)
             if len(data) > int(header["size"]):
-                return data[:-1] if header["kind"] == b"blob" else None
+                return header["kind"], data[:-1]
         del self._reader
         raise GitFailed("cat-file", "it stopped early; `git fsck` shows any damage")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mem.base.trees import fold
 from mem.base.wording import listed
-from mem.drift.claims import Claim, Claims
+from mem.drift.claims import Claim, Claims, Voice
 from mem.drift.evidence import Evidence
 from mem.kb.copies import alike_pages
 from mem.kb.glossary import repeated_terms
@@ -55,7 +55,7 @@ def _conflicts(
     # A page that gives several values is describing cases.
     stated = [(page, claim) for page, claim in stated if len(values[page.path]) == 1]
     sites = evidence.symbols.sites(name)
-    in_code = {site.value for site in sites}
+    in_code = {site.fact.value for site in sites}
     if not stated or len(in_code - {""}) > 1 or (len(sites) > 1 and not name.isupper()):
         return
     trusted, right = next((pair for pair in stated if values[pair[0].path] & in_code), stated[0])
@@ -171,7 +171,7 @@ def _retired(kb: KnowledgeBase) -> dict[str, Page]:
 
 
 def _relies_on(page: Page, start: int, end: int, successors: list[str], kb: KnowledgeBase) -> bool:
-    from mem.drift.narration import Narration  # late: its patterns are slow to compile
+    from mem.drift.reading.narration import Narration  # late: its patterns are slow to compile
 
     document = kb.pages.document(page.path)
     block = document.block_at(start)
@@ -180,4 +180,4 @@ def _relies_on(page: Page, start: int, end: int, successors: list[str], kb: Know
     beside = [t.path for link, t in kb.links.of(page) if block.start <= link.start < block.end]
     says_so = re.search(r"(?i)supersed|archived|obsolete|historic", block.text)
     is_alone = set(successors).isdisjoint(beside)
-    return is_alone and not says_so and Narration(document).is_current(start, end)
+    return is_alone and not says_so and Narration(document).voice(start, end) == Voice.PLAIN

@@ -37,7 +37,11 @@ class Reader:
         for node in comments:
             _blank(code, node)
         # A docstring is a comment, so what it holds is blank by now.
-        texts = [text(node) for node in strings if code[node.start_byte : node.end_byte].strip()]
+        texts = [
+            text(node).strip("'")
+            for node in strings
+            if code[node.start_byte : node.end_byte].strip()
+        ]
         for node in strings:
             _blank(code, node)
 

@@ -1,13 +1,15 @@
 """Tells a statement about today's code from talk of the past, of plans and of examples.
 
-"We removed `x.py`" names a file that is gone, and is right. Most false alarms about drift are of
-this kind, so the patterns lean towards silence.
+History knows, in any language, whether a line was written before its subject went. Words are needed
+for what it cannot know: that a line reported a change or planned one while its subject was there.
+They also keep "we removed `x.py`" from being a suspect.
 """
 
 import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from mem.drift.claims import Voice
 from mem.markdown.document import Block, Document
 from mem.markdown.vocabulary import words
 
@@ -26,7 +28,7 @@ _OTHER_TIME_HEADING = re.compile(
 )
 # "Tokens are removed by `purge`" is about today; "`purge` was removed" is not.
 _NOT_PASSIVE = r"(?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bgets\ )(?<!\bget\ )(?<!ly\ )(?<!\bthen\ )"
-# "§ was removed", "§ no longer exists", "Added §", where `§` stands for a piece of code
+# "§ was removed", "§ no longer exists", where `§` stands for a piece of code
 _OTHER_TIME = re.compile(
     rf"""{_NOT_PASSIVE}\b(?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
             extracted|consolidated|refactored|eliminated|superseded|reverted|inlined|folded)\b
@@ -37,15 +39,25 @@ _OTHER_TIME = re.compile(
             (?:does|do|did)\ ?n[o']t\ (?:yet\ )?exist|not\ yet|planned|proposed|hypothetical|
             will\ (?:be\ )?(?:add|creat|introduc|replac|mov|remov)\w*|to\ be\ (?:added|created)|
             (?:prior\ to|before|until)\ (?:v?\d|the\ (?:refactor|rewrite|migration))\w*)\b
-      | ^[\W\d]*(?:\*\*[^*]*\*\*\W*)?
-            (?:added|changed|created|fixed|introduced|removed|deleted|updated)
-            \ (?!by\b|in\b|at\b|on\b|when\b)
-      | §\ ?\((?:old|former|legacy)\b
       | \b(?:eliminad[oa]s?|eliminó|reemplazad[oa]s?|renombrad[oa]s?|ya\ no|
             entfernt|ersetzt|umbenannt|früher|supprimée?s?|remplacée?s?|renommée?s?|
             ранее|раньше|больше\ не)\b
       | удал[её]н|заменён|заменен|переименован
       | 已删|已移除|删除了|移除了|废弃|原名|原来|此前|重命名|取代|不再""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_GONE = r"removed|deleted|dropped|renamed|retired|replaced|gone|obsolete|已删除|已移除"
+# "¤ was removed", "we deleted ¤", "¤ (legacy)", where `¤` stands for the claim itself
+_SAID_OF_IT = re.compile(
+    rf"""¤\W*(?:(?:was|were|has\ been|have\ been|is\ now|are\ now|will\ be)\ )?(?:{_GONE})
+       | ¤\ (?:was|were)\ \d | ¤\ ?\((?:old|former|legacy)\b | ¤\W*(?:no\ longer|does\ not|doesn't)\ exist
+       | {_NOT_PASSIVE}\b(?:{_GONE})\W*(?:the\ )?¤""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# "Added …", "- **Cart**: fixed …"
+_REPORTS_WORK = re.compile(
+    r"""[\W\d]*(?:\*\*[^*]*\*\*\W*)?(?:added|changed|created|fixed|introduced|removed|deleted|updated)
+        \ (?!by\b|in\b|at\b|on\b|when\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 # "the old", "instead of", "Remove": these count only right before the reference, though other
@@ -89,25 +101,28 @@ class Narration:
             self._excused.append(excused_level < 7)
         self._led_in: dict[int, bool] = {}
 
-    def is_current(self, start: int, end: int) -> bool:
+    def voice(self, start: int, end: int) -> Voice:
         section = bisect_right(self._starts, start) - 1
         block = self._document.block_at(start)
         if (section >= 0 and self._excused[section]) or block is None or self._is_led_in(block):
-            return False
+            return Voice.DISOWNED
         if block.kind == "code":
-            return True
-        is_whole_item = block.kind == "item" and len(block.text) <= end - start + 2
-        if is_whole_item:
-            return "~~" not in self._document.text[block.start : start]
+            return Voice.PLAIN
+        is_struck = self._document.text.count("~~", max(block.start, start - _REACH), start) % 2
+        if is_struck or _DATED.match(block.text):
+            return Voice.DISOWNED
+        if block.kind == "item" and len(block.text) <= end - start + 2:
+            return Voice.PLAIN
         before, after = self.sentence(block, start, end)
-        if _DATED.match(block.text) or self._document.text[block.start : start].count("~~") % 2:
-            return False
-        return not (
-            _OTHER_TIME.search(f"{before}§{after}")
+        if (
+            _SAID_OF_IT.search(f"{before[-120:]}¤{after[:60]}")
+            or _REPORTS_WORK.match(before)
             or _DISOWNED_BEFORE.search(before[-120:])
             or ("§" not in before and _ARROW_AFTER.match(after))
             or (self._tells_a_story and _NARRATED_AFTER.match(after))
-        )
+        ):
+            return Voice.DISOWNED
+        return Voice.HEDGED if _OTHER_TIME.search(f"{before}§{after}") else Voice.PLAIN
 
     def sentence(self, block: Block, start: int, end: int) -> tuple[str, str]:
         """The sentence before and after a stretch of text, with `§` for each piece of code."""
@@ -145,7 +160,8 @@ def _leads_elsewhere(block: Block, text: str) -> bool:
     if not is_label and not block.text.endswith((":", "：")):
         return False
     last = _SENTENCE_END.split(_without_code(block.text[-_REACH:]))[-1]
-    return bool(_OTHER_TIME.search(last)) or (len(last) < 60 and _is_other_time(last))
+    is_past = _OTHER_TIME.search(last) or _REPORTS_WORK.match(last)
+    return bool(is_past) or (len(last) < 60 and _is_other_time(last))
 
 
 def _compares_times(header: str) -> bool:

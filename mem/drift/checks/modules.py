@@ -1,0 +1,92 @@
+"""Imports that no longer work: the module is gone, or the name has left it."""
+
+import posixpath
+
+from mem.drift.checks.scene import Scene
+from mem.drift.claims import Claim
+from mem.drift.drift import Drift, Tie
+from mem.source.facts import Fact, Facts, Kind
+from mem.source.project import module_parts
+from mem.source.syntaxes import is_internal
+
+_FILE_A_MODULE = (".py", ".rs")
+_FILE_A_TYPE = (".java", ".kt", ".php")
+_FOLDER_A_MODULE = (*_FILE_A_TYPE, ".go")
+_SPEAKS_FOR_FOLDER = ("__init__", "mod")
+
+
+def _is_in(path: str, module: str) -> bool:
+    """Whether the file is the module or part of it, going by the last two parts of its name."""
+    stem, ending = posixpath.splitext(path)
+    if ending in _FOLDER_A_MODULE or posixpath.basename(stem) in _SPEAKS_FOR_FOLDER:
+        stem = posixpath.dirname(stem)
+    elif ending not in _FILE_A_MODULE:
+        return False
+    parts = module_parts(module)
+    return f"/{stem}".endswith("/" + "/".join(parts[-1:] if ending == ".rs" else parts[-2:]))
+
+
+def left_its_module(claim: Claim, scene: Scene) -> Drift | None:
+    code, name, module = scene.code, claim.name, claim.owner
+    if not code.project.is_module(module) or not module_parts(module):
+        return None
+    holders = (path for path in code.index.holders_of_exactly(name) if _is_in(path, module))
+    if any(
+        code.index.uses(path, name) or name in code.index.facts(path).literals for path in holders
+    ):
+        return None
+    if drift := _file_gone(claim, scene, [*module_parts(module)[-1:], name], _FILE_A_TYPE):
+        return drift._replace(kind="symbol", scope=module)
+
+    def definitions(facts: Facts) -> list[Fact]:
+        return [fact for fact in facts.named(name) if not fact.owner and fact.kind != Kind.KEY]
+
+    edits = (edit for edit in code.removing(name) if _is_in(edit.before.path, module))
+    ending = code.ending(edits, definitions)
+    if not ending or not ending.edit.after.blob:
+        return None
+    now = code.index.facts(ending.edit.after.path)
+    if now.named("*", Kind.IMPORT) or now.named("__getattr__") or not now.is_parsed:
+        return None
+    elsewhere = {site.path for site in code.index.sites(name, ending.fact.kind)}
+    return Drift(
+        kind="symbol",
+        claim=claim,
+        tie=Tie.RESOLVED,
+        commit=ending.edit.commit,
+        path=ending.path,
+        successor=code.successor(ending),
+        moved_to=elsewhere.pop() if len(elsewhere) == 1 else "",
+        scope=module,
+        is_internal=is_internal(ending.path),
+        why="import",
+    )
+
+
+def lost_module(claim: Claim, scene: Scene) -> Drift | None:
+    parts = module_parts(claim.name)
+    if len(parts) < 2 or claim.name.startswith(".") or "/" in claim.name:
+        return None
+    if scene.paths.existing("/".join(parts[-2:])) or not scene.code.project.is_module(claim.name):
+        return None
+    return _file_gone(claim, scene, parts, (".py", "/__init__.py"))
+
+
+def _file_gone(
+    claim: Claim, scene: Scene, parts: list[str], endings: tuple[str, ...]
+) -> Drift | None:
+    names = ["/".join(parts) + ending for ending in endings]
+    if any(scene.paths.existing(name) for name in names):
+        return None
+    for gone in filter(None, (scene.paths.gone(name, "") for name in names)):
+        return Drift(
+            kind="module",
+            claim=claim,
+            tie=Tie.RESOLVED,
+            commit=gone.commit,
+            path=gone.path,
+            moved_to=gone.successor,
+            is_internal=is_internal(gone.path),
+            why="module",
+        )
+    return None

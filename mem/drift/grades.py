@@ -1,0 +1,52 @@
+"""How far a drift can be trusted. The table comes from the samples in `docs/drift.md`."""
+
+from mem.drift.claims import Setting, Voice
+from mem.drift.drift import Drift, Grade, Tie
+from mem.drift.readers import Purpose
+from mem.drift.writing import Standing
+
+_NONE, _SUSPECT, _WARNING, _CERTAIN = Grade
+# For each purpose and tie: in backticks, and in a fence or in prose.
+_TABLE = {
+    (Purpose.CONTRIBUTING, Tie.RESOLVED): (_CERTAIN, _WARNING),
+    (Purpose.CONTRIBUTING, Tie.NAMED): (_CERTAIN, _WARNING),
+    (Purpose.CONTRIBUTING, Tie.LOOSE): (_SUSPECT, _SUSPECT),
+    (Purpose.GUIDE, Tie.RESOLVED): (_WARNING, _WARNING),
+    (Purpose.GUIDE, Tie.NAMED): (_WARNING, _WARNING),
+    (Purpose.GUIDE, Tie.LOOSE): (_SUSPECT, _SUSPECT),
+    (Purpose.DECISION, Tie.RESOLVED): (_SUSPECT, _SUSPECT),
+    (Purpose.DECISION, Tie.NAMED): (_SUSPECT, _SUSPECT),
+}
+
+
+def at_best(drift: Drift, purpose: Purpose) -> Grade:
+    """For a line that stood when the code changed."""
+    inline, elsewhere = _TABLE.get((purpose, drift.tie), (_NONE, _NONE))
+    grade = inline if drift.claim.setting == Setting.INLINE else elsewhere
+    if purpose is Purpose.GUIDE and drift.is_internal:
+        return _NONE if drift.tie is Tie.LOOSE else _SUSPECT
+    return grade
+
+
+def graded(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
+    grade, is_hedged = at_best(drift, purpose), drift.claim.voice == Voice.HEDGED
+    if standing is Standing.LATER:
+        return _SUSPECT if grade > _SUSPECT and not is_hedged else _NONE
+    if is_hedged and standing is Standing.REWORDED:  # perhaps to say that it is gone
+        return min(grade, _SUSPECT)
+    return grade
+
+
+def doubt(drift: Drift, purpose: Purpose, standing: Standing) -> str:
+    """Why a suspect is no warning."""
+    if purpose is Purpose.DECISION:
+        return "the decision is still accepted: amend it, or supersede it"
+    if standing is Standing.LATER:
+        return "the line was written after that, so it may mean to tell of the past"
+    if drift.claim.voice == Voice.HEDGED:
+        return "the sentence may tell of the past"
+    if drift.kind == "line":
+        return "the number may still be near enough"
+    if purpose is Purpose.GUIDE:
+        return "the page may mean its reader's own, or another project's"
+    return "the page may mean something else of that name"

@@ -1,0 +1,71 @@
+"""From a page's claims to verdicts: check each, ask when its line was written, and grade it."""
+
+from collections.abc import Iterable, Iterator
+
+from mem.drift.checks import check
+from mem.drift.checks.scene import Scene
+from mem.drift.claims import Claim, Voice
+from mem.drift.drift import Drift, Grade, Verdict
+from mem.drift.grades import at_best, doubt, graded
+from mem.drift.paths import Paths
+from mem.drift.readers import Purpose, purpose
+from mem.drift.writing import Standing, Writing
+from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.page import Page
+from mem.source.codebase import Codebase
+from mem.source.losses import Losses
+
+
+class Judge:
+    def __init__(self, kb: KnowledgeBase, code: Codebase, paths: Paths) -> None:
+        self._kb = kb
+        self._code = code
+        self._paths = paths
+        self._losses = Losses(code)
+        self._latest: tuple[list[Claim], list[Verdict]] = [], []
+
+    def verdicts(self, page: Page, text: str, claims: list[Claim]) -> list[Verdict]:
+        if claims is not self._latest[0]:  # every drift rule asks about one page in turn
+            writing = Writing(self._code, page.path, text)
+            scene = Scene(page, claims, writing, self._paths, self._losses)
+            self._latest = claims, _one_for_each_place(self._judged(scene, text))
+        return self._latest[1]
+
+    def _judged(self, scene: Scene, text: str) -> Iterator[Verdict]:
+        aim = purpose(self._kb, scene, text)
+        if aim is Purpose.RECORD:
+            return
+        spoken = (claim for claim in scene.claims if claim.voice != Voice.DISOWNED)
+        for drift in filter(None, (check(claim, scene) for claim in spoken)):
+            if at_best(drift, aim) is Grade.NONE:
+                continue
+            standing, line = Standing.SAME, scene.writing.line_of(drift.claim)
+            if drift.commit and drift.claim.kind != "file":  # `files:` has no past tense
+                standing = scene.writing.standing(drift.claim, drift.commit)
+            if grade := graded(drift, aim, standing):
+                held = standing is Standing.SAME and self._held_when_written(drift, scene, line)
+                yield Verdict(
+                    drift,
+                    grade,
+                    line,
+                    held,
+                    doubt(drift, aim, standing),
+                    f"{aim.name[:5]} {standing.name[:5]}",
+                )
+
+    def _held_when_written(self, drift: Drift, scene: Scene, line: str) -> bool:
+        if drift.kind != "path" or not drift.successor:
+            return False
+        if drift.claim.kind == "file":
+            return True
+        return self._code.history.had(scene.writing.first_with(line), drift.path)
+
+
+def _one_for_each_place(verdicts: Iterable[Verdict]) -> list[Verdict]:
+    """If a file or type is gone, it goes without saying that its members are."""
+
+    def weight(verdict: Verdict) -> tuple[Grade, bool]:
+        return verdict.grade, verdict.drift.claim.kind in ("path", "file", "owner")
+
+    places = {verdict.drift.claim.start: verdict for verdict in sorted(verdicts, key=weight)}
+    return [places[start] for start in sorted(places)]

@@ -1,0 +1,38 @@
+"""The keys and values in an example of a settings file."""
+
+import re
+from collections.abc import Iterator
+
+from mem.drift.claims import Claim
+from mem.markdown.document import Snippet
+from mem.source.values import literal
+
+FORMATS = frozenset(
+    {"yaml", "yml", "toml", "json", "jsonc", "json5", "ini", "cfg", "conf", "properties"}
+    | {"env", "dotenv"}
+)
+# `max_age: 5`, `- name: x`, `"maxAge": 5,`, `export MAX_AGE=5`
+_ENTRY = re.compile(
+    r"""[\s{-]*(?:export\ )?["']?(?:[\w-]+\.)*(?P<key>[A-Za-z_][\w-]*)["']?
+        (?:\ *=|:(?=\s|$)|(?<="):)\ *(?P<value>.*)""",
+    re.VERBOSE,
+)
+_TABLE = re.compile(r"\s*\[+(?:[\w-]+\.)*(?P<key>[A-Za-z_][\w-]*)\]+\s*")
+
+
+def entries(lines: list[Snippet]) -> Iterator[Claim]:
+    above: list[tuple[int, str]] = []  # each key on the way here, with its column
+    for line in lines:
+        table = _TABLE.fullmatch(line.text)
+        if not (entry := table or _ENTRY.fullmatch(line.text)):
+            continue
+        key, column = entry["key"], -1 if table else entry.start("key")
+        while above and above[-1][0] >= column:
+            above.pop()
+        parent = above[-1][1] if above else ""
+        above.append((column, key))
+        start, end = (line.start + at for at in entry.span("key"))
+        yield Claim("name" if key.isupper() else "key", key, start, end, owner=parent)
+        if not table and (value := literal(entry["value"], bare=True)):
+            at = line.start + entry.start("value") + max(entry["value"].find(value), 0)
+            yield Claim("hint", key, at, at + len(value), detail=value, owner=parent)

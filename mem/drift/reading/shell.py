@@ -1,0 +1,104 @@
+"""What a command line claims: scripts and targets, paths, subcommands, flags and variables."""
+
+import re
+from collections.abc import Iterator
+
+from mem.drift.claims import Claim
+from mem.drift.reading.shapes import FILE_NAME, FLAG
+from mem.markdown.document import Snippet
+
+SHELLS = frozenset(
+    {"sh", "bash", "zsh", "shell", "console", "shell-session", "fish", "powershell", "terminal"}
+)
+# `make test`, `$ CI=1 npm run build`
+_COMMAND = re.compile(
+    r"""(?:^|(?<=[;&|(])|(?<=\$\ ))[ \t]*(?:sudo\ |time\ |[A-Z_]+=\S*\ )*
+        (?:(?P<runner>make|just|task|rake|composer(?:\ run(?:-script)?)?|poe
+                     |tox\ -e|nox\ -s|mise\ run)
+          |(?:npm|bun)\ run(?:-script)?|(?:pnpm|yarn)(?:\ run)?|deno\ task)
+        (?P<words>(?:[ \t]+[\w:.=/@-]+)+)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_ELSEWHERE = frozenset({"-C", "-f", "--filter", "--prefix", "--cwd", "-w", "workspace"})
+# `shop serve --fast`, `$ DEBUG=1 uv run shop serve`, `./target/debug/shop serve`
+_INVOCATION = re.compile(
+    r"""[ \t]*(?:[$>%]\ )?
+        (?:sudo\ |time\ |env\ |[A-Z_]+=\S*\ |(?:uv|poetry|pdm|pipx|go|bun)\ run[ ]
+          |(?:npx|uvx|bunx)\ (?:-y\ )?|(?:pnpm|bundle)\ exec[ ]
+          |python3?\ (?:-m\ )?|(?:node|bash|sh|php|ruby|tsx)\ )*
+        (?P<program>cargo\ run\b.*?\ --(?=\ )|[\w./@-]+)
+        (?P<words>(?:\ +[a-z][\w:-]*(?!\S))*)""",
+    re.VERBOSE,
+)
+_VARIABLE = re.compile(r"(?<![\w-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w*<{])")
+
+
+def command_lines(lines: list[Snippet]) -> Iterator[Snippet]:
+    """Without comments, and without output where prompts tell it from input."""
+    has_prompts = any(line.text.lstrip().startswith("$ ") for line in lines)
+    continues = False
+    for line in lines:
+        command = re.split(r"(?:^|\s)#", line.text[:500], maxsplit=1)[0]
+        if continues or not has_prompts or command.lstrip().startswith("$ "):
+            yield Snippet(command, line.start, line.start + len(command))
+            continues = command.rstrip().endswith("\\")
+
+
+def targets_and_paths(lines: list[Snippet]) -> Iterator[Claim]:
+    moved = False  # after `cd`, paths start somewhere else
+    for line in lines:
+        moved = moved or bool(re.search(r"\bcd ", line.text))
+        yield from _targets(line)
+        if not moved:
+            yield from _arguments(line)
+
+
+def _targets(line: Snippet) -> Iterator[Claim]:
+    for command in _COMMAND.finditer(line.text):
+        runner = (command["runner"] or "script").partition(" ")[0]
+        for word in re.compile(r"\S+").finditer(line.text, *command.span("words")):
+            if word[0] in _ELSEWHERE:
+                break
+            if not word[0].startswith("-") and "=" not in word[0]:
+                start, end = (line.start + at for at in word.span())
+                yield Claim("command", f"{runner} {word[0]}", start, end)
+                if runner != "make":  # only make takes several targets
+                    break
+
+
+def _arguments(line: Snippet) -> Iterator[Claim]:
+    if re.search(r"\b(?:rm|mv|cp|mkdir|touch|git)\b|>", line.text):
+        return
+    for word in re.finditer(r"(?<!\S)(?:\./[\w.-]+|[\w.-]+/[\w.-]+)[\w./-]*(?!\S)", line.text):
+        if FILE_NAME.search(word[0]):
+            start, end = (line.start + at for at in word.span())
+            yield Claim("argument", word[0].removeprefix("./"), start, end)
+
+
+def options(lines: list[Snippet]) -> Iterator[Claim]:
+    """Subcommands and flags, each with the program that it is given to, and variables."""
+    program, continues = "", False
+    for line in lines:
+        for part in re.finditer(r"(?:(?! \| |&&|; ).)+|.", line.text):
+            offset = line.start + part.start()
+            text = re.sub(r"^[|&; ]+", lambda found: " " * len(found[0]), part[0])
+            if not continues:
+                called = _INVOCATION.match(text)
+                program = called["program"] if called and called["program"][0] != "-" else ""
+                if called and program:
+                    yield from _subcommands(called, offset)
+            for flag in FLAG.finditer(text, len(program) if not continues else 0):
+                yield Claim(
+                    "flag", flag[0], offset + flag.start(), offset + flag.end(), owner=program
+                )
+            continues = False
+        continues = line.text.rstrip().endswith("\\")
+        for found in _VARIABLE.finditer(line.text):
+            yield Claim("name", found[0], line.start + found.start(), line.start + found.end())
+
+
+def _subcommands(called: re.Match[str], offset: int) -> Iterator[Claim]:
+    words = list(re.compile(r"\S+").finditer(called.string, *called.span("words")))
+    for word in words[:2]:
+        start, end = (offset + at for at in word.span())
+        yield Claim("subcommand", word[0], start, end, owner=called["program"])

@@ -1,0 +1,84 @@
+"""What a repository's manifests call its packages and programs, and what they ask for."""
+
+import re
+from functools import cached_property
+
+from mem.base.trees import Tree
+from mem.source import formats
+from mem.source.facts import Kind, folded
+from mem.source.index import Site, SourceIndex
+from mem.source.syntaxes import is_code, is_internal, is_ours
+
+_MOST_MANIFESTS = 500  # the nearest to the root
+_OWN_PREFIXES = (".", "@/", "~/", "crate", "super")
+
+
+def last_part(name: str) -> str:
+    """`cart` for `@shop/cart`, `org.shop:cart` and `example.org/shop/cart/v2`."""
+    return re.split(r"[/:]", re.sub(r"/v\d+$", "", name))[-1]
+
+
+def module_parts(module: str) -> list[str]:
+    separator = "/" if "/" in module else r"::|[.\\]"
+    return [part for part in re.split(separator, module) if part.strip(".")]
+
+
+class Project:
+    def __init__(self, tree: Tree, index: SourceIndex) -> None:
+        self._tree = tree
+        self._index = index
+
+    @cached_property
+    def _stated(self) -> list[Site]:
+        paths = (p for p in self._tree.files if formats.is_manifest(p))
+        own = [path for path in paths if is_ours(path) and not is_internal(path)]
+        own.sort(key=lambda path: (path.count("/"), path))
+        facts = ((path, self._index.facts(path)) for path in own[:_MOST_MANIFESTS])
+        return [
+            Site(p, fact) for p, each in facts for fact in each.defined if fact.kind != Kind.KEY
+        ]
+
+    def stated(self, kind: Kind) -> list[Site]:
+        """The root's first."""
+        return [site for site in self._stated if site.fact.kind is kind]
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Those of its packages and programs, each also by its last part, folded."""
+        sites = (*self.stated(Kind.PACKAGE), *self.stated(Kind.PROGRAM))
+        names = {name for site in sites for name in (site.fact.name, last_part(site.fact.name))}
+        for path in self._tree.files:  # Go and Rust name a program after its folder or file
+            if found := re.search(r"(?:^|/)(?:cmd/([^/]+)/main\.go|bin/([^/.]+)(?:\.rs)?)$", path):
+                names.add(found[1] or found[2])
+        return set(map(folded, names))
+
+    def is_program(self, typed: str) -> bool:
+        """Whether a command line that starts so runs this project's code."""
+        path = typed.removeprefix("./")
+        if typed.startswith("cargo run") or typed == "." or path in self._tree:
+            return not re.search(r"(?:gradlew|mvnw)$", typed)
+        name = re.sub(r"(?<=\w)(?:@[\w.]+|\.\w+)+$", "", typed)
+        return folded(last_part(name)) in self.names
+
+    @cached_property
+    def _code_folders(self) -> set[str]:
+        """Each folder with code in it, by its last part and by its last two."""
+        paths = (path for path in self._tree.files if is_code(path) and not is_internal(path))
+        folders = {path.rpartition("/")[0].lower() for path in paths}
+        return {"/".join(folder.split("/")[-n:]) for folder in folders for n in (1, 2)}
+
+    def is_module(self, module: str) -> bool:
+        """Whether an import of that name reaches this project's code."""
+        parts = module_parts(module)
+        if module.startswith(_OWN_PREFIXES) or not parts:
+            return True
+        if any(folded("/".join(parts[:n])) in self.names for n in range(1, len(parts) + 1)):
+            return True
+        if "/" in module:
+            return False
+        if "\\" in module:  # PHP, whose namespaces start as its package's name does
+            return folded("/".join(parts[:2])) in self.names or folded(parts[0]) in self.names
+        if any(f"{root}{parts[0]}/__init__.py" in self._tree.files for root in ("", "src/")):
+            return True
+        is_top = parts[0] in self._tree.folders and parts[0].lower() in self._code_folders
+        return is_top or (len(parts) > 2 and "/".join(parts[-2:]).lower() in self._code_folders)

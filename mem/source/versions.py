@@ -1,0 +1,119 @@
+"""Any version of any file: its text, and its facts, which are read once for each blob."""
+
+import json
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from sqlite3 import Connection
+from typing import NamedTuple
+
+from mem.base.cache import Cache, storable
+from mem.base.digests import digest
+from mem.base.encodings import decode
+from mem.base.errors import Unreadable
+from mem.base.git import Commit
+from mem.base.trees import Tree
+from mem.source.facts import Facts
+from mem.source.syntaxes import is_data_dump
+
+_SCHEMA = "CREATE TABLE facts (blob TEXT, name TEXT, data TEXT, PRIMARY KEY (blob, name))"
+
+
+class Version(NamedTuple):
+    path: str
+    blob: str  # git's id, or a digest for content that is not committed; empty for no file
+
+
+class Edit(NamedTuple):
+    """What one commit did to one file."""
+
+    commit: Commit
+    before: Version
+    after: Version
+
+
+class Versions:
+    def __init__(self, tree: Tree, cache: Cache) -> None:
+        self._tree = tree
+        self._cache = cache
+        self._uncommitted: dict[str, bytes] = {}
+        self._current: dict[str, Version] = {}
+        self._facts: dict[Version, Facts | None] = {}
+        self.text = lru_cache(maxsize=256)(self._text)
+
+    def holding(self, path: str, data: bytes) -> Version:
+        """A version with that content, whether or not git has it."""
+        blob = digest(data)
+        self._uncommitted[blob] = data
+        return Version(path, blob)
+
+    def now(self, path: str) -> Version:
+        if path not in self._current:
+            self._current[path] = self._now(path)
+        return self._current[path]
+
+    def _now(self, path: str) -> Version:
+        tree = self._tree
+        if path not in tree.files:
+            return Version(path, "")
+        if path in tree.tracked and path not in tree.changed:
+            return Version(path, tree.tracked[path].blob)
+        try:
+            return self.holding(path, tree.read(path))
+        except Unreadable:
+            return Version(path, "")
+
+    def _text(self, version: Version) -> str | None:
+        """None if git lacks it, or it is no text that a person wrote."""
+        data = self._uncommitted.get(version.blob) if version.blob else b""
+        if data is None and self._tree.repository:
+            data = self._tree.repository.content(version.blob)
+        return None if data is None else source_text(version.path, data)
+
+    def facts(self, version: Version) -> Facts | None:
+        """None as for `text`. A file that is not there has none, which is `Facts()`."""
+        if not version.blob:
+            return Facts()
+        if version not in self._facts:
+            self._facts[version] = self._stored(version) or self._read(version)
+        return self._facts[version]
+
+    def _stored(self, version: Version) -> Facts | None:
+        query = "SELECT data FROM facts WHERE (blob, name) = (?, ?)"
+        row = self._database.execute(query, _key(version)).fetchone()
+        return Facts.load(json.loads(row[0])) if row else None
+
+    def _read(self, version: Version) -> Facts | None:
+        from mem.source.reading import read_facts  # late: a warm run needs no parser
+
+        if (text := self.text(version)) is None:
+            return None
+        facts = read_facts(version.path, text)
+        with self._database as database:
+            row = *_key(version), json.dumps(facts.dump())
+            database.execute("REPLACE INTO facts VALUES (?, ?, ?)", row)
+        return facts
+
+    def sides(self, edits: Iterable[Edit]) -> Iterable[tuple[Edit, Facts, Facts]]:
+        """Each edit that can be read, with the facts before and after it."""
+        for edit in edits:
+            before, after = self.facts(edit.before), self.facts(edit.after)
+            if before is not None and after is not None:
+                yield edit, before, after
+
+    @cached_property
+    def _database(self) -> Connection:
+        return self._cache.open("facts", _SCHEMA)
+
+
+def _key(version: Version) -> tuple[str, str]:
+    """The end of a file's path decides how it is read."""
+    return version.blob, storable("/".join(version.path.split("/")[-2:]))
+
+
+def source_text(path: str, data: bytes) -> str | None:
+    if is_data_dump(path, len(data)):
+        return None
+    try:
+        return decode(data)[0].replace("\r\n", "\n")
+    except Unreadable:
+        return None
