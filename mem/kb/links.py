@@ -169,6 +169,9 @@ class Resolver:
         if found.state in ("missing", "loose") and is_instructions(source):
             tried = (self._by_url(start, name) for start in starting_folders(source))
             found = next((target for target in tried if target.state == "found"), found)
+        if found.state in ("missing", "loose") and (skill := self._skill_of(folder)):
+            from_skill = self._by_url(skill, name)
+            found = from_skill if from_skill.state == "found" else found
         if found.state in ("missing", "loose") and self._vaults.of(source) is not None:
             found = self._in_vault(source, unquote(name), found)
         publication = self._publications.of(source)
@@ -186,6 +189,12 @@ class Resolver:
         if found.state == "missing" and self.routes.may_be_made(publication, source, address):
             return found._replace(state="unknown")
         return found
+
+    def _skill_of(self, folder: str) -> str:
+        """The paths in all of a skill's files may start at its own folder, wherever that lies."""
+        while folder and f"{folder}/SKILL.md" not in self._tree.files:
+            folder = folder.rpartition("/")[0]
+        return folder
 
     def _in_vault(self, source: str, name: str, by_path: Target) -> Target:
         """Obsidian follows a Markdown link as it does a wikilink, but never to a page's title."""

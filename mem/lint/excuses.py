@@ -21,6 +21,7 @@ _STILL_TO_COME = re.compile(
       | \((?:planned|todo|tbd|wip|future)\)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CLOSING_FENCE = re.compile(r"`{3,}[ \t\r]*(?:\n[ \t\r]*\n|\n?\Z)")  # no language, and then a gap
 _LICENCE = re.compile(r"(?:^|/)(?:LICEN[CS]E|COPYING)(?:\.txt|\.md)?$")
 _MOST_ORIGINALS = 5
 _COPIED = 0.6  # of a page's text, for it to be a copy or an excerpt
@@ -44,6 +45,7 @@ class Excuses:
             bool(_SCAFFOLD.search(page.path))
             or _is_unused(document, link)
             or _is_announced(document, link)
+            or _is_spilt_from_example(document, link)
             or page.path.startswith(self._kb.once(_borrowed_folders))
             or self._works_in_original(page, link)
             or (not link.target.startswith("#") and self._is_foreign(page))
@@ -99,6 +101,13 @@ def _is_unused(document: Document, link: Link) -> bool:
     uses = sum(whole.text == link.target for whole in document.whole_links)
     definitions = sum(o.form == "definition" and o.target == link.target for o in document.links)
     return link.form == "definition" and uses <= definitions
+
+
+def _is_spilt_from_example(document: Document, link: Link) -> bool:
+    """The next fence was meant to close a block, which a fence within it has closed too early."""
+    code = (b for b in document.blocks if b.kind == "code" and b.start > link.start)
+    following = next(code, None)
+    return following is not None and bool(_CLOSING_FENCE.match(document.text, following.start))
 
 
 def _is_announced(document: Document, link: Link) -> bool:

@@ -49,6 +49,7 @@ _LINK_TAIL = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _DEFINITION_TAIL = re.compile(r"\]:[\s>]*(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>\S+))")
+_TYPE = re.compile(r"[\w<>\[\]|]+[;,]?")  # in the signature `[key: string]: unknown;`
 _IMAGE = "\0"  # within a heading, stands on both sides of an image's text
 _LEAVES = {"Paragraph": "paragraph", "Item": "item", "TableRow": "row", "TableHead": "header"}
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})
@@ -270,6 +271,8 @@ class _Parser:
             target, span = definition["dest"], definition["span"]
             # An unused `[Note]: careful` is prose that happens to parse as a definition.
             is_link = _label(label) in self.used_labels or re.search(r"/|\.\w+(#|$)", target)
+            if ":" in label and _TYPE.fullmatch(target):
+                continue
             if is_link and (tail := _DEFINITION_TAIL.search(self.source, self.at(span["start"]))):
                 self.document.links.append(Link("definition", target, *_matched_span(tail)))
                 whole = Snippet(target, self.at(span["start"]), self.at(span["end"]))

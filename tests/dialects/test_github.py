@@ -18,6 +18,7 @@ import pytest
         ("[a](pkg#usage) [b](pkg/#install) [c](pkg#readme)", ["pkg/#install"]),
         ('<a href="#ideas-kim" title="Ideas">🤔</a> <a href="#b" title="B">Text</a>', ["#b"]),
         ("Add it under `### Taken from NOTES.md`. [x](#gone)", ["#gone"]),
+        ("A map `m` has [key: string] and [x].\n\n[key: string]: unknown;\n[x]: gone", ["gone"]),
         ("[[toc]] and [[a habit]] are text here. [x](gone.md)", ["gone.md"]),
         ("[[pkg/README]] is a link here, and so is [[gone]].", ["gone"]),
     ],

@@ -22,6 +22,11 @@ def severities(repo, files):
             ["warning", "error"],
         ),
         ("See [used].\n\n[unused]: a.md\n[used]: b.md", ["warning", "error"]),
+        (
+            "```md\n```py\nx\n```\n\n[a](a.md)\n```\n\nText\n\n```\n\n[b](b.md)\n\n```sh\nls\n```",
+            ["warning", "error"],
+        ),
+        ("## NO_AUDIT\n\n## 📦 Set up\n\n[a](#no-audit) [b](#set-up)", ["warning", "error"]),
         (MANUAL, ["warning"] * 4),
         (f"{MANUAL} [e](.) [f](../README.md)", ["error"] * 4),
     ],
@@ -74,3 +79,12 @@ def test_a_scope_is_no_import_and_a_readme_only_shows_one(repo):
     repo.git("rm", "-r", "shop")
     files = {".claude/skills/README.md": "Type @api.md", "CLAUDE.md": "No @shop/* here. @gone.md"}
     assert severities(repo, files) == ["warning", "error"]
+
+
+def test_a_skills_paths_start_at_its_folder(repo):
+    files = {
+        "plugins/pay/SKILL.md": "# Pay",
+        "plugins/pay/references/a.md": "[b](references/b.md) [c](references/c.md)",
+        "plugins/pay/references/b.md": "# B",
+    }
+    assert severities(repo, files) == ["error"]

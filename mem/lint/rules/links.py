@@ -199,7 +199,15 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
             related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
         found = _at(link, f"{where} has no heading #{target.anchor}", hint)
         minor = _is_record(page) or _is_excused(page, link, kb)
+        if not kb.owns(page.path) and not kb.publications.of(target.path):
+            minor = minor or any(_is_slug_elsewhere(target.anchor, h.text) for h in headings)
         yield found._replace(related=(related,), minor=minor)
+
+
+def _is_slug_elsewhere(anchor: str, heading: str) -> bool:
+    """A site that is built in another repository may have `#a-b` for `A_B` or `a.b`."""
+    has_joined_words = re.search(r"[^\W_][_./][^\W_]", heading)
+    return bool(has_joined_words) and anchor == "-".join(re.findall(r"[^\W_]+", heading.lower()))
 
 
 def _is_heading_in_code(document: Document, anchor: str) -> bool:
