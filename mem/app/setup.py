@@ -21,7 +21,7 @@ from mem.setup.update import refresh_instructions, source_of
 class SetupResult(NamedTuple):
     root: Path  # the paths start here
     path: str  # what the command is about
-    actions: dict[str, str]  # for each file that changes: created or revised
+    actions: dict[str, str]  # for each file that changes: created, revised or moved
     notes: list[str]  # what the user should know, or do next
 
     def as_json(self) -> dict[str, object]:
@@ -92,5 +92,7 @@ def _result(draft: FileDraft, root: Path, subject: Path) -> SetupResult:
     def from_root(location: Path) -> str:
         return Path(os.path.relpath(location, root)).as_posix()
 
-    actions = {from_root(draft.tree.root / edit.path): edit.action for edit in draft.edits()}
+    # The first file's action stands for the whole command, so a move comes last.
+    changes = sorted(draft.actions().items(), key=lambda change: change[1] == "moved")
+    actions = {from_root(draft.tree.root / path): done for path, done in changes}
     return SetupResult(root, path=from_root(subject), actions=actions, notes=draft.notes)

@@ -171,7 +171,10 @@ class Hidden:
     def _has_gone_out_of_sight(self, gone: Gone) -> bool:
         if gone.successor:
             is_put_away = is_markdown(gone.path) and is_hidden(self._kb.relative(gone.successor))
-            return is_put_away or gone.successor in self
+            # In the scope `repo`, a dot folder such as `.github/` holds pages too.
+            was_ours = self._kb.owns(gone.path)
+            is_served = gone.successor in self._kb.pages and not was_ours
+            return (is_put_away and not is_served) or gone.successor in self
         if not is_markdown(gone.path):
             return False
         repository = self._kb.tree.repository

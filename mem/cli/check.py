@@ -54,10 +54,11 @@ def status(caller: Caller, as_json: bool) -> None:
         report(**seen.as_json())
         return
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in seen.kinds.items())
+    where = " in the whole repository" if seen.settings.get("scope") == "repo" else ""
     rows = {
         "Root": shown(seen.start / seen.root),
         "Index": shown(seen.start, seen.index_page) if seen.index_page else "none",
-        "Pages": f"{seen.pages:,} ({kinds})",
+        "Pages": f"{seen.pages:,}{where} ({kinds})",
         "Open items": ", ".join(f"{n:,} {kind}" for kind, n in seen.open_items.items()) or "none",
         "Extensions": ", ".join(f"{e['name']} ({e['state']})" for e in seen.extensions) or "none",
         "Health": " ".join([seen.health.summary, *seen.health.notices]),

@@ -114,5 +114,8 @@ def _only_one(start: Path, tree: Tree | None) -> Path:
 def _advice(tree: Tree | None) -> str:
     advice = "run `mem init` to start one, or pass `--kb DIR` for any folder of Markdown"
     if tree and (found := documents(tree)):
-        return f"`mem lint --repo` checks the Markdown here: {described(found)}\n  or {advice}"
+        return (
+            f"`mem lint --repo` checks the Markdown here: {described(found)}\n"
+            f"  `mem search --scope repo` searches it\n  or {advice}"
+        )
     return advice

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from mem.dialects.publication import text_of
 from mem.drift.evidence import Evidence
@@ -23,7 +23,7 @@ _STILL_TO_COME = re.compile(
 )
 _CLOSING_FENCE = re.compile(r"`{3,}[ \t\r]*(?:\n[ \t\r]*\n|\n?\Z)")  # no language, and then a gap
 _LICENCE = re.compile(r"(?:^|/)(?:LICEN[CS]E|COPYING)(?:\.txt|\.md)?$")
-_MOST_ORIGINALS = 5
+_MOST_ORIGINALS, _MOST_HEADINGS = 5, 300
 _COPIED = 0.6  # of a page's text, for it to be a copy or an excerpt
 _MANY, _NEARLY_ALL = 4, 0.8
 
@@ -80,6 +80,25 @@ class Excuses:
             ]
             self._foreign[page.path] = len(strangers) >= max(_MANY, _NEARLY_ALL * len(linked))
         return self._foreign[page.path]
+
+
+def pages_published_elsewhere(kb: KnowledgeBase) -> set[str]:
+    """Links to them have `#a-b` for `A_B` or `a.b`: a site with its own anchors shows them."""
+    pages = set()
+    for page in kb.pages.all():
+        for _, target in kb.links.faults(page):
+            if target.state == "no-anchor" and not kb.publications.of(target.path):
+                headings = kb.pages.read(target.path).headings[:_MOST_HEADINGS]
+                if any(_is_another_slug(target.anchor, heading.text) for heading in headings):
+                    pages.add(target.path)
+    # One such page may be a slip. Several show how their folder is read.
+    folders = Counter(map(posixpath.dirname, pages))
+    return pages | {path for path in kb.pages if folders[posixpath.dirname(path)] > 1}
+
+
+def _is_another_slug(anchor: str, heading: str) -> bool:
+    has_joined_words = re.search(r"[^\W_][_./][^\W_]", heading)
+    return bool(has_joined_words) and anchor == "-".join(re.findall(r"[^\W_]+", heading.lower()))
 
 
 def _borrowed_folders(kb: KnowledgeBase) -> tuple[str, ...]:

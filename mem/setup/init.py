@@ -63,6 +63,7 @@ def plan_init(
     if draft.tree.repository:
         _note_ignored(draft, draft.tree.repository)
         _note_coverage(draft, root)
+        _keep_baseline(draft, root)
 
 
 def choose_root(given: str | None, start: Path) -> Path:
@@ -149,6 +150,12 @@ def _note_coverage(draft: FileDraft, root: Path) -> None:
         draft.notes.append(f"also covered: {described(coverage.left_out)}; `mem lint` checks them")
     elif coverage.left_out:
         draft.notes.append(f"not covered: {coverage.advice}")
+
+
+def _keep_baseline(draft: FileDraft, root: Path) -> None:
+    """Until there is a knowledge base, it lies at the repository's root."""
     earlier = f"{OWN_FOLDER}/baseline.txt"
-    if draft.exists(earlier) and not draft.exists(prefix + earlier):
-        draft.notes.append(f"{earlier} no longer counts: move it to {prefix}{earlier}")
+    wanted = draft.path_of(root / earlier)
+    # With a config beside it, it is that of another knowledge base.
+    if draft.exists(earlier) and not draft.exists(wanted) and not draft.exists(CONFIG):
+        draft.rename({earlier: wanted})

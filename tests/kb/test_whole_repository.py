@@ -72,6 +72,15 @@ def test_without_a_knowledge_base_plain_lint_says_what_is_there(repo):
         "`mem lint --repo` checks the Markdown here: 3 files (README.md and 2 in docs/)"
         in result.err
     )
+    assert "`mem search --scope repo` searches it" in repo.mem("search", "a").err
+
+
+def test_a_page_that_moved_into_a_dot_folder_is_not_taken_for_withheld(repo):
+    repo.commit({"README.md": "[a](HELP.md)", "HELP.md": "# Help", ".github/x.md": "# X"})
+    repo.git("mv", "HELP.md", ".github/HELP.md")
+    repo.commit()
+    [finding] = repo.findings("--repo")
+    assert "it was moved to .github/HELP.md" in finding["message"]
 
 
 def test_each_knowledge_base_gets_all_its_rules_by_its_own_settings(repo):

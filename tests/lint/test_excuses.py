@@ -26,7 +26,7 @@ def severities(repo, files):
             "```md\n```py\nx\n```\n\n[a](a.md)\n```\n\nText\n\n```\n\n[b](b.md)\n\n```sh\nls\n```",
             ["warning", "error"],
         ),
-        ("## NO_AUDIT\n\n## 📦 Set up\n\n[a](#no-audit) [b](#set-up)", ["warning", "error"]),
+        ("## 📦 Set up\n\n[b](#set-up)", ["error"]),
         (MANUAL, ["warning"] * 4),
         (f"{MANUAL} [e](.) [f](../README.md)", ["error"] * 4),
     ],
@@ -88,3 +88,13 @@ def test_a_skills_paths_start_at_its_folder(repo):
         "plugins/pay/references/b.md": "# B",
     }
     assert severities(repo, files) == ["error"]
+
+
+def test_anchors_that_were_written_for_a_site_built_elsewhere(repo):
+    files = {
+        "doc/cli.md": "## NO_AUDIT\n\n[a](#no-audit)",
+        "doc/config.md": "## config.audit\n\n[a](#config-audit)",
+        "doc/schema.md": "## Name <span>(root)</span>\n\n[a](#name)",
+        "notes/a.md": "[a](#gone)",
+    }
+    assert severities(repo, files) == ["warning", "warning", "warning", "error"]

@@ -78,3 +78,13 @@ def test_an_existing_config_changes_in_nothing_else(started, before, after):
 def test_the_scope_needs_git(folder):
     result = folder.mem("init", "--repo", "--json")
     assert (result.code, result.json["error"]["code"], folder.snapshot()) == (2, "no-git", {})
+
+
+def test_init_keeps_the_baseline(repo):
+    repo.commit({"README.md": "# Shop\n\n[a](gone.md)\n"})
+    repo.mem("lint", "--repo", "--write-baseline")
+    repo.commit()
+    assert "MEM/.mem/baseline.txt" in repo.mem("init", "--repo").out
+    assert not (repo.root / ".mem/baseline.txt").exists()
+    assert "no findings (1 suppressed)" in repo.mem("lint").out
+    assert " in the whole repository (" in repo.mem("status").out

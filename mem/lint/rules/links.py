@@ -15,7 +15,7 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.kb.target import Target
-from mem.lint.excuses import Excuses
+from mem.lint.excuses import Excuses, pages_published_elsewhere
 from mem.lint.finding import Finding, Related, Repoint, Severity, Tag, Tidy, naming
 from mem.lint.rule import rule
 from mem.markdown.anchors import slug
@@ -199,15 +199,9 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
             related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
         found = _at(link, f"{where} has no heading #{target.anchor}", hint)
         minor = _is_record(page) or _is_excused(page, link, kb)
-        if not kb.owns(page.path) and not kb.publications.of(target.path):
-            minor = minor or any(_is_slug_elsewhere(target.anchor, h.text) for h in headings)
+        if kb.scope == "repo" and not kb.owns(page.path):
+            minor = minor or target.path in kb.once(pages_published_elsewhere)
         yield found._replace(related=(related,), minor=minor)
-
-
-def _is_slug_elsewhere(anchor: str, heading: str) -> bool:
-    """A site that is built in another repository may have `#a-b` for `A_B` or `a.b`."""
-    has_joined_words = re.search(r"[^\W_][_./][^\W_]", heading)
-    return bool(has_joined_words) and anchor == "-".join(re.findall(r"[^\W_]+", heading.lower()))
 
 
 def _is_heading_in_code(document: Document, anchor: str) -> bool:
