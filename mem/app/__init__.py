@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mem.app import pages as pages
     from mem.app import reading as reading
     from mem.app import remembering as remembering
+    from mem.app import reviewing as reviewing
     from mem.app import searching as searching
     from mem.app import sessions as sessions
     from mem.app import setup as setup

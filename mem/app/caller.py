@@ -1,5 +1,6 @@
 """All that differs between the front ends, as one value. It loads none of the KB's code."""
 
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -35,6 +36,15 @@ class Caller:
     @property
     def today(self) -> date:
         return self.now.date()
+
+    def command(self, name: str) -> str:
+        """A command line that opens the same pages again."""
+        words = ["mem", name]
+        if self.whole_repo:
+            words.append("--repo")
+        if self.given_kb:
+            words += "--kb", self.given_kb
+        return shlex.join(words)
 
     def answer(self, action: Callable[[], str]) -> str:
         """The one way out to an agent: no text or error names a withheld page or holds a secret."""

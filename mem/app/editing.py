@@ -7,17 +7,21 @@ from mem.app.opening import open_for_hook
 from mem.audience.view import View
 from mem.base.errors import Unreadable
 from mem.base.git import UNCOMMITTED
+from mem.drift.claims import Claim
 from mem.kb.page import Page
 from mem.lint.finding import Finding, Tag
 from mem.lint.report import Selection
 from mem.recall.about_code import INFERENCE
 from mem.recall.index import SearchIndex
 from mem.recall.search import Request, find
+from mem.source.facts import folded
 from mem.work.visit_state import State
 
 MAX_LINES = 3  # in each list
 MAX_PAGES = 30  # that are checked for drift
 MAX_EDITED = 20
+# No edit within a file makes these claims wrong.
+_PATHS = ("file", "argument", "place", "branch", "address")
 
 
 def after_edit(caller: Caller, session: str, file: str) -> str:
@@ -39,15 +43,18 @@ def _about_source(kb: View, path: str, state: State) -> list[str]:
         state.put(f"about {path}", _pages_about(kb, path))
     about = list(filter(None, map(kb.pages.get, state.get(f"about {path}") or ())))
     titles = [f"{page.path}: {page.title}" for page in about if is_first]
-    suspects = {page.path: page for page in (*_naming_what_changed(kb, path), *about)}
+    touched = {page.path: page for page in (*_naming_what_changed(kb, path), *about)}
     drift = [
-        _line(finding)
-        for finding in _drift(kb, list(suspects.values())[:MAX_PAGES])
-        if state.is_first(f"drift {finding.path} {finding.rule} {finding.subject}")
+        finding
+        for finding in _drift(kb, list(touched.values())[:MAX_PAGES])
+        if state.is_first(f"{finding.grade} {finding.path} {finding.rule} {finding.subject}")
     ]
+    wrong = [_line(finding) for finding in drift if not finding.is_suspect]
+    doubted = [_line(finding) for finding in drift if finding.is_suspect]
     return [
         *_listed(f"Pages about {path}:", titles, f"mem search --file {path}"),
-        *_listed("The uncommitted change makes these wrong; update them:", drift, "mem lint"),
+        *_listed("The uncommitted change makes these wrong; update them:", wrong, "mem lint"),
+        *_listed("The uncommitted change may make these wrong; read them:", doubted, "mem review"),
     ]
 
 
@@ -64,18 +71,31 @@ def _naming_what_changed(kb: View, path: str) -> list[Page]:
     """A page may name a symbol and not its file. Once the symbol is gone, no search links them."""
     before = kb.tree.repository.blob("HEAD", path) if kb.tree.repository else None
     try:
-        removed = set((before or b"").splitlines()) - set(kb.tree.read(path).splitlines())
+        after = kb.tree.read(path)
     except Unreadable:
         return []
-    words = set(re.findall(r"\w+", b" ".join(removed).decode("utf-8", "replace")))
-    if not words:
+    if before is None or before == after:
         return []
+    lines = set(before.splitlines()) - set(after.splitlines())
+    removed = b" ".join(lines).decode("utf-8", "replace")
+    # `--max-age` on a page may be `max_age` in the code.
+    words = {folded(word) for word in re.findall(r"\w+", removed) + re.findall(r"[\w-]+", removed)}
 
-    def names_one(page: Page) -> bool:
-        names = (c.name for c in kb.claims.throughout(page) if c.kind not in ("path", "file"))
-        return any(words.intersection(re.findall(r"\w+", name)[-1:]) for name in names)
+    def closeness(claim: Claim) -> int:
+        """The length of what it shares with the change, since a short word is often chance."""
+        if claim.kind == "line":
+            return len(path) if f"/{path}".endswith(f"/{claim.name}") else 0
+        if claim.kind == "version":
+            return len(claim.name + claim.detail) if claim.detail in removed else 0
+        name = folded(re.split(r"[\s./:]", claim.name)[-1])
+        return len(name) if name in words and claim.kind not in _PATHS else 0
 
-    return [page for page in kb.pages.all() if names_one(page)]
+    with kb.memo.batch():
+        scored = [
+            (max(map(closeness, kb.claims.throughout(page)), default=0), page)
+            for page in kb.pages.all()
+        ]
+    return [page for score, page in sorted(scored, key=lambda pair: -pair[0]) if score]
 
 
 def _drift(kb: View, pages: list[Page]) -> list[Finding]:
@@ -84,7 +104,7 @@ def _drift(kb: View, pages: list[Page]) -> list[Finding]:
 
 
 def _line(finding: Finding) -> str:
-    return f"{finding.path}:{finding.line}: {finding.rule}: {finding.message}"
+    return f"{finding.path}:{finding.line}: {finding.rule}: {finding.headline}"
 
 
 def _listed(heading: str, lines: list[str], command: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Finding what is wrong. The fixes are apart, so that a plain run loads no editing code."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -68,15 +67,10 @@ def judge(caller: Caller, request: LintRequest, kb: KnowledgeBase, selection: Se
 
 
 def _reader(caller: Caller, kb: KnowledgeBase, selection: Selection) -> Reader:
-    command = ["mem", "lint"]
-    if caller.whole_repo:
-        command.append("--repo")
-    if caller.given_kb:
-        command += "--kb", caller.given_kb
     tree, accepted = kb.tree, baseline.path_of(kb)
     is_unstaged = tree.is_staged and accepted in (*tree.status.untracked, *tree.status.unstaged)
     return Reader(
-        command=shlex.join(command),
+        command=caller.command("lint"),
         rules=selection.select,
         paths=selection.paths,
         staged=tree.changed if tree.is_staged else None,

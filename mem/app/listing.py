@@ -1,8 +1,7 @@
-"""The lists that tell what there is to do: tasks, sessions, usage and what needs judgement."""
+"""The lists that tell what there is to do: tasks, sessions and usage."""
 
 from mem.app.caller import Caller
 from mem.app.opening import Rooted, open_view
-from mem.work.review import Section, sections
 from mem.work.session_page import Session
 from mem.work.sessions import session_list
 from mem.work.tasks import Task, task_list
@@ -25,8 +24,3 @@ def sessions(caller: Caller) -> Rooted[list[Session]]:
 def usage(caller: Caller) -> Rooted[Usage]:
     kb = open_view(caller)
     return Rooted(kb.tree.root, usage_of(kb))
-
-
-def review(caller: Caller, limit: int) -> Rooted[list[Section]]:
-    kb = open_view(caller)
-    return Rooted(kb.tree.root, sections(kb, limit, caller.today))

@@ -199,11 +199,12 @@ class View(KnowledgeBase):
         return self._hides(finding.path) or submodule.once(View).tells(inner)
 
     def _placed(self, finding: Finding) -> Finding:
-        """With its span in the redacted text."""
+        """With its spans in the redacted text."""
         if finding.path not in self._offsets:
             return finding
         return finding._replace(
-            span=Span(*map(self._offsets[finding.path].in_redacted, finding.span))
+            span=Span(*map(self._offsets[finding.path].in_redacted, finding.span)),
+            repeats=tuple(map(self._placed, finding.repeats)),
         )
 
 

@@ -1,7 +1,7 @@
 """Small pieces of English that messages share."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def nearest(word: str, choices: Iterable[str], likeness: float = 0.6) -> str:
@@ -16,6 +16,13 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def on_lines(numbers: Sequence[int], most: int = 8) -> str:
+    """As in `line 12`, `lines 12, 40` and `lines 12, 40 and 3 more`."""
+    more = f" and {len(numbers) - most:,} more" if len(numbers) > most else ""
+    noun = "line" if len(numbers) == 1 else "lines"
+    return f"{noun} {', '.join(map(str, numbers[:most]))}{more}"
 
 
 def listed(items: Iterable[str], conjunction: str = "and") -> str:

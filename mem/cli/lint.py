@@ -96,13 +96,13 @@ def _print_for_people(linted: app.linting.Linted, strict: bool, verbose: bool) -
             continue
         place = f"{shown(linted.root, entry.path)}:{entry.line}:{entry.column}:"
         label = style(f"{entry.severity}[{entry.rule}]", entry.severity)
-        parts += style(place, "bold"), " ", label, f" {entry.message}", "\n"
+        parts += style(place, "bold"), " ", label, f" {entry.headline}", "\n"
         if entry.detail:
             parts += style(f"  {entry.detail}", "dim"), "\n"
     if parts:
         say(*parts)
-    for severity, counts in briefing.counts.items():
-        say(style(f"{severity.title() + 's':10}", severity), counts)
+    for grade, counts in briefing.counts.items():
+        say(style(f"{grade.title() + 's':10}", grade), counts)
     say("\n".join(briefing.closing))
 
 

@@ -2,50 +2,67 @@
 
 from __future__ import annotations
 
-import textwrap
+from dataclasses import replace
+from functools import partial
 
 import click
 
 from mem import app
 from mem.app.caller import Caller
-from mem.cli.commands import command, writing_command
-from mem.cli.options import (
-    PATH,
-    limit_option,
-    today_option,
-)
+from mem.base.wording import counted
+from mem.cli.commands import command, say_written, writing_command
+from mem.cli.options import PATH, all_option, limit_option, today_option
 from mem.cli.terminal import report, say, shown, style
 
 
-@command("review")
+@command("review", dry_run=True)
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--dismiss", is_flag=True, help="Record that the suspects with these IDs are no drift."
+)
+@click.option("--repo", is_flag=True, help="Cover all the repository's Markdown.")
 @limit_option(5)
+@all_option
 @today_option
-def review(caller: Caller, limit: int, as_json: bool) -> None:
+def review(
+    caller: Caller, ids: tuple[str, ...], dismiss: bool, repo: bool, limit: int, as_json: bool
+) -> None:
     """Brief an agent on what needs judgement.
 
-    It covers pages whose code changed, with the diff; pages that may contradict each other or
-    should link; old drafts and unverified claims; and busy source folders that no page mentions.
+    It covers lines that are suspected of drift, with the evidence; pages whose code changed, with
+    the diff; pages that may contradict each other or should link; old drafts and unverified claims;
+    and busy source folders that no page mentions.
+
+    A dismissed suspect stays away until its line or its code changes.
 
     \b
-    Example:
+    Examples:
       mem review --limit 10
+      mem review --dismiss 3f2a91c0 77b0e4d2
     """
-    root, sections = app.listing.review(caller, limit)
-    if as_json:
-        report(sections=[s._asdict() | {"items": [i._asdict() for i in s.items]} for s in sections])
+    caller = replace(caller, whole_repo=repo)
+    if dismiss != bool(ids):
+        raise click.UsageError("give --dismiss together with the IDs that `mem review` lists")
+    if dismiss:
+        say_written(caller, app.reviewing.dismiss(caller, ids), as_json)
         return
-    filled = [section for section in sections if section.items]
-    for name, advice, items, omitted in filled:
-        say(style(name.replace("-", " ").capitalize(), "bold"), "\n", style(advice, "dim"))
-        for paths, reason, diff in items:
-            pages = " and ".join(shown(root, path) for path in paths)
-            say(f"- {pages}: {reason}" if pages else f"- {reason}")
-            if diff:
-                say(textwrap.indent(diff, "    "))
-        say(f"- … and {omitted:,} more; raise --limit to see them\n" if omitted else "")
+    root, sections = app.reviewing.review(caller, limit)
+    if as_json:
+        report(sections=[section.as_json() for section in sections])
+        return
+    filled = [section for section in sections if section.items or section.withheld]
+    for section in filled:
+        say(style(section.title, "bold"), "\n", style(section.advice, "dim"))
+        for item in section.items:
+            say("\n".join(item.lines(partial(shown, root))))
+        if section.omitted:
+            say(f"- … and {section.omitted:,} more; raise --limit to see them")
+        if section.withheld:
+            say(f"- {counted(section.withheld, 'suspect')} about withheld pages; --all shows those")
+        say("")
     if not filled:
         say("Nothing needs judgement.")
-    say("`mem lint` reports what is provably wrong.")
+    say(f"`{caller.command('lint')}` reports what is provably wrong.")
 
 
 @writing_command("verify")

@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 # Terminal escapes, and the marks that reorder a line for the eye.
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-_COLOURS = {"error": "red", "warning": "yellow", "info": "blue"}
+_COLOURS = {"error": "red", "warning": "yellow", "suspect": "blue", "info": "blue"}
 
 
 class Styled(str):

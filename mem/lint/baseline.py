@@ -14,6 +14,7 @@ from mem.kb.layout import OWN_FOLDER
 from mem.kb.visibility import Level, Visibility
 from mem.lint.finding import Finding
 from mem.lint.report import Report
+from mem.lint.rules import answers_to
 
 _HEADER = "# Findings that `mem lint` does not report. `mem lint --write-baseline` writes this.\n"
 
@@ -22,19 +23,27 @@ def path_of(kb: KnowledgeBase) -> str:
     return f"{kb.prefix}{OWN_FOLDER}/baseline.txt"
 
 
+def quoted(part: str) -> str:
+    """So that it can stand between tabs on a line."""
+    return json.dumps(part) if not part.isprintable() or part[:1] in ('"', "#") else part
+
+
 def _entry(kb: KnowledgeBase, finding: Finding, is_withheld: bool) -> str:
     """The page, the rule and the subject, with tabs between them."""
     subject = f"({digest(finding.subject)[:8]})" if is_withheld else finding.subject
-    parts = kb.relative(finding.path), finding.rule, subject
-    quoted = (json.dumps(p) if not p.isprintable() or p[:1] in ('"', "#") else p for p in parts)
-    return "\t".join(quoted).rstrip()
+    return "\t".join(map(quoted, (kb.relative(finding.path), finding.rule, subject))).rstrip()
 
 
 def applied(kb: KnowledgeBase, report: Report) -> Report:
     """Each line accepts one finding, so one more of the same is new."""
     accepted, kept = _read(kb), []
     for finding in report.findings:
-        lines = (_entry(kb, f, withheld) for f in finding.mentions for withheld in (False, True))
+        lines = (
+            _entry(kb, mention._replace(rule=rule), is_withheld)
+            for rule in answers_to(finding.rule)
+            for mention in finding.mentions
+            for is_withheld in (False, True)
+        )
         if accepted and (line := next((line for line in lines if accepted[line] > 0), "")):
             accepted[line] -= 1
         else:
@@ -55,5 +64,12 @@ def _read(kb: KnowledgeBase) -> Counter[str]:
 def text(kb: KnowledgeBase, findings: Iterable[Finding]) -> str:
     """Of a withheld page's words, it keeps only a digest."""
     level = kb.once(Visibility).of
-    lines = (_entry(kb, f, bool(f.subject) and level(f.path) < Level.SERVED) for f in findings)
+
+    def entry(mention: Finding) -> str:
+        paths = mention.path, *(related.path for related in mention.related)
+        is_withheld = bool(mention.subject) and any(level(path) < Level.SERVED for path in paths)
+        return _entry(kb, mention, is_withheld)
+
+    # A line for each spelling, so that the finding stays accepted when one mention is mended.
+    lines = (line for finding in findings for line in set(map(entry, finding.mentions)))
     return _HEADER + "".join(sorted(f"{line}\n" for line in lines))

@@ -52,7 +52,7 @@ class Reader(NamedTuple):
 
 class Briefing(NamedTuple):
     entries: list[Finding | str]  # a text stands for the findings that were folded away
-    counts: dict[Severity, str]  # by rule; empty if the entries say it all
+    counts: dict[str, str]  # for each grade, by rule; empty if the entries say it all
     closing: list[str]
 
 
@@ -90,11 +90,11 @@ def _folded(findings: list[Finding], reader: Reader) -> list[Finding | str]:
     return entries
 
 
-def _counts(report: Report) -> dict[Severity, str]:
+def _counts(report: Report) -> dict[str, str]:
     counts = {}
-    for severity in reversed(Severity):
-        if rules := Counter(f.rule for f in report.findings if f.severity is severity):
-            counts[severity] = ", ".join(f"{n:,} {rule}" for rule, n in rules.most_common())
+    for grade, findings in reversed(report.by_grade().items()):
+        rules = Counter(finding.rule for finding in findings)
+        counts[grade] = ", ".join(f"{n:,} {rule}" for rule, n in rules.most_common())
     return counts
 
 

@@ -12,12 +12,12 @@ from mem.base.trees import Tree
 from mem.kb.config import as_list, matcher
 from mem.kb.discovery import roots_in_submodules
 from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.visibility import Level, Visibility
 from mem.kb.whole_repository import WholeRepository
 from mem.lint import baseline
+from mem.lint.dismissals import Dismissals
 from mem.lint.finding import WHOLE_PAGE, Finding, Severity, Tag
 from mem.lint.report import Report, Selection, merged
-from mem.lint.rules import RULES, named_rule
+from mem.lint.rules import FOLLOWS, RULES, answers_to, named_rule
 from mem.lint.running import run
 
 
@@ -28,6 +28,15 @@ def lint(kb: KnowledgeBase, selection: Selection) -> Report:
     else:
         own = _report(kb, selection, list(kb.pages), tags=())
         report = merged([own, _report(kb, selection, kb.also, tags=[Tag.ALSO])])
+    report = _without_accepted(kb, selection, report)
+    if selection.suspects_only:
+        return report._replace(findings=report.suspects)
+    return report
+
+
+def _without_accepted(kb: KnowledgeBase, selection: Selection, report: Report) -> Report:
+    if selection.use_dismissals and any(f.is_suspect or f.repeats for f in report.findings):
+        report = Dismissals(kb).applied(report)
     return baseline.applied(kb, report) if selection.use_baseline else report
 
 
@@ -37,8 +46,8 @@ def _lint_repository(kb: WholeRepository, selection: Selection) -> Report:
     reports = [_report(kb, selection, outside, tags=[Tag.ALSO, Tag.REPO])]
     for base in kb.bases:
         report = _report(base, selection, list(base.pages), tags=())
-        has_own_baseline = selection.use_baseline and base.prefix != kb.prefix
-        reports.append(baseline.applied(base, report) if has_own_baseline else report)
+        is_main = base.prefix == kb.prefix
+        reports.append(report if is_main else _without_accepted(base, selection, report))
     for root in roots_in_submodules(kb.tree):
         prefix = f"{root.relative_to(kb.tree.root).as_posix()}/"
         inside = [path.removeprefix(prefix) for path in selection.paths if path.startswith(prefix)]
@@ -46,7 +55,8 @@ def _lint_repository(kb: WholeRepository, selection: Selection) -> Report:
         if inside or is_all:
             inner = KnowledgeBase.open(root, use_cache=kb.cache.folder is not None)
             report = lint(inner, selection._replace(paths=() if is_all else inside, since=""))
-            reports.append(_without_withheld_words(inner, report).below(prefix))
+            findings = [finding.without_fixes() for finding in report.findings]
+            reports.append(report._replace(findings=findings).below(prefix))
     return merged(reports)
 
 
@@ -83,23 +93,14 @@ def _report(
     )
 
 
-def _without_withheld_words(inner: KnowledgeBase, report: Report) -> Report:
-    """No audience of the outer repository knows what a submodule withholds."""
-    level = inner.once(Visibility).of
-
-    def shown(finding: Finding) -> Finding:
-        paths = finding.path, *(related.path for related in finding.related)
-        is_withheld = finding.subject and any(level(path) < Level.SERVED for path in paths)
-        return finding.without_details() if is_withheld else finding
-
-    return report._replace(findings=[shown(f).without_fixes() for f in report.findings])
-
-
 def _severities(kb: KnowledgeBase, selection: Selection) -> dict[str, Severity]:
     """The rules to run. Selecting a rule by name turns it on, even if the config has it off."""
     for name in (*selection.select, *selection.ignore):
         named_rule(name)
-    stated = kb.config["lint.rules"] or {}
+    stated = dict(kb.config["lint.rules"] or {})
+    for name, older in FOLLOWS.items():
+        if stated.get(older) in ("off", False, "info"):
+            stated.setdefault(name, stated[older])
     levels = {}
     for name, rule in RULES.items():
         is_off = stated.get(name) in ("off", False)
@@ -107,7 +108,8 @@ def _severities(kb: KnowledgeBase, selection: Selection) -> dict[str, Severity]:
         level = rule.severity if is_off else Severity(stated.get(name, rule.severity))
         if Tag.AGE in rule.tags and not kb.is_mem and name not in stated:
             level = Severity.INFO
-        if not is_selected or name in selection.ignore:
+        silencers = (name,) if name in selection.select else answers_to(name)
+        if not is_selected or any(each in selection.ignore for each in silencers):
             continue
         if selection.tag and selection.tag not in rule.tags:
             continue
@@ -125,7 +127,7 @@ def _commits_under_review(tree: Tree, since: str) -> set[str]:
 
 
 def _graded(finding: Finding, severity: Severity, change: set[str]) -> Finding:
-    if finding.suspicion:
+    if finding.is_suspect:
         severity = Severity.INFO
     elif finding.commit and finding.commit.id in change and not finding.is_provisional:
         severity = Severity.ERROR
@@ -138,10 +140,11 @@ def _graded(finding: Finding, severity: Severity, change: set[str]) -> Finding:
 
 def _one_for_each_cause(findings: list[Finding]) -> list[Finding]:
     """Where several rules report one cause, the gravest and then the first of them speaks."""
-    speakers: dict[object, tuple[str, Severity]] = {}
+    speakers: dict[object, tuple[str, Severity | None]] = {}
     kept = []
     for finding in sorted(dict.fromkeys(findings), key=lambda finding: finding.severity.rank):
-        voice = finding.rule, finding.severity
+        # The lesser mentions of a topic stay, since each is suppressed and fixed by itself.
+        voice = finding.rule, None if finding.topic else finding.severity
         if not finding.cause or speakers.setdefault((finding.path, finding.cause), voice) == voice:
             kept.append(finding)
     return kept
@@ -173,7 +176,7 @@ def _unsuppressed(kb: KnowledgeBase, findings: list[Finding]) -> Iterator[Findin
                 for name, start, end in comments
                 if start <= finding.span.start < end or (not in_body and name != "all")
             ]
-        if finding.rule not in ignored and "all" not in ignored:
+        if not any(name in ignored for name in ("all", *answers_to(finding.rule))):
             yield finding
 
 

@@ -4,6 +4,7 @@ from enum import StrEnum, auto
 from typing import Any, NamedTuple
 
 from mem.base.git import Commit
+from mem.base.wording import on_lines
 from mem.markdown.document import Span
 
 WHOLE_PAGE = Span(-1, -1)
@@ -106,12 +107,43 @@ class Finding(NamedTuple):
         return self, *self.repeats
 
     @property
+    def is_suspect(self) -> bool:
+        return bool(self.suspicion)
+
+    @property
+    def grade(self) -> str:
+        """Its severity, as people are told it."""
+        return "suspect" if self.is_suspect else str(self.severity)
+
+    @property
+    def other_lines(self) -> list[int]:
+        return sorted({repeat.line for repeat in self.repeats} - {self.line})
+
+    @property
+    def headline(self) -> str:
+        """The message as a list of findings gives it."""
+        message = f"suspect: {self.message}" if self.is_suspect else self.message
+        return f"{message} (also on {on_lines(self.other_lines)})" if self.other_lines else message
+
+    @property
     def detail(self) -> str:
         return "; ".join(filter(None, (self.evidence, self.hint)))
 
     @property
     def full_message(self) -> str:
         return "; ".join(filter(None, (self.message, self.detail)))
+
+    def as_doubt(self, is_decision: bool) -> "Finding":
+        """Worded for a reader of the page, who does not know what a suspect is."""
+        if not self.is_suspect:
+            return self
+        doubt = "the page may be out of date"
+        if is_decision:
+            doubt = "this decision is still accepted, but names code that is gone or has changed"
+        return self._replace(
+            message=f"{doubt}: {self.message}",
+            hint="check that it still holds" if is_decision else "",
+        )
 
     def without_details(self) -> "Finding":
         message = "it concerns a withheld page, so the details need `mem lint --all`"

@@ -20,6 +20,7 @@ def summary(report: Report) -> dict[str, Any]:
     return {
         "pages": report.pages,
         **{f"{severity}s": report.total(severity) for severity in Severity},
+        "suspects": len(report.suspects),
         "suppressed": report.suppressed,
         "not_checked": list(report.not_checked),
         "links_not_checked": report.unknown,
@@ -38,6 +39,7 @@ def as_json(report: Report) -> dict[str, Any]:
             "message": finding.full_message,
             "subject": finding.subject,
             "fixable": finding.is_fixable,
+            "suspect": finding.is_suspect,
             "related": [] if finding.is_muted else _related(finding),
         }
         for finding in report.findings
@@ -88,6 +90,7 @@ def as_sarif(report: Report) -> dict[str, Any]:
             "level": _SARIF[finding.severity],
             "message": {"text": finding.full_message},
             "locations": [{"physicalLocation": _location(finding)}],
+            "relatedLocations": _related_locations(finding),
             "partialFingerprints": {"mem/v1": fingerprint},
         }
         for finding, fingerprint in _fingerprinted(report)
@@ -103,9 +106,30 @@ def as_sarif(report: Report) -> dict[str, Any]:
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 
 
+def _related_locations(finding: Finding) -> list[dict[str, Any]]:
+    """Its other mentions, then the lines of other files. A file without a line may be gone."""
+    if finding.is_muted:
+        return []
+    places = [
+        (_location(each), "also here") for each in sorted(finding.repeats, key=lambda f: f.span)
+    ]
+    for path, _, line in finding.related:
+        if line:
+            place = {"artifactLocation": _artifact(path), "region": {"startLine": line}}
+            places.append((place, "compare with this"))
+    return [
+        {"id": number, "physicalLocation": place, "message": {"text": text}}
+        for number, (place, text) in enumerate(places, start=1)
+    ]
+
+
+def _artifact(path: str) -> dict[str, str]:
+    return {"uri": quote(path, errors="surrogateescape")}
+
+
 def _location(finding: Finding) -> dict[str, Any]:
     return {
-        "artifactLocation": {"uri": quote(finding.path, errors="surrogateescape")},
+        "artifactLocation": _artifact(finding.path),
         "region": {
             "startLine": finding.line,
             "startColumn": finding.column,

@@ -16,9 +16,11 @@ class Selection(NamedTuple):
     ignore: Collection[str] = ()
     tag: Tag | None = None  # only the rules that have it
     errors_only: bool = False  # only the rules that can make lint fail
+    suspects_only: bool = False
     since: str = ""  # drift that a commit after this revision caused is an error
     today: date | None = None
     use_baseline: bool = True
+    use_dismissals: bool = True
 
     def following(self, moves: dict[str, str]) -> "Selection":
         """Also the new paths, given with their old ones, of selected pages that have moved."""
@@ -39,6 +41,17 @@ class Report(NamedTuple):
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity is Severity.ERROR]
 
+    @property
+    def suspects(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_suspect]
+
+    def by_grade(self) -> dict[str, list[Finding]]:
+        """The gravest first, and only those that occur. Suspects stand apart from other infos."""
+        grades: dict[str, list[Finding]] = {"error": [], "warning": [], "suspect": [], "info": []}
+        for finding in self.findings:
+            grades[finding.grade].append(finding)
+        return {grade: findings for grade, findings in grades.items() if findings}
+
     def total(self, severity: Severity) -> int:
         return [finding.severity for finding in self.findings].count(severity)
 
@@ -50,13 +63,16 @@ class Report(NamedTuple):
         return self.summary_for("mem lint")
 
     def summary_for(self, command: str) -> str:
-        counts = [counted(self.total(level), level) for level in Severity if self.total(level)]
+        counts = [counted(len(findings), grade) for grade, findings in self.by_grade().items()]
         line = f"Checked {counted(self.pages, 'page')}: {', '.join(counts) or 'no findings'}"
         line += f" ({self.suppressed:,} suppressed)." if self.suppressed else "."
         if self.withheld:
             line += f" Not shown: {counted(self.withheld, 'finding')} about withheld pages."
         if fixable := sum(finding.is_fixable for finding in self.findings):
             line += f" `{command} --fix` mends {fixable:,}."
+        if self.suspects:
+            review = command.replace("mem lint", "mem review", 1)
+            line += f" `{review}` shows each suspect's evidence."
         return line
 
     @property

@@ -83,11 +83,28 @@ def lint(caller: Caller, page: str = "") -> str:
     before you finish, and mend the errors.
     """
     report = app.linting.lint(caller, app.linting.LintRequest([page] if page else [])).report
-    lines = [
-        f"{found.path}:{found.line}: {found.severity}[{found.rule}] {found.full_message}"
-        for found in sorted(report.findings, key=lambda finding: finding.severity.rank)
-    ]
+    lines = []
+    for found in sorted(report.findings, key=lambda finding: finding.severity.rank):
+        text = "; ".join(filter(None, (found.headline, found.detail)))
+        lines.append(f"{found.path}:{found.line}: {found.severity}[{found.rule}] {text}")
     return _bounded(report.summary, lines)
+
+
+def review(caller: Caller, limit: int = 5) -> str:
+    """List what needs your judgement, `limit` of each sort: suspects (lines that may be out of
+    date, with git's evidence), pages whose code changed, contradictions and loose ends.
+    """
+    sections = app.reviewing.review(caller, min(max(limit, 1), MAX_ROWS)).value
+    lines = [f"[mem] to review: {counted(sum(len(each.items) for each in sections), 'item')}"]
+    for section in sections:
+        if section.items or section.withheld:
+            lines.append(f"\n{section.title}: {section.advice}")
+        lines += (line for item in section.items for line in item.lines())
+        if section.omitted:
+            lines.append(f"- … and {section.omitted:,} more")
+        if section.withheld:
+            lines.append(f"- not shown: {section.withheld:,} about withheld pages")
+    return "\n".join(lines)
 
 
 def _bounded(heading: str, lines: list[str]) -> str:
@@ -95,4 +112,4 @@ def _bounded(heading: str, lines: list[str]) -> str:
     return "\n".join([f"[mem] {heading}", *lines[:MAX_ROWS], *more])
 
 
-TOOLS = (prime, search, show, context, tasks, lint)
+TOOLS = (prime, search, show, context, tasks, lint, review)

@@ -128,6 +128,15 @@ def session(
     return _said(app.sessions.checkpoint(caller, text, next_steps, blockers, session, files))
 
 
+def dismiss(caller: Caller, ids: list[str]) -> str:
+    """Record that you read these suspects of mem_review, and that their pages are right. An id
+    is the word after `--dismiss`.
+    """
+    if not ids:
+        raise MemError("usage", "give the `ids` that mem_review lists")
+    return _said(app.reviewing.dismiss(caller, ids))
+
+
 def _needed(value: str, name: str) -> str:
     if not value.strip():
         raise MemError("usage", f"this action needs `{name}`")
@@ -141,4 +150,4 @@ def _said(written: Written, *remarks: str) -> str:
     return "\n".join([head, *remarks])
 
 
-TOOLS = (remember, log, page, task, session)
+TOOLS = (remember, log, page, task, session, dismiss)

@@ -3,7 +3,7 @@
 from datetime import date
 
 from mem.audience.view import View
-from mem.base.wording import listed
+from mem.base.wording import listed, on_lines
 from mem.kb.page import Page
 from mem.lint.finding import WHOLE_PAGE, Finding, Tag
 from mem.lint.report import Selection
@@ -29,13 +29,16 @@ def warnings(view: View, page: Page) -> list[str]:
 def _findings(view: View, path: str, today: date) -> list[str]:
     """A baseline makes CI pass, not a page true, so it hides nothing here."""
     report = view.lint(Selection(paths=[path], tag=Tag.DOUBT, today=today, use_baseline=False))
-    texts = [_worded(f) for f in sorted(report.findings, key=lambda f: f.severity.rank)]
+    is_decision = view.pages[path].is_binding
+    texts = [_worded(f, is_decision) for group in report.by_grade().values() for f in group]
     return [*texts, "out of date about something that is withheld"] if report.withheld else texts
 
 
-def _worded(finding: Finding) -> str:
-    place = "" if finding.span == WHOLE_PAGE else f" (line {finding.line})"
-    return "; ".join(filter(None, (f"{finding.rule}{place}: {finding.message}", finding.evidence)))
+def _worded(finding: Finding, is_decision: bool) -> str:
+    lines = sorted([finding.line, *finding.other_lines])
+    place = "" if finding.span == WHOLE_PAGE else f" ({on_lines(lines)})"
+    message = finding.as_doubt(is_decision).message
+    return "; ".join(filter(None, (f"{finding.rule}{place}: {message}", finding.evidence)))
 
 
 def _standing(view: View, page: Page) -> list[str]:

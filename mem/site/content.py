@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from mem.audience.view import View
 from mem.kb.page import Page
+from mem.lint.finding import Finding
 from mem.lint.report import Selection
 from mem.site import search, settings, views
 from mem.site.assets import Asset
@@ -43,9 +44,10 @@ def assemble(kb: View, progress: Progress = silently) -> Site:
     # A baseline makes CI pass, not a page true, so it hides nothing here.
     report = kb.lint(Selection(use_baseline=False))
     kb.claims.load(catalog.pages.values())
-    by_path = defaultdict(list)
+    by_path: dict[str, list[Finding]] = defaultdict(list)
     for finding in report.findings:
-        by_path[finding.path].append(finding)
+        if page := catalog.pages.get(finding.path):
+            by_path[page.path] += (each.as_doubt(page.is_binding) for each in finding.mentions)
 
     pages = navigation.listings()
     known: dict[str, Asset | None] = {}

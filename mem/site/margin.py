@@ -41,7 +41,8 @@ def notes(findings: Sequence[Finding]) -> str:
     """An `aside`, which no author can write, so that search can tell it from the page's words."""
     if not findings:
         return ""
-    lines = [_note(f) for f in sorted(findings, key=lambda finding: finding.severity.rank)]
+    ranked = sorted(findings, key=lambda finding: finding.severity.rank)
+    lines = list(dict.fromkeys(map(_note, ranked)))  # a block may mention one thing twice
     shown, folded = "".join(lines[:_MAX_UNFOLDED]), lines[_MAX_UNFOLDED:]
     if folded:
         shown += f"<details><summary>{len(folded):,} more</summary>{''.join(folded)}</details>"

@@ -3,13 +3,13 @@
 import difflib
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from itertools import combinations
 from typing import NamedTuple
 
 from mem.audience.view import View
-from mem.base.wording import counted, listed
+from mem.base.wording import counted, listed, on_lines
 from mem.drift.bodies import ChangedBody
 from mem.drift.evidence import days_between
 from mem.drift.whereabouts import files_named
@@ -19,6 +19,7 @@ from mem.lint.report import Selection
 from mem.markdown.vocabulary import OPEN_MARKERS
 from mem.source.code import Code
 from mem.source.index import is_source
+from mem.work import suspects
 from mem.work.usage import found_together, usage_of
 
 MAX_DIFF_LINES = 24
@@ -29,6 +30,25 @@ class Item(NamedTuple):
     paths: list[str]
     reason: str
     diff: str = ""
+    suspect: suspects.Suspect | None = None
+
+    def as_json(self) -> dict[str, object]:
+        return self._asdict() | {"suspect": self.suspect and self.suspect._asdict()}
+
+    def lines(self, shown: Callable[[str], str] = str) -> list[str]:
+        """`shown` says how to write a path."""
+        pages, suspect = " and ".join(map(shown, self.paths)), self.suspect
+        if suspect is None:
+            head = f"- {pages}: {self.reason}" if pages else f"- {self.reason}"
+            return [head, *(f"    {line}" for line in self.diff.split("\n") if line)]
+        also = f" (also on {on_lines(suspect.other_lines)})" if suspect.other_lines else ""
+        return [
+            f"- {pages}:{suspect.line}: {self.reason}{also}",
+            f"    > {suspect.quote}",
+            f"    git: {suspect.evidence}",
+            f"    doubt: {suspect.doubt}",
+            f"    if the page is right: {suspect.dismiss}",
+        ]
 
 
 class Section(NamedTuple):
@@ -36,10 +56,18 @@ class Section(NamedTuple):
     advice: str
     items: list[Item]
     omitted: int
+    withheld: int = 0
+
+    @property
+    def title(self) -> str:
+        return self.name.replace("-", " ").capitalize()
+
+    def as_json(self) -> dict[str, object]:
+        return self._asdict() | {"items": [item.as_json() for item in self.items]}
 
 
-def sections(kb: View, limit: int, today: date) -> list[Section]:
-    """Each section holds its `limit` most pressing items."""
+def sections(kb: View, limit: int, today: date, command: str) -> list[Section]:
+    """Each section holds its `limit` most pressing items. `command` asks for them again."""
     kb.require_pages()
     served = {p.path: p for p in kb.pages.all()}
     present = {path: p for path, p in served.items() if p.speaks_of_today and p.role == "page"}
@@ -70,10 +98,25 @@ def sections(kb: View, limit: int, today: date) -> list[Section]:
             _undocumented(kb, today),
         ),
     }
-    return [
-        Section(name, advice, items[:limit], max(len(items) - limit, 0))
+    others = [
+        Section(name, advice, items[:limit], omitted=max(len(items) - limit, 0))
         for name, (advice, items) in found.items()
     ]
+    return [_suspects(kb, limit, today, command), *others]
+
+
+def _suspects(kb: View, limit: int, today: date, command: str) -> Section:
+    findings, withheld = suspects.ranked(kb, today)
+    return Section(
+        name="suspects",
+        advice="Each line may be out of date. Read it in its page, and correct it or dismiss it.",
+        items=[
+            Item([finding.path], finding.message, suspect=suspects.described(kb, finding, command))
+            for finding in findings[:limit]
+        ],
+        omitted=max(len(findings) - limit, 0),
+        withheld=withheld,
+    )
 
 
 def _changed_code(kb: View, pages: dict[str, Page], limit: int) -> list[Item]:

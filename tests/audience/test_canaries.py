@@ -212,6 +212,7 @@ class Trial:
             ("context", {"query": PUBLIC}),
             ("tasks", {"ready_only": False}),
             ("lint", {}),
+            ("review", {"limit": 30}),
             ("lint", {"page": hidden}),
             ("show", {"page": hidden}),
             ("log", {"text": "Looked", "refs": [task]}),

@@ -135,3 +135,26 @@ def test_a_citation_counts_once(shop):
         send(shop, "stop", transcript_path=path)
     (log,) = shop.root.glob(".git/mem/usage-*.jsonl")
     assert json.loads(log.read_text())[1:] == ["cite", "", ["MEM/learnings-helm.md#1"]]
+
+
+PARSER = "import argparse\n\nparser = argparse.ArgumentParser()\nparser.add_argument('{}')\n".format
+MANIFEST = '[project]\nname = "shop"\nrequires-python = ">={}"\ndependencies = [\n{}]\n'.format
+SHIP = "def ship_parcel(parcel, {}=False):\n    pass\n".format
+RETRY = "def retry_charge(order):\n    return order.charge(again=True)\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "path", "before", "after"),
+    [
+        ("missing-parameter", "`ship_parcel(p, express=True)`", "a.py", SHIP("express"), SHIP("fast")),
+        ("missing-option", "Pass `--dry-run`.", "a.py", PARSER("--dry-run"), PARSER("--preview")),
+        ("missing-key", "```yaml\nkeep_alive: 3\n```", "a.go", 'package a\n\ntype C struct {\n\tKeep int `yaml:"keep_alive"`\n}\n', "package a\n\ntype C struct {\n}\n"),
+        ("missing-package", "Colour comes from `colorama`.", "pyproject.toml", MANIFEST("3.9", '"colorama",\n'), MANIFEST("3.9", "")),
+        ("changed-version", "It needs Python 3.9 or later.", "pyproject.toml", MANIFEST("3.9", ""), MANIFEST("3.11", "")),
+        ("changed-line", "It retries at `a.py:1`.", "a.py", RETRY, "A = 1\n" * 40 + RETRY),
+    ],
+)  # fmt: skip
+def test_each_kind_of_drift_is_told_after_the_edit(started, rule, text, path, before, after):
+    started.commit({path: before, "MEM/architecture/a.md": f"# A\n\n{text}\n"})
+    started.write({path: after})
+    assert f": {rule}: " in send(started, "post-edit", tool_input={"file_path": path})

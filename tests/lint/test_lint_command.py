@@ -38,6 +38,7 @@ def test_json_output(repo):
                 "message": "gone.md does not exist; correct the link or remove it",
                 "subject": "gone.md",
                 "fixable": False,
+                "suspect": False,
                 "related": [],
             }
         ],

@@ -57,11 +57,11 @@ def test_the_tools_are_few_small_and_marked(started):
 
     tools = asyncio.run(listed())
     definitions = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
-    assert (len(tools), len(definitions) < 10_000) == (11, True)
+    assert (len(tools), len(definitions) < 10_000) == (13, True)
     reading = [tool.name for tool in tools if tool.annotations.read_only_hint]
     assert [tool.name for tool in asyncio.run(listed("--read-only"))] == reading
     assert reading == [
-        f"mem_{name}" for name in ("prime", "search", "show", "context", "tasks", "lint")
+        f"mem_{name}" for name in ("prime", "search", "show", "context", "tasks", "lint", "review")
     ]
 
 

@@ -36,6 +36,22 @@ TOPICS: dict[str, list[Rule]] = {
 }
 RULES: dict[str, Rule] = {rule.name: rule for rules in TOPICS.values() for rule in rules}
 
+# Each of these covers ground beside a rule that is older. Whoever silenced the older one meant that
+# too, so it follows that rule down, but never up: an upgrade must not make a run fail.
+FOLLOWS = {
+    "changed-line": "missing-path",
+    "missing-parameter": "missing-symbol",
+    "missing-key": "missing-symbol",
+    "missing-package": "missing-symbol",
+    "missing-option": "missing-command",
+    "changed-version": "changed-value",
+}
+
+
+def answers_to(name: str) -> tuple[str, ...]:
+    """The names that silence a rule."""
+    return (name, FOLLOWS[name]) if name in FOLLOWS else (name,)
+
 
 def named_rule(name: str) -> Rule:
     if name not in RULES:

@@ -17,7 +17,9 @@ _MAX_OLDEST = 10
 
 def health(cards: Cards, report: Report) -> Iterator[WebPage]:
     published = cards.catalog.pages
-    found = [f for f in report.findings if f.path in published]
+    found = [
+        f.as_doubt(published[f.path].is_binding) for f in report.findings if f.path in published
+    ]
     found.sort(key=lambda finding: (finding.severity.rank, finding.path, finding.line))
     troubled = {finding.path for finding in found if finding.severity != Severity.INFO}
     present = [page for page in cards.pages if page.tense == "present" and not page.is_retired]
