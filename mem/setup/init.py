@@ -63,7 +63,7 @@ def plan_init(
     if draft.tree.repository:
         _note_ignored(draft, draft.tree.repository)
         _note_coverage(draft, root)
-        _keep_baseline(draft, root)
+        _keep_accepted(draft, root)
 
 
 def choose_root(given: str | None, start: Path) -> Path:
@@ -152,10 +152,10 @@ def _note_coverage(draft: FileDraft, root: Path) -> None:
         draft.notes.append(f"not covered: {coverage.advice}")
 
 
-def _keep_baseline(draft: FileDraft, root: Path) -> None:
-    """Until there is a knowledge base, it lies at the repository's root."""
-    earlier = f"{OWN_FOLDER}/baseline.txt"
-    wanted = draft.path_of(root / earlier)
-    # With a config beside it, it is that of another knowledge base.
-    if draft.exists(earlier) and not draft.exists(wanted) and not draft.exists(CONFIG):
-        draft.rename({earlier: wanted})
+def _keep_accepted(draft: FileDraft, root: Path) -> None:
+    """Until there is a knowledge base, the baseline and dismissals lie at the repository's root."""
+    for earlier in (f"{OWN_FOLDER}/baseline.txt", f"{OWN_FOLDER}/dismissed.txt"):
+        wanted = draft.path_of(root / earlier)
+        # With a config beside it, it is that of another knowledge base.
+        if draft.exists(earlier) and not draft.exists(wanted) and not draft.exists(CONFIG):
+            draft.rename({earlier: wanted})

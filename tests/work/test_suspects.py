@@ -207,6 +207,8 @@ def test_without_a_knowledge_base(repo):
     assert repo.mem(*item["suspect"]["dismiss"].split()[1:]).out == "created .mem/dismissed.txt\n"
     repo.commit()
     assert repo.mem("lint", "--repo").out == "Checked 2 pages: no findings (1 suppressed).\n"
+    assert FILE in repo.mem("init", "--repo").out
+    assert places(repo) == []
 
 
 def test_a_narrower_run_keeps_the_entries_of_a_wider_one(shop):
