@@ -23,7 +23,10 @@ def former_paths(kb: KnowledgeBase, link: Link, missing: Target) -> list[str]:
 
 
 def whereabouts(kb: KnowledgeBase, page: Page, link: Link, missing: Target) -> Target | None:
-    """Where a broken link should lead: it moved, or its page did, or one page has that name."""
+    """Where a broken link should lead: it moved, or its page did.
+
+    In a knowledge base, a file name stands for one subject, so the one page of that name will do.
+    """
     paths = kb.once(Evidence).paths
     fates = map(paths.fate, former_paths(kb, link, missing))
     moved = {gone.successor for gone in fates if gone and gone.successor}
@@ -31,9 +34,17 @@ def whereabouts(kb: KnowledgeBase, page: Page, link: Link, missing: Target) -> T
         from_there = kb.links.resolve(old_path, link._replace(target=link.target.partition("#")[0]))
         if from_there.state == "found":
             moved.add(from_there.path)
-    namesakes = kb.links.named(missing.path.rpartition("/")[2])
-    found = moved or {p for p in namesakes if kb.pages[p].role == "page" and p != page.path}
-    return Target("found", found.pop()) if len(found) == 1 else None
+    if moved:
+        return Target("found", moved.pop()) if len(moved) == 1 else None
+    other = namesake(kb, page, missing)
+    return Target("found", other) if other and kb.owns(page.path) and kb.owns(other) else None
+
+
+def namesake(kb: KnowledgeBase, page: Page, missing: Target) -> str:
+    """The one other page with the missing file's name, which may be unrelated; else empty."""
+    named = kb.links.named(missing.path.rpartition("/")[2])
+    others = {path for path in named if kb.pages[path].role == "page" and path != page.path}
+    return others.pop() if len(others) == 1 else ""
 
 
 def files_claimed(kb: KnowledgeBase, page: Page, claims: Iterable[Claim]) -> list[str]:

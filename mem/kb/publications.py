@@ -39,6 +39,11 @@ class Publications:
         sites = [(each.tool, each.root, dict(each.options)) for each in self.all]
         self.key = digest(repr((sites, self.vaults.possible)))
         self._dialects: dict[str, Dialect] = {}
+        self._stated = tuple(root for root, name in stated.items() if name in TOOLS)
+
+    def is_stated(self, path: str) -> bool:
+        """Whether the settings name the tool of its folder."""
+        return path.startswith(self._stated)
 
     def of(self, path: str) -> Publication | None:
         """The innermost that holds the file. None where GitHub's reading applies."""

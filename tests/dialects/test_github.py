@@ -61,7 +61,9 @@ def test_a_hint_can_be_followed(repo, text, hint):
 
 def test_a_link_may_lead_to_the_root_or_the_projects_home(repo):
     page = "[a](../..) [b](../../#usage) [c](../../../../) [d](../../../../fork) [e](../../#gone)"
-    assert severities(repo, {"README.md": "## Usage", "a/b/c.md": page}) == {"../../#gone": "error"}
+    assert severities(repo, {"README.md": "## Usage", "docs/b/c.md": page}) == {
+        "../../#gone": "error"
+    }
 
 
 def test_a_link_to_the_root_follows_a_move(started):

@@ -97,7 +97,7 @@ def test_the_config_of_another_program_makes_no_site(repo):
     repo.commit(
         {"config.toml": "base_url = 1\n", "content/a.md": "[b](../b/)\n", "content/b.md": ""}
     )
-    assert broken(repo) == ["1 error broken-link"]
+    assert broken(repo) == ["1 warning broken-link"]
 
 
 def test_a_move_keeps_the_style_of_links(repo):

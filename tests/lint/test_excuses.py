@@ -46,8 +46,8 @@ def test_an_excerpt_has_the_links_of_its_original(repo):
     files = {
         "README.md": f"{links}\n\n{STORY}\n\n## FAQ\n",
         "logo.png": "",
-        "saved/excerpt.md": f"{links}\n\n{STORY}\n",
-        "saved/other.md": f"{links}\n\n{STORY[::-1]}\n",
+        "docs/excerpt.md": f"{links}\n\n{STORY}\n",
+        "docs/other.md": f"{links}\n\n{STORY[::-1]}\n",
     }
     assert severities(repo, files) == ["warning", "warning", "error", "error"]
 
@@ -87,7 +87,7 @@ def test_a_skills_paths_start_at_its_folder(repo):
         "plugins/pay/references/a.md": "[b](references/b.md) [c](references/c.md)",
         "plugins/pay/references/b.md": "# B",
     }
-    assert severities(repo, files) == ["error"]
+    assert severities(repo, files) == ["warning"]
 
 
 def test_anchors_that_were_written_for_a_site_built_elsewhere(repo):
@@ -95,6 +95,6 @@ def test_anchors_that_were_written_for_a_site_built_elsewhere(repo):
         "doc/cli.md": "## NO_AUDIT\n\n[a](#no-audit)",
         "doc/config.md": "## config.audit\n\n[a](#config-audit)",
         "doc/schema.md": "## Name <span>(root)</span>\n\n[a](#name)",
-        "notes/a.md": "[a](#gone)",
+        "guide/a.md": "[a](#gone)",
     }
     assert severities(repo, files) == ["warning", "warning", "warning", "error"]

@@ -70,7 +70,7 @@ def test_a_path_may_start_at_the_file_its_skill_or_the_root(repo):
     files = {"web/AGENTS.md": links, f"{skill}/references/steps.md": links}
     repo.commit(files | {"web/run.sh": "", f"{skill}/run.sh": "", "Makefile": ""})
     assert found(repo, "broken-link") == [
-        f"{skill}/references/steps.md:1 error gone.sh",
+        f"{skill}/references/steps.md:1 warning gone.sh",
         "web/AGENTS.md:1 error gone.sh",
     ]
 

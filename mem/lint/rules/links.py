@@ -8,13 +8,14 @@ from urllib.parse import quote
 from mem.base.trees import is_document
 from mem.base.wording import listed, nearest
 from mem.drift.evidence import Evidence
-from mem.drift.whereabouts import whereabouts
+from mem.drift.whereabouts import namesake, whereabouts
 from mem.kb.indexes import included_pages
 from mem.kb.instructions import is_given_as_example, is_instructions, is_placeholder
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.kb.target import Target
+from mem.lint.certainty import Certainty
 from mem.lint.excuses import Excuses, pages_published_elsewhere
 from mem.lint.finding import Finding, Related, Repoint, Severity, Tag, Tidy, naming
 from mem.lint.rule import rule
@@ -48,7 +49,8 @@ def broken_link(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     A wrong letter case counts too, on every system, because it breaks on Linux and GitHub. A link
     that only works from the repository root, or with `.md` added, is a warning. URLs and paths
     that `.gitignore` covers are not checked. In the scope `repo`, an `@path` import in an agent's
-    instructions is a link too.
+    instructions is a link too. Outside a knowledge base, an error needs a target that was once
+    there, or a page whose way of being read is known.
 
     Bad: `[auth](Architecture/auth.md)`
     Good: `[auth](architecture/auth.md)`
@@ -72,7 +74,11 @@ def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Findi
     if found and link.target.endswith("/") and found.path in kb.tree.files:
         found = found if kb.publications.of(page.path) else None  # a folder is meant
     gone = kb.once(Evidence).paths.fate(target.path)
-    hint, fix = "correct the link or remove it", found and Repoint(found.path)
+    alike = ""
+    if not (found or kb.owns(page.path) or link.target.endswith("/")):
+        alike = namesake(kb, page, target)
+    hint = "correct the link or remove it"
+    fix: Repoint | Tidy | None = Repoint(found.path) if found else None
     if target.path in kb.tree.status.untracked:
         hint, fix = "it is on disk but not staged; `git add` it", None
     elif gone and gone.successor:
@@ -81,13 +87,20 @@ def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Findi
         hint = f"it is at {found.path}"
     elif gone:
         hint = f"it was deleted in {gone.commit}"
+    if alike:
+        hint += f"; {alike} has the same name"
+    if not found and kb.owns(page.path) and _is_index_entry(page, link, kb):
+        fix = Tidy.DROP_ENTRY
+    minor = _is_minor(page, link, kb) or _is_excused(page, link, kb)
+    if _is_outside(page, kb):
+        minor = minor or not kb.once(Certainty).of_link(page, link, target)
     return _at(link, f"{link.target} does not exist", hint)._replace(
-        related=naming(gone and gone.successor, found and found.path),
-        minor=_is_minor(page, link, kb) or _is_excused(page, link, kb),
+        related=naming(gone and gone.successor, found and found.path, alike),
+        minor=minor,
         is_unknown=(target.state == "unknown" and not gone) or _is_part(page, kb),
         cause=f"link {link.start}",
         unless_ignored=target.path,
-        fix=Tidy.DROP_ENTRY if not found and _is_index_entry(page, link, kb) else fix,
+        fix=fix,
     )
 
 
@@ -103,9 +116,12 @@ def _is_record(page: Page) -> bool:
     return page.tense == "record" and page.role != "index"
 
 
+def _is_outside(page: Page, kb: KnowledgeBase) -> bool:
+    return kb.scope == "repo" and not kb.owns(page.path)
+
+
 def _is_excused(page: Page, link: Link, kb: KnowledgeBase) -> bool:
-    is_outside = kb.scope == "repo" and not kb.owns(page.path)
-    return is_outside and link.form in _SHOWN and kb.once(Excuses).cover(page, link)
+    return _is_outside(page, kb) and link.form in _SHOWN and kb.once(Excuses).cover(page, link)
 
 
 def _is_minor(page: Page, link: Link, kb: KnowledgeBase) -> bool:
@@ -199,8 +215,9 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
             related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
         found = _at(link, f"{where} has no heading #{target.anchor}", hint)
         minor = _is_record(page) or _is_excused(page, link, kb)
-        if kb.scope == "repo" and not kb.owns(page.path):
+        if _is_outside(page, kb):
             minor = minor or target.path in kb.once(pages_published_elsewhere)
+            minor = minor or not kb.once(Certainty).of_anchor(page, target)
         yield found._replace(related=(related,), minor=minor)
 
 
