@@ -52,11 +52,15 @@ class Certainty:
             return True
         if not self._is_reading_known(page.path):
             return False
-        return bool(self._kb.publications.of(page.path)) or self._is_path_here(link, missing)
+        if self._kb.publications.of(page.path):
+            return True
+        return self._is_path_here(link, missing) and not self._is_address(page, link, missing)
 
-    def of_anchor(self, page: Page, target: Target) -> bool:
+    def of_anchor(self, page: Page, link: Link, target: Target) -> bool:
         """No site shows a prompt, and its headings are the same wherever it is used."""
         if self._is_for_unknown_site(target.path):
+            return False
+        if not self._kb.publications.of(page.path) and self._is_address(page, link, target):
             return False
         return bool(_PROMPT.search(page.path)) or self._is_reading_known(page.path)
 
@@ -86,20 +90,32 @@ class Certainty:
             return False
         if publication := publications.of(path):
             return not publication.config
-        if self._has_site_keys(path):
+        if self._needs_generator(path):
             return True
         folder = posixpath.dirname(path)
         if not folder or _FRONT_PAGE.search(path):
             return False
         if folder not in self._site_folders:
             pages = self._by_folder[folder]
-            self._site_folders[folder] = sum(map(self._has_site_keys, pages)) * 2 > len(pages)
+            self._site_folders[folder] = sum(map(self._needs_generator, pages)) * 2 > len(pages)
         return self._site_folders[folder]
 
-    def _has_site_keys(self, path: str) -> bool:
+    def _needs_generator(self, path: str) -> bool:
         if self._kb.pages.read(path).unreadable:
             return False
-        return not _SITE_KEYS.isdisjoint(self._kb.pages.document(path).frontmatter.data)
+        document = self._kb.pages.document(path)
+        keys = document.frontmatter.data
+        has_own_title = any(heading.level == 1 for heading in document.headings)
+        return not _SITE_KEYS.isdisjoint(keys) or ("title" in keys and not has_own_title)
+
+    def _is_address(self, page: Page, link: Link, target: Target) -> bool:
+        """It would work on a site that is made of the page's folder, or of one above it."""
+        files, name = self._kb.tree.files, re.split("[#?]", link.target)[0]
+        if not name.startswith("/"):
+            return not target.exists and f"{target.path}.mdx" in files
+        folders = page.path.split("/")[:-1]
+        tops = ("/".join(folders[: depth + 1]) for depth in range(len(folders)))
+        return any(f"{top}{name}".rstrip("/") in self._kb.tree for top in tops)
 
     def _is_path_here(self, link: Link, missing: Target) -> bool:
         """It can only mean a file of this repository: no word, built page or neighbour's file."""

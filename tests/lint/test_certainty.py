@@ -66,6 +66,28 @@ def test_on_github_the_target_must_be_a_path_in_the_repository(repo, target, exp
     assert severities(repo, {"README.md": f"[a]({target})", "src/pay.py": ""}) == [expected]
 
 
+@pytest.mark.parametrize(("body", "expected"), [("", "warning"), ("# Setup\n\n", "error")])
+def test_a_title_that_only_a_generator_would_show(repo, body, expected):
+    assert (
+        severities(repo, {"docs/a.md": f"---\ntitle: Setup\n---\n{body}{DEAD}"}) == [expected] * 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        ("/fr/index.md", "warning"),
+        ("/#usage", "warning"),
+        ("./roadmap", "warning"),
+        ("/fr/gone.md", "error"),
+        ("/README.md#usage", "error"),
+    ],
+)
+def test_what_would_work_on_a_site_made_of_the_folder(repo, target, expected):
+    files = dict.fromkeys(["README.md", "docs/fr/index.md", "docs/fr/roadmap.mdx"], "# Shop")
+    assert severities(repo, files | {"docs/fr/a.md": f"[a]({target})"}) == [expected]
+
+
 @pytest.mark.parametrize("place", ["src/data", ".claude/skills/ship"])
 def test_a_link_that_once_worked_is_an_error_anywhere(repo, place):
     repo.commit({f"{place}/a.md": "[b](b.md) [c](c.md)", f"{place}/b.md": "# B"})

@@ -217,7 +217,7 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
         minor = _is_record(page) or _is_excused(page, link, kb)
         if _is_outside(page, kb):
             minor = minor or target.path in kb.once(pages_published_elsewhere)
-            minor = minor or not kb.once(Certainty).of_anchor(page, target)
+            minor = minor or not kb.once(Certainty).of_anchor(page, link, target)
         yield found._replace(related=(related,), minor=minor)
 
 
