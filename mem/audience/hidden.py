@@ -194,7 +194,9 @@ class Hidden:
             return set()
         dead = (pair for page in kb.pages.all() for pair in self.links_of(page))
         paths = (p for pair in dead if pair[1].state == "missing" for p in self._meant_by(*pair))
-        return kb.tree.ignored(set(filter(is_markdown, paths)))
+        # Elsewhere it is a page that a build makes, such as an API's reference.
+        own = {path for path in paths if kb.owns(path) or kb.tree.has_file(path)}
+        return kb.tree.ignored(set(filter(is_markdown, own)))
 
     @cached_property
     def _file_names(self) -> set[str]:

@@ -49,7 +49,7 @@ class Claim(NamedTuple):
     | module; import | the module; a name from it | the module | |
     | parameter | the name | the function, after its own owner and a dot | `positional` or empty |
     | flag, subcommand | as typed | the program | |
-    | key | the key | its parent key | |
+    | key | the key | its parent key | `quoted`, if in code and not in a settings file |
     | version | the word before it | the word before that | the number |
     """  # noqa: E501
 

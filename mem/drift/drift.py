@@ -15,9 +15,17 @@ class Tie(IntEnum):
     RESOLVED = 2  # through its import, owner, program, file or whole path
 
 
+class Reach(IntEnum):
+    """Whether the project's users would have met the thing, so that a guide could mean it."""
+
+    INTERNAL = 0
+    UNSURE = 1  # they may well have one of their own by that name
+    PUBLIC = 2
+
+
 class Drift(NamedTuple):
     # path, line, symbol, module, parameter, command, subcommand, flag, key, package, dependency,
-    # value or version
+    # deprecation, value or version
     kind: str
     claim: Claim
     tie: Tie
@@ -27,7 +35,7 @@ class Drift(NamedTuple):
     moved_to: str = ""  # the file that defines it now, under the same name
     scope: str = ""  # the file, type, module or function that it left, if not the whole source
     line: int = 0  # in `path`, of the new value
-    is_internal: bool = False  # no user of the project would have met it
+    reach: Reach = Reach.PUBLIC
     why: str = ""
 
 

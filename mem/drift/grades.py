@@ -1,7 +1,7 @@
 """How far a drift can be trusted. The table comes from the samples in `docs/drift.md`."""
 
 from mem.drift.claims import Setting, Voice
-from mem.drift.drift import Drift, Grade, Tie
+from mem.drift.drift import Drift, Grade, Reach, Tie
 from mem.drift.readers import Purpose
 from mem.drift.writing import Standing
 
@@ -17,21 +17,33 @@ _TABLE = {
     (Purpose.DECISION, Tie.RESOLVED): (_SUSPECT, _SUSPECT),
     (Purpose.DECISION, Tie.NAMED): (_SUSPECT, _SUSPECT),
 }
+_PROVEN = ("symbol", "command", "value")
 
 
 def at_best(drift: Drift, purpose: Purpose) -> Grade:
     """For a line that stood when the code changed."""
     inline, elsewhere = _TABLE.get((purpose, drift.tie), (_NONE, _NONE))
     grade = inline if drift.claim.setting == Setting.INLINE else elsewhere
-    if purpose is Purpose.GUIDE and drift.is_internal:
-        return _NONE if drift.tie is Tie.LOOSE else _SUSPECT
-    return grade
+    is_loose_example = drift.tie is Tie.LOOSE and drift.claim.setting == Setting.FENCE
+    if is_loose_example and drift.reach is Reach.INTERNAL:
+        return _NONE
+    if purpose is Purpose.GUIDE and drift.reach is not Reach.PUBLIC:
+        return _SUSPECT if drift.reach is Reach.UNSURE and drift.tie is not Tie.LOOSE else _NONE
+    return grade if _can_be_certain(drift) else min(grade, _WARNING)
+
+
+def _can_be_certain(drift: Drift) -> bool:
+    if drift.kind == "path":
+        return drift.tie is Tie.RESOLVED
+    return drift.claim.kind in ("symbol", "owner", "command", "value") and drift.kind in _PROVEN
 
 
 def graded(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
     grade, is_hedged = at_best(drift, purpose), drift.claim.voice == Voice.HEDGED
     if standing is Standing.LATER:
-        return _SUSPECT if grade > _SUSPECT and not is_hedged else _NONE
+        is_example = purpose is Purpose.GUIDE and drift.claim.setting == Setting.FENCE
+        is_chance = is_example and drift.tie is not Tie.RESOLVED
+        return _SUSPECT if grade > _SUSPECT and not (is_hedged or is_chance) else _NONE
     if is_hedged and standing is Standing.REWORDED:  # perhaps to say that it is gone
         return min(grade, _SUSPECT)
     return grade

@@ -8,12 +8,15 @@ from mem.drift.claims import Claim, Voice
 from mem.drift.drift import Drift, Grade, Verdict
 from mem.drift.grades import at_best, doubt, graded
 from mem.drift.paths import Paths
-from mem.drift.readers import Purpose, purpose
+from mem.drift.readers import Purpose, in_section, purpose
 from mem.drift.writing import Standing, Writing
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.source.codebase import Codebase
 from mem.source.losses import Losses
+
+# Their checks start from when the line was written.
+_SINCE_WRITTEN = ("line", "value", "version", "deprecation")
 
 
 class Judge:
@@ -28,19 +31,21 @@ class Judge:
         if claims is not self._latest[0]:  # every drift rule asks about one page in turn
             writing = Writing(self._code, page.path, text)
             scene = Scene(page, claims, writing, self._paths, self._losses)
-            self._latest = claims, _one_for_each_place(self._judged(scene, text))
+            self._latest = claims, _one_for_each_place(self._judged(scene))
         return self._latest[1]
 
-    def _judged(self, scene: Scene, text: str) -> Iterator[Verdict]:
-        aim = purpose(self._kb, scene, text)
-        if aim is Purpose.RECORD:
+    def _judged(self, scene: Scene) -> Iterator[Verdict]:
+        of_page = purpose(self._kb, scene)
+        if of_page is Purpose.RECORD:
             return
         spoken = (claim for claim in scene.claims if claim.voice != Voice.DISOWNED)
         for drift in filter(None, (check(claim, scene) for claim in spoken)):
+            aim = in_section(scene.page, drift.claim, of_page)
             if at_best(drift, aim) is Grade.NONE:
                 continue
             standing, line = Standing.SAME, scene.writing.line_of(drift.claim)
-            if drift.commit and drift.claim.kind != "file":  # `files:` has no past tense
+            # `files:` has no past tense.
+            if drift.commit and drift.claim.kind != "file" and drift.kind not in _SINCE_WRITTEN:
                 standing = scene.writing.standing(drift.claim, drift.commit)
             if grade := graded(drift, aim, standing):
                 held = standing is Standing.SAME and self._held_when_written(drift, scene, line)

@@ -62,6 +62,11 @@ class Paths:
         namesakes = self._by_last_part.get(name.rpartition("/")[2], ())
         return whole[:1] or sorted(path for path in namesakes if path.endswith(f"/{name}"))
 
+    def is_or_was(self, name: str, page: str) -> bool:
+        """Whether `name` is the whole path of a file that the repository has or had."""
+        readings = self.readings(name, page)
+        return any(path in self._tree.files or self._file_fate(path) for path in readings)
+
     def is_unknown(self, name: str, page: str) -> bool:
         """Whether a path or pattern that should name files of the repository names none."""
         if not self._history or "://" in name or name.startswith(self._tree.opaque):

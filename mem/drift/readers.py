@@ -4,9 +4,11 @@ import re
 from enum import Enum, auto
 
 from mem.drift.checks.scene import Scene
+from mem.drift.claims import Claim
 from mem.kb.instructions import is_instructions
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
+from mem.kb.page import Page
 from mem.markdown.vocabulary import words
 from mem.source.syntaxes import is_code
 
@@ -18,9 +20,17 @@ class Purpose(Enum):
     GUIDE = auto()  # it is for the project's users, and much of it is about their code
 
 
-_FOR_CONTRIBUTORS = re.compile(
-    r"\b(?:contribut\w+|architecture|develop(?:ment|ing)|hacking|internals?|maintain\w+"
-    r"|releasing|codebase|memory bank|steering)\b"
+# These are in the spelling of `words`: the name of a page or of a folder above it, and a heading.
+_CONTRIBUTORS_NAME = re.compile(
+    r"""\b(?:contribut\w+|architecture|develop(?:ment|ing)|hacking|internals?|maintainers?
+            |releasing|codebase|memory\ bank)\b""",
+    re.VERBOSE,
+)
+_CONTRIBUTORS_SECTION = re.compile(
+    r"""^(?:local\ )?(?:contributing|development|developing|hacking|architecture|internals)\b
+      | \b(?:(?:repo|repository|code|source)\ (?:structure|layout|organi[sz]ation)|from\ source
+            |running\ (?:the\ )?tests|key\ files|source\ files)\b""",
+    re.VERBOSE,
 )
 _RECORD_TITLE = re.compile(
     r"""\b(?:plan|proposal|rfc|prd|report|audit|assessment|analysis|investigation|retrospective
@@ -29,38 +39,64 @@ _RECORD_TITLE = re.compile(
       | \b(?:phase|sprint|wave|session|milestone|issue|pr)\ \d | \b20\d\d\ \d\d\ \d\d\b""",
     re.VERBOSE,
 )
-_CHECKBOX = re.compile(r"(?m)^\s*[-*] \[[xX]\]")
+# `**Date:** …`, `> Status: Implemented`
 _RECORD_FIELD = re.compile(
-    r"(?im)^\W{0,6}(?:date|branch|pr|issue|commit)\W{0,2}:"
-    r"|^\W{0,6}status\W{0,2}:\W*"
-    r"(?:complete|done|implemented|draft|propos|plan|in progress|resolved|fixed)"
+    r"""^\W{0,6}(?:(?:date|branch|pr|issue|commit)\W{0,2}:
+                  |status\W{0,2}:\W*(?:complete|done|implemented|draft|propos|plan|in\ progress
+                                       |resolved|fixed))""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\]")
+_OPENING = 600  # characters from the title on
 
 
-def purpose(kb: KnowledgeBase, scene: Scene, text: str) -> Purpose:
+def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
     page = scene.page
     if not page.speaks_of_today:
         return Purpose.DECISION
-    is_for_agents = (is_instructions(page.path) and page.path.startswith(".")) or stem(
-        page.path
-    ) in ("AGENTS", "CLAUDE", "GEMINI")
-    if (kb.is_mem and kb.owns(page.path)) or (is_for_agents and "/specs/" not in page.path):
+    if (kb.is_mem and kb.owns(page.path)) or _instructs_own_agents(page.path):
         return Purpose.CONTRIBUTING
-    if _is_record(scene, text):
+    if not _is_said_to_be_present(kb, page) and _is_record(page, scene.writing.text):
         return Purpose.RECORD
-    if _FOR_CONTRIBUTORS.search(words(page.path.replace("/", " "))) or _cites_source(scene):
+    is_named_so = page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(page.path))
+    if is_named_so or (page.path != "README.md" and _cites_source(scene)):
         return Purpose.CONTRIBUTING
     return Purpose.GUIDE
 
 
-def _is_record(scene: Scene, text: str) -> bool:
-    page = scene.page
+def in_section(page: Page, claim: Claim, of_page: Purpose) -> Purpose:
+    """A guide, and most of all a README, often has a part for contributors."""
+    if of_page is not Purpose.GUIDE:
+        return of_page
+    level = 7
+    for heading in reversed(page.headings):
+        if heading.start <= claim.start and 1 < heading.level < level:
+            level = heading.level
+            if _CONTRIBUTORS_SECTION.search(words(heading.text)):
+                return Purpose.CONTRIBUTING
+    return of_page
+
+
+def _instructs_own_agents(path: str) -> bool:
+    """A skill outside a client's own folder is one that the project ships to its users."""
+    is_loaded = path.startswith(".") or stem(path) != "SKILL"
+    return is_instructions(path) and is_loaded and "/specs/" not in path
+
+
+def _is_said_to_be_present(kb: KnowledgeBase, page: Page) -> bool:
+    path = kb.relative(page.path) if kb.owns(page.path) else page.path
+    folders = kb.config.folders.items()
+    return any(path.startswith(name) and stated.tense == "present" for name, stated in folders)
+
+
+def _is_record(page: Page, text: str) -> bool:
+    folder = page.path.rpartition("/")[0].rpartition("/")[2]
+    titles = map(words, (folder, stem(page.path), *re.split(r"[:—–(]| - ", page.title)))
     start = page.headings[0].start if page.headings else 0
-    titles = (words(part) for part in (stem(page.path), *re.split(r"[:—–(]| - ", page.title)))
     return (
         any(map(_RECORD_TITLE.search, titles))
-        or len(_CHECKBOX.findall(text)) >= 3
-        or bool(_RECORD_FIELD.search(text, start, start + 600))
+        or len(_TICKED.findall(text)) >= 3
+        or bool(_RECORD_FIELD.search(text, start, start + _OPENING))
     )
 
 
@@ -69,5 +105,5 @@ def _cites_source(scene: Scene) -> bool:
     paths, page = scene.paths, scene.page.path
     named = {c.name for c in scene.claims if c.kind in ("path", "file", "place", "branch")}
     code = [name for name in named if "/" in name and is_code(name)]
-    known = [name for name in code if paths.existing(name, page) or paths.gone(name, page)]
+    known = [name for name in code if paths.is_or_was(name, page)]
     return len(known) >= 2 and len(known) * 2 > len(code)

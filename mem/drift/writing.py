@@ -1,5 +1,6 @@
 """When a page's lines were written, as its history tells."""
 
+import re
 from bisect import bisect_left
 from difflib import SequenceMatcher
 from enum import Enum, auto
@@ -27,7 +28,8 @@ class Writing:
     def __init__(self, code: Codebase, path: str, text: str) -> None:
         self._code = code
         self._path = path
-        self._text = text
+        self.text = text
+        self._firsts: dict[tuple[str, ...], Commit] = {}
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -36,7 +38,7 @@ class Writing:
         return [edit for edit in edits if edit.after.blob and edit.commit != UNCOMMITTED][::-1]
 
     def line_of(self, claim: Claim) -> str:
-        return _line_at(self._text, claim.start, claim.end)
+        return _line_at(self.text, claim.start, claim.end)
 
     def standing(self, claim: Claim, commit: Commit) -> Standing:
         history = self._code.history
@@ -52,7 +54,7 @@ class Writing:
         return standing
 
     def _standing_in(self, old: str, claim: Claim) -> Standing:
-        line, around = self.line_of(claim), _around(self._text, claim.start, claim.end)
+        line, around = self.line_of(claim), _around(self.text, claim.start, claim.end)
         standing, start = Standing.LATER, old.find(claim.typed)
         for _ in range(200):
             if start < 0:
@@ -67,14 +69,25 @@ class Writing:
             start = old.find(claim.typed, end)
         return standing
 
-    def first_with(self, words: str) -> Commit:
-        """The commit from which on the page has held that text."""
+    def first_with(self, *words: str) -> Commit:
+        """The commit from which on the page has had a line with all those words."""
+
+        if words in self._firsts:
+            return self._firsts[words]
 
         def holds(edit: Edit) -> bool:
-            return words in (self._code.versions.text(edit.after) or "")
+            text = self._code.versions.text(edit.after) or ""
+            lines = (line for line in text.split("\n") if words[0] in line)
+            return any(all(word in line for word in words) for line in lines)
 
         at = bisect_left(self.edits, True, key=holds)
-        return self.edits[at].commit if at < len(self.edits) else UNCOMMITTED
+        self._firsts[words] = self.edits[at].commit if at < len(self.edits) else UNCOMMITTED
+        return self._firsts[words]
+
+    def first_stated(self, claim: Claim) -> Commit:
+        """The same for a value, with its subject's name if the two share a line."""
+        is_beside = claim.name in self.line_of(claim)
+        return self.first_with(claim.typed, claim.name if is_beside else "")
 
 
 def _line_at(text: str, start: int, end: int) -> str:
@@ -90,4 +103,6 @@ def _around(text: str, start: int, end: int) -> str:
 
 
 def _are_alike(one: str, other: str) -> bool:
-    return SequenceMatcher(None, one.split(), other.split(), autojunk=False).ratio() >= _ALIKE
+    """By their words, or by their characters in a script that has no spaces."""
+    first, second = (re.findall(r"[A-Za-z0-9_]+|\w", text) for text in (one, other))
+    return SequenceMatcher(None, first, second, autojunk=False).ratio() >= _ALIKE

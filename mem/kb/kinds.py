@@ -56,7 +56,7 @@ _KINDS = (
     Kind(
         "changelog",
         "changelog",
-        other_folders="changelogs changes releases release-notes",
+        other_folders="changelogs changelog.d changes releases release-notes",
         is_record=True,
         is_dated=True,
     ),

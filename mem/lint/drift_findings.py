@@ -1,5 +1,6 @@
 """Puts verdicts on drift into words, each with its fix."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from mem.base.digests import digest
@@ -20,6 +21,8 @@ def _graded(verdict: Verdict) -> Finding:
     drift, claim = verdict.drift, verdict.drift.claim
     if drift.kind == "path":
         found = _path(drift, is_safe=verdict.held_when_written and verdict.grade > Grade.SUSPECT)
+    elif drift.kind == "deprecation":
+        found = _deprecated(drift)
     elif drift.kind in ("value", "version", "line"):
         found = _changed(drift)
     else:
@@ -33,9 +36,10 @@ def _graded(verdict: Verdict) -> Finding:
     )
     if verdict.grade > Grade.SUSPECT:
         return found
-    # Not the commit, whose id a rebase changes.
-    suspicion = digest(f"{verdict.line} {drift.path} {drift.successor} {drift.moved_to}")[:10]
-    return found._replace(hint=verdict.doubt, suspicion=suspicion)
+    # Not the commit, whose id a rebase changes, nor where the line's links lead, which a move does.
+    words = re.sub(r"\]\([^()]*\)|\[\[[^\]]*\]\]", "]", verdict.line)
+    suspicion = digest(f"{words} {drift.path} {drift.successor} {drift.moved_to}")[:10]
+    return found._replace(hint=verdict.doubt, suspicion=suspicion, fix=None)
 
 
 def _path(drift: Drift, is_safe: bool) -> Finding:
@@ -90,6 +94,16 @@ def _loss(drift: Drift) -> str:
     if drift.kind in ("symbol", "parameter"):
         return f"{name} is no longer in {drift.scope or 'the source'}"
     return f"the {drift.kind} {name} no longer exists"
+
+
+def _deprecated(drift: Drift) -> Finding:
+    return Finding(
+        f"{drift.claim.name} is deprecated",
+        evidence=f"since {drift.commit}",
+        hint=f"see {drift.path}:{drift.line}; give what replaces it, or say that it is deprecated",
+        related=(Related(drift.path, line=drift.line),),
+        topic=drift.claim.name,
+    )
 
 
 def _changed(drift: Drift) -> Finding:

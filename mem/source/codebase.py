@@ -1,9 +1,13 @@
 """The source as it is and as it was, and the edit at which something stopped being so."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
+from mem.base.git import UNCOMMITTED, Commit
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.facts import STATED, Fact, Facts, Kind
 from mem.source.formats import is_manifest
@@ -12,10 +16,13 @@ from mem.source.index import SourceIndex, is_source
 from mem.source.project import Project
 from mem.source.renames import renamed_to
 from mem.source.syntaxes import is_internal
-from mem.source.versions import Edit, Versions
+from mem.source.versions import Edit, Version, Versions
 
 Finder = Callable[[Facts], list[Fact]]
-_MOST_EDITS = 60  # that are parsed for one question
+_MOST_PARSED = 10  # edits, for one question
+_MOST_READ = 60
+_DECLARES = r"\b(?:def|fn|func|fun|function|class|struct|enum|type|interface|trait|const|\)) "
+_COMMAND_LINE = re.compile(r"(?i)cmd|cli|command|main|arg|opt|flag|bin/")
 
 
 class Ending(NamedTuple):
@@ -53,29 +60,65 @@ class Codebase:
             self._removing[names] = sorted(edits, key=lambda edit: is_internal(edit.before.path))
         return self._removing[names]
 
-    def ending(self, edits: Iterable[Edit], find: Finder, most: int = _MOST_EDITS) -> Ending | None:
+    def ending(self, edits: Iterable[Edit], find: Finder) -> Ending | None:
         """The first of the edits that leaves nothing to find."""
-        for count, (edit, before, after) in enumerate(self.versions.sides(edits)):
-            if (found := find(before)) and not find(after):
-                return Ending(edit, found[0])
-            if count == most:
-                break
+        for edit in islice(edits, _MOST_PARSED):
+            if found := find(self.versions.facts(edit.before) or Facts()):
+                after = self.versions.facts(edit.after)
+                if after is not None and not find(after):
+                    return Ending(edit, found[0])
         return None
 
-    def end_of(self, name: str, *kinds: Kind) -> Ending | None:
-        """The latest edit that took a definition of `name` out of a file."""
-        word = name.rpartition(" ")[2]  # a command comes with its runner
-        # Its users may be many, and a file is often named for what it defines.
-        edits = sorted(self.removing(word), key=lambda edit: f"/{word}." not in edit.before.path)
-        if set(kinds) <= STATED:
-            edits = [edit for edit in edits if is_manifest(edit.before.path)]
-        may_be_derived = not {Kind.FLAG, Kind.SUBCOMMAND, *STATED}.isdisjoint(kinds)
-        fitting = edits if may_be_derived else self.that_had(edits, name)
-        return self.ending(fitting, lambda facts: facts.named(name, *kinds))
+    def edits_since(self, commit: Commit, path: str) -> list[Edit]:
+        """Oldest first."""
+        edits = self.history.edits_of(path)
+        later = [
+            e for e in edits if e.commit.generation > commit.generation or e.commit == UNCOMMITTED
+        ]
+        return later[::-1]
 
-    def that_had(self, edits: Iterable[Edit], text: str) -> Iterator[Edit]:
+    def ending_since(self, commit: Commit, path: str, find: Finder) -> Ending | None:
+        """If the file had something to find at that commit, the edit that left nothing."""
+
+        def found(version: Version) -> list[Fact]:
+            return find(self.versions.facts(version) or Facts())
+
+        edits = self.edits_since(commit, path)
+        if edits and not found(edits[0].before):  # a page may be a commit ahead of its code
+            del edits[0]
+        if not edits or not (facts := found(edits[0].before)):
+            return None
+        at = bisect_left(edits, True, key=lambda edit: not found(edit.after))
+        return Ending(edits[at], facts[0]) if at < len(edits) else None
+
+    def end_of(self, name: str, *kinds: Kind) -> Ending | None:
+        """The latest edit that took a definition of `name` out of a file.
+
+        Those that only took out a use may be many, so the likely ones are parsed first.
+        """
+        edits = self.removing(name)
+        if set(kinds) <= STATED:
+            edits = self._of_manifests(name.rpartition(" ")[2])  # a command comes with its runner
+        elif Kind.FLAG in kinds or Kind.SUBCOMMAND in kinds:  # which may be spelt in another way
+            edits = sorted(edits, key=lambda edit: not _COMMAND_LINE.search(edit.before.path))
+        else:
+            declares = re.compile(rf"{_DECLARES}{re.escape(name)}\b").search
+            edits = sorted(edits, key=lambda edit: f"/{name}." not in edit.before.path)
+            edits = self.that_had(edits, name)
+            if len(edits) > _MOST_PARSED:
+                edits.sort(key=lambda edit: not declares(self.versions.text(edit.before) or ""))
+        return self.ending(edits, lambda facts: facts.named(name, *kinds))
+
+    def _of_manifests(self, name: str) -> list[Edit]:
+        """`test:unit` may have become `test:fast`, so any one of its words may be the lost one."""
+        edits = {edit for word in re.findall(r"[\w-]+", name) for edit in self.removing(word)}
+        manifests = (edit for edit in edits if is_manifest(edit.before.path))
+        latest_first = sorted(manifests, key=lambda e: (-e.commit.generation, e))
+        return self.that_had(latest_first, name.rpartition(":")[2])
+
+    def that_had(self, edits: list[Edit], text: str) -> list[Edit]:
         """Those whose file held exactly that text. Looking costs a tenth of parsing."""
-        return (edit for edit in edits if text in (self.versions.text(edit.before) or ""))
+        return [e for e in edits[:_MOST_READ] if text in (self.versions.text(e.before) or "")]
 
     def successor(self, ending: Ending) -> str:
         """Its name now, through any number of plain renames; empty if it has none."""
@@ -92,16 +135,17 @@ class Codebase:
 
     def earlier_names(self, name: str, path: str) -> list[str]:
         """What plain renames in that file's history turned into `name`, latest first."""
-        names = [name]
-        for count, (edit, before, after) in enumerate(
-            self.versions.sides(self.history.edits_of(path))
-        ):
-            if after.named(names[-1]) and not before.named(names[-1]):
-                departed = (fact for fact in before.defined if not after.named(fact.name))
-                old = [f.name for f in departed if renamed_to(self.versions, edit, f) == names[-1]]
-                if not old or old[0] in names:
-                    break
-                names.append(old[0])
-            if count == _MOST_EDITS:
+        names, edits = [name], list(self.history.edits_of(path))
+
+        def is_new(edit: Edit) -> bool:
+            return not (self.versions.facts(edit.before) or Facts()).named(names[-1])
+
+        while (at := bisect_left(edits, True, key=is_new)) < len(edits):
+            edit, edits = edits[at], edits[at + 1 :]
+            before, after = (self.versions.facts(side) or Facts() for side in edit[1:])
+            departed = (fact for fact in before.defined if not after.named(fact.name))
+            old = [f.name for f in departed if renamed_to(self.versions, edit, f) == names[-1]]
+            if not old:
                 break
+            names.append(old[0])
         return names[1:]

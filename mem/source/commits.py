@@ -18,7 +18,7 @@ from mem.source.syntaxes import is_data_dump, syntax_of
 # `patch` is 0 if the commit cannot have removed code, 1 until its diff is read, then 2.
 # `lacks` is empty until the commit is read, then an object that git lacked, or NULL for none.
 # `stock` describes git's objects when those that it lacked were last looked for.
-# `removed` has the words of the lines that each change took out of the source.
+# `removed` has the words that each change took out of the source.
 _SCHEMA = f"""
     CREATE TABLE head (id TEXT, stock TEXT);
     CREATE TABLE commits (
@@ -170,11 +170,11 @@ def _add_removals(
             repository.gaps.add(LACKS_HISTORY)
             continue
         number = numbers[commit_id]
-        removed = {(patch.before, patch.after): patch.removed for patch in patches}
+        by_blobs = {(patch.before, patch.after): patch for patch in patches}
         query = "SELECT * FROM changes WHERE number = ? AND status NOT LIKE 'R%'"
         for change, path, *_, before, after in database.execute(query, [number]).fetchall():
-            text = removed.get((before, after))
-            if text and syntax_of(path) and not is_data_dump(path, len(text)):
-                row = change, words.searchable(text)
+            patch = by_blobs.get((before, after))
+            if patch and syntax_of(path) and not is_data_dump(path, len(patch.removed)):
+                row = change, words.searchable(words.lost(patch.removed, patch.added))
                 database.execute("INSERT INTO removed (rowid, text) VALUES (?, ?)", row)
         database.execute("UPDATE commits SET patch = 2 WHERE number = ?", [number])

@@ -19,9 +19,11 @@ class Kind(StrEnum):
     PACKAGE = auto()  # the name under which others import or install this project
     PROGRAM = auto()  # the name under which they run it
     DEPENDENCY = auto()
+    DEPRECATION = auto()  # of a definition on the same line; with the value `said`, by a message
     RUNTIME = auto()  # `python`, `node`, `go`; its value is the version asked for
 
 
+DEFINITIONS = (Kind.TYPE, Kind.FUNCTION, Kind.CONSTANT, Kind.MEMBER, Kind.VARIABLE)
 # The kinds that only a manifest gives.
 STATED = frozenset({Kind.COMMAND, Kind.PACKAGE, Kind.PROGRAM, Kind.DEPENDENCY, Kind.RUNTIME})
 
@@ -41,6 +43,9 @@ class Fact(NamedTuple):
     takes_any: bool = False  # it takes more than those by name; a type makes members at run time
     bases: tuple[str, ...] = ()  # the bare names of all that a type gets members from
 
+    def takes(self, parameter: str) -> bool:
+        return any(each.name == parameter for each in self.parameters)
+
 
 class Facts(NamedTuple):
     defined: tuple[Fact, ...] = ()
@@ -52,6 +57,22 @@ class Facts(NamedTuple):
 
     def named(self, name: str, *kinds: Kind) -> list[Fact]:
         return [f for f in self.defined if f.name == name and (not kinds or f.kind in kinds)]
+
+    def spells(self, name: str) -> bool:
+        """Whether it has the name in any spelling, outside comments."""
+        word = folded(name)
+        return word in self.quoted or word in map(folded, self.identifiers)
+
+    def values_of(self, name: str) -> list[Fact]:
+        """Each literal that the file gives the name. A parameter's belongs to its function."""
+        defaults = [
+            Fact(Kind.MEMBER, name, fact.line, owner=fact.name, value=each.default)
+            for fact in self.defined
+            for each in fact.parameters
+            if each.name == name
+        ]
+        kinds = Kind.CONSTANT, Kind.MEMBER, Kind.VARIABLE, Kind.KEY, Kind.FLAG
+        return [fact for fact in (*self.named(name, *kinds), *defaults) if fact.value]
 
     def dump(self) -> list[Any]:
         sets = (sorted(words) for words in (self.identifiers, self.literals, self.quoted))

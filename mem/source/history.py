@@ -130,14 +130,17 @@ class History:
 
     @cached_property
     def _pending_edits(self) -> dict[Edit, set[str]]:
-        """Each source file of HEAD that has changed since, with the words of the lines it lost."""
+        """Each source file of HEAD that has changed since, with the words that it lost."""
         read_patches(self._database, self._repository)
         edits = {}
         for path in sorted(filter(syntax_of, self._tree.changed)):
             if edit := self._pending_edit(path):
                 before, after = (self._versions.text(side) or "" for side in edit[1:])
-                removed = Counter(before.split("\n")) - Counter(after.split("\n"))
-                edits[edit] = set(re.findall(r"\w+", words.searchable("\n".join(removed))))
+                old, new = Counter(before.split("\n")), Counter(after.split("\n"))
+                lost = words.lost(
+                    "\n".join((old - new).elements()), "\n".join((new - old).elements())
+                )
+                edits[edit] = set(re.findall(r"\w+", words.searchable(lost)))
         return edits
 
     def _pending_edit(self, path: str) -> Edit | None:

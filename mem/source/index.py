@@ -16,7 +16,7 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.source import words
 from mem.source.facts import STATED, Fact, Facts, Kind
 from mem.source.formats import is_manifest
-from mem.source.syntaxes import is_code, syntax_of
+from mem.source.syntaxes import is_code, is_internal, syntax_of
 from mem.source.versions import Versions, source_text
 
 _SCHEMA = f"""
@@ -24,6 +24,7 @@ _SCHEMA = f"""
     CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, size INT);
     CREATE VIRTUAL TABLE words USING fts5(text, {words.TABLE_OPTIONS})
 """
+_COMMON = 50  # files that hold a word
 
 
 class Site(NamedTuple):
@@ -47,6 +48,8 @@ class SourceIndex:
         self._versions = versions
         self._database = kb.cache.open(f"source-{kb.id}", _SCHEMA)
         self._sites: dict[str, list[Site]] = {}
+        self._values: dict[str, list[Site]] = {}
+        self._deprecations: dict[str, list[Site]] = {}
         tree = kb.tree
         edited = {p: versions.now(p).blob for p in sorted(tree.changed) if is_source(kb, p)}
         key = digest(f"{tree.repository.head if tree.repository else ''}{edited}")
@@ -101,6 +104,10 @@ class SourceIndex:
         rows = self._database.execute(f"{query} ORDER BY size, path", [words.query(*names)])
         return [path for (path,) in rows]
 
+    def starts_a_word(self, name: str) -> bool:
+        query = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
+        return bool(self._database.execute(query, [f"{words.query(name)}*"]).fetchone())
+
     def text(self, path: str) -> str:
         return self._versions.text(self._versions.now(path)) or ""
 
@@ -123,8 +130,21 @@ class SourceIndex:
         lines = (line for line in self.text(path).split("\n") if name in line)
         return any(word.search(re.split(r"//|#|--|^\s*/?\*", line)[0]) for line in lines)
 
-    def is_used(self, name: str) -> bool:
-        return any(self.uses(path, name) for path in self.holders_of_exactly(name))
+    def values(self, name: str) -> list[Site]:
+        """Each literal that the source gives the name, tests aside. None for a common word."""
+        if name not in self._values:
+            paths = sorted(path for path in self.holders(name) if not is_internal(path))
+            found = (Site(p, fact) for p in paths for fact in self.facts(p).values_of(name))
+            self._values[name] = list(found) if len(paths) <= _COMMON else []
+        return self._values[name]
+
+    def deprecations(self, name: str) -> list[Site]:
+        if name not in self._deprecations:
+            holders = {*self.holders(name, "deprecated"), *self.holders(name, "obsolete")}
+            paths = sorted(path for path in holders if not is_internal(path))
+            marks = ((path, self.facts(path).named(name, Kind.DEPRECATION)) for path in paths)
+            self._deprecations[name] = [Site(path, f) for path, facts in marks for f in facts]
+        return self._deprecations[name]
 
     def sites(self, name: str, *kinds: Kind) -> list[Site]:
         """Where the name is defined; with `kinds`, as one of those."""

@@ -4,6 +4,7 @@ import contextlib
 
 from mem.source import formats, languages
 from mem.source.definitions import definitions
+from mem.source.deprecations import with_deprecations
 from mem.source.facts import Fact, Facts, Kind, with_words
 from mem.source.lexing import code_and_strings, without_comments
 from mem.source.syntaxes import DATA, syntax_of
@@ -18,7 +19,7 @@ def read_facts(path: str, text: str) -> Facts:
             defined=code.defined + stated.defined, has_errors=code.has_errors or stated.has_errors
         )
     if language := languages.language_of(path):
-        return _as_code(language, path, text)
+        return with_deprecations(_as_code(language, path, text), text)
     return formats.read(path, text) or _by_shapes(path, text)
 
 

@@ -1,6 +1,7 @@
 """Which files count as source, and how each writes comments and strings."""
 
 import re
+from functools import cache
 from typing import Literal, NamedTuple
 
 
@@ -79,25 +80,28 @@ _BY_NAME = [
 ]
 # Other people's code, generated code, and what lies among documents or test data.
 _NOT_OURS = re.compile(
-    r"""(?:^|/)(?:node_modules|vendor|third_party|dist|docs?|testdata|fixtures|__snapshots__|
+    r"""(?:^|/)(?:node_modules|_?vendor|third[_-]?party|dist|docs?|testdata|fixtures|__snapshots__|
         \.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
     re.VERBOSE,
 )
 # Tests, examples and a project's own tooling: ours, but nothing that it offers to its users.
 _INTERNAL = re.compile(
     r"""(?i:(?:^|/)(?:[\w.-]*[._-])?(?:_*tests?_*|specs?|e2e|testing|examples?|samples?|demos?|
-                                    bench(?:es|marks?)|playgrounds?|_*mocks?_*|fuzz|evals?)/)
-      | ^\.(?:github|gitlab|circleci)/ | (?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$
+                                    bench(?:es|marks)?|playgrounds?|_*mocks?_*|fuzz|evals?)/)
+      | ^(?:\.github|\.gitlab|\.circleci|website)/
+      | (?:^|/)(?:test_[^/]*|conftest\.py|(?:tests?|demo|example)\.\w+)$
       | (?:[._-](?:tests?|spec|bench)|[a-z0-9]Tests?)\.\w+$ | [a-z]Test/""",
     re.VERBOSE,
 )
 
 
+@cache
 def is_internal(path: str) -> bool:
     # Java's packages are folders, and many are called `com.example`.
     return bool(_INTERNAL.search(re.sub(r"/main/(?:java|kotlin)/.*/", "/", path)))
 
 
+@cache
 def syntax_of(path: str) -> Syntax | None:
     """None if the file is not the project's own source."""
     syntax = _by_file_name(path)

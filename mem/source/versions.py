@@ -38,7 +38,7 @@ class Versions:
         self._uncommitted: dict[str, bytes] = {}
         self._current: dict[str, Version] = {}
         self._facts: dict[Version, Facts | None] = {}
-        self.text = lru_cache(maxsize=256)(self._text)
+        self.text = lru_cache(maxsize=4096)(self._text)
 
     def holding(self, path: str, data: bytes) -> Version:
         """A version with that content, whether or not git has it."""

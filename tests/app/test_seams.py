@@ -47,6 +47,6 @@ def test_only_the_editing_code_opens_without_settling_the_journal():
     }
     # These two plan inside `changing_files`, which holds the lock and has settled it.
     planners = {"setup/init.py", "setup/install/pages.py"}
-    # This one only reports on a submodule, whose journal is its own repository's to settle.
-    readers = {"lint/engine.py"}
+    # These only read a submodule, whose journal is its own repository's to settle.
+    readers = {"lint/engine.py", "kb/visibility.py"}
     assert {path for path in callers if not path.startswith("edit/")} <= planners | readers

@@ -10,10 +10,10 @@ from functools import partial
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from mem.drift.extraction import read_claims
 from samples import kb
 
 from mem.base.errors import MemError
+from mem.drift.reading import read_claims
 from mem.edit.fields import set_field
 from mem.kb.distill import distill
 from mem.kb.layout import locate

@@ -44,11 +44,12 @@ class Changes(NamedTuple):
 
 
 class Patch(NamedTuple):
-    """The lines that a commit took out of one file."""
+    """The lines that a commit took out of one file, and those that it put in."""
 
     before: str  # as in `Change`
     after: str
     removed: str
+    added: str
 
 
 def changes(objects: Objects, commits: Sequence[str]) -> Iterator[Changes]:
@@ -130,7 +131,8 @@ def _by_file(output: bytes) -> list[Patch]:
         header, _, hunks = section.partition("\n@@ ")
         if blobs := re.search(r"\nindex (?P<before>\w+)\.\.(?P<after>\w+)", header):
             after = blobs["after"] if blobs["after"].strip("0") else ""
-            found.append(Patch(blobs["before"], after, "".join(re.findall(r"\n-.*", hunks))))
+            removed, added = ("\n".join(re.findall(rf"\n\{sign}(.*)", hunks)) for sign in "-+")
+            found.append(Patch(blobs["before"], after, removed, added))
     return found
 
 

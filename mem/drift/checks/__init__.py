@@ -2,30 +2,48 @@
 
 from collections.abc import Callable
 
-from mem.drift.checks import commands, members, modules, names, paths, values, versions
+from mem.drift.checks import (
+    commands,
+    deprecations,
+    lines,
+    members,
+    modules,
+    names,
+    paths,
+    settings,
+    values,
+    versions,
+)
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
 from mem.drift.drift import Drift, Tie
 
 Check = Callable[[Claim, Scene], Drift | None]
 
+_PACKAGES = settings.lost_package, settings.lost_dependency
 # For each kind of claim, what it may be.
 _CHECKS: dict[str, tuple[Check, ...]] = {
-    "path": (paths.lost_path, names.lost_package),
+    "path": (paths.lost_path, *_PACKAGES),
     "file": (paths.lost_path,),
     "argument": (paths.lost_path,),
     "place": (paths.lost_path,),
     "branch": (paths.lost_branch,),
     "address": (paths.lost_address,),
-    "line": (paths.changed_line,),
-    "symbol": (names.left_its_file, names.lost_name, members.lost_member, names.lost_key),
-    "word": (names.lost_name, names.lost_package, names.lost_key),
+    "line": (lines.changed_line,),
+    "symbol": (
+        names.left_its_file,
+        names.lost_name,
+        members.lost_member,
+        modules.left_its_package,
+        settings.lost_key,
+    ),
+    "word": (names.lost_name, *_PACKAGES, settings.lost_key),
     "owner": (names.lost_name,),
-    "name": (names.lost_name, members.lost_member),
+    "name": (names.lost_name, members.lost_member, modules.left_its_package, settings.lost_key),
     "declared": (names.lost_name, members.lost_member),
-    "term": (names.lost_package, names.lost_key),
-    "key": (names.lost_key,),
-    "module": (modules.lost_module, names.lost_package),
+    "term": (*_PACKAGES, settings.lost_key),
+    "key": (settings.lost_key,),
+    "module": (modules.lost_module, *_PACKAGES),
     "import": (names.lost_name, modules.left_its_module),
     "parameter": (members.lost_parameter,),
     "command": (commands.lost_command,),
@@ -41,7 +59,8 @@ _NAMES = frozenset({"symbol", "word", "owner", "name", "declared", "import"})
 def check(claim: Claim, scene: Scene) -> Drift | None:
     """The first reading that is more than loosely tied; failing that, the first."""
     loose = None
-    for drift in filter(None, (each(claim, scene) for each in _CHECKS[claim.kind])):
+    checks = *_CHECKS[claim.kind], deprecations.deprecated
+    for drift in filter(None, (each(claim, scene) for each in checks)):
         if claim.kind in _NAMES and scene.is_foreign(claim):
             return None
         if drift.tie is not Tie.LOOSE:

@@ -1,18 +1,28 @@
 """Scripts, targets, subcommands and flags that are gone."""
 
 from mem.drift.checks.scene import Scene
-from mem.drift.claims import Claim
-from mem.drift.drift import Drift, Tie
+from mem.drift.claims import Claim, Setting
+from mem.drift.drift import Drift, Reach, Tie
 from mem.source.facts import Kind
-from mem.source.syntaxes import is_code, is_internal
+from mem.source.losses.loss import Loss
+from mem.source.syntaxes import is_internal
+
+# Every package has these, the reader's too.
+_USUAL_SCRIPTS = ("dev", "build", "start", "test", "lint", "preview", "serve", "deploy")
 
 
 def lost_command(claim: Claim, scene: Scene) -> Drift | None:
     code, (runner, _, word) = scene.code, claim.name.partition(" ")
-    if not (ending := scene.losses.of_fact(claim.name, Kind.COMMAND)):
+    if not (ending := scene.losses.of_stated(claim.name, Kind.COMMAND)):
         return None
     if runner == "script" and code.index.sites(word, Kind.DEPENDENCY):  # `yarn jest` runs that too
         return None
+    if runner in code.project.names:  # whose guides are full of examples of it
+        reach = Reach.INTERNAL
+    elif runner == "script" and (word in _USUAL_SCRIPTS or scene.page.path != "README.md"):
+        reach = Reach.UNSURE
+    else:
+        reach = Reach.PUBLIC
     return Drift(
         kind="command",
         claim=claim,
@@ -20,44 +30,46 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
         commit=ending.edit.commit,
         path=ending.path,
         successor=code.successor(ending),
-        is_internal=True,
+        reach=reach,
     )
 
 
 def lost_subcommand(claim: Claim, scene: Scene) -> Drift | None:
-    code, name = scene.code, claim.name
-    if not code.removing(name) or not code.project.is_program(claim.owner):
+    code = scene.code
+    if not code.project.is_program(claim.owner):
         return None
-    if not (ending := scene.losses.of_fact(name, Kind.SUBCOMMAND)) or is_internal(ending.path):
+    if not (loss := scene.losses.of_subcommand(claim.name)):
         return None
-    offered = [p for p in code.index.holders(name) if is_code(p) and not is_internal(p)]
-    quoting = [facts for facts in map(code.index.facts, offered) if name in facts.literals]
-    # Beside other subcommands it may be an alias, or one that is declared in another way.
-    if any(fact.kind is Kind.SUBCOMMAND for facts in quoting for fact in facts.defined):
-        return None
-    tie = Tie.LOOSE if quoting else Tie.RESOLVED
+    ending, tie = loss.ending, Tie.LOOSE if loss.lingers else Tie.RESOLVED
     return Drift("subcommand", claim, tie, ending.edit.commit, ending.path, code.successor(ending))
 
 
 def lost_flag(claim: Claim, scene: Scene) -> Drift | None:
     code = scene.code
-    if not code.removing(claim.name):
+    if claim.owner and not code.project.is_program(claim.owner):
         return None
-    is_ours = bool(claim.owner) and code.project.is_program(claim.owner)
-    if (claim.owner and not is_ours) or not (loss := scene.losses.of_flag(claim.name)):
+    if not (loss := scene.losses.of_flag(claim.name)):
         return None
-    is_declared = loss.role == "definition"
-    if is_ours and (is_declared or not loss.lingers):
-        tie = Tie.NAMED if loss.lingers else Tie.RESOLVED
-    else:
-        tie = Tie.NAMED if is_declared and not loss.lingers else Tie.LOOSE
+    ending, is_declared = loss.ending, loss.role == "definition"
+    # A flag that the code only held may be one that it gave to another program.
+    is_public = not is_internal(ending.path) and (is_declared or bool(claim.owner))
     return Drift(
         kind="flag",
         claim=claim,
-        tie=tie,
-        commit=loss.ending.edit.commit,
-        path=loss.ending.path,
-        successor=code.successor(loss.ending) if is_declared else "",
-        is_internal=is_internal(loss.ending.path),
-        why=f"{loss.role} ours={is_ours} lingers={loss.lingers}",
+        tie=_flag_tie(claim, loss),
+        commit=ending.edit.commit,
+        path=ending.path,
+        successor=code.successor(ending) if is_declared else "",
+        reach=Reach.PUBLIC if is_public else Reach.INTERNAL,
+        why=f"{loss.role} ours={bool(claim.owner)} lingers={loss.lingers}",
     )
+
+
+def _flag_tie(claim: Claim, loss: Loss) -> Tie:
+    is_declared = loss.role == "definition"
+    if claim.owner and not loss.lingers:
+        return Tie.RESOLVED
+    if claim.owner:
+        return Tie.NAMED if is_declared else Tie.LOOSE
+    is_marked = claim.setting == Setting.INLINE or "-" in claim.name[2:]
+    return Tie.NAMED if is_declared and is_marked and not loss.lingers else Tie.LOOSE

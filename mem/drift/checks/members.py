@@ -4,14 +4,16 @@ from collections.abc import Iterator
 
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
-from mem.drift.drift import Drift, Tie
+from mem.drift.drift import Drift, Reach, Tie
 from mem.drift.reading.shapes import is_distinctive
-from mem.source.codebase import Codebase
+from mem.source.codebase import Codebase, Ending, Finder
 from mem.source.facts import Fact, Facts, Kind, folded
 from mem.source.index import Site
 from mem.source.syntaxes import is_internal
 
 _MEMBERS = (Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT, Kind.TYPE)
+_HAVE_KEYWORDS = (".py", ".kt", ".cs", ".rb", ".php", "js", "jsx", "ts", "tsx")
+_MOST_FILES = 3  # that are parsed as they were, in each of two ways
 _MOST_TYPES = 40  # in one family
 
 
@@ -23,6 +25,9 @@ def lost_member(claim: Claim, scene: Scene) -> Drift | None:
     types = code.index.sites(owner, Kind.TYPE)
     if not types or not all(code.index.facts(site.path).is_parsed for site in types):
         return None
+    # Any module may be mixed into a Ruby class, from anywhere.
+    if types[0].path.endswith(".rb") and code.index.sites(name):
+        return None
     family = dict(_family(code, owner))
     if _has_member(code, family, name):
         return None
@@ -30,18 +35,10 @@ def lost_member(claim: Claim, scene: Scene) -> Drift | None:
     def members(facts: Facts) -> list[Fact]:
         return [fact for fact in facts.named(name, *_MEMBERS) if fact.owner in family]
 
-    edits = code.that_had(code.removing(name), owner)
-    if not (ending := code.ending(edits, members)):
+    if not (ending := _ending(claim, scene, types, members)):
         return None
-    is_open = any(not sites or any(s.fact.takes_any for s in sites) for sites in family.values())
-    is_unexplained = any(
-        code.index.uses(site.path, name) and not code.index.facts(site.path).named(name)
-        for site in types
-    )
-    if is_unexplained or (is_open and not is_distinctive(name)):
-        tie = Tie.LOOSE
-    else:
-        tie = Tie.NAMED if is_open else Tie.RESOLVED
+    if (tie := _member_tie(code, family, name)) is None:
+        return None
     return Drift(
         kind="symbol",
         claim=claim,
@@ -50,9 +47,41 @@ def lost_member(claim: Claim, scene: Scene) -> Drift | None:
         path=ending.path,
         successor=code.successor(ending),
         scope=owner,
-        is_internal=is_internal(ending.path) or owner in scene.declared,
-        why=f"member open={is_open} unexplained={is_unexplained}",
+        reach=_reach(ending.path, owner, scene),
+        why="member",
     )
+
+
+def _member_tie(code: Codebase, family: dict[str, list[Site]], name: str) -> Tie | None:
+    index = code.index
+    users = [
+        p for p in index.holders_of_exactly(name) if index.uses(p, name) and not is_internal(p)
+    ]
+    homes = {site.path for sites in family.values() for site in sites}
+    is_unread = any(index.facts(path).has_errors for path in homes.intersection(users))
+    if is_unread or (users and is_distinctive(name) and not index.sites(name)):  # a macro makes it
+        return None
+    if any(not index.facts(path).named(name) for path in homes.intersection(users)):
+        return Tie.LOOSE
+    # It may get members at run time, or from a type of another project.
+    if any(not sites or any(site.fact.takes_any for site in sites) for sites in family.values()):
+        return Tie.NAMED if is_distinctive(name) else Tie.LOOSE
+    return Tie.RESOLVED
+
+
+def _ending(claim: Claim, scene: Scene, homes: list[Site], find: Finder) -> Ending | None:
+    """The name may be a common one, so the owner's own files are asked first."""
+    code, written = scene.code, scene.writing.first_with(claim.typed)
+    for path in list(dict.fromkeys(site.path for site in homes))[:_MOST_FILES]:
+        if ending := code.ending_since(written, path, find):
+            return ending
+    return code.ending(
+        code.that_had(code.removing(claim.name), homes[0].fact.name)[:_MOST_FILES], find
+    )
+
+
+def _reach(path: str, name: str, scene: Scene) -> Reach:
+    return Reach.INTERNAL if is_internal(path) or name in scene.declared else Reach.PUBLIC
 
 
 def _family(code: Codebase, name: str) -> Iterator[tuple[str, list[Site]]]:
@@ -94,11 +123,12 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
 
     def takers(facts: Facts) -> list[Fact]:
         named = (fact for fact in facts.named(function) if fact.owner in owners)
-        return [fact for fact in named if any(each.name == name for each in fact.parameters)]
+        return [fact for fact in named if fact.takes(name)]
 
-    edits = code.that_had(code.removing(name), function)
-    if not (ending := code.ending(edits, takers)):
+    if not (ending := _ending(claim, scene, sites, takers)):
         return None
+    # Elsewhere a page may call a parameter what it likes.
+    is_passed_by_name = not is_positional and ending.path.endswith(_HAVE_KEYWORDS)
     if own or scene.is_imported(call):
         tie = Tie.RESOLVED
     else:
@@ -106,11 +136,11 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
     return Drift(
         kind="parameter",
         claim=claim,
-        tie=Tie.LOOSE if is_positional and not is_distinctive(name) else tie,
+        tie=tie if is_passed_by_name or is_distinctive(name) else Tie.LOOSE,
         commit=ending.edit.commit,
         path=ending.path,
         scope=function,
-        is_internal=is_internal(ending.path) or function in scene.declared,
+        reach=_reach(ending.path, function, scene),
         why=f"param {claim.detail}",
     )
 

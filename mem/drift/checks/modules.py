@@ -4,7 +4,7 @@ import posixpath
 
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
-from mem.drift.drift import Drift, Tie
+from mem.drift.drift import Drift, Reach, Tie
 from mem.source.facts import Fact, Facts, Kind
 from mem.source.project import module_parts
 from mem.source.syntaxes import is_internal
@@ -58,8 +58,43 @@ def left_its_module(claim: Claim, scene: Scene) -> Drift | None:
         successor=code.successor(ending),
         moved_to=elsewhere.pop() if len(elsewhere) == 1 else "",
         scope=module,
-        is_internal=is_internal(ending.path),
+        reach=Reach.INTERNAL if is_internal(ending.path) else Reach.PUBLIC,
         why="import",
+    )
+
+
+def left_its_package(claim: Claim, scene: Scene) -> Drift | None:
+    """`cart.Basket` in Go, where a folder is a package and the root is named for the module."""
+    code, name, package = scene.code, claim.name, claim.owner
+    if not (package.islower() and name[0].isupper()) or not code.removing(name):
+        return None
+
+    def is_in_package(path: str) -> bool:
+        folder = posixpath.basename(posixpath.dirname(path))
+        return path.endswith(".go") and (
+            folder == package or (not folder and package in code.project.names)
+        )
+
+    def definitions(facts: Facts) -> list[Fact]:
+        return [fact for fact in facts.named(name) if not fact.owner]
+
+    edits = [edit for edit in code.removing(name) if is_in_package(edit.before.path)]
+    files = filter(is_in_package, code.index.holders(name))
+    if not edits or any(definitions(code.index.facts(path)) for path in files):
+        return None
+    if not (ending := code.ending(edits, definitions)):
+        return None
+    sites = [site for site in code.index.sites(name, ending.fact.kind) if not site.fact.owner]
+    return Drift(
+        kind="symbol",
+        claim=claim,
+        tie=Tie.RESOLVED,
+        commit=ending.edit.commit,
+        path=ending.path,
+        moved_to=sites[0].path if len(sites) == 1 else "",
+        scope=package,
+        reach=Reach.INTERNAL if is_internal(ending.path) else Reach.PUBLIC,
+        why="package",
     )
 
 
@@ -86,7 +121,7 @@ def _file_gone(
             commit=gone.commit,
             path=gone.path,
             moved_to=gone.successor,
-            is_internal=is_internal(gone.path),
+            reach=Reach.INTERNAL if is_internal(gone.path) else Reach.PUBLIC,
             why="module",
         )
     return None

@@ -1,61 +1,101 @@
 """Names that the source has lost altogether, or that left the file that the page gives."""
 
+import re
+
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
-from mem.drift.drift import Drift, Tie
+from mem.drift.drift import Drift, Reach, Tie
 from mem.drift.reading.shapes import is_distinctive
-from mem.source.facts import Kind, folded
-from mem.source.losses import DEFINITIONS, Loss
-from mem.source.syntaxes import is_internal
+from mem.source.facts import DEFINITIONS, Kind, folded
+from mem.source.losses.loss import Loss
+from mem.source.syntaxes import is_code, is_internal
+
+_GO_PRIVATE = re.compile(r"(?:^|/)(?:cmd|internal)/.*\.go$")
 
 
 def lost_name(claim: Claim, scene: Scene) -> Drift | None:
-    if len(claim.name) < 3 or not (loss := scene.losses.of_name(claim.name)):
+    if len(claim.name) < 3 or claim.name.endswith("_") != claim.name.startswith("__"):
+        return None
+    loss = scene.losses.of_name(claim.name)
+    if loss is None or (tie := _tie(claim, scene, loss)) is None:
         return None
     ending = loss.ending
-    is_type = ending.fact.kind is Kind.TYPE and loss.role == "definition"
-    is_plain = not is_distinctive(claim.name) and claim.kind not in ("symbol", "import")
-    if (
-        is_plain
-        and not (is_type and claim.name[0].isupper())
-        and not _is_resolved(claim, scene, loss)
-    ):
-        return None
-    if not is_distinctive(claim.name) and loss.role != "definition":
-        return None
     return Drift(
         kind="parameter" if loss.role == "parameter" else "symbol",
         claim=claim,
-        tie=_tie(claim, scene, loss),
+        tie=tie,
         commit=ending.edit.commit,
         path=ending.path,
         successor=scene.code.successor(ending) if loss.role == "definition" else "",
-        is_internal=is_internal(ending.path) or claim.name in scene.declared,
+        reach=_reach(claim, scene, loss, tie),
         why=f"{loss.role} {ending.fact.kind} {'lingers' if loss.lingers else ''}",
     )
 
 
-def _tie(claim: Claim, scene: Scene, loss: Loss) -> Tie:
-    if loss.role == "use":
-        return Tie.LOOSE
-    if loss.lingers and "(" not in claim.typed:
-        return Tie.LOOSE
+def _tie(claim: Claim, scene: Scene, loss: Loss) -> Tie | None:
+    name, fact, is_inline = claim.name, loss.ending.fact, claim.setting == Setting.INLINE
+    if loss.role != "definition":
+        return _tie_without_definition(claim, loss)
+    if loss.is_in_tests or (loss.lingers and not scene.is_called(claim)):
+        return Tie.LOOSE if is_distinctive(name) else None
     if _is_resolved(claim, scene, loss):
         return Tie.RESOLVED
-    # A name after another's may well be that one's own.
-    is_owned = claim.owner and not is_distinctive(claim.name)
-    is_product = claim.setting == Setting.PROSE and loss.ending.fact.kind is not Kind.TYPE
-    return Tie.LOOSE if is_owned or (is_product and "_" not in claim.name) else Tie.NAMED
+    is_type = fact.kind is Kind.TYPE
+    if not is_distinctive(name):
+        if claim.kind != "symbol" and not (is_type and name[0].isupper()):
+            return None
+        # After another's name, it may well be that one's own.
+        return Tie.NAMED if is_inline and not claim.owner else Tie.LOOSE
+    if name.isupper() and "_" not in name and fact.kind is Kind.MEMBER:  # `HEAD`, `DRAFT`
+        return Tie.LOOSE
+    if claim.kind == "declared":  # a copy of the project's definition, or only an example
+        is_copy = is_type or (bool(claim.owner) and claim.owner == fact.owner)
+        return Tie.NAMED if is_copy and not is_internal(loss.ending.path) else Tie.LOOSE
+    if claim.setting == Setting.PROSE and "_" not in name:  # it may be a product, or an idea
+        return Tie.NAMED if is_type and not scene.code.index.starts_a_word(name) else Tie.LOOSE
+    if not is_inline and fact.kind is Kind.VARIABLE:  # many programs read `NODE_ENV`
+        return Tie.LOOSE
+    return Tie.NAMED
+
+
+def _tie_without_definition(claim: Claim, loss: Loss) -> Tie | None:
+    """Most of what code only uses is other projects'."""
+    name, is_inline = claim.name, claim.setting == Setting.INLINE
+    is_variable = name.isupper() and loss.ending.fact.kind is Kind.KEY
+    is_marked = is_inline or is_variable or (claim.setting == Setting.PROSE and "_" in name)
+    if not (is_marked and is_distinctive(name)) or is_internal(loss.ending.path):
+        return None
+    return Tie.NAMED if loss.role == "parameter" and is_inline and not loss.lingers else Tie.LOOSE
 
 
 def _is_resolved(claim: Claim, scene: Scene, loss: Loss) -> bool:
     fact, names = loss.ending.fact, scene.code.project.names
     if fact.kind is Kind.VARIABLE:
-        return folded(claim.name.partition("_")[0]) in names
+        prefix, _, rest = claim.name.partition("_")
+        return bool(rest) and any(
+            name.startswith(folded(prefix)) for name in names if "/" not in name
+        )
     folder, _, file = loss.ending.path.rpartition("/")
     scopes = {fact.owner, file.partition(".")[0], folder.rpartition("/")[2]}
     is_in_scope = bool(claim.owner) and folded(claim.owner) in {*map(folded, scopes), *names}
     return is_in_scope or scene.is_imported(claim)
+
+
+def _reach(claim: Claim, scene: Scene, loss: Loss, tie: Tie) -> Reach:
+    name, (_, fact), path = claim.name, loss.ending, loss.ending.path
+    if is_internal(path) or name in scene.declared or fact.kind is Kind.IMPORT:
+        return Reach.INTERNAL
+    if tie is Tie.RESOLVED:
+        return Reach.PUBLIC if is_code(path) else Reach.UNSURE
+    if fact.kind is Kind.VARIABLE:
+        return Reach.UNSURE if is_code(path) else Reach.INTERNAL
+    if claim.setting == Setting.INLINE:
+        return Reach.PUBLIC
+    if path.endswith(".go") and (name[0].islower() or _GO_PRIVATE.search(path)):
+        return Reach.INTERNAL
+    # In an example, any other name is most likely a variable of the example's own.
+    is_used_as_ours = fact.kind is Kind.TYPE or scene.is_called(claim) or name.isupper()
+    return Reach.PUBLIC if is_used_as_ours else Reach.UNSURE
 
 
 def left_its_file(claim: Claim, scene: Scene) -> Drift | None:
@@ -71,46 +111,13 @@ def left_its_file(claim: Claim, scene: Scene) -> Drift | None:
         return None
     successor = code.successor(ending)
     elsewhere = {site.path for site in code.index.sites(name, *DEFINITIONS)}
-    moved_to = elsewhere.pop() if len(elsewhere) == 1 and not successor else ""
-    commit = ending.edit.commit
-    return Drift("symbol", claim, Tie.RESOLVED, commit, homes[0], successor, moved_to, homes[0])
-
-
-def lost_key(claim: Claim, scene: Scene) -> Drift | None:
-    is_setting = claim.kind in ("key", "term") or not (
-        claim.name[0].isupper() or "(" in claim.typed
-    )
-    if len(claim.name) < 4 or not is_setting or not (loss := scene.losses.of_key(claim.name)):
-        return None
-    ending = loss.ending
-    is_marked = claim.kind == "key" or is_distinctive(claim.name) or "-" in claim.name
     return Drift(
-        kind="key",
+        kind="symbol",
         claim=claim,
-        tie=Tie.NAMED if loss.role == "definition" and is_marked else Tie.LOOSE,
+        tie=Tie.RESOLVED,
         commit=ending.edit.commit,
-        path=ending.path,
-        successor=scene.code.successor(ending)
-        if ending.fact.name == claim.name and ending.fact.line
-        else "",
-        is_internal=is_internal(ending.path),
-        why=f"{loss.role} {ending.fact.kind}",
+        path=homes[0],
+        successor=successor,
+        moved_to=elsewhere.pop() if len(elsewhere) == 1 and not successor else "",
+        scope=homes[0],
     )
-
-
-def lost_package(claim: Claim, scene: Scene) -> Drift | None:
-    """One of the project's own, or one that it depended on and no longer mentions."""
-    code, name = scene.code, claim.name
-    if (ending := scene.losses.of_fact(name, Kind.PACKAGE)) and not code.index.sites(name):
-        is_folder = scene.paths.existing(name) and "/" not in name
-        if not is_folder and not is_internal(ending.path):
-            successor = code.successor(ending)
-            return Drift("package", claim, Tie.NAMED, ending.edit.commit, ending.path, successor)
-    ending = scene.losses.of_fact(name, Kind.DEPENDENCY)
-    if not ending or any(
-        folded(name) in code.index.facts(p).quoted for p in code.index.holders(name)
-    ):
-        return None
-    if code.index.is_used(name.replace("-", "_")):
-        return None
-    return Drift("dependency", claim, Tie.NAMED, ending.edit.commit, ending.path, is_internal=True)

@@ -1,19 +1,20 @@
-"""Files and folders that are gone, and line numbers that have slipped."""
+"""Files and folders that are gone."""
 
 import re
 
+from mem.base.trees import is_document
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
-from mem.drift.drift import Drift, Tie
+from mem.drift.drift import Drift, Reach, Tie
 from mem.drift.paths import Gone
 from mem.source.facts import folded
-from mem.source.syntaxes import is_code, is_internal
+from mem.source.formats import is_manifest
+from mem.source.syntaxes import is_code, is_internal, is_ours
 
 # Every project has these, so a guide means the reader's.
 _ANYBODYS = re.compile(
     r"(?:^|/)(?:__\w+__|app|config|conftest|index|lib|main|mod|server|setup|types|utils)\.[^/]*$"
 )
-_SLIGHT, _FAR = 3, 30  # lines
 
 
 def lost_path(claim: Claim, scene: Scene) -> Drift | None:
@@ -22,6 +23,10 @@ def lost_path(claim: Claim, scene: Scene) -> Drift | None:
         return _drift(claim, scene, gone, name)
     if claim.kind == "file" and paths.is_unknown(name, page):
         return Drift("path", claim, Tie.RESOLVED, commit=None, path=name)
+    # Git never had what a build makes, but it had the folder above that.
+    folder, _, rest = name.partition("/")
+    if "/" in rest and not paths.existing(name, page) and (gone := paths.gone(f"{folder}/", page)):
+        return Drift("path", claim, Tie.LOOSE, gone.commit, gone.path, why="above")
     return None
 
 
@@ -29,16 +34,15 @@ def _drift(claim: Claim, scene: Scene, gone: Gone, name: str) -> Drift:
     name = name.rstrip("/")
     is_whole = gone.path in scene.paths.readings(name, scene.page.path)
     is_source = is_code(gone.path)
-    is_run_time = not is_source and _is_in_a_string(scene, name)
+    is_anothers = not (is_whole or is_ours(f"{gone.path}/") or is_document(gone.path))
     if claim.kind == "file":
         tie = Tie.RESOLVED
-    elif is_run_time:
+    elif is_anothers or (not (is_source and "/" in name) and _is_in_a_string(scene, name)):
         tie = Tie.LOOSE
     elif "/" in name:
         tie = Tie.RESOLVED if is_whole else Tie.NAMED
     else:
         tie = Tie.NAMED if is_source or is_whole else Tie.LOOSE
-    is_particular = name.count("/") > 1 or ("/" in name and not _ANYBODYS.search(name))
     return Drift(
         kind="path",
         claim=claim,
@@ -46,16 +50,28 @@ def _drift(claim: Claim, scene: Scene, gone: Gone, name: str) -> Drift:
         commit=gone.commit,
         path=gone.path,
         successor=gone.successor,
-        is_internal=not is_particular or name.startswith("."),
-        why=f"{claim.kind} whole={is_whole} src={is_source} rt={is_run_time}",
+        reach=_reach(name, is_whole, is_source),
+        why=f"{claim.kind} whole={is_whole} src={is_source}",
     )
+
+
+def _reach(name: str, is_whole: bool, is_source: bool) -> Reach:
+    """A guide's `requirements.txt` or `.github/workflows/ci.yml` is its reader's."""
+    if name.startswith(".") or ("/" not in name and (is_manifest(name) or not is_source)):
+        return Reach.INTERNAL
+    if name.count("/") > 1 or (is_whole and "/" in name and not _ANYBODYS.search(name)):
+        return Reach.PUBLIC
+    return Reach.INTERNAL if _ANYBODYS.search(name) else Reach.UNSURE
 
 
 def _is_in_a_string(scene: Scene, name: str) -> bool:
     """The code still names the file, so it makes one, or looks for one of its user's."""
     index, last = scene.code.index, name.rpartition("/")[2]
-    wanted = last if "." in last else name
-    paths = (path for path in index.holders(wanted) if is_code(path) and not is_internal(path))
+    wanted = last if "." in last and name.count("/") < 3 else "/".join(name.split("/")[-2:])
+    programs = (
+        path for path in index.holders(wanted) if is_code(path) and not path.endswith(".sh")
+    )
+    paths = (path for path in programs if not is_internal(path))
     quoted = re.compile(rf"""["'`/]{re.escape(wanted)}/?["'`]""")
     return any(quoted.search(index.text(path)) for path in paths)
 
@@ -78,10 +94,11 @@ def lost_branch(claim: Claim, scene: Scene) -> Drift | None:
     parts = claim.name.removeprefix(root).split("/")
     if not (gone := scene.paths.gone("/".join(parts), scene.page.path)):
         return None
-    drift = _drift(claim, scene, gone, "/".join(parts))
+    drift = _drift(claim._replace(name="/".join(parts)), scene, gone, "/".join(parts))
     # All that stands below a folder that went is one finding.
     above = (scene.paths.gone("/".join(parts[:n]), scene.page.path) for n in range(1, len(parts)))
-    return drift._replace(scope=next(filter(None, above), gone).path, is_internal=True)
+    reach = Reach.PUBLIC if "/" in gone.path else drift.reach
+    return drift._replace(scope=next(filter(None, above), gone).path, reach=reach)
 
 
 def _skipped_root(claim: Claim, scene: Scene) -> str | None:
@@ -95,26 +112,3 @@ def _skipped_root(claim: Claim, scene: Scene) -> str | None:
 
     root = max(("", names[0].partition("/")[0] + "/"), key=known)
     return root if known(root) * 10 >= len(names) * 6 else None
-
-
-def changed_line(claim: Claim, scene: Scene) -> Drift | None:
-    """The line that stood at that number when the page gave it stands elsewhere now."""
-    code, number = scene.code, int(claim.detail)
-    files = scene.paths.existing(claim.name, scene.page.path)
-    if len(files) != 1 or not number:
-        return None
-    written = scene.writing.first_with(claim.typed)
-    later = [e for e in code.history.edits_of(files[0]) if e.commit.generation > written.generation]
-    then = (code.versions.text(later[-1].before) or "").split("\n") if later else []
-    meant = then[number - 1].strip() if number <= len(then) else ""
-    now = [line.strip() for line in code.index.text(files[0]).split("\n")]
-    places = [at for at, line in enumerate(now, 1) if line == meant]
-    if len(meant) < 12 or len(places) != 1 or abs(places[0] - number) <= _SLIGHT:
-        return None
-
-    def held(text: str | None) -> bool:
-        return meant in map(str.strip, (text or "").split("\n")[number - 1 : number])
-
-    moving = next((edit for edit in later if held(code.versions.text(edit.before))), later[-1])
-    tie = Tie.NAMED if abs(places[0] - number) > _FAR else Tie.LOOSE
-    return Drift("line", claim, tie, moving.commit, files[0], str(places[0]), why="line")

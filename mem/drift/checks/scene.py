@@ -44,6 +44,10 @@ class Scene:
     def is_foreign(self, claim: Claim) -> bool:
         return False in (self._imports.get(claim.name), self._imports.get(claim.owner))
 
+    def is_called(self, claim: Claim) -> bool:
+        """`total()`, or Kotlin's `total { … }`."""
+        return "(" in claim.typed or self.writing.text.startswith(("(", " {"), claim.end)
+
     def around(self, claim: Claim, reach: int) -> list[Claim]:
         """The claims that start within that many characters of this one."""
         bounds = claim.start - reach, claim.start + reach

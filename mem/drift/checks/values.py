@@ -2,26 +2,20 @@
 
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
-from mem.drift.drift import Drift, Tie
+from mem.drift.drift import Drift, Reach, Tie
 from mem.drift.reading.shapes import is_distinctive
-from mem.source.facts import Fact, Facts, Kind
+from mem.source.codebase import Ending
+from mem.source.facts import Fact, Facts
 from mem.source.index import Site
 from mem.source.syntaxes import is_code, is_internal
 from mem.source.values import normal_value
 
-_SETTINGS = (Kind.CONSTANT, Kind.MEMBER, Kind.VARIABLE, Kind.KEY, Kind.FLAG)
-_MOST_HOLDERS = 100
+_MOST_FILES = 5  # whose history is read for one value
 
 
 def changed_value(claim: Claim, scene: Scene) -> Drift | None:
     code, name, stated = scene.code, claim.name, normal_value(claim.detail)
-    edits = code.removing(name) + (code.removing(stated) if claim.kind == "value" else [])
-    paths = [path for path in code.index.holders(name) if edits and not is_internal(path)]
-    if len(paths) > _MOST_HOLDERS:
-        return None
-    sites = [
-        Site(path, fact) for path in sorted(paths) for fact in _valued(code.index.facts(path), name)
-    ]
+    sites = scene.code.index.values(name)
     own = [site for site in sites if claim.owner and site.fact.owner == claim.owner]
     sites = own or sites
     if not sites or _nearby(claim, scene) & {site.fact.value for site in sites}:
@@ -29,44 +23,43 @@ def changed_value(claim: Claim, scene: Scene) -> Drift | None:
     owners = {site.fact.owner for site in sites}
 
     def stating(facts: Facts) -> list[Fact]:
-        return [
-            fact for fact in _valued(facts, name) if fact.value == stated and fact.owner in owners
-        ]
+        return [f for f in facts.values_of(name) if f.value == stated and f.owner in owners]
 
-    homes = {old: s.path for s in sites for old in (s.path, *scene.paths.former_names(s.path))}
-    may_move = name.isupper()  # a key or member of one name is another setting in the next file
-    near = [e for e in edits if e.before.path in homes or (may_move and e in code.removing(name))]
-    ending = code.ending(dict.fromkeys(e for e in near if not is_internal(e.before.path)), stating)
-    if not ending:
+    written = scene.writing.first_stated(claim)
+    for path in list(dict.fromkeys(site.path for site in sites))[:_MOST_FILES]:
+        if ending := code.ending_since(written, path, stating):
+            now = [s for s in sites if s.path == path and s.fact.owner == ending.fact.owner]
+            return _drift(claim, scene, ending, now, is_resolved=bool(own))
+    # A constant may move to another file. A key of one name is another setting there.
+    edits = (edit for edit in code.removing(name) if not is_internal(edit.before.path))
+    if name.isupper() and (ending := code.ending(edits, stating)):
+        return _drift(claim, scene, ending, sites, is_resolved=False)
+    return None
+
+
+def _drift(
+    claim: Claim, scene: Scene, ending: Ending, now: list[Site], is_resolved: bool
+) -> Drift | None:
+    if len({site.fact.value for site in now}) != 1:
         return None
-    sites = [site for site in sites if site.fact.owner == ending.fact.owner]
-    sites = [site for site in sites if site.path == homes.get(ending.path)] or sites
-    if len({site.fact.value for site in sites}) != 1:
-        return None
-    is_example = claim.kind == "hint" and claim.setting == Setting.FENCE
-    is_named = is_distinctive(name) or "-" in name or bool(own)
+    # `LEVEL=debug` is how to set it, and so is an example of a settings file.
+    is_set = scene.writing.text.endswith(("=", '="', ": "), 0, claim.start)
+    is_example = claim.kind == "hint" and (is_set or claim.setting == Setting.FENCE)
+    is_example = is_example or (
+        claim.setting == Setting.FENCE and not (is_resolved or claim.name.isupper())
+    )
+    is_named = is_distinctive(claim.name) or "-" in claim.name or is_resolved
     return Drift(
         kind="value",
         claim=claim,
         tie=Tie.NAMED if is_named and not is_example else Tie.LOOSE,
         commit=ending.edit.commit,
-        path=sites[0].path,
-        successor=sites[0].fact.value,
-        line=sites[0].fact.line,
-        is_internal=not is_code(ending.path),
+        path=now[0].path,
+        successor=now[0].fact.value,
+        line=now[0].fact.line,
+        reach=Reach.PUBLIC if is_code(ending.path) else Reach.UNSURE,
         why=f"{claim.kind} {ending.fact.kind}",
     )
-
-
-def _valued(facts: Facts, name: str) -> list[Fact]:
-    """A parameter's default belongs to its function."""
-    defaults = [
-        Fact(Kind.MEMBER, name, fact.line, owner=fact.name, value=each.default)
-        for fact in facts.defined
-        for each in fact.parameters
-        if each.name == name
-    ]
-    return [fact for fact in (*facts.named(name, *_SETTINGS), *defaults) if fact.value]
 
 
 def _nearby(claim: Claim, scene: Scene) -> set[str]:

@@ -1,14 +1,17 @@
 """Versions of runtimes, of dependencies and of the project that its manifests have left behind."""
 
 import re
+from itertools import islice
 
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
-from mem.drift.drift import Drift, Tie
+from mem.drift.drift import Drift, Reach, Tie
 from mem.markdown.vocabulary import by_word
+from mem.source.codebase import Ending
 from mem.source.facts import Fact, Facts, Kind, folded
 from mem.source.index import Site
 from mem.source.project import last_part
+from mem.source.versions import Edit
 
 _RUNTIMES = by_word(
     {
@@ -20,8 +23,11 @@ _RUNTIMES = by_word(
         "ruby": "",
         "php": "",
         "cmake": "",
+        "c++": "",
     }
 )
+_ASKS_FOR_VERSION = re.compile(r"""(?:\w[@:]v?|==|<version>|["'][~^>= ]*)$""")
+_MOST_EDITS = 200  # of a manifest, in search of one release
 Number = tuple[int, ...]
 
 
@@ -30,10 +36,19 @@ def changed_version(claim: Claim, scene: Scene) -> Drift | None:
     if runtime := _RUNTIMES.get(claim.name.lower()):
         sites = [site for site in project.stated(Kind.RUNTIME) if site.fact.name == runtime]
         return _runtime(claim, scene, _nearest(sites, scene))
-    for kind in (Kind.PACKAGE, Kind.DEPENDENCY):
-        if sites := [site for site in project.stated(kind) if _is_named(claim, site.fact)]:
-            return _pinned(claim, scene, sites)
-    return None
+    packages = project.stated(Kind.PACKAGE)
+    if own := [site for site in packages if _is_package(claim, scene, site.fact)]:
+        # The packages of a workspace often take their version from its root.
+        numbered = [site for site in (*own, *packages) if site.fact.value]
+        return _own(claim, scene, numbered[0]) if numbered else None
+    sites = [site for site in project.stated(Kind.DEPENDENCY) if _is_named(claim, site.fact)]
+    return _dependency(claim, scene, [site for site in sites if _number(site.fact.value)])
+
+
+def _is_package(claim: Claim, scene: Scene, fact: Fact) -> bool:
+    if fact.name.endswith(":*"):  # Gradle states only the group
+        return fact.name.removesuffix("*") + claim.name in scene.writing.line_of(claim)
+    return _is_named(claim, fact)
 
 
 def _nearest(sites: list[Site], scene: Scene) -> list[Site]:
@@ -49,9 +64,9 @@ def _is_named(claim: Claim, fact: Fact) -> bool:
     """`Spring Boot` names `spring-boot-starter-parent`, and `React` names `react`."""
     name, short = folded(claim.name), folded(last_part(fact.name))
     if name in (folded(fact.name), short, short.removesuffix("js")) or f"{short}.js" == name:
-        return bool(fact.value)
+        return True
     both = f"{claim.owner}-{claim.name}".lower()
-    return bool(claim.owner and fact.value) and f"{last_part(fact.name)}-".startswith(f"{both}-")
+    return bool(claim.owner) and f"{last_part(fact.name)}-".startswith(f"{both}-")
 
 
 def _number(text: str) -> Number:
@@ -65,62 +80,85 @@ def _agree(stated: Number, actual: Number) -> bool:
 
 
 def _runtime(claim: Claim, scene: Scene, sites: list[Site]) -> Drift | None:
-    stated = _number(claim.detail)
+    stated = _number(claim.detail)[:2]
     sites = [site for site in sites if site.fact.owner == "minimum"] or sites
-    numbers = [_number(site.fact.value) for site in sites]
-    if not sites or any(_agree(stated[:2], number) or number < stated for number in numbers):
+
+    def allows(fact: Fact) -> bool:
+        return _agree(stated, _number(fact.value)) or _number(fact.value) < stated
+
+    if not sites or any(allows(site.fact) for site in sites):
         return None
-    site = sites[0]
+    path, now = sites[0]
+    is_required = claim.unit == "minimum" and now.owner == "minimum"
 
     def allowing(facts: Facts) -> list[Fact]:
-        same = (fact for fact in facts.named(site.fact.name) if fact.owner == site.fact.owner)
-        return [fact for fact in same if _agree(stated[:2], _number(fact.value))]
+        same = [fact for fact in facts.named(now.name, Kind.RUNTIME) if fact.owner == now.owner]
+        # A manifest that asks for no version allows any.
+        return [now] if is_required and not same else list(filter(allows, same))
 
-    ending = scene.code.ending(scene.code.history.edits_of(site.path), allowing, most=500)
+    ending = scene.code.ending_since(scene.writing.first_stated(claim), path, allowing)
     if not ending:
         return None
-    is_required = claim.unit == "minimum" and site.fact.owner == "minimum"
-    return Drift(
-        kind="version",
-        claim=claim,
-        tie=Tie.RESOLVED if is_required else Tie.NAMED,
-        commit=ending.edit.commit,
-        path=site.path,
-        successor=site.fact.value,
-        scope=site.fact.name,
-        line=site.fact.line,
-        is_internal=not is_required,
-        why=f"runtime {claim.unit} {site.fact.owner}",
-    )
+    tie = Tie.RESOLVED if is_required else Tie.NAMED
+    return _drift(claim, sites[0], ending, tie, Reach.PUBLIC if is_required else Reach.UNSURE)
 
 
-def _pinned(claim: Claim, scene: Scene, sites: list[Site]) -> Drift | None:
-    stated, site = _number(claim.detail), sites[0]
-    is_own = site.fact.kind is Kind.PACKAGE
-    # A range holds until the part that it fixes has changed.
-    firm = stated if claim.unit == "exact" else stated[: 2 if stated[0] == 0 else 1]
-    if any(_agree(firm, _number(each.fact.value)) for each in sites):
+def _own(claim: Claim, scene: Scene, site: Site) -> Drift | None:
+    """In an example of installing the project. "shop 1.2 has it" stays true."""
+    before = scene.writing.line_of(claim).partition(claim.typed)[0]
+    installs = claim.setting != Setting.PROSE and _ASKS_FOR_VERSION.search(before)
+    firm = _firm_part(claim)
+    if not installs or claim.unit == "minimum" or _number(site.fact.value)[: len(firm)] <= firm:
         return None
-    if is_own and (claim.unit == "minimum" or claim.setting != Setting.FENCE):  # "since 2.1"
+    # Between releases, a manifest may state the next one, which nobody can install.
+    released: list[tuple[Edit, Fact]] = []
+    edits = islice(scene.code.history.edits_of(site.path), _MOST_EDITS)
+    for edit, _, after in scene.code.versions.sides(edits):
+        for fact in after.named(site.fact.name, Kind.PACKAGE):
+            if _agree(firm, _number(fact.value)) and released:
+                ending, latest = Ending(*released[-1]), Site(site.path, released[0][1])
+                drift = _drift(claim, latest, ending, Tie.NAMED, Reach.PUBLIC)
+                return drift._replace(scope=claim.name, line=site.fact.line)
+            if re.fullmatch(r"v?[\d.]+", fact.value) and not _agree(firm, _number(fact.value)):
+                released.append((edit, fact))
+    return None
+
+
+def _dependency(claim: Claim, scene: Scene, sites: list[Site]) -> Drift | None:
+    firm = _firm_part(claim)
+    if not sites or any(_agree(firm, _number(site.fact.value)) for site in sites):
         return None
+    path, now = sites[0]
 
     def stating(facts: Facts) -> list[Fact]:
-        named = facts.named(site.fact.name, site.fact.kind)
+        # `shop-starter` may since have become `shop`.
+        named = (
+            f for f in facts.defined if f.kind is Kind.DEPENDENCY and f.name.startswith(now.name)
+        )
         return [fact for fact in named if _agree(firm, _number(fact.value))]
 
-    ending = scene.code.ending(scene.code.history.edits_of(site.path), stating, most=500)
-    if not ending:
-        return None
-    is_unreleased = is_own and bool(re.search(r"[A-Za-z]", site.fact.value))
+    ending = scene.code.ending_since(scene.writing.first_stated(claim), path, stating)
+    return _drift(claim, sites[0], ending, Tie.NAMED, Reach.UNSURE) if ending else None
+
+
+def _firm_part(claim: Claim) -> Number:
+    """A range holds until the part that it fixes has changed."""
+    stated = _number(claim.detail)
+    if claim.unit == "exact":
+        return stated
+    return stated[:2] if stated[0] == 0 else stated[:1]
+
+
+def _drift(claim: Claim, now: Site, ending: Ending, tie: Tie, reach: Reach) -> Drift:
     return Drift(
         kind="version",
         claim=claim,
-        tie=Tie.LOOSE if is_unreleased else Tie.NAMED,
+        tie=tie,
         commit=ending.edit.commit,
-        path=site.path,
-        successor=site.fact.value.lstrip("^~>= v"),
-        scope=site.fact.name,
-        line=site.fact.line,
-        is_internal=not is_own,
-        why=f"{site.fact.kind} {claim.unit}",
+        path=now.path,
+        successor=now.fact.value.lstrip("^~>= v"),
+        scope=now.fact.name,
+        line=now.fact.line,
+        reach=reach,
+        why=f"{now.fact.kind} {claim.unit} {now.fact.owner}",
     )

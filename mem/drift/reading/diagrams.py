@@ -10,7 +10,7 @@ from mem.markdown.document import Snippet
 # `│   ├── cart.py   # the basket`, `|-- src/`, or only indentation before the name
 _ENTRY = re.compile(
     r"""(?P<lines>[\s│|┃]*(?:[├└┣┗+`\\|][─━-]+\s*)?)(?:[📁📂📄]\ ?)?
-        (?P<name>[^\s│├└#←(]+)(?P<rest>.*)""",
+        (?P<name>(?![-─━])[^\s│├└#←(]+)(?P<rest>.*)""",
     re.VERBOSE,
 )
 _PLAIN_NAME = re.compile(r"[\w.@+\[\]/-]+")

@@ -53,6 +53,8 @@ _ARGUMENT = re.compile(
                   | (?P<positional>[a-z_]\w*)\??\s*\}?\s*$)""",
     re.VERBOSE,
 )
+# `"max_age": 5`, `'max_age' => 5`
+_QUOTED_KEY = re.compile(r"""["']([A-Za-z][\w-]+)["'] *(?:=>|:)""")
 _LONGEST_CALL = 1500
 
 
@@ -76,6 +78,8 @@ def in_example(text: str, offset: int, ending: str) -> Iterator[Claim]:
     local = {name for names in _LOCAL.findall(code) for name in names}
     taken = {claim.start for claim in declared if claim.kind != "value"}
     yield from (*imported, *declared)
+    for key in _QUOTED_KEY.finditer(text):
+        yield Claim("key", key[1], offset + key.start(1), offset + key.end(1), detail="quoted")
     for claim in in_expression(code, offset):
         if claim.start not in taken:
             is_local = claim.kind == "name" and claim.name in local and not claim.owner

@@ -50,7 +50,8 @@ _GONE = r"removed|deleted|dropped|renamed|retired|replaced|gone|obsolete|已删�
 # "¤ was removed", "we deleted ¤", "¤ (legacy)", where `¤` stands for the claim itself
 _SAID_OF_IT = re.compile(
     rf"""¤\W*(?:(?:was|were|has\ been|have\ been|is\ now|are\ now|will\ be)\ )?(?:{_GONE})
-       | ¤\ (?:was|were)\ \d | ¤\ ?\((?:old|former|legacy)\b | ¤\W*(?:no\ longer|does\ not|doesn't)\ exist
+       | ¤\ (?:was|were)\ \d | ¤\W{{0,3}}\((?i:old|former|legacy|new)\b
+       | ¤\W*(?:no\ longer|does\ not|doesn't)\ exist
        | {_NOT_PASSIVE}\b(?:{_GONE})\W*(?:the\ )?¤""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -76,7 +77,6 @@ _ARROW_AFTER = re.compile(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|remove
 _NARRATED_AFTER = re.compile(r"\s(?:\w+\s)?(?:[a-z]{2,}[^\We]ed|did|could|threw|kept|ran|took)\b")
 _DATED = re.compile(r"\W*20\d\d-\d\d")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?](?=[*_)]*\s)|。")
-_NONE = -2
 _REACH = 600  # how far a sentence is followed in each direction
 
 
@@ -99,20 +99,23 @@ class Narration:
                 excused_level = level if level > 1 and _is_other_time(text) else 7
             self._starts.append(start)
             self._excused.append(excused_level < 7)
-        self._led_in: dict[int, bool] = {}
+        self._led_in: dict[int, Voice] = {}
 
     def voice(self, start: int, end: int) -> Voice:
         section = bisect_right(self._starts, start) - 1
         block = self._document.block_at(start)
-        if (section >= 0 and self._excused[section]) or block is None or self._is_led_in(block):
+        if section >= 0 and self._excused[section]:
             return Voice.DISOWNED
-        if block.kind == "code":
+        if block is None:  # a link's definition
             return Voice.PLAIN
+        led = self._lead_in(block)
+        if led is Voice.DISOWNED or block.kind == "code":
+            return led
         is_struck = self._document.text.count("~~", max(block.start, start - _REACH), start) % 2
         if is_struck or _DATED.match(block.text):
             return Voice.DISOWNED
         if block.kind == "item" and len(block.text) <= end - start + 2:
-            return Voice.PLAIN
+            return led
         before, after = self.sentence(block, start, end)
         if (
             _SAID_OF_IT.search(f"{before[-120:]}¤{after[:60]}")
@@ -122,7 +125,7 @@ class Narration:
             or (self._tells_a_story and _NARRATED_AFTER.match(after))
         ):
             return Voice.DISOWNED
-        return Voice.HEDGED if _OTHER_TIME.search(f"{before}§{after}") else Voice.PLAIN
+        return Voice.HEDGED if _OTHER_TIME.search(f"{before}§{after}") else led
 
     def sentence(self, block: Block, start: int, end: int) -> tuple[str, str]:
         """The sentence before and after a stretch of text, with `§` for each piece of code."""
@@ -132,21 +135,21 @@ class Narration:
         before, after = (re.sub(r"\s+", " ", _without_code(part)) for part in (before, after))
         return _SENTENCE_END.split(f"{before} ")[-1], _SENTENCE_END.split(after, maxsplit=1)[0]
 
-    def _is_led_in(self, block: Block) -> bool:
-        """Whether the list, table or code belongs to a line such as "These were removed:"."""
+    def _lead_in(self, block: Block) -> Voice:
+        """That of the line that leads in to a list, table or code: "These were removed:"."""
         if not self._led_in:
-            text, lead = self._document.text, _NONE  # the column of the lead-in; -1 for a paragraph
+            text, voice = self._document.text, Voice.PLAIN
+            lead = -1  # the column of the lead-in; -1 for a paragraph
             for each in self._document.blocks:
                 column = each.start - text.rfind("\n", 0, each.start) - 1
                 is_sibling = each.kind == "item" and column <= lead
                 if is_sibling or each.kind in ("paragraph", "heading"):
-                    lead = _NONE
+                    voice = Voice.PLAIN
                 if each.kind == "header" and _compares_times(each.text):
-                    lead = -1
-                self._led_in[each.start] = lead != _NONE
-                may_lead = lead == _NONE and each.kind in ("paragraph", "item")
-                if may_lead and _leads_elsewhere(each, text):
-                    lead = column if each.kind == "item" else -1
+                    lead, voice = -1, Voice.DISOWNED
+                self._led_in[each.start] = voice
+                if voice is Voice.PLAIN and each.kind in ("paragraph", "item"):
+                    lead, voice = column if each.kind == "item" else -1, _leading(each, text)
         return self._led_in[block.start]
 
 
@@ -155,13 +158,15 @@ def _without_code(text: str) -> str:
     return re.sub(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]", "]", re.sub(r"`[^`]*`", "§", text))
 
 
-def _leads_elsewhere(block: Block, text: str) -> bool:
+def _leading(block: Block, text: str) -> Voice:
     is_label = text.startswith("**", block.start) and len(block.text) < 60
     if not is_label and not block.text.endswith((":", "：")):
-        return False
+        return Voice.PLAIN
     last = _SENTENCE_END.split(_without_code(block.text[-_REACH:]))[-1]
-    is_past = _OTHER_TIME.search(last) or _REPORTS_WORK.match(last)
-    return bool(is_past) or (len(last) < 60 and _is_other_time(last))
+    says_so = re.search(rf"(?i)(?:{_GONE})\W*$", last) or _REPORTS_WORK.match(last)
+    if says_so or (len(last) < 60 and _is_other_time(last)):
+        return Voice.DISOWNED
+    return Voice.HEDGED if _OTHER_TIME.search(last) else Voice.PLAIN
 
 
 def _compares_times(header: str) -> bool:

@@ -30,7 +30,16 @@ _INVOCATION = re.compile(
         (?P<words>(?:\ +[a-z][\w:-]*(?!\S))*)""",
     re.VERBOSE,
 )
-_VARIABLE = re.compile(r"(?<![\w-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w*<{])")
+# `pip install -U shop`, `go get example.org/shop@latest`, `composer require shop/cart`
+_INSTALLS = re.compile(
+    r"\b(?:pipx?|npm|pnpm|yarn|go|cargo|gem|composer|uv) (?:install|add|get|require|i)"
+    r"(?: -[\w-]+)* (?P<package>@?\w[\w./-]*\w)(?![\w./-])"
+)
+# `$ shop serve --help`, `Usage: shop [OPTIONS]`
+_HELP = re.compile(
+    r"\s*(?:\$ (?P<called>[\w./-]+) .*(?:-h|help)\s*$|(?i:usage): +(?P<named>[\w./-]+))"
+)
+_VARIABLE = re.compile(r"(?<![\w<\[-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w*<{])")
 
 
 def command_lines(lines: list[Snippet]) -> Iterator[Snippet]:
@@ -77,7 +86,7 @@ def _arguments(line: Snippet) -> Iterator[Claim]:
 
 def options(lines: list[Snippet]) -> Iterator[Claim]:
     """Subcommands and flags, each with the program that it is given to, and variables."""
-    program, continues = "", False
+    program, continues, called = "", False, None
     for line in lines:
         for part in re.finditer(r"(?:(?! \| |&&|; ).)+|.", line.text):
             offset = line.start + part.start()
@@ -87,12 +96,17 @@ def options(lines: list[Snippet]) -> Iterator[Claim]:
                 program = called["program"] if called and called["program"][0] != "-" else ""
                 if called and program:
                     yield from _subcommands(called, offset)
-            for flag in FLAG.finditer(text, len(program) if not continues else 0):
+            first = called.end("program") if called and program and not continues else 0
+            # What follows ` -- ` is handed on to another program.
+            for flag in FLAG.finditer(text, first, first + len(text[first:].partition(" -- ")[0])):
                 yield Claim(
                     "flag", flag[0], offset + flag.start(), offset + flag.end(), owner=program
                 )
             continues = False
         continues = line.text.rstrip().endswith("\\")
+        for found in _INSTALLS.finditer(line.text):
+            start, end = (line.start + at for at in found.span("package"))
+            yield Claim("module", found["package"], start, end)
         for found in _VARIABLE.finditer(line.text):
             yield Claim("name", found[0], line.start + found.start(), line.start + found.end())
 
@@ -102,3 +116,14 @@ def _subcommands(called: re.Match[str], offset: int) -> Iterator[Claim]:
     for word in words[:2]:
         start, end = (offset + at for at in word.span())
         yield Claim("subcommand", word[0], start, end, owner=called["program"])
+
+
+def in_help(lines: list[Snippet]) -> Iterator[Claim]:
+    """The flags that a program's help lists, as a page has pasted it."""
+    program = ""
+    for line in lines:
+        if opening := _HELP.match(line.text):
+            program = opening["called"] or opening["named"]
+        elif program and (entry := re.match(r"\s+(?:-\w,? +)?(--[a-z][\w-]*)", line.text)):
+            start, end = (line.start + at for at in entry.span(1))
+            yield Claim("flag", entry[1], start, end, owner=program)

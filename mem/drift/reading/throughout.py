@@ -26,10 +26,14 @@ _LONGEST_BLOCK = 20_000
 _NOT_CLAIMS = frozenset({"diff", "patch", "markdown", "md", "mdx", "log", "output", "csv", "math"})
 # `OrderBook`, `orderBook`, `MAX_AGE`, `max_age`
 _NAME_IN_PROSE = re.compile(
-    r"""(?<![\w./@#$-])(?:(?P<owner>[A-Z]\w+)\.)?
+    r"""(?<![\w./@#$<-])(?:(?P<owner>[A-Z]\w+)\.|(?:[a-z]+\.){2,})?
         (?P<name>[A-Za-z][a-z0-9]+(?:[A-Z][A-Za-z0-9]+)+|[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)+)
-        (?![\w/*-]|\.\w)""",
+        (?![\w/-]|\.\w|\*(?!\*))""",
     re.VERBOSE,
+)
+# A line that assigns what a call gives, or is a call.
+_LOOKS_LIKE_CODE = re.compile(
+    r"(?m)(?:= ?(?:new |await )?[\w.:]+|^\s*[\w$]+(?:\.|::|->)[\w.]+)\(.*[);{,]\s*$"
 )
 _TERM = re.compile(r"(?:@[\w-]+/)?[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 _LINE = re.compile(r"(?<![\w./:-])(?P<path>[\w./@-]+\.\w+)(?::|#L)(?P<line>\d{1,6})(?![\d.])")
@@ -56,8 +60,9 @@ def read_throughout(document: Document, page: Page) -> list[Claim]:
         elif block.start in entries:
             continue
         else:
-            within = _set(Setting.PROSE, _in_prose(document.text, prose, block))
+            within = _set(Setting.PROSE, _in_prose(document, prose, block))
         found += ((claim, claim.span) for claim in within)
+    found += ((claim, claim.span) for claim in _addresses(document))
     claims = [*_in_frontmatter(document), *voiced(document, page, found)]
     if page.is_binding and not page.speaks_of_today:
         decided = [
@@ -76,7 +81,7 @@ def _entries(document: Document, page: Page) -> set[int]:
 
 
 def _set(setting: Setting, claims: Iterable[Claim]) -> Iterator[Claim]:
-    return (claim._replace(setting=setting) for claim in claims)
+    return (c._replace(setting=setting) if c.setting == Setting.INLINE else c for c in claims)
 
 
 def _in_frontmatter(document: Document) -> Iterator[Claim]:
@@ -134,6 +139,7 @@ def _in_fence(document: Document, block: Block) -> Iterator[Claim]:
     if (not ending or language in shell.SHELLS) and diagrams.is_diagram(lines):
         yield from diagrams.branches(lines)
         return
+    yield from shell.in_help(lines)
     if language in shell.SHELLS:
         yield from shell.options(list(shell.command_lines(lines)))
     elif ending:
@@ -144,9 +150,15 @@ def _in_fence(document: Document, block: Block) -> Iterator[Claim]:
         commands = list(shell.command_lines(lines))
         yield from (claim for claim in shell.targets_and_paths(commands) if claim.kind == "command")
         yield from shell.options(commands)
-        yield from _names(text, start, end)
+        if _LOOKS_LIKE_CODE.search(text, start, end):
+            yield from examples.in_example(text[start:end], start, "dart")
+        else:
+            yield from _set(Setting.PROSE, _names(text, start, end))
     if language not in shell.SHELLS:
-        yield from _places(text, start, end)
+        places = _places(text, start, end)
+        yield from (
+            each for each in places if not text.endswith("](", 0, each.start)
+        )  # a sample link
     yield from versions(text, start, end)
     yield from _lines(text, start, end)
 
@@ -162,7 +174,8 @@ def _prose(document: Document) -> str:
     return _LINK_TARGET.sub(lambda found: " " * len(found[0]), text)
 
 
-def _in_prose(text: str, prose: str, block: Block) -> Iterator[Claim]:
+def _in_prose(document: Document, prose: str, block: Block) -> Iterator[Claim]:
+    text = document.text
     yield from _names(prose, block.start, block.end)
     for claim in _places(prose, block.start, block.end):
         if text[claim.end : claim.end + 1] != "]":  # the text of a link
@@ -171,8 +184,17 @@ def _in_prose(text: str, prose: str, block: Block) -> Iterator[Claim]:
     yield from versions(text, block.start, block.end)
     for flag in FLAG.finditer(prose, block.start, block.end):
         yield Claim("flag", flag[0], *flag.span())
-    for found in _ADDRESS.finditer(text, block.start, block.end):
-        yield Claim("address", found["path"], *found.span("path"), owner=found["repository"])
+    if block.kind == "heading" and re.fullmatch(r"[a-z][\w-]+", block.text):  # a setting's
+        start = text.index(block.text[0], block.start)
+        yield from stated_default(
+            document, Snippet(block.text, start, start + len(block.text)), block.text
+        )
+
+
+def _addresses(document: Document) -> Iterator[Claim]:
+    for found in _ADDRESS.finditer(document.text, document.frontmatter.end):
+        if not document.in_code(found.start()):
+            yield Claim("address", found["path"], *found.span("path"), owner=found["repository"])
 
 
 def _names(text: str, start: int, end: int) -> Iterator[Claim]:

@@ -10,7 +10,7 @@ _WORD = r"@?[A-Za-z][\w.#+/-]*?"
 _VERSION = re.compile(
     rf"""(?<![\w./@-])(?:(?P<first>{_WORD})\ )?(?P<name>{_WORD})
          (?:\]\([^()\s]*\))?(?:[*`]*\ [Vv]ersions?\b)?
-         (?P<between>(?:[\ \t*`"'(,|:@=~^>≥]|\bv(?=\d)){{1,12}}|</artifactId>\s*<version>)
+         (?P<between>(?:[\ \t*`"'(,|:@=~^>≥]|\bv(?=\d)){{1,12}}|</artifactId>\s*<version>|(?<=\+\+))
          (?P<number>\d{{1,4}}(?:\.\d{{1,4}}){{0,2}})(?![\w%/]|[.,:-]\d|-[A-Za-z])""",
     re.VERBOSE,
 )
@@ -18,6 +18,11 @@ _AT_LEAST = re.compile(
     r"[*`]*(?:(?:\.x)?\+|\ ?\(?(?:or|and)\ (?:later|newer|higher|above|greater|up))"
 )
 _REQUIRED = re.compile(r"(?i)\b(?:requir|minim|at least|need|prerequisite|msrv)")
+# "As of shop 2.1", which stays true
+_SINCE = re.compile(
+    r"(?i)\b(?:as of|since|from|before|prior to|until|starting with|(?:new|added|\w+ed) in)\W+"
+    r"(?:\S+ +){1,3}\S+$|\b(?:in|on|under) \S+ (?:>= )?\S+$"
+)
 _RANGE = re.compile(r"\.x|\.\*")
 
 
@@ -35,5 +40,7 @@ def versions(text: str, start: int, end: int) -> Iterator[Claim]:
             unit = ""
         else:
             unit = "exact"
+        if _SINCE.search(line):
+            continue
         first = found["first"] or ""
         yield Claim("version", found["name"], *found.span("number"), number, unit, owner=first)

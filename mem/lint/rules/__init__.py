@@ -41,6 +41,7 @@ RULES: dict[str, Rule] = {rule.name: rule for rules in TOPICS.values() for rule 
 FOLLOWS = {
     "changed-line": "missing-path",
     "missing-parameter": "missing-symbol",
+    "changed-to-deprecated": "missing-symbol",
     "missing-key": "missing-symbol",
     "missing-package": "missing-symbol",
     "missing-option": "missing-command",

@@ -113,6 +113,20 @@ def missing_package(page: Page, text: str, claims: list[Claim], evidence: Eviden
     return findings(evidence.verdicts(page, text, claims), "package", "dependency")
 
 
+@rule("changed-to-deprecated", Severity.WARNING, *_TAGS)
+def changed_to_deprecated(
+    page: Page, text: str, claims: list[Claim], evidence: Evidence
+) -> Findings:
+    """The page uses a name that the code has since deprecated, and does not say so.
+
+    Readers copy it into new code. The mark may be an annotation, a comment or a message.
+
+    Bad: Call `convert_to_html()`, after it got `@deprecated`.
+    Good: Call `convert()`.
+    """
+    return findings(evidence.verdicts(page, text, claims), "deprecation")
+
+
 @rule("changed-value", Severity.WARNING, *_TAGS)
 def changed_value(page: Page, text: str, claims: list[Claim], evidence: Evidence) -> Findings:
     """The page gives a setting the value that the code used to give it.

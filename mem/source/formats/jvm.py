@@ -68,10 +68,10 @@ def pom(file: File) -> Iterator[Fact]:
         yield Fact(Kind.PACKAGE, name, artifact.line, value=version)
     java = [root.get("properties").get(name) for name in _JAVA_PROPERTIES]
     for node in root.walk():
-        if node.key not in ("dependency", "plugin"):
+        if node.key not in ("dependency", "parent", "plugin"):
             continue
         artifact = node.get("artifactId")
-        if node.key == "dependency" and artifact:
+        if node.key != "plugin" and artifact:
             name = resolved(f"{node.get('groupId').text}:{artifact.text}")
             yield dependency(name, artifact.line, resolved(node.get("version").text))
         elif artifact.text == "maven-compiler-plugin":

@@ -92,6 +92,8 @@ def _cmake_facts(call: str, words: list[str], line: int) -> Iterator[Fact]:
             yield Fact(Kind.KEY, name, line, value=_cmake_value(default))
         case ["option", name, *_]:
             yield Fact(Kind.KEY, name, line, value="OFF")
+        case ["set", "CMAKE_CXX_STANDARD", standard] if standard.isdigit():
+            yield from minimum("c++", standard, line)
         case ["set", name, default, "CACHE", *_]:
             yield Fact(Kind.KEY, name, line, value=_cmake_value(default))
         case ["set", name, value]:

@@ -96,7 +96,7 @@ CASES = [
           </dependency></dependencies>
         </project>
         """,
-        "package org.a:shop = 2.1; dependency org.a:tax = 1.8; runtime minimum.java = 8",
+        "package org.a:shop = 2.1; dependency org.a:all = 2.1; dependency org.a:tax = 1.8; runtime minimum.java = 8",
     ),
     (
         "build.gradle.kts",

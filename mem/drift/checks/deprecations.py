@@ -1,0 +1,60 @@
+"""Names that the code has deprecated since a page recommended them."""
+
+import re
+
+from mem.drift.checks.scene import Scene
+from mem.drift.claims import Claim, Setting
+from mem.drift.drift import Drift, Tie
+from mem.drift.reading.shapes import is_distinctive
+from mem.source.facts import DEFINITIONS, Fact, Facts, Kind
+from mem.source.syntaxes import is_internal
+
+_CLAIMS = ("symbol", "word", "name", "import", "flag", "key", "term")
+_SAYS_SO = re.compile(r"(?i)deprecat|obsolete|legacy|backwards?.compat|废弃|弃用")
+_REACH = 600  # characters to each side, in which the page may say so
+
+
+def deprecated(claim: Claim, scene: Scene) -> Drift | None:
+    if claim.kind not in _CLAIMS or not (marks := scene.code.index.deprecations(claim.name)):
+        return None
+    if _SAYS_SO.search(scene.writing.text, max(claim.start - _REACH, 0), claim.end + _REACH):
+        return None
+    own = [mark for mark in marks if claim.owner and mark.fact.owner == claim.owner]
+    path, fact = (own or marks)[0]
+    if (tie := _tie(claim, scene, fact, is_owned=bool(own))) is None:
+        return None
+
+    def in_force(facts: Facts) -> list[Fact]:
+        is_marked = any(f.owner == fact.owner for f in facts.named(claim.name, Kind.DEPRECATION))
+        return [] if is_marked else [fact]
+
+    ending = scene.code.ending_since(scene.writing.first_with(claim.typed), path, in_force)
+    if not ending or claim.name in scene.declared:
+        return None
+    return Drift(
+        "deprecation", claim, tie, ending.edit.commit, path, line=fact.line, why=fact.value
+    )
+
+
+def _tie(claim: Claim, scene: Scene, mark: Fact, is_owned: bool) -> Tie | None:
+    name = claim.name
+    is_marked = is_distinctive(name) or name.startswith("--") or "-" in name
+    if mark.value == "said":  # perhaps only of one use of it
+        is_shown = claim.setting == Setting.INLINE or claim.kind in ("key", "flag")
+        is_shown = is_shown and claim.detail != "quoted"
+        if not is_shown or (
+            claim.kind == "flag" and claim.owner and not scene.code.project.is_program(claim.owner)
+        ):
+            return None
+        return Tie.NAMED if is_marked and not name.isidentifier() else Tie.LOOSE
+    if claim.kind in ("key", "term", "flag") or not (is_marked or is_owned):
+        return None
+    sites = [s for s in scene.code.index.sites(name, *DEFINITIONS) if not is_internal(s.path)]
+    if is_owned:
+        sites = [site for site in sites if site.fact.owner == claim.owner]
+    marked = {(site.path, site.fact.line) for site in scene.code.index.deprecations(name)}
+    # An overload, or another type's member of that name, may be the one that is meant.
+    share = sum((site.path, site.fact.line) in marked for site in sites) / max(len(sites), 1)
+    if share < 1:
+        return Tie.LOOSE if share >= 0.5 else None
+    return Tie.RESOLVED if is_owned or scene.is_imported(claim) else Tie.NAMED

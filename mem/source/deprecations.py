@@ -1,0 +1,51 @@
+"""Which of a file's names it marks as deprecated, in the ways that languages and authors do."""
+
+import re
+
+from mem.source.facts import Fact, Facts, Kind
+
+# `@Deprecated`, `@deprecated`, `#[deprecated]`, `[Obsolete]`, `// Deprecated:`, `[[deprecated]]`
+_ABOVE = re.compile(r"@(?:\w+\.)?[Dd]eprecated\b|\[+(?:deprecated|Obsolete)\b|// Deprecated[:.]")
+_LEADS_UP = ("//", "/*", "*", "#", "@", "[", ")", '"')  # a comment or an annotation, or part of one
+# At the top of its body.
+_WITHIN = re.compile(r"""^\s*(?:\.\. deprecated::|"{3}\W*(?i:deprecated)\b)""")
+# "The 'pages' option has been deprecated", `MarkDeprecated("pages", …)`
+_SAID = re.compile(
+    r"""(?<![\w.-])(?:[\w.:]+[.#:])?(?P<name>-{0,2}[A-Za-z_][\w-]+)(?:\(\))?\\?['"`]?
+            (?:(?P<noun>\ (?:config\w*|option|setting|key))
+              |\ (?:flag|param\w*|argument|variable)){0,2}
+            \ (?:is|has\ been|was)\ (?:now\ )?deprecated
+      | MarkDeprecated\("(?P<flag>[\w-]+)" """,
+    re.VERBOSE,
+)
+_MARKABLE = (Kind.TYPE, Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT)
+
+
+def with_deprecations(facts: Facts, text: str) -> Facts:
+    """Each gives a further fact, of the kind `DEPRECATION`."""
+    if "eprecated" not in text and "Obsolete" not in text:
+        return facts
+    lines = text.split("\n")
+    marked = [
+        Fact(Kind.DEPRECATION, fact.name, fact.line, fact.owner)
+        for fact in facts.defined
+        if fact.kind in _MARKABLE and _is_marked(lines, fact.line - 1)
+    ]
+    for number, line in enumerate(lines, 1):
+        is_message = "eprecated" in line and not line.lstrip().startswith(_LEADS_UP[:4])
+        if is_message and (said := _SAID.search(line[:400])):
+            name = said["name"] or f"--{said['flag']}"
+            if said["noun"] or not (name.isalpha() and name[1:].islower()):  # no ordinary word
+                marked.append(Fact(Kind.DEPRECATION, name, number, value="said"))
+    return facts._replace(defined=(*facts.defined, *marked))
+
+
+def _is_marked(lines: list[str], at: int) -> bool:
+    if at >= len(lines) or _ABOVE.search(lines[at].partition("(")[0]):
+        return at < len(lines)
+    for line in reversed(lines[max(at - 30, 0) : at]):
+        if _ABOVE.search(line) and line.lstrip().startswith(_LEADS_UP):
+            return True
+        if not (line.lstrip().startswith(_LEADS_UP) or re.match(r"\s*\w+ = .*[,)]$", line)):
+            break
+    return any(map(_WITHIN.match, lines[at + 1 : at + 4]))

@@ -1,0 +1,116 @@
+"""Types, functions, constants, members, variables and parameters that the code has lost."""
+
+import re
+
+from mem.source.codebase import Codebase, Ending
+from mem.source.facts import DEFINITIONS, Fact, Facts, Kind, folded
+from mem.source.losses.loss import Loss, edits_of_code, is_spelt, offered, quoting
+from mem.source.syntaxes import is_code, is_internal
+
+
+def lost_name(code: Codebase, name: str) -> Loss | None:
+    if not (edits := code.removing(name)):
+        return None
+    holders = sorted(code.index.holders(name), key=is_internal)
+    if user := next((path for path in holders if _has(code, path, name)), ""):
+        is_dropped = is_internal(user) and not is_internal(edits[0].before.path)
+        return _left_in_tests(code, name, holders) if is_dropped else None
+    loss = _last_had(code, name)
+    if loss is None or _is_still_made(code, name, loss):
+        return None
+    return loss._replace(lingers=_lingers(code, name, loss))
+
+
+def _has(code: Codebase, path: str, name: str) -> bool:
+    if name not in code.index.text(path):  # which costs a tenth of parsing
+        return False
+    kinds = {fact.kind for fact in code.index.facts(path).named(name)}
+    return code.index.uses(path, name) or bool(kinds - {Kind.DEPRECATION})
+
+
+def _left_in_tests(code: Codebase, name: str, tests: list[str]) -> Loss | None:
+    if any(code.index.facts(path).named(name) for path in tests if name in code.index.text(path)):
+        return None
+    ending = code.end_of(name, *DEFINITIONS)
+    return Loss(ending, is_in_tests=True) if ending and not is_internal(ending.path) else None
+
+
+def _last_had(code: Codebase, name: str) -> Loss | None:
+    def takers(facts: Facts) -> list[Fact]:
+        return [fact for fact in facts.defined if fact.takes(name)]
+
+    def users(facts: Facts) -> list[Fact]:
+        return [Fact(Kind.IMPORT, name, line=0)] if name in facts.identifiers else []
+
+    if ending := code.end_of(name, *DEFINITIONS):
+        return Loss(ending)
+    edits = code.that_had(edits_of_code(code, name), name)
+    if ending := code.ending(edits, takers):
+        return Loss(ending, "parameter")
+    ending = code.ending(edits, quoting(name, Kind.KEY)) or code.ending(edits, users)
+    return Loss(ending, "use") if ending else None
+
+
+def _is_still_made(code: Codebase, name: str, loss: Loss) -> bool:
+    """Whether the program still has the name, though no code spells it out."""
+    edit, fact = loss.ending
+    if name.isupper() and _is_put_together(code, name):
+        return True
+    if loss.role == "use" or fact.kind is Kind.VARIABLE:  # in a command, a template or a query
+        return any(_is_in_a_string(code, path, name) for path, _ in offered(code, name))
+    after = code.index.facts(edit.after.path)
+    if name in after.literals and after.named("__getattr__"):
+        return True
+    return fact.kind is Kind.FUNCTION and _is_accessor(code, name, loss.ending)
+
+
+def _is_in_a_string(code: Codebase, path: str, name: str) -> bool:
+    return folded(name) in code.index.facts(path).quoted and name in code.index.text(path)
+
+
+def _is_put_together(code: Codebase, variable: str) -> bool:
+    """As in `"SHOP_" + "PORT"`, or `program + "_MAX_AGE"`."""
+    parts = variable.split("_")
+    for count in range(1, len(parts)):
+        head, tail = "_".join(parts[:count]), "_".join(parts[count:])
+        if _is_prefix(code, head) and is_spelt(code, tail):
+            return True
+        if "_" in tail and any({tail, f"_{tail}"} & f.literals for _, f in offered(code, tail)):
+            return True
+    return False
+
+
+def _is_prefix(code: Codebase, head: str) -> bool:
+    # `"SHOP_"`, `"SHOP_%s"`, `f"SHOP_{name}"`; or `SetEnvPrefix("shop")`
+    word = re.escape(head)
+    pattern = re.compile(rf"""["'`]{word}_+(?:["'`]|%s|\$?\{{)|(?i:prefix\W{{1,8}}{word}["'])""")
+    paths = (path for path in code.index.holders(head) if is_code(path) and not is_internal(path))
+    return any(pattern.search(code.index.text(path)) for path in paths)
+
+
+def _is_accessor(code: Codebase, name: str, ending: Ending) -> bool:
+    """Kotlin and Lombok make `getTotal` of a field `total`."""
+    field = re.fullmatch(r"(?:get|set|is)([A-Z])(\w*)", name)
+    if not field or not ending.path.endswith((".java", ".kt")):
+        return False
+    sites = code.index.sites(field[1].lower() + field[2], Kind.MEMBER)
+    return any(site.fact.owner == ending.fact.owner for site in sites)
+
+
+def _lingers(code: Codebase, name: str, loss: Loss) -> bool:
+    """A string that came with the removal does not count: it only says that the name is gone."""
+    edit, fact = loss.ending
+    if fact.kind is Kind.TYPE and loss.role == "definition":
+        return False
+    was_quoted = name in (code.versions.facts(edit.before) or Facts()).literals
+    may_be_respelt = fact.kind in (Kind.MEMBER, Kind.VARIABLE) or loss.role != "definition"
+    for path, facts in offered(code, name):
+        if path == edit.after.path:
+            is_quoted = was_quoted and name in facts.literals
+        else:
+            is_quoted = name in facts.literals or (
+                name.islower() and _is_in_a_string(code, path, name)
+            )
+        if is_quoted or (may_be_respelt and folded(name) in map(folded, facts.identifiers)):
+            return True
+    return False

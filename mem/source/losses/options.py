@@ -1,0 +1,59 @@
+"""Flags and subcommands that the project's command line has lost."""
+
+import re
+
+from mem.source.codebase import Codebase
+from mem.source.facts import Facts, Kind
+from mem.source.losses.loss import Loss, edits_of_code, is_spelt, offered, quoting
+from mem.source.syntaxes import is_code, is_internal
+
+_BUILT_IN = frozenset({"--help", "--version", "help", "completion"})  # to command-line libraries
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?://|#(?!\[)|\*).*")
+
+
+def lost_subcommand(code: Codebase, name: str) -> Loss | None:
+    if name in _BUILT_IN or not code.removing(name):
+        return None
+    quoters = {}
+    for path, facts in offered(code, name):
+        if facts.named(name, Kind.SUBCOMMAND):
+            return None
+        if name in facts.literals and is_code(path):
+            quoters[path] = facts
+    # Beside other subcommands it may be an alias, or one that is declared in another way.
+    if any(fact.kind is Kind.SUBCOMMAND for facts in quoters.values() for fact in facts.defined):
+        return None
+    ending = code.end_of(name, Kind.SUBCOMMAND)
+    if not ending or ending.edit.after.path in quoters or is_internal(ending.path):
+        return None
+    return Loss(ending, lingers=bool(quoters))
+
+
+def lost_flag(code: Codebase, flag: str) -> Loss | None:
+    bare = flag.removeprefix("--")
+    if flag in _BUILT_IN or not code.removing(flag) or _is_taken(code, flag):
+        return None
+    if bare.startswith("no-") and _is_taken(code, f"--{bare.removeprefix('no-')}"):
+        return None
+    if not (ending := code.end_of(flag, Kind.FLAG)):
+        ending = code.ending(edits_of_code(code, flag), quoting(flag, Kind.FLAG))
+        return Loss(ending, "use", lingers=is_spelt(code, flag)) if ending else None
+    before, after = (code.versions.facts(side) or Facts() for side in ending.edit[1:])
+    if bare in after.literals:
+        return None
+    if before.literals.isdisjoint({flag, bare}):  # it was derived from a name, and still may be
+        return Loss(ending, lingers=is_spelt(code, flag))
+    is_quoted = any(bare in facts.literals for path, facts in offered(code, flag) if is_code(path))
+    return Loss(ending, lingers=is_quoted)
+
+
+def _is_taken(code: Codebase, flag: str) -> bool:
+    """Also one that is read by hand, or by a library that no parser here knows."""
+    index = code.index
+    # `"--fast"`, `--fast)`, and in a text of help `--fast <N>` or `--fast=N`
+    typed = re.compile(rf"""["'`|\s]{re.escape(flag)}(?:["'`|)]|[= ][<\[A-Z"'])""")
+    paths = sorted(filter(is_code, index.holders(flag)), key=is_internal)
+    texts = (index.text(path) for path in paths if not is_internal(path))
+    if any(typed.search(_COMMENT_LINE.sub("", text)) for text in texts if flag in text):
+        return True
+    return any(index.facts(path).named(flag, Kind.FLAG) for path in paths)

@@ -1,0 +1,139 @@
+"""What a page is for, and when its line was written, decide how far a drift is trusted."""
+
+import pytest
+from drift_pages import after_change, drift, in_a_guide
+from samples import kb
+
+CODE = "def charge_card(order):\n    return order.pay()\n"
+GONE = "missing-symbol: charge_card is no longer in the source"
+LINE = "Orders are paid through `charge_card()`, which tries three times.\n"
+
+
+def grades(found):
+    return [finding.split()[1] for finding in found]
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [("docs/usage.md", []), ("CONTRIBUTING.md", ["warning"]), ("AGENTS.md", ["warning"])],
+)
+def test_a_guides_file_is_its_readers(repo, path, expected):
+    before = {"requirements.txt": "click\n"}
+    page = "Install from `requirements.txt`.\n"
+    assert grades(in_a_guide(repo, page, before, {"requirements.txt": None}, path)) == expected
+
+
+def test_a_readme_has_a_part_for_contributors(repo):
+    page = "# Shop\n\n## Usage\n\nSee `tox.ini`.\n\n## Development\n\nSee `tox.ini`.\n"
+    found = in_a_guide(repo, page, {"tox.ini": "[tox]\n"}, {"tox.ini": None}, "README.md")
+    assert found == ["9 warning missing-path: tox.ini no longer exists"]
+
+
+@pytest.mark.parametrize(
+    ("home", "example", "expected"),
+    [
+        ("shop/a.py", "charge_card(order)", ["warning"]),
+        ("examples/a.py", "charge_card(order)", []),
+        ("shop/a.py", "def charge_card(order):\n    pass\n\ncharge_card(1)", []),
+    ],
+)
+def test_a_guide_means_only_what_the_project_offers(repo, home, example, expected):
+    page = f"```python\n{example}\n```\n"
+    assert grades(in_a_guide(repo, page, {home: CODE}, {home: "A = 1\n"})) == expected
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "# Payments: implementation plan",
+        "# Phase 2",
+        "# Payments\n\n**Date:** 2026-03-01",
+        "# Payments\n\n- [x] one\n- [x] two\n- [x] three",
+    ],
+)
+def test_a_record_is_known_by_its_content_unless_the_config_says_otherwise(repo, opening):
+    page = f"{opening}\n\n{LINE}"
+    assert in_a_guide(repo, page, {"a.py": CODE}, {"a.py": "A = 1\n"}) == []
+    settings = "```yaml\nfolders:\n  docs: present\n```\n"
+    repo.commit({"MEM.config.md": settings})
+    assert grades(drift(repo, "--repo")) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Hoy cobramos directo, en lugar de `charge_card()`.", [f"1 suspect {GONE}"]),
+        ("Payment was done by `charge_card()`.", []),
+    ],
+)
+def test_a_line_written_afterwards_gets_no_warning(repo, line, expected):
+    repo.commit({"a.py": CODE})
+    repo.commit({"a.py": "A = 1\n"} | kb({"a.md": line}))
+    assert drift(repo) == expected
+
+
+def test_past_tense_does_not_excuse_a_line_that_is_older_than_the_change(repo):
+    page = "If the card was refused, `charge_card()` tries again.\n"
+    assert after_change(repo, page, {"a.py": CODE}, {"a.py": "A = 1\n"}) == [f"1 warning {GONE}"]
+
+
+@pytest.mark.parametrize(
+    "pages",
+    [
+        {"a.md": LINE.replace("three", "3")},
+        {"a.md": LINE.replace(" through ", " through\n").replace(", ", ",\n")},
+        {"a.md": "# A\n", "b.md": f"# B\n\n{LINE}"},
+    ],
+    ids=["edited", "wrapped", "moved"],
+)
+def test_a_line_is_followed_through_small_edits(repo, pages):
+    after_change(repo, LINE, {"a.py": CODE}, {"a.py": "A = 1\n"})
+    repo.commit(kb(pages))
+    assert grades(drift(repo)) == ["warning"]
+
+
+@pytest.mark.parametrize(("is_written_first", "is_fixed"), [(False, True), (True, False)])
+def test_only_a_line_that_held_when_written_is_fixed(repo, is_written_first, is_fixed):
+    page = kb({"a.md": "The README cites `lib/old.py`.\n"})
+    steps = [{"lib/old.py": CODE}, page]
+    for files in reversed(steps) if is_written_first else steps:
+        repo.commit(files)
+    repo.commit({"lib/old.py": None, "lib/new.py": CODE})
+    repo.mem("lint", "--fix")
+    assert ("lib/new.py" in repo.read("MEM/a.md")) == is_fixed
+
+
+def test_only_the_surest_kinds_fail_the_change_that_causes_them(repo):
+    code = CODE + 'class OrderBook:\n    pass\nparser.add_argument("--dry-run")\n'
+    page = f"{LINE}\n`--dry-run`\n\nThe OrderBook holds them.\n"
+    repo.commit({"a.py": code} | kb({"a.md": page}))
+    repo.write({"a.py": "A = 1\n"})
+    repo.git("add", "-A")
+    assert grades(drift(repo, "--staged")) == ["error", "warning", "warning"]
+
+
+def test_one_subject_is_one_finding_with_its_other_places(repo):
+    page = f"{LINE}\n```python\ncharge_card(order)\n```\n"
+    after_change(repo, page, {"a.py": CODE}, {"a.py": "A = 1\n"})
+    [finding] = repo.findings("--select=missing-symbol")
+    assert finding["related"] == [
+        {"path": "MEM/a.md", "line": 4, "commit": None},
+        {"path": "a.py", "line": None, "commit": repo.git("rev-parse", "HEAD")},
+    ]
+
+
+@pytest.mark.parametrize(("status", "lines"), [("Accepted", [10]), ("Rejected", [])])
+def test_only_what_a_decision_still_demands_is_checked(repo, status, lines):
+    page = f"# Pay\n\nStatus: {status}\n\n## Context\n\n{LINE}## Decision\n\n{LINE}"
+    repo.commit({"a.py": CODE} | kb({"decisions/2026-03-01-pay.md": page}))
+    repo.commit({"a.py": "A = 1\n"})
+    assert drift(repo) == [f"{line} suspect {GONE}" for line in lines]
+
+
+def test_a_dismissal_outlasts_a_move_that_rewrites_a_link_on_its_line(repo):
+    repo.commit({"a.py": CODE})
+    repo.commit({"a.py": "A = 1\n"} | kb({"a.md": "[B](b.md): `charge_card()`\n", "b.md": "B"}))
+    [item] = repo.mem("review", "--json").json["sections"][0]["items"]
+    repo.mem("review", "--dismiss", item["suspect"]["id"])
+    repo.write_with("mv", "MEM/a.md", "MEM/docs/a.md")
+    assert "../b.md" in repo.read("MEM/docs/a.md") and drift(repo) == []
