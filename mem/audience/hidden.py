@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
@@ -184,7 +184,12 @@ class Hidden:
             stated = read_privacy(parse(decode(last or b"")[0])).value
         except Unreadable:
             return True
-        return level_of(stated) < self._least or bool(self._kb.tree.ignored([gone.path]))
+        return level_of(stated) < self._least or bool(self._ignored_among([gone.path]))
+
+    def _ignored_among(self, paths: Iterable[str]) -> set[str]:
+        """Outside a knowledge base, an ignored page that is not on disk is one that a build makes."""
+        kb = self._kb
+        return kb.tree.ignored({path for path in paths if kb.owns(path) or kb.tree.has_file(path)})
 
     @cached_property
     def _ignored(self) -> set[str]:
@@ -194,9 +199,7 @@ class Hidden:
             return set()
         dead = (pair for page in kb.pages.all() for pair in self.links_of(page))
         paths = (p for pair in dead if pair[1].state == "missing" for p in self._meant_by(*pair))
-        # Elsewhere it is a page that a build makes, such as an API's reference.
-        own = {path for path in paths if kb.owns(path) or kb.tree.has_file(path)}
-        return kb.tree.ignored(set(filter(is_markdown, own)))
+        return self._ignored_among(filter(is_markdown, paths))
 
     @cached_property
     def _file_names(self) -> set[str]:

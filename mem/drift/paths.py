@@ -98,6 +98,10 @@ class Paths:
             return gone
         return self._gone_by_ending(name.rstrip("/"))
 
+    def gone_exactly(self, path: str) -> Gone | None:
+        is_there = path in self._tree or path.startswith(self._tree.opaque)
+        return None if is_there else self.fate(path)
+
     def _gone_by_ending(self, name: str) -> Gone | None:
         assert self._history
         last = name.rpartition("/")[2]

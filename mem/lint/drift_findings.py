@@ -114,7 +114,7 @@ def _changed(drift: Drift) -> Finding:
             f"what stood at {claim.typed} is at line {new} now",
             evidence=f"moved in {drift.commit}",
             related=(Related(drift.path, line=int(new)),),
-            topic=drift.path,
+            topic=f"{drift.path}:{old}",
             fix=fix,
         )
     name = drift.scope or claim.name

@@ -211,10 +211,11 @@ def test_the_projects_own_version_counts_once_it_is_released(repo, version, coun
     assert found == ["2 warning changed-version: shop is 1.3.0 now, not 1.2.0"] * count
 
 
-def test_a_package_under_its_old_name(repo):
+@pytest.mark.parametrize("change", [("old", "new"), ("shop", "shop/v2")])
+def test_a_package_under_its_old_name(repo, change):
     page = "```sh\ngo get example.org/old/shop\n```\n"
     manifest = {"go.mod": "module example.org/old/shop\n"}
-    assert in_a_guide(repo, page, manifest, {"go.mod": ("old", "new")}) == [
+    assert in_a_guide(repo, page, manifest, {"go.mod": change}) == [
         "2 warning missing-package: the package example.org/old/shop no longer exists"
     ]
 

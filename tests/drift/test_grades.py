@@ -137,3 +137,10 @@ def test_a_dismissal_outlasts_a_move_that_rewrites_a_link_on_its_line(repo):
     repo.mem("review", "--dismiss", item["suspect"]["id"])
     repo.write_with("mv", "MEM/a.md", "MEM/docs/a.md")
     assert "../b.md" in repo.read("MEM/docs/a.md") and drift(repo) == []
+
+
+def test_a_link_to_a_page_that_a_build_makes_hides_no_finding(repo):
+    page = "Pay with [`charge_card`](api/pay.md).\n"
+    repo.commit({"a.py": CODE, "docs/api/pay.md": "# Pay\n", "docs/usage.md": page})
+    repo.commit({"a.py": "A = 1\n", "docs/api/pay.md": None, ".gitignore": "docs/api/\n"})
+    assert drift(repo, "--repo") == [f"1 warning {GONE}"]

@@ -43,7 +43,7 @@ _CHECKS: dict[str, tuple[Check, ...]] = {
     "declared": (names.lost_name, members.lost_member),
     "term": (*_PACKAGES, settings.lost_key),
     "key": (settings.lost_key,),
-    "module": (modules.lost_module, *_PACKAGES),
+    "module": (modules.lost_module, modules.renamed_module, *_PACKAGES),
     "import": (names.lost_name, modules.left_its_module),
     "parameter": (members.lost_parameter,),
     "command": (commands.lost_command,),

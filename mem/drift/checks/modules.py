@@ -1,6 +1,7 @@
 """Imports that no longer work: the module is gone, or the name has left it."""
 
 import posixpath
+import re
 
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
@@ -96,6 +97,27 @@ def left_its_package(claim: Claim, scene: Scene) -> Drift | None:
         reach=Reach.INTERNAL if is_internal(ending.path) else Reach.PUBLIC,
         why="package",
     )
+
+
+def renamed_module(claim: Claim, scene: Scene) -> Drift | None:
+    """A Go module's path, which changes with its host, its owner and each major version."""
+    code, parts = scene.code, module_parts(claim.name)
+
+    def stating(facts: Facts) -> list[Fact]:
+        packages = (fact for fact in facts.defined if fact.kind is Kind.PACKAGE)
+        rests = ((fact, f"{claim.name}/".removeprefix(f"{fact.name}/")) for fact in packages)
+        return [f for f, rest in rests if rest != f"{claim.name}/" and not re.match(r"v\d+/", rest)]
+
+    if len(parts) < 3 or "." not in parts[0] or stating(code.index.facts("go.mod")):
+        return None
+    now = [site for site in code.project.stated(Kind.PACKAGE) if site.path == "go.mod"]
+    if not now or code.index.sites(claim.name, Kind.PACKAGE, Kind.DEPENDENCY):
+        return None
+    ending = code.ending_since(scene.writing.first_with(claim.typed), "go.mod", stating)
+    if not ending:
+        return None
+    successor = now[0].fact.name + claim.name.removeprefix(ending.fact.name)
+    return Drift("package", claim, Tie.RESOLVED, ending.edit.commit, "go.mod", successor)
 
 
 def lost_module(claim: Claim, scene: Scene) -> Drift | None:

@@ -78,7 +78,7 @@ def _is_in_a_string(scene: Scene, name: str) -> bool:
 
 def lost_address(claim: Claim, scene: Scene) -> Drift | None:
     """A link to the repository on its host."""
-    gone = scene.paths.gone(claim.name, "", whole_only=True)
+    gone = scene.paths.gone_exactly(claim.name)
     if not gone or folded(claim.owner) not in scene.code.project.names:
         return None
     return Drift("path", claim, Tie.RESOLVED, gone.commit, gone.path, gone.successor, why="address")
