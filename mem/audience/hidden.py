@@ -187,7 +187,7 @@ class Hidden:
         return level_of(stated) < self._least or bool(self._ignored_among([gone.path]))
 
     def _ignored_among(self, paths: Iterable[str]) -> set[str]:
-        """Outside a knowledge base, an ignored page that is not on disk is one that a build makes."""
+        """Outside a knowledge base, one that is not on disk is a page that a build makes."""
         kb = self._kb
         return kb.tree.ignored({path for path in paths if kb.owns(path) or kb.tree.has_file(path)})
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from samples import kb
 
 from mem.base.errors import MemError
-from mem.drift.reading import read_claims
+from mem.drift.reading.throughout import read_throughout
 from mem.edit.fields import set_field
 from mem.kb.distill import distill
 from mem.kb.layout import locate
@@ -186,7 +186,7 @@ def test_any_text_parses_with_positions_inside_it(head, body):
     source = f"---\n{head}\n---\n{body}"
     page = distill(parse(source), "docs/a.md", locate("docs/a.md", "", {}), {})
     assert repr(Page.load(page.dump())) == repr(page)
-    for record in (page.status, *page.links, *read_claims(parse(source), page)):
+    for record in (page.status, *page.links, *read_throughout(parse(source), page)):
         assert 0 <= record.start <= record.end <= len(source)
     try:
         edited = set_field(source, "a.md", "topic", "x: y")

@@ -17,7 +17,7 @@ _PLAIN_NAME = re.compile(r"[\w.@+\[\]/-]+")
 
 
 def is_diagram(lines: list[Snippet]) -> bool:
-    entries = [found for line in lines if (found := _ENTRY.fullmatch(line.text))]
+    entries = [found for line in lines if (found := _ENTRY.fullmatch(line.text[:300]))]
     folders = [entry for entry in entries if entry["name"].endswith("/")]
     files = [entry for entry in entries if FILE_NAME.search(entry["name"])]
     is_drawn = any(entry["lines"].strip() for entry in (*files, *folders))
@@ -27,7 +27,7 @@ def is_diagram(lines: list[Snippet]) -> bool:
 def branches(lines: list[Snippet]) -> Iterator[Claim]:
     above: list[tuple[int, str]] = []  # each folder on the way here, with its column
     for line in lines:
-        if not (entry := _ENTRY.fullmatch(line.text)) or not entry["name"].strip("|"):
+        if not (entry := _ENTRY.fullmatch(line.text[:300])) or not entry["name"].strip("|"):
             continue
         column, name = entry.start("name"), entry["name"]
         while above and above[-1][0] >= column:

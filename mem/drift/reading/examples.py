@@ -27,6 +27,7 @@ _ENDINGS = {
     "ruby": "rb",
     "elixir": "ex",
 }
+ANY_LANGUAGE = "dart"  # which has the commonest comments and strings, and no parser to mislead
 _ACCESS = r"(?:\??\.|::|->|\#)"
 # `total`, `Basket.total`, `$basket->total`, `Basket(items).total`; `.total` has no known owner.
 _USE = re.compile(
@@ -55,7 +56,7 @@ _ARGUMENT = re.compile(
 )
 # `"max_age": 5`, `'max_age' => 5`
 _QUOTED_KEY = re.compile(r"""["']([A-Za-z][\w-]+)["'] *(?:=>|:)""")
-_LONGEST_CALL = 1500
+_LONGEST_CALL = 600  # characters
 
 
 def ending_of(language: str) -> str:

@@ -17,11 +17,7 @@ FILE_NAME = re.compile(
       | ^(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Procfile|Jenkinsfile)$""",
     re.VERBOSE,
 )
-
-# The same within other text, where it takes a folder and an ending: `src/cart.py`, `./bin/a.sh`
-PATH_IN_TEXT = re.compile(
-    r"(?<![\w./:@~$}>*\\-])(?:\./)?(?P<path>(?:\.\./)*(?:[\w.@+-]+/)+[\w.@+-]*\.\w+)(?![\w/*{<$-])"
-)
+# `--dry-run`, but not CSS's `var(--gap)`
 FLAG = re.compile(r"(?<![\w&;/-])(?<!var\()--[a-z](?:[\w-]*[a-zA-Z0-9])(?![\w*{<-])")
 
 

@@ -26,7 +26,7 @@ _INVOCATION = re.compile(
         (?:sudo\ |time\ |env\ |[A-Z_]+=\S*\ |(?:uv|poetry|pdm|pipx|go|bun)\ run[ ]
           |(?:npx|uvx|bunx)\ (?:-y\ )?|(?:pnpm|bundle)\ exec[ ]
           |python3?\ (?:-m\ )?|(?:node|bash|sh|php|ruby|tsx)\ )*
-        (?P<program>cargo\ run\b.*?\ --(?=\ )|[\w./@-]+)
+        (?P<program>cargo\ run\b.*?\ --(?=\ )|[\w./@][\w./@-]*)
         (?P<words>(?:\ +[a-z][\w:-]*(?!\S))*)""",
     re.VERBOSE,
 )
@@ -85,37 +85,45 @@ def _arguments(line: Snippet) -> Iterator[Claim]:
 
 
 def options(lines: list[Snippet]) -> Iterator[Claim]:
-    """Subcommands and flags, each with the program that it is given to, and variables."""
-    program, continues, called = "", False, None
+    """Subcommands and flags, each with the program that it is given to; packages and variables."""
+    program, continues = "", False
     for line in lines:
-        for part in re.finditer(r"(?:(?! \| |&&|; ).)+|.", line.text):
-            offset = line.start + part.start()
-            text = re.sub(r"^[|&; ]+", lambda found: " " * len(found[0]), part[0])
+        for command in _commands_in(line):
+            arguments = 0
             if not continues:
-                called = _INVOCATION.match(text)
-                program = called["program"] if called and called["program"][0] != "-" else ""
-                if called and program:
-                    yield from _subcommands(called, offset)
-            first = called.end("program") if called and program and not continues else 0
+                called = _INVOCATION.match(command.text)
+                program = called["program"] if called else ""
+                if called:
+                    arguments = called.end("program")
+                    yield from _subcommands(called, command.start)
             # What follows ` -- ` is handed on to another program.
-            for flag in FLAG.finditer(text, first, first + len(text[first:].partition(" -- ")[0])):
-                yield Claim(
-                    "flag", flag[0], offset + flag.start(), offset + flag.end(), owner=program
-                )
+            own = command.text[arguments:].partition(" -- ")[0]
+            for flag in FLAG.finditer(own):
+                yield _at(command.start + arguments, flag, "flag", owner=program)
             continues = False
         continues = line.text.rstrip().endswith("\\")
-        for found in _INSTALLS.finditer(line.text):
-            start, end = (line.start + at for at in found.span("package"))
-            yield Claim("module", found["package"], start, end)
-        for found in _VARIABLE.finditer(line.text):
-            yield Claim("name", found[0], line.start + found.start(), line.start + found.end())
+        yield from (_at(line.start, found, "module") for found in _INSTALLS.finditer(line.text))
+        yield from (_at(line.start, found, "name") for found in _VARIABLE.finditer(line.text))
+
+
+def _commands_in(line: Snippet) -> Iterator[Snippet]:
+    start = 0
+    for separator in re.finditer(r" \| |&&|; |$", line.text):
+        yield Snippet(
+            line.text[start : separator.start()], line.start + start, line.start + separator.start()
+        )
+        start = separator.end()
+
+
+def _at(offset: int, found: re.Match[str], kind: str, owner: str = "") -> Claim:
+    """The claim is the match's last group, or all of it."""
+    start, end = found.span(found.lastindex or 0)
+    return Claim(kind, found.string[start:end], offset + start, offset + end, owner=owner)
 
 
 def _subcommands(called: re.Match[str], offset: int) -> Iterator[Claim]:
     words = list(re.compile(r"\S+").finditer(called.string, *called.span("words")))
-    for word in words[:2]:
-        start, end = (offset + at for at in word.span())
-        yield Claim("subcommand", word[0], start, end, owner=called["program"])
+    return (_at(offset, word, "subcommand", owner=called["program"]) for word in words[:2])
 
 
 def in_help(lines: list[Snippet]) -> Iterator[Claim]:
@@ -125,5 +133,4 @@ def in_help(lines: list[Snippet]) -> Iterator[Claim]:
         if opening := _HELP.match(line.text):
             program = opening["called"] or opening["named"]
         elif program and (entry := re.match(r"\s+(?:-\w,? +)?(--[a-z][\w-]*)", line.text)):
-            start, end = (line.start + at for at in entry.span(1))
-            yield Claim("flag", entry[1], start, end, owner=program)
+            yield _at(line.start, entry, "flag", owner=program)

@@ -1,6 +1,7 @@
 """The values that a page gives to settings."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
 from mem.drift.claims import Claim
@@ -63,8 +64,8 @@ def stated_default(document: Document, span: Snippet, name: str) -> Iterator[Cla
         return
     end = block.end
     if block.kind == "heading":
-        later = (heading.start for heading in document.headings if heading.start > block.start)
-        end = next(later, len(text))
+        after = bisect_right(document.headings, block.start, key=lambda heading: heading.start)
+        end = next((heading.start for heading in document.headings[after : after + 1]), len(text))
     if len(stated := list(_DEFAULT.finditer(text, span.end, min(end, span.end + 2000)))) == 1:
         yield _value(name, stated[0])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mem.drift.claims import Claim
 
-_WORD = r"@?[A-Za-z][\w.#+/-]*?"
+_WORD = r"@?[A-Za-z][\w.#+/-]{0,80}?"
 # `Python 3.9`, `| Spring Boot | 3.4 |`, `shop==1.2`, `"shop": "^1.2"`, `Node.js version >= 18`
 _VERSION = re.compile(
     rf"""(?<![\w./@-])(?:(?P<first>{_WORD})\ )?(?P<name>{_WORD})

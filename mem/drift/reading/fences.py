@@ -1,0 +1,59 @@
+"""What a block of code claims, by what kind of block it is."""
+
+import re
+from collections.abc import Iterator
+
+from mem.drift.claims import Claim, Setting
+from mem.drift.reading import diagrams, examples, lines_of, plain, settings, shell
+from mem.drift.reading.versions import versions
+from mem.markdown.document import Block, Document, Snippet
+
+# These show a change, a page or output.
+_NO_CLAIMS = frozenset({"diff", "patch", "markdown", "md", "mdx", "log", "output", "csv", "math"})
+# A line that assigns what a call gives, or that calls a method.
+_LOOKS_LIKE_CODE = re.compile(
+    r"(?:= ?(?:new |await )?[\w.:]+|^\s*[\w$]+(?:\.|::|->)[\w.]+)\(.{0,200}[);{,]\s*$"
+)
+
+
+def in_fence(document: Document, block: Block) -> Iterator[Claim]:
+    language, lines = re.split(r"[,{:]", block.language)[0], lines_of(document, block)
+    if not lines or language in _NO_CLAIMS:
+        return
+    for claim in _claims(document.text, lines, language):
+        is_bare_word = claim.setting == Setting.PROSE  # as in a box of a diagram
+        yield claim if is_bare_word else claim._replace(setting=Setting.FENCE)
+
+
+def _claims(text: str, lines: list[Snippet], language: str) -> Iterator[Claim]:
+    start, end = lines[0].start, lines[-1].end
+    is_shell, ending = language in shell.SHELLS, examples.ending_of(language)
+    if (is_shell or not ending) and diagrams.is_diagram(lines):
+        yield from diagrams.branches(lines)
+        return
+    if is_shell:
+        yield from shell.options(list(shell.command_lines(lines)))
+    elif ending:
+        yield from examples.in_example(text[start:end], start, ending)
+    elif language in settings.FORMATS:
+        yield from settings.entries(lines)
+    else:
+        yield from _in_unnamed(text, lines)
+    if not is_shell:
+        places = plain.places(text, start, end)
+        yield from (claim for claim in places if not text.endswith("](", 0, claim.start))
+    yield from shell.in_help(lines)
+    yield from versions(text, start, end)
+    yield from plain.lines(text, start, end)
+
+
+def _in_unnamed(text: str, lines: list[Snippet]) -> Iterator[Claim]:
+    """Commands, a drawing, or code that does not say its language."""
+    start, end = lines[0].start, lines[-1].end
+    commands = list(shell.command_lines(lines))
+    yield from (claim for claim in shell.targets_and_paths(commands) if claim.kind == "command")
+    yield from shell.options(commands)
+    if any(_LOOKS_LIKE_CODE.search(line.text[:300]) for line in lines):
+        yield from examples.in_example(text[start:end], start, examples.ANY_LANGUAGE)
+    else:
+        yield from plain.names(text, start, end)

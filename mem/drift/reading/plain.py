@@ -1,0 +1,86 @@
+"""Claims in text that nothing marks as code, known by their shape alone."""
+
+import re
+from collections.abc import Iterator
+
+from mem.drift.claims import Claim, Setting
+from mem.drift.reading.shapes import FILE_NAME, FLAG, is_distinctive
+from mem.drift.reading.values import stated_default
+from mem.drift.reading.versions import versions
+from mem.markdown.document import Block, Document, Snippet
+
+# `OrderBook`, `Cart.totalDue`, `MAX_AGE`, `org.shop.maxAge`
+_NAME = re.compile(
+    r"""(?<![\w./@#$<-])(?:(?P<owner>[A-Z]\w{1,80})\.|(?:[a-z]{1,30}\.){2,9})?
+        (?P<name>[A-Za-z][a-z0-9]++[A-Z][A-Za-z0-9]++|[A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)++)
+        (?![\w/-]|\.\w|\*(?!\*))""",
+    re.VERBOSE,
+)
+# With a folder and an ending: `src/cart.py`, `./bin/a.sh`. No part of an address or a pattern.
+_PATH = re.compile(
+    r"""(?<![\w./:@~$}>*+\\-])(?:\./)?
+        (?P<path>(?:[\w.@+-]++/){1,30}[\w.@+-]{0,200}\.\w++)(?![/*{<$-])""",
+    re.VERBOSE,
+)
+# `cart.py:12`, `src/cart.py#L12`
+_LINE = re.compile(r"(?<![\w./:@-])(?P<path>[\w./@-]++)(?::|#L)(?P<line>\d{1,6})(?!\d|\.\d)")
+# `https://github.com/owner/shop/blob/main/src/cart.py`, but no tag or commit, which cannot change
+_ADDRESS = re.compile(
+    r"""https://[\w.]+/[\w.-]+/(?P<repository>[\w.-]+)/(?:-/)?(?:blob|tree)/
+        (?:main|master|HEAD|develop|trunk)/(?P<path>[\w./@+-]{0,300}\w)(?![\w%{<*$])""",
+    re.VERBOSE,
+)
+# An address, a link's target or label, a wikilink, a tag, or a heading's `{#id}`
+_NO_PROSE = re.compile(
+    r"\b[a-z]{2,9}://\S+|\]\([^()\s]*|\]\[[^\[\]]*\]|\[\[[^\[\]]*\]\]|<[^<>\n]*>|\{#[\w-]*\}"
+)
+
+
+def prose_of(document: Document) -> str:
+    """The text with spaces for inline code, tags and the targets of links."""
+    parts: list[str] = []
+    done = 0
+    for span in document.code:
+        parts += document.text[done : span.start], " " * (span.end - span.start)
+        done = span.end
+    text = "".join(parts) + document.text[done:]
+    return _NO_PROSE.sub(lambda found: " " * len(found[0]), text)
+
+
+def in_prose(document: Document, prose: str, block: Block) -> Iterator[Claim]:
+    text, (start, end) = document.text, block.span
+    # The text of a link is the link rules' business.
+    paths = (claim for claim in places(prose, start, end) if not text.startswith("]", claim.end))
+    flags = (Claim("flag", flag[0], *flag.span()) for flag in FLAG.finditer(prose, start, end))
+    found = [*names(prose, start, end), *paths, *flags, *lines(prose, start, end)]
+    found += versions(text, start, end)
+    if block.kind == "heading" and re.fullmatch(r"[a-z][\w-]+", block.text):  # a setting's
+        at = max(text.find(block.text, start, end), start)
+        found += stated_default(document, Snippet(block.text, at, at + len(block.text)), block.text)
+    return (claim._replace(setting=Setting.PROSE) for claim in found)
+
+
+def names(text: str, start: int, end: int) -> Iterator[Claim]:
+    for found in _NAME.finditer(text, start, end):
+        if is_distinctive(found["name"]):
+            span, owner = found.span("name"), found["owner"] or ""
+            yield Claim("name", found["name"], *span, owner=owner, setting=Setting.PROSE)
+
+
+def places(text: str, start: int, end: int) -> Iterator[Claim]:
+    for found in _PATH.finditer(text, start, end):
+        if FILE_NAME.search(found["path"]):
+            yield Claim("place", found["path"], *found.span("path"))
+
+
+def lines(text: str, start: int, end: int) -> Iterator[Claim]:
+    for found in _LINE.finditer(text, start, end):
+        if FILE_NAME.search(found["path"]):
+            path = found["path"].removeprefix("./")
+            yield Claim("line", path, *found.span(), detail=found["line"])
+
+
+def addresses(document: Document) -> Iterator[Claim]:
+    for found in _ADDRESS.finditer(document.text, document.frontmatter.end):
+        if not document.in_code(found.start()):
+            yield Claim("address", found["path"], *found.span("path"), owner=found["repository"])
