@@ -42,10 +42,11 @@ def graded(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
     grade, is_hedged = at_best(drift, purpose), drift.claim.voice == Voice.HEDGED
     if standing is Standing.LATER:
         is_example = purpose is Purpose.GUIDE and drift.claim.setting == Setting.FENCE
-        is_chance = is_example and drift.tie is not Tie.RESOLVED
+        is_tests = drift.reach is Reach.INTERNAL and drift.kind == "symbol"
+        is_chance = (is_example or is_tests) and drift.tie is not Tie.RESOLVED
         return _SUSPECT if grade > _SUSPECT and not (is_hedged or is_chance) else _NONE
     if is_hedged and standing is Standing.REWORDED:  # perhaps to say that it is gone
-        return min(grade, _SUSPECT)
+        return _SUSPECT if grade is _CERTAIN else _NONE
     return grade
 
 

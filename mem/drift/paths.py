@@ -62,6 +62,14 @@ class Paths:
         namesakes = self._by_last_part.get(name.rpartition("/")[2], ())
         return whole[:1] or sorted(path for path in namesakes if path.endswith(f"/{name}"))
 
+    def has_stem(self, path: str) -> bool:
+        """Whether a file is called that, but for an ending."""
+        return "." not in posixpath.basename(path) and path in self._stems
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {posixpath.splitext(path)[0] for path in self._tree.files}
+
     def is_or_was(self, name: str, page: str) -> bool:
         """Whether `name` is the whole path of a file that the repository has or had."""
         readings = self.readings(name, page)

@@ -35,7 +35,8 @@ _CONTRIBUTORS_SECTION = re.compile(
 _RECORD_TITLE = re.compile(
     r"""\b(?:plan|proposal|rfc|prd|report|audit|assessment|analysis|investigation|retrospective
            |post\ ?mortem|roadmap|handoff|summary|findings|progress|status|checklist|blueprint
-           |complete|completed|completion|refactor|refactoring|review|results|design|spec|fix|fixes)$
+           |complete|completed|completion|refactor|refactoring|review|results|design|spec|fix|fixes
+           |improvements|recommendations|notes)$
       | \b(?:phase|sprint|wave|session|milestone|issue|pr)\ \d | \b20\d\d\ \d\d\ \d\d\b""",
     re.VERBOSE,
 )
@@ -56,12 +57,19 @@ def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
         return Purpose.DECISION
     if (kb.is_mem and kb.owns(page.path)) or _instructs_own_agents(page.path):
         return Purpose.CONTRIBUTING
-    if not _is_said_to_be_present(kb, page) and _is_record(page, scene.writing.text):
+    is_present = _is_said_to_be_present(kb, page)
+    if not is_present and _is_record(page, scene.writing.text):
         return Purpose.RECORD
     is_named_so = page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(page.path))
-    if is_named_so or (page.path != "README.md" and _cites_source(scene)):
+    if is_named_so:
         return Purpose.CONTRIBUTING
-    return Purpose.GUIDE
+    # Line numbers on a page that nobody has gone back to are the notes of one day's work.
+    is_note = sum(claim.kind == "line" for claim in scene.claims) >= 3
+    if is_note and not is_present and len(scene.writing.edits) == 1:
+        return Purpose.RECORD
+    return (
+        Purpose.CONTRIBUTING if page.path != "README.md" and _cites_source(scene) else Purpose.GUIDE
+    )
 
 
 def in_section(page: Page, claim: Claim, of_page: Purpose) -> Purpose:

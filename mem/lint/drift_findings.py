@@ -90,7 +90,7 @@ def _loss(drift: Drift) -> str:
     if drift.kind == "dependency":
         return f"{name} is no longer a dependency"
     if drift.kind == "key":
-        return f"the setting {name} is no longer in the source"
+        return f"the key {name} is no longer in the source"
     if drift.kind in ("symbol", "parameter"):
         return f"{name} is no longer in {drift.scope or 'the source'}"
     return f"the {drift.kind} {name} no longer exists"
@@ -118,8 +118,9 @@ def _changed(drift: Drift) -> Finding:
             fix=fix,
         )
     name = drift.scope or claim.name
+    stated = f"{new} or later" if claim.unit == "minimum" else new
     return Finding(
-        f"{name} is {new} now, not {old}",
+        f"{name} is {stated} now, not {old}",
         evidence=f"changed in {drift.commit}",
         hint=f"see {drift.path}:{drift.line}",
         subject=claim.name,

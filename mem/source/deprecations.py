@@ -33,7 +33,8 @@ def with_deprecations(facts: Facts, text: str) -> Facts:
     ]
     for number, line in enumerate(lines, 1):
         is_message = "eprecated" in line and not line.lstrip().startswith(_LEADS_UP[:4])
-        if is_message and (said := _SAID.search(line[:400])):
+        string = re.search(r"""["'`]|MarkDeprecated""", line) if is_message else None
+        if string and (said := _SAID.search(line[:400], string.start())):
             name = said["name"] or f"--{said['flag']}"
             if said["noun"] or not (name.isalpha() and name[1:].islower()):  # no ordinary word
                 marked.append(Fact(Kind.DEPRECATION, name, number, value="said"))

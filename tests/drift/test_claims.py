@@ -189,7 +189,7 @@ def test_runtimes(repo, name, text, old, new, word):
     page = f"It needs {word} {old} or later.\n\nSince {word} {old} it is quick.\n\nTry {word} 99.\n"
     [found] = after_change(repo, page, {name: text}, {name: (old, new)})
     assert found.startswith("1 warning changed-version: ") and found.endswith(
-        f"{new} now, not {old}"
+        f"{new} or later now, not {old}"
     )
 
 
@@ -205,7 +205,7 @@ def test_dependencies(repo):
 
 @pytest.mark.parametrize(("version", "count"), [("1.3.0", 1), ("1.3.0.dev0", 0)])
 def test_the_projects_own_version_counts_once_it_is_released(repo, version, count):
-    page = "```sh\npip install shop==1.2.0\n```\n\nshop 1.2.0 brought carts.\n"
+    page = '```toml\nshop = "1.2.0"\n```\n\nshop 1.2.0 brought carts.\n'
     manifest = {"pyproject.toml": '[project]\nname = "shop"\nversion = "1.2.0"\n'}
     found = in_a_guide(repo, page, manifest, {"pyproject.toml": ("1.2.0", version)})
     assert found == ["2 warning changed-version: shop is 1.3.0 now, not 1.2.0"] * count
@@ -247,3 +247,37 @@ def test_uncommitted_changes_count_for_every_kind(repo):
     uncommitted = drift(repo)
     repo.commit()
     assert (len(uncommitted), drift(repo)) == (3, uncommitted)
+
+
+@pytest.mark.parametrize(
+    ("page", "count"),
+    [
+        ("## Installing\n\nIt requires Python 3.9+.", 1),
+        ("## Markers\n\nThat one requires Python 3.9+.", 0),
+        ("## Installing\n\nIf you use Python 3.9+, it is quicker.", 0),
+        ('## Installing\n\n```toml\npython = ">=3.9"\n```', 0),
+    ],
+)
+def test_a_guides_version_may_be_its_readers(repo, page, count):
+    manifest = {"pyproject.toml": '[project]\nrequires-python = ">=3.9"\n'}
+    assert len(in_a_guide(repo, page, manifest, {"pyproject.toml": ("3.9", "3.11")})) == count
+
+
+def test_a_line_number_in_a_traceback_is_no_claim(repo):
+    page = "```\npanicked at a.py:2\n```\n"
+    assert after_change(repo, page, {"a.py": CART}, {"a.py": "A = 1\n" * 20 + CART}) == []
+
+
+def test_a_tool_goes_by_its_string(repo):
+    after = {"a.py": "A = 1\n", "Tools.java": 'class Tools { @Tool("/list_all") void list() {} }\n'}
+    assert after_change(repo, "`list_all()`", {"a.py": "def list_all():\n    pass\n"}, after) == []
+
+
+def test_a_key_that_a_test_still_gives_is_read_by_something(repo):
+    before = {"a.py": 'A = {"max_age": 1}\n', "tests/test_a.py": 'run({"max_age": 2})\n'}
+    assert after_change(repo, "```yaml\nmax_age: 3\n```", before, {"a.py": "A = {}\n"}) == []
+
+
+def test_a_pattern_rule_keeps_a_target(repo):
+    after = {"Makefile": "%: common-% ;\ncommon-lint:\n\truff\n"}
+    assert after_change(repo, "`make lint`", {"Makefile": "lint:\n\truff\n"}, after) == []

@@ -211,7 +211,7 @@ def test_keys(repo, name):
     old = next(word for word in ("keep_alive", "keepAlive", "KeepAlive") if word in code)
     page = "```yaml\nkeep_alive: 1\nmax_size: 2\nanother_tools: 3\n```\n"
     assert after_change(repo, page, {name: code}, {name: (old, "idle")}) == [
-        "2 warning missing-key: the setting keep_alive is no longer in the source"
+        "2 warning missing-key: the key keep_alive is no longer in the source"
     ]
 
 

@@ -151,7 +151,7 @@ def test_a_closed_pipe_and_ctrl_c_end_quietly(repo):
         (lambda p: p.stdout.close(), 141),
         (lambda p: p.send_signal(signal.SIGINT), 130),
     ):
-        with start("lint") as process:
+        with start("lint", "--verbose") as process:
             process.stdout.read(1)  # it is now writing more than the pipe holds
             stop(process)
             if code == 130:

@@ -17,6 +17,9 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
         return None
     if runner == "script" and code.index.sites(word, Kind.DEPENDENCY):  # `yarn jest` runs that too
         return None
+    makefile = code.index.facts(ending.edit.after.path)
+    if makefile.named(f"{runner} *") and any(f.name.endswith(f"-{word}") for f in makefile.defined):
+        return None  # `%: common-%`
     if runner in code.project.names:  # whose guides are full of examples of it
         reach = Reach.INTERNAL
     elif runner == "script" and (word in _USUAL_SCRIPTS or scene.page.path != "README.md"):

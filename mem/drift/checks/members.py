@@ -9,10 +9,11 @@ from mem.drift.reading.shapes import is_distinctive
 from mem.source.codebase import Codebase, Ending, Finder
 from mem.source.facts import Fact, Facts, Kind, folded
 from mem.source.index import Site
+from mem.source.languages import PASS_BY_NAME
 from mem.source.syntaxes import is_internal
 
 _MEMBERS = (Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT, Kind.TYPE)
-_HAVE_KEYWORDS = (".py", ".kt", ".cs", ".rb", ".php", "js", "jsx", "ts", "tsx")
+_SCRIPTS = ("js", "jsx", "ts", "tsx")  # which pass an object of options instead
 _MOST_FILES = 3  # that are parsed as they were, in each of two ways
 _MOST_TYPES = 40  # in one family
 
@@ -128,7 +129,7 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
     if not (ending := _ending(claim, scene, sites, takers)):
         return None
     # Elsewhere a page may call a parameter what it likes.
-    is_passed_by_name = not is_positional and ending.path.endswith(_HAVE_KEYWORDS)
+    is_passed_by_name = not is_positional and ending.path.endswith((*PASS_BY_NAME, *_SCRIPTS))
     if own or scene.is_imported(call):
         tie = Tie.RESOLVED
     else:
@@ -140,7 +141,7 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
         commit=ending.edit.commit,
         path=ending.path,
         scope=function,
-        reach=_reach(ending.path, function, scene),
+        reach=_reach(ending.path, function, scene) if is_passed_by_name else Reach.INTERNAL,
         why=f"param {claim.detail}",
     )
 
@@ -161,5 +162,5 @@ def _may_take(code: Codebase, site: Site, name: str) -> bool:
         )
         return any(takes) or _has_member(code, family, name)
     # An object of options, whose type has the name.
-    is_script = site.path.endswith(("js", "jsx", "ts", "tsx", ".rb"))
+    is_script = site.path.endswith((*_SCRIPTS, ".rb"))
     return is_script and name in facts.identifiers

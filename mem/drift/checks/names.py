@@ -7,6 +7,8 @@ from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
 from mem.drift.reading.shapes import is_distinctive
 from mem.source.facts import DEFINITIONS, Kind, folded
+from mem.source.formats import is_manifest
+from mem.source.languages import PASS_BY_NAME
 from mem.source.losses.loss import Loss
 from mem.source.syntaxes import is_code, is_internal
 
@@ -65,7 +67,12 @@ def _tie_without_definition(claim: Claim, loss: Loss) -> Tie | None:
     is_marked = is_inline or is_variable or (claim.setting == Setting.PROSE and "_" in name)
     if not (is_marked and is_distinctive(name)) or is_internal(loss.ending.path):
         return None
-    return Tie.NAMED if loss.role == "parameter" and is_inline and not loss.lingers else Tie.LOOSE
+    if loss.role == "parameter":
+        return Tie.NAMED if is_inline and not loss.lingers else Tie.LOOSE
+    is_anothers = loss.ending.fact.kind is Kind.IMPORT and (
+        claim.owner[:1].isupper() or "(" in claim.typed
+    )
+    return None if loss.lingers or is_anothers else Tie.LOOSE
 
 
 def _is_resolved(claim: Claim, scene: Scene, loss: Loss) -> bool:
@@ -83,14 +90,19 @@ def _is_resolved(claim: Claim, scene: Scene, loss: Loss) -> bool:
 
 def _reach(claim: Claim, scene: Scene, loss: Loss, tie: Tie) -> Reach:
     name, (_, fact), path = claim.name, loss.ending, loss.ending.path
-    if is_internal(path) or name in scene.declared or fact.kind is Kind.IMPORT:
+    is_used_only = fact.kind is Kind.IMPORT
+    if is_internal(path) or is_manifest(path) or name in scene.declared or is_used_only:
+        return Reach.INTERNAL
+    if tie is Tie.LOOSE and claim.setting == Setting.PROSE:
         return Reach.INTERNAL
     if tie is Tie.RESOLVED:
         return Reach.PUBLIC if is_code(path) else Reach.UNSURE
     if fact.kind is Kind.VARIABLE:
         return Reach.UNSURE if is_code(path) else Reach.INTERNAL
+    if loss.role == "parameter" and not path.endswith(PASS_BY_NAME):
+        return Reach.INTERNAL
     if claim.setting == Setting.INLINE:
-        return Reach.PUBLIC
+        return Reach.PUBLIC if claim.kind != "word" else Reach.UNSURE  # `Accept` is a header too
     if path.endswith(".go") and (name[0].islower() or _GO_PRIVATE.search(path)):
         return Reach.INTERNAL
     # In an example, any other name is most likely a variable of the example's own.

@@ -20,6 +20,9 @@ _ANYBODYS = re.compile(
 def lost_path(claim: Claim, scene: Scene) -> Drift | None:
     name, paths, page = claim.name, scene.paths, scene.page.path
     if gone := paths.gone(name, page, whole_only=claim.kind == "argument"):
+        # A folder may have become one file, and a module or a test goes by its name alone.
+        if not name.endswith("/") and paths.has_stem(gone.path):
+            return None
         return _drift(claim, scene, gone, name)
     if claim.kind == "file" and paths.is_unknown(name, page):
         return Drift("path", claim, Tie.RESOLVED, commit=None, path=name)

@@ -15,6 +15,8 @@ _MOST_FILES = 5  # whose history is read for one value
 
 def changed_value(claim: Claim, scene: Scene) -> Drift | None:
     code, name, stated = scene.code, claim.name, normal_value(claim.detail)
+    if name.strip("_").lower() == "version":  # any release serves as an example
+        return None
     sites = scene.code.index.values(name)
     own = [site for site in sites if claim.owner and site.fact.owner == claim.owner]
     sites = own or sites

@@ -26,7 +26,8 @@ _RUNTIMES = by_word(
         "c++": "",
     }
 )
-_ASKS_FOR_VERSION = re.compile(r"""(?:\w[@:]v?|==|<version>|["'][~^>= ]*)$""")
+_ASKS_FOR_VERSION = re.compile(r"""(?:(?P<optional>\w@v?|==)|\w:v?|<version>|["'][~^>= ]*)$""")
+_SETTING_UP = re.compile(r"(?i)readme|install|require|prerequisite|start|set.?up|build|compatib")
 _MOST_EDITS = 200  # of a manifest, in search of one release
 Number = tuple[int, ...]
 
@@ -34,6 +35,8 @@ Number = tuple[int, ...]
 def changed_version(claim: Claim, scene: Scene) -> Drift | None:
     project = scene.code.project
     if runtime := _RUNTIMES.get(claim.name.lower()):
+        if claim.setting == Setting.FENCE:  # output, an image's tag, or the reader's manifest
+            return None
         sites = [site for site in project.stated(Kind.RUNTIME) if site.fact.name == runtime]
         return _runtime(claim, scene, _nearest(sites, scene))
     packages = project.stated(Kind.PACKAGE)
@@ -99,14 +102,24 @@ def _runtime(claim: Claim, scene: Scene, sites: list[Site]) -> Drift | None:
     ending = scene.code.ending_since(scene.writing.first_stated(claim), path, allowing)
     if not ending:
         return None
-    tie = Tie.RESOLVED if is_required else Tie.NAMED
-    return _drift(claim, sites[0], ending, tie, Reach.PUBLIC if is_required else Reach.UNSURE)
+    if not _is_about_setting_up(claim, scene):
+        reach = Reach.INTERNAL
+    else:
+        reach = Reach.PUBLIC if is_required else Reach.UNSURE
+    return _drift(claim, sites[0], ending, Tie.RESOLVED if is_required else Tie.NAMED, reach)
+
+
+def _is_about_setting_up(claim: Claim, scene: Scene) -> bool:
+    """Elsewhere in a guide, a version is one that its reader may have."""
+    page = scene.page
+    above = [heading.text for heading in page.headings if heading.start <= claim.start]
+    return any(map(_SETTING_UP.search, (page.path.rpartition("/")[2], *above[-1:])))
 
 
 def _own(claim: Claim, scene: Scene, site: Site) -> Drift | None:
     """In an example of installing the project. "shop 1.2 has it" stays true."""
     before = scene.writing.line_of(claim).partition(claim.typed)[0]
-    installs = claim.setting != Setting.PROSE and _ASKS_FOR_VERSION.search(before)
+    installs = _ASKS_FOR_VERSION.search(before) if claim.setting != Setting.PROSE else None
     firm = _firm_part(claim)
     if not installs or claim.unit == "minimum" or _number(site.fact.value)[: len(firm)] <= firm:
         return None
@@ -117,7 +130,9 @@ def _own(claim: Claim, scene: Scene, site: Site) -> Drift | None:
         for fact in after.named(site.fact.name, Kind.PACKAGE):
             if _agree(firm, _number(fact.value)) and released:
                 ending, latest = Ending(*released[-1]), Site(site.path, released[0][1])
-                drift = _drift(claim, latest, ending, Tie.NAMED, Reach.PUBLIC)
+                # Where a version may be left out, the example may show how to ask for an old one.
+                tie = Tie.LOOSE if installs["optional"] else Tie.NAMED
+                drift = _drift(claim, latest, ending, tie, Reach.PUBLIC)
                 return drift._replace(scope=claim.name, line=site.fact.line)
             if re.fullmatch(r"v?[\d.]+", fact.value) and not _agree(firm, _number(fact.value)):
                 released.append((edit, fact))
@@ -138,7 +153,12 @@ def _dependency(claim: Claim, scene: Scene, sites: list[Site]) -> Drift | None:
         return [fact for fact in named if _agree(firm, _number(fact.value))]
 
     ending = scene.code.ending_since(scene.writing.first_stated(claim), path, stating)
-    return _drift(claim, sites[0], ending, Tie.NAMED, Reach.UNSURE) if ending else None
+    if not ending:
+        return None
+    if claim.setting == Setting.FENCE:
+        return _drift(claim, sites[0], ending, Tie.LOOSE, Reach.UNSURE)
+    reach = Reach.UNSURE if _is_about_setting_up(claim, scene) else Reach.INTERNAL
+    return _drift(claim, sites[0], ending, Tie.NAMED, reach)
 
 
 def _firm_part(claim: Claim) -> Number:

@@ -44,7 +44,9 @@ def _claims(text: str, lines: list[Snippet], language: str) -> Iterator[Claim]:
         yield from (claim for claim in places if not text.endswith("](", 0, claim.start))
     yield from shell.in_help(lines)
     yield from versions(text, start, end)
-    yield from plain.lines(text, start, end)
+    # Elsewhere a line number is in a traceback or a log.
+    comments = (line for line in lines if line.text.lstrip().startswith(("//", "#")))
+    yield from (claim for line in comments for claim in plain.lines(text, line.start, line.end))
 
 
 def _in_unnamed(text: str, lines: list[Snippet]) -> Iterator[Claim]:

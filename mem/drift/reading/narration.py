@@ -75,7 +75,8 @@ _DISOWNED_BEFORE = re.compile(
 _ARROW_AFTER = re.compile(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|removed|renamed|now\b)")
 # " returned", " then threw"
 _NARRATED_AFTER = re.compile(r"\s(?:\w+\s)?(?:[a-z]{2,}[^\We]ed|did|could|threw|kept|ran|took)\b")
-_DATED = re.compile(r"\W*20\d\d-\d\d")
+# "2026-03-02: …", "Issue #12: …"
+_DATED = re.compile(r"(?i)\W*(?:20\d\d-\d\d|(?:issue|pr|bug) #\d|(?<=#)\d+:)")
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?](?=[*_)]*\s)|。")
 _REACH = 600  # how far a sentence is followed in each direction
 

@@ -23,7 +23,7 @@ _PATH = re.compile(
     re.VERBOSE,
 )
 # `cart.py:12`, `src/cart.py#L12`
-_LINE = re.compile(r"(?<![\w./:@-])(?P<path>[\w./@-]++)(?::|#L)(?P<line>\d{1,6})(?!\d|\.\d)")
+_LINE = re.compile(r"(?<![\w./:@\\-])(?P<path>[\w./@-]++)(?::|#L)(?P<line>\d{1,6})(?!\d|\.\d)")
 # `https://github.com/owner/shop/blob/main/src/cart.py`, but no tag or commit, which cannot change
 _ADDRESS = re.compile(
     r"""https://[\w.]+/[\w.-]+/(?P<repository>[\w.-]+)/(?:-/)?(?:blob|tree)/

@@ -5,42 +5,47 @@ from collections.abc import Iterator
 
 from mem.drift.claims import Claim
 
+# Not in a date, a percentage, a path or `1.2-beta`.
+_NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){0,2}(?![\w%/]|[.,:-]\d|-[A-Za-z])")
 _WORD = r"@?[A-Za-z][\w.#+/-]{0,80}?"
-# `Python 3.9`, `| Spring Boot | 3.4 |`, `shop==1.2`, `"shop": "^1.2"`, `Node.js version >= 18`
-_VERSION = re.compile(
+# What leads up to one: `Python `, `| Spring Boot | `, `shop==`, `"shop": "^`, `Node.js version >= `
+_SUBJECT = re.compile(
     rf"""(?<![\w./@-])(?:(?P<first>{_WORD})\ )?(?P<name>{_WORD})
          (?:\]\([^()\s]*\))?(?:[*`]*\ [Vv]ersions?\b)?
-         (?P<between>(?:[\ \t*`"'(,|:@=~^>≥]|\bv(?=\d)){{1,12}}|</artifactId>\s*<version>|(?<=\+\+))
-         (?P<number>\d{{1,4}}(?:\.\d{{1,4}}){{0,2}})(?![\w%/]|[.,:-]\d|-[A-Za-z])""",
+         (?P<between>(?:[\ \t*`"'(,|:@=~^>≥]|\bv$){{1,12}}
+                    |</artifactId>\s*<version>|(?<=\+\+))\Z""",
     re.VERBOSE,
 )
-_AT_LEAST = re.compile(
+_AT_LEAST_AFTER = re.compile(
     r"[*`]*(?:(?:\.x)?\+|\ ?\(?(?:or|and)\ (?:later|newer|higher|above|greater|up))"
 )
-_REQUIRED = re.compile(r"(?i)\b(?:requir|minim|at least|need|prerequisite|msrv)")
-# "As of shop 2.1", which stays true
-_SINCE = re.compile(
-    r"(?i)\b(?:as of|since|from|before|prior to|until|starting with|(?:new|added|\w+ed) in)\W+"
-    r"(?:\S+ +){1,3}\S+$|\b(?:in|on|under) \S+ (?:>= )?\S+$"
+_AT_LEAST_BEFORE = re.compile(
+    r"""(?i)\b(?:requir|minim|at least|need|prerequisite|msrv)|(?<!version)[>≥]=? *["'`v]?$"""
 )
-_RANGE = re.compile(r"\.x|\.\*")
+# "As of shop 2.1", "in Python 3.7" and "if you use Go 1.11" stay true.
+_CONDITION = re.compile(
+    r"""\b(?:as\ of|since|from|before|prior\ to|until|starting\ with|(?:new|\w+ed)\ in)\W+
+            (?:\S+\ +){1,3}\S*$
+      | \b(?:in|on|under)\ \S+\ (?:>=\ )?$
+      | \b(?:if\ you|your|let's\ say|suppose|for\ (?:example|instance)|e\.g\.)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_REACH = 120  # characters before the number
 
 
 def versions(text: str, start: int, end: int) -> Iterator[Claim]:
-    for found in _VERSION.finditer(text, start, end):
-        number, between, after = found["number"], found["between"], found.end()
-        line = text[max(text.rfind("\n", 0, found.start()), found.start() - 100, 0) : after]
-        if (
-            (re.search("[>≥]=? *[\"'`v]?$", between) and "<" not in between)
-            or _AT_LEAST.match(text, after)
-            or _REQUIRED.search(line)
-        ):
-            unit = "minimum"
-        elif re.search(r"[~^]", between) or _RANGE.match(text, after) or number.count(".") < 2:
-            unit = ""
-        else:
-            unit = "exact"
-        if _SINCE.search(line):
-            continue
-        first = found["first"] or ""
-        yield Claim("version", found["name"], *found.span("number"), number, unit, owner=first)
+    for number in _NUMBER.finditer(text, start, end):
+        first = max(start, number.start() - _REACH)
+        subject = _SUBJECT.search(text, first, number.start())
+        line = text[first : number.start()].rpartition("\n")[2]
+        if subject and not _CONDITION.search(line):
+            unit, owner = _unit(number, line, subject["between"]), subject["first"] or ""
+            yield Claim("version", subject["name"], *number.span(), number[0], unit, owner)
+
+
+def _unit(number: re.Match[str], line: str, between: str) -> str:
+    text = number.string
+    if _AT_LEAST_BEFORE.search(line) or _AT_LEAST_AFTER.match(text, number.end()):
+        return "minimum"
+    is_range = "^" in between or "~" in between or text.startswith((".x", ".*"), number.end())
+    return "" if is_range or number[0].count(".") < 2 else "exact"

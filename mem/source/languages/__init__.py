@@ -21,6 +21,8 @@ _ENDINGS = {
     "tsx": "tsx",
     "typescript": "ts mts cts",
 }
+# Files whose callers may give a parameter by its name.
+PASS_BY_NAME = (".py", ".kt", ".cs", ".rb", ".php")
 _MODULES = {ending: module for module, endings in _ENDINGS.items() for ending in endings.split()}
 
 

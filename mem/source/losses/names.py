@@ -6,6 +6,7 @@ from mem.source.codebase import Codebase, Ending
 from mem.source.facts import DEFINITIONS, Fact, Facts, Kind, folded
 from mem.source.losses.loss import Loss, edits_of_code, is_spelt, offered, quoting
 from mem.source.syntaxes import is_code, is_internal
+from mem.source.versions import Edit
 
 
 def lost_name(code: Codebase, name: str) -> Loss | None:
@@ -58,10 +59,20 @@ def _is_still_made(code: Codebase, name: str, loss: Loss) -> bool:
         return True
     if loss.role == "use" or fact.kind is Kind.VARIABLE:  # in a command, a template or a query
         return any(_is_in_a_string(code, path, name) for path, _ in offered(code, name))
+    if _is_offered_by_name(code, name, edit):
+        return True
     after = code.index.facts(edit.after.path)
     if name in after.literals and after.named("__getattr__"):
         return True
     return fact.kind is Kind.FUNCTION and _is_accessor(code, name, loss.ending)
+
+
+def _is_offered_by_name(code: Codebase, name: str, removal: Edit) -> bool:
+    """A tool, a route or a hook goes by a string, whatever its function is called."""
+    spellings = {name, f"/{name}"}
+    others = ((path, f) for path, f in offered(code, name) if path != removal.after.path)
+    is_snake = name.islower() and "_" in name
+    return is_snake and any(is_code(path) and spellings & facts.literals for path, facts in others)
 
 
 def _is_in_a_string(code: Codebase, path: str, name: str) -> bool:

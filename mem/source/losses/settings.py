@@ -4,8 +4,9 @@ import re
 
 from mem.source.codebase import Codebase, Ending
 from mem.source.facts import Fact, Facts, Kind, folded
-from mem.source.losses.loss import Loss, edits_of_code, is_spelt, quoting
-from mem.source.syntaxes import is_internal
+from mem.source.formats import is_manifest
+from mem.source.losses.loss import Loss, quoting
+from mem.source.syntaxes import is_code, is_internal
 
 # `config.example.yml`, `schema.json`
 _SAMPLE = re.compile(r"(?i)(?:example|sample|default|schema|template)[^/]*$")
@@ -18,20 +19,16 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
         fitting = (fact for fact in facts.defined if fact.kind in (Kind.KEY, Kind.MEMBER))
         return [fact for fact in fitting if folded(fact.name) == folded(key)]
 
-    if not code.removing(key) or is_spelt(code, key):
+    # A test that still gives the key shows that something reads it, if only a dependency.
+    edits = [edit for edit in code.removing(key) if not is_internal(edit.before.path)]
+    if not edits or any(code.index.facts(path).spells(key) for path in code.index.holders(key)):
         return None
-    in_code = edits_of_code(code, key)
-    samples = [edit for edit in code.removing(key) if _SAMPLE.search(edit.before.path)]
+    in_code = [e for e in edits if is_code(e.before.path) and not is_manifest(e.before.path)]
     if ending := code.ending(in_code, declarations):
-        loss = Loss(ending)
-    elif ending := code.ending(in_code, quoting(key, Kind.KEY)) or code.ending(
-        samples, declarations
-    ):
-        loss = Loss(ending, "use")
-    else:
-        return None
-    tests = map(code.index.facts, code.index.holders(key))
-    return None if is_internal(ending.path) and any(facts.spells(key) for facts in tests) else loss
+        return Loss(ending)
+    samples = [edit for edit in edits if _SAMPLE.search(edit.before.path)]
+    ending = code.ending(in_code, quoting(key, Kind.KEY)) or code.ending(samples, declarations)
+    return Loss(ending, "use") if ending else None
 
 
 def lost_statement(code: Codebase, name: str, kind: Kind) -> Ending | None:
