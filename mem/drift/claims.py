@@ -47,7 +47,8 @@ class Claim(NamedTuple):
     | name, in an example or in prose; declared, if the example defines it | the name | as for a symbol | |
     | term | words with hyphens | | |
     | module; import | the module; a name from it | the module | |
-    | parameter | the name | the function, after its own owner and a dot | `positional` or empty |
+    | parameter | the name | the function, after its own owner and a dot | `positional`, `typed` or empty |
+    | program | as it is run | | |
     | flag, subcommand | as typed | the program | |
     | key | the key | its parent key | `quoted`, if in code and not in a settings file |
     | version | the word before it | the word before that | the number |

@@ -24,8 +24,8 @@ class Reach(IntEnum):
 
 
 class Drift(NamedTuple):
-    # path, line, symbol, module, parameter, command, subcommand, flag, key, package, dependency,
-    # deprecation, value or version
+    # path, line, symbol, module, parameter, command, subcommand, flag, key, package, program,
+    # dependency, deprecation, value or version
     kind: str
     claim: Claim
     tie: Tie

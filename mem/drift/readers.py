@@ -33,21 +33,26 @@ _CONTRIBUTORS_SECTION = re.compile(
     re.VERBOSE,
 )
 _RECORD_TITLE = re.compile(
-    r"""\b(?:plan|proposal|rfc|prd|report|audit|assessment|analysis|investigation|retrospective
-           |post\ ?mortem|roadmap|handoff|summary|findings|progress|status|checklist|blueprint
-           |complete|completed|completion|refactor|refactoring|review|results|design|spec|fix|fixes
-           |improvements|recommendations|notes)$
+    r"""\b(?:plan|proposal|rfc|prd|retrospective|post\ ?mortem|roadmap|handoff|blueprint|findings
+           |investigation|complete|completed|completion)$
       | \b(?:phase|sprint|wave|session|milestone|issue|pr)\ \d | \b20\d\d\ \d\d\ \d\d\b""",
+    re.VERBOSE,
+)
+# "Code review" and "Order status" may as well be chapters of a manual.
+_PERHAPS_RECORD_TITLE = re.compile(
+    r"""\b(?:report|audit|assessment|analysis|summary|progress|status|checklist|review|results|design
+           |spec|refactor|refactoring|fix|fixes|improvements|recommendations|notes)$""",
     re.VERBOSE,
 )
 # `**Date:** …`, `> Status: Implemented`
 _RECORD_FIELD = re.compile(
-    r"""^\W{0,6}(?:(?:date|branch|pr|issue|commit)\W{0,2}:
+    r"""^\W{0,6}(?:date\W{0,2}:\W*\w*\W*\d|(?:branch|pr|issue|commit)\W{0,2}:[ *]*[`#\[]
                   |status\W{0,2}:\W*(?:complete|done|implemented|draft|propos|plan|in\ progress
                                        |resolved|fixed))""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 _TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\]")
+_LONG = 500  # tokens
 _OPENING = 600  # characters from the title on
 
 
@@ -57,19 +62,13 @@ def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
         return Purpose.DECISION
     if (kb.is_mem and kb.owns(page.path)) or _instructs_own_agents(page.path):
         return Purpose.CONTRIBUTING
-    is_present = _is_said_to_be_present(kb, page)
-    if not is_present and _is_record(page, scene.writing.text):
+    is_standing = page.path in ("README.md", "CONTRIBUTING.md") or _is_said_to_be_present(kb, page)
+    if not is_standing and _is_record(scene):
         return Purpose.RECORD
-    is_named_so = page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(page.path))
-    if is_named_so:
+    if page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(page.path)):
         return Purpose.CONTRIBUTING
-    # Line numbers on a page that nobody has gone back to are the notes of one day's work.
-    is_note = sum(claim.kind == "line" for claim in scene.claims) >= 3
-    if is_note and not is_present and len(scene.writing.edits) == 1:
-        return Purpose.RECORD
-    return (
-        Purpose.CONTRIBUTING if page.path != "README.md" and _cites_source(scene) else Purpose.GUIDE
-    )
+    cites_source = page.path != "README.md" and _cites_source(scene)
+    return Purpose.CONTRIBUTING if cites_source else Purpose.GUIDE
 
 
 def in_section(page: Page, claim: Claim, of_page: Purpose) -> Purpose:
@@ -97,15 +96,22 @@ def _is_said_to_be_present(kb: KnowledgeBase, page: Page) -> bool:
     return any(path.startswith(name) and stated.tense == "present" for name, stated in folders)
 
 
-def _is_record(page: Page, text: str) -> bool:
+def _is_record(scene: Scene) -> bool:
+    page, text = scene.page, scene.writing.text
     folder = page.path.rpartition("/")[0].rpartition("/")[2]
-    titles = map(words, (folder, stem(page.path), *re.split(r"[:—–(]| - ", page.title)))
+    titles = list(map(words, (folder, stem(page.path), *re.split(r"[:—–(]| - ", page.title))))
     start = page.headings[0].start if page.headings else 0
-    return (
-        any(map(_RECORD_TITLE.search, titles))
+    if any(map(_RECORD_TITLE.search, titles)) or _RECORD_FIELD.search(
+        text, start, start + _OPENING
+    ):
+        return True
+    # A lesser sign counts on a long page that hardly anybody has gone back to.
+    has_sign = (
+        any(map(_PERHAPS_RECORD_TITLE.search, titles))
         or len(_TICKED.findall(text)) >= 3
-        or bool(_RECORD_FIELD.search(text, start, start + _OPENING))
+        or sum(claim.kind == "line" for claim in scene.claims) >= 3
     )
+    return has_sign and page.tokens > _LONG and scene.writing.revisions() <= 2
 
 
 def _cites_source(scene: Scene) -> bool:

@@ -37,6 +37,10 @@ class Writing:
         edits = self._code.history.edits_of(self._path)
         return [edit for edit in edits if edit.after.blob and edit.commit != UNCOMMITTED][::-1]
 
+    def revisions(self) -> int:
+        """Writing the page counts, and moving it does not."""
+        return sum(edit.before.blob != edit.after.blob for edit in self.edits)
+
     def line_of(self, claim: Claim) -> str:
         return _line_at(self.text, claim.start, claim.end)
 
@@ -51,6 +55,10 @@ class Writing:
             texts = (history.text_before(commit, path) for path in others)
             if any(self._standing_in(text, claim) is not Standing.LATER for text in texts):
                 return Standing.REWORDED
+        if standing is Standing.LATER:  # or on another branch, where it was still true
+            written = self.first_with(self.line_of(claim))
+            if UNCOMMITTED not in (written, commit) and not history.leads_to(commit, written):
+                return Standing.SAME
         return standing
 
     def _standing_in(self, old: str, claim: Claim) -> Standing:
@@ -105,4 +113,7 @@ def _around(text: str, start: int, end: int) -> str:
 def _are_alike(one: str, other: str) -> bool:
     """By their words, or by their characters in a script that has no spaces."""
     first, second = (re.findall(r"[A-Za-z0-9_]+|\w", text) for text in (one, other))
-    return SequenceMatcher(None, first, second, autojunk=False).ratio() >= _ALIKE
+    matcher = SequenceMatcher(None, first, second, autojunk=False)
+    differing = max(len(first), len(second)) - sum(m.size for m in matcher.get_matching_blocks())
+    is_one_word_mended = differing == 1 and len(first) == len(second) > 2
+    return matcher.ratio() >= _ALIKE or is_one_word_mended

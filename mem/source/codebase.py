@@ -128,7 +128,12 @@ class Codebase:
     def later_names(self, ending: Ending) -> list[str]:
         names: list[str] = []
         step: Ending | None = ending
-        while step and (name := renamed_to(self.versions, *step)) and name not in names:
+        while (
+            step
+            and step.fact.line
+            and (name := renamed_to(self.versions, *step))
+            and name not in names
+        ):
             names.append(name)
             step = None if self.index.sites(name) else self.end_of(name, step.fact.kind)
         return names

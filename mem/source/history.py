@@ -51,6 +51,14 @@ class History:
         """Whether `commit` came no later than `other`, by both its ancestry and its date."""
         return commit.generation <= other.generation and commit.day <= other.day
 
+    def leads_to(self, commit: Commit, other: Commit) -> bool:
+        """Whether `commit` is `other` or one of its ancestors."""
+        if commit.generation >= other.generation:
+            return commit == other
+        with noting_failure(self._repository.gaps, "the order of some commits is unknown"):
+            return self._repository.is_ancestor(commit.id, other.id)
+        return True
+
     def has_source_changes_after(self, commit: Commit) -> bool:
         return self._has_edited_source or not self.precedes(self._last_source_change, commit)
 

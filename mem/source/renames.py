@@ -31,7 +31,10 @@ def _is_same(old: Fact, was: list[str], new: Fact, now: list[str]) -> bool:
 
 def _around(fact: Fact, lines: list[str]) -> list[str]:
     """Its own line between those above and below, each without the name."""
-    three = ["", *lines, ""][fact.line - 1 : fact.line + 2]
-    return [folded(line).replace(folded(fact.name), "").strip() for line in (*three, "", "", "")][
-        :3
-    ]
+    above, line, below = (
+        ["", *lines, "", ""][fact.line - 1 :][:3] if fact.line <= len(lines) else ("", "", "")
+    )
+    if fact.name in line:
+        return [each.replace(fact.name, "").strip() for each in (above, line, below)]
+    # A flag may be derived from another spelling.
+    return [folded(each).replace(folded(fact.name), "").strip() for each in (above, line, below)]

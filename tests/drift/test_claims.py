@@ -278,6 +278,58 @@ def test_a_key_that_a_test_still_gives_is_read_by_something(repo):
     assert after_change(repo, "```yaml\nmax_age: 3\n```", before, {"a.py": "A = {}\n"}) == []
 
 
-def test_a_pattern_rule_keeps_a_target(repo):
-    after = {"Makefile": "%: common-% ;\ncommon-lint:\n\truff\n"}
-    assert after_change(repo, "`make lint`", {"Makefile": "lint:\n\truff\n"}, after) == []
+@pytest.mark.parametrize("now", ["%: common-% ;\ncommon-run-web:\n\tgo\n", "run-%:\n\tgo $*\n"])
+def test_a_pattern_rule_keeps_a_target(repo, now):
+    before = {"Makefile": "run-web:\n\tgo\n"}
+    assert after_change(repo, "`make run-web`", before, {"Makefile": now}) == []
+
+
+def test_a_file_gives_its_name_to_what_it_registers(repo):
+    before = {"tools/price_curve.rs": 'fn name() -> Name { Name("price_curve") }\n'}
+    assert after_change(repo, "`price_curve`", before, dict.fromkeys(before)) == [
+        "1 warning missing-symbol: price_curve is no longer in the source"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "signature"),
+    [
+        ("a.go", "package a\nfunc %s {}\n", "Ship(parcel string, express bool)"),
+        ("A.java", "class A { void %s {} }\n", "ship(Parcel parcel, boolean express)"),
+        ("a.cpp", "void %s {}\n", "ship(const Parcel &parcel, bool express)"),
+        ("a.php", "<?php function %s {}\n", "ship($parcel, bool $express)"),
+    ],
+)
+def test_a_signature_with_a_parameter_too_many(repo, name, code, signature):
+    shorter = signature.partition(",")[0] + ")"
+    [found] = after_change(repo, f"`{signature}`", {name: code % signature}, {name: code % shorter})
+    assert found.startswith("1 warning missing-parameter: ") and found.endswith("takes express")
+
+
+def test_a_variable_that_only_a_script_still_sets(repo):
+    before = {"a.py": 'os.getenv("SHOP_WORKERS")\n', "ci.sh": "export SHOP_WORKERS=3\n"}
+    assert after_change(repo, "`SHOP_WORKERS`", before, {"a.py": ("WORKERS", "JOBS")}) == [
+        "1 suspect missing-symbol: SHOP_WORKERS is no longer in the source"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("page", "name", "text", "change", "message"),
+    [
+        ("`keep_alive`", "a.go", 'package a\ntype C struct {\n\tKeepAlive int `yaml:"keep_alive"`\n}\n', ("keep_alive", "persist"), "the key keep_alive is"),
+        ("`Basket#is_empty?`", "a.rb", "class Basket\n  def is_empty?\n  end\nend\nclass Box\n  def is_empty?\n  end\nend\n", ("is_empty?", "full?"), "is_empty is no longer in Basket"),
+        ("`serde_yaml`", "Cargo.toml", '[dependencies]\nserde_yaml = "1"\n', ("serde_yaml", "toml"), "serde_yaml is no longer a dependency"),
+        ("`shop-admin list`", "pyproject.toml", '[project.scripts]\nshop-admin = "a:b"\n', ("shop-admin", "till"), "the program shop-admin no"),
+        ("The minimum Rust version is 1.70.", "Cargo.toml", '[package]\nrust-version = "1.70"\n', ("70", "80"), "rust is 1.80 or later now"),
+    ],
+)  # fmt: skip
+def test_less_usual_spellings(repo, page, name, text, change, message):
+    [found] = after_change(repo, page, {name: text}, {name: change})
+    assert found.startswith("1 warning ") and message in found
+
+
+def test_a_pattern_names_its_folder(repo):
+    files = {"src/jobs/a.py": "A = 1\n"}
+    assert after_change(repo, "`src/jobs/*.py`", files, dict.fromkeys(files)) == [
+        "1 warning missing-path: src/jobs/ no longer exists"
+    ]

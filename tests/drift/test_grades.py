@@ -48,7 +48,7 @@ def test_a_guide_means_only_what_the_project_offers(repo, home, example, expecte
         "# Payments: implementation plan",
         "# Phase 2",
         "# Payments\n\n**Date:** 2026-03-01",
-        "# Payments\n\n- [x] one\n- [x] two\n- [x] three",
+        "# Payments\n\n" + "- [x] one more of the many things that were to be done\n" * 50,
     ],
 )
 def test_a_record_is_known_by_its_content_unless_the_config_says_otherwise(repo, opening):
@@ -144,3 +144,45 @@ def test_a_link_to_a_page_that_a_build_makes_hides_no_finding(repo):
     repo.commit({"a.py": CODE, "docs/api/pay.md": "# Pay\n", "docs/usage.md": page})
     repo.commit({"a.py": "A = 1\n", "docs/api/pay.md": None, ".gitignore": "docs/api/\n"})
     assert drift(repo, "--repo") == [f"1 warning {GONE}"]
+
+
+@pytest.mark.parametrize(("length", "expected"), [(1, ["warning"]), (60, [])])
+def test_a_title_such_as_notes_makes_a_record_only_of_a_long_page_left_alone(
+    repo, length, expected
+):
+    page = "# Payment notes\n\n" + LINE * length
+    assert grades(in_a_guide(repo, page, {"a.py": CODE}, {"a.py": "A = 1\n"})) == expected
+    for number in range(2):
+        repo.commit({"docs/usage.md": f"{page}\n{number}\n"})
+    assert grades(drift(repo, "--repo")) == ["warning"]
+
+
+def test_a_line_written_on_another_branch_was_true_there(repo):
+    repo.commit({"a.py": CODE} | kb({"a.md": "# A\n"}))
+    repo.git("switch", "-qc", "work")
+    repo.commit({"a.py": "A = 1\n"})
+    repo.git("switch", "-q", "main")
+    repo.commit({"b.txt": ""})
+    repo.commit(kb({"a.md": LINE}))
+    repo.git("merge", "-q", "--no-edit", "work")
+    assert drift(repo) == [f"1 warning {GONE}"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "We plan to rename `lib/old.py` soon.",
+        "`lib/old.py` becomes `lib/new.py` in the next step.",
+        "See [`lib/old.py`](https://example.org/a/b/blob/0123abc/lib/old.py).",
+    ],
+)
+def test_a_line_about_the_move_or_about_an_old_commit_is_left_alone(repo, line):
+    after = {"lib/old.py": None, "lib/new.py": CODE}
+    assert after_change(repo, line, {"lib/old.py": CODE}, after) == []
+
+
+def test_mending_a_path_does_not_vouch_for_its_line_number(repo):
+    code = "".join(f"setting_number_{number} = 1\n" for number in range(90))
+    after_change(repo, "See `a.py:2`.\n", {"a.py": code}, {"a.py": None, "b.py": "\n" * 20 + code})
+    repo.commit(kb({"a.md": "See `b.py:2`.\n"}))
+    assert drift(repo) == ["1 warning changed-line: what stood at b.py:2 is at line 22 now"]

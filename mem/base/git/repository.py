@@ -270,6 +270,9 @@ class Repository:
             raise MemError("bad-revision", f"HEAD has no history in common with {revision}", hint)
         return base.strip()
 
+    def is_ancestor(self, commit: str, other: str) -> bool:
+        return not self._git.run("rev-list", "--max-count=1", commit, f"^{other}", "--")
+
     def commits_since(self, revision: str) -> set[str]:
         """Those after HEAD's merge base with `revision`."""
         return {commit.id for commit, _ in self.commits(self.head, self.merge_base(revision))}

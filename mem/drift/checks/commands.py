@@ -1,5 +1,7 @@
 """Scripts, targets, subcommands and flags that are gone."""
 
+import re
+
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
@@ -17,9 +19,8 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
         return None
     if runner == "script" and code.index.sites(word, Kind.DEPENDENCY):  # `yarn jest` runs that too
         return None
-    makefile = code.index.facts(ending.edit.after.path)
-    if makefile.named(f"{runner} *") and any(f.name.endswith(f"-{word}") for f in makefile.defined):
-        return None  # `%: common-%`
+    if runner == "make" and _fits_a_pattern(word, code.index.text(ending.edit.after.path)):
+        return None
     if runner in code.project.names:  # whose guides are full of examples of it
         reach = Reach.INTERNAL
     elif runner == "script" and (word in _USUAL_SCRIPTS or scene.page.path != "README.md"):
@@ -35,6 +36,27 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
         successor=code.successor(ending),
         reach=reach,
     )
+
+
+def _fits_a_pattern(target: str, makefile: str) -> bool:
+    """`run-%:` makes `run-web`, and `%: common-%` makes whatever `common-…` does."""
+    for start, end, needed in re.findall(r"(?m)^([\w.-]*)%([\w.-]*):[ \t]*([\w.%-]*)", makefile):
+        if start or end:
+            if target.startswith(start) and target.endswith(end):
+                return True
+        elif "%" in needed and needed.replace("%", target) in makefile:
+            return True
+    return False
+
+
+def lost_program(claim: Claim, scene: Scene) -> Drift | None:
+    if "/" in claim.name or scene.code.project.is_program(claim.name):
+        return None
+    ending = scene.losses.of_stated(claim.name, Kind.PROGRAM)
+    if not ending or is_internal(ending.path):
+        return None
+    successor = scene.code.successor(ending)
+    return Drift("program", claim, Tie.NAMED, ending.edit.commit, ending.path, successor)
 
 
 def lost_subcommand(claim: Claim, scene: Scene) -> Drift | None:
@@ -55,7 +77,9 @@ def lost_flag(claim: Claim, scene: Scene) -> Drift | None:
         return None
     ending, is_declared = loss.ending, loss.role == "definition"
     # A flag that the code only held may be one that it gave to another program.
-    is_public = not is_internal(ending.path) and (is_declared or bool(claim.owner))
+    is_own = is_declared or bool(claim.owner) or not ending.fact.name.startswith("-")
+    is_examples = f'"{claim.name[2:]}"' in scene.writing.text and not claim.owner
+    is_public = is_own and not is_examples and not is_internal(ending.path)
     return Drift(
         kind="flag",
         claim=claim,

@@ -18,7 +18,10 @@ def changed_line(claim: Claim, scene: Scene) -> Drift | None:
     files = scene.paths.existing(claim.name, scene.page.path)
     if len(files) != 1 or not number:
         return None
-    later = code.edits_since(scene.writing.first_with(claim.typed), files[0])
+    # Giving the file its new name has not checked the number.
+    names = (claim.name, *scene.paths.former_names(files[0]))
+    firsts = (scene.writing.first_with(claim.typed.replace(claim.name, name)) for name in names)
+    later = code.edits_since(min(firsts, key=lambda commit: commit.generation), files[0])
     if not later:
         return None
 

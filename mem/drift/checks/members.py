@@ -27,7 +27,9 @@ def lost_member(claim: Claim, scene: Scene) -> Drift | None:
     if not types or not all(code.index.facts(site.path).is_parsed for site in types):
         return None
     # Any module may be mixed into a Ruby class, from anywhere.
-    if types[0].path.endswith(".rb") and code.index.sites(name):
+    if types[0].path.endswith(".rb") and not all(
+        _is_in_a_class(code, s) for s in code.index.sites(name)
+    ):
         return None
     family = dict(_family(code, owner))
     if _has_member(code, family, name):
@@ -51,6 +53,10 @@ def lost_member(claim: Claim, scene: Scene) -> Drift | None:
         reach=_reach(ending.path, owner, scene),
         why="member",
     )
+
+
+def _is_in_a_class(code: Codebase, site: Site) -> bool:
+    return bool(site.fact.owner) and f"class {site.fact.owner}" in code.index.text(site.path)
 
 
 def _member_tie(code: Codebase, family: dict[str, list[Site]], name: str) -> Tie | None:
@@ -102,7 +108,7 @@ def _has_member(code: Codebase, family: dict[str, list[Site]], name: str) -> boo
     paths = {path for owner in family for path in code.index.holders(owner, name)}
     paths.update(site.path for sites in family.values() for site in sites)
     return any(
-        fact.owner in family and folded(fact.name) in spellings
+        fact.owner in family and folded(fact.name).rstrip("?!") in spellings
         for path in paths
         for fact in code.index.facts(path).defined
     )
@@ -128,8 +134,10 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
 
     if not (ending := _ending(claim, scene, sites, takers)):
         return None
-    # Elsewhere a page may call a parameter what it likes.
-    is_passed_by_name = not is_positional and ending.path.endswith((*PASS_BY_NAME, *_SCRIPTS))
+    # Elsewhere a page may call a parameter what it likes, but not give one too many.
+    is_passed_by_name = not claim.detail and ending.path.endswith((*PASS_BY_NAME, *_SCRIPTS))
+    is_dropped = all(len(site.fact.parameters) < len(ending.fact.parameters) for site in sites)
+    matters = is_passed_by_name or is_dropped
     if own or scene.is_imported(call):
         tie = Tie.RESOLVED
     else:
@@ -137,11 +145,11 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
     return Drift(
         kind="parameter",
         claim=claim,
-        tie=tie if is_passed_by_name or is_distinctive(name) else Tie.LOOSE,
+        tie=tie if matters or is_distinctive(name) else Tie.LOOSE,
         commit=ending.edit.commit,
         path=ending.path,
         scope=function,
-        reach=_reach(ending.path, function, scene) if is_passed_by_name else Reach.INTERNAL,
+        reach=_reach(ending.path, function, scene) if matters else Reach.INTERNAL,
         why=f"param {claim.detail}",
     )
 

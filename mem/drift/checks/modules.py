@@ -94,7 +94,9 @@ def left_its_package(claim: Claim, scene: Scene) -> Drift | None:
         path=ending.path,
         moved_to=sites[0].path if len(sites) == 1 else "",
         scope=package,
-        reach=Reach.INTERNAL if is_internal(ending.path) else Reach.PUBLIC,
+        reach=Reach.INTERNAL
+        if is_internal(ending.path) or name in scene.declared
+        else Reach.PUBLIC,
         why="package",
     )
 

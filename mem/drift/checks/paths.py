@@ -20,6 +20,10 @@ _ANYBODYS = re.compile(
 def lost_path(claim: Claim, scene: Scene) -> Drift | None:
     name, paths, page = claim.name, scene.paths, scene.page.path
     if gone := paths.gone(name, page, whole_only=claim.kind == "argument"):
+        if gone.successor and gone.successor in scene.writing.line_of(claim).replace(
+            claim.typed, ""
+        ):
+            return None  # the line tells of the move
         # A folder may have become one file, and a module or a test goes by its name alone.
         if not name.endswith("/") and paths.has_stem(gone.path):
             return None

@@ -1,5 +1,7 @@
 """Defaults and constants that the code used to have as the page gives them."""
 
+import re
+
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
@@ -10,6 +12,7 @@ from mem.source.index import Site
 from mem.source.syntaxes import is_code, is_internal
 from mem.source.values import normal_value
 
+_ADVICE = re.compile(r"(?i)\b(?:set|raise|lower|increase|reduce|try) `|example|e\.g\.")
 _MOST_FILES = 5  # whose history is read for one value
 
 
@@ -46,6 +49,7 @@ def _drift(
         return None
     # `LEVEL=debug` is how to set it, and so is an example of a settings file.
     is_set = scene.writing.text.endswith(("=", '="', ": "), 0, claim.start)
+    is_set = is_set or bool(_ADVICE.search(scene.writing.line_of(claim)))
     is_example = claim.kind == "hint" and (is_set or claim.setting == Setting.FENCE)
     is_example = is_example or (
         claim.setting == Setting.FENCE and not (is_resolved or claim.name.isupper())

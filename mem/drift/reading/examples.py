@@ -51,11 +51,16 @@ _LOCAL = re.compile(
 # `fast=True` or `fast: true`; or only a name, as a signature has it: `fast`, `bool fast`
 _ARGUMENT = re.compile(
     r"""\s*\{?\s*(?:(?P<keyword>[A-Za-z_]\w*)\??\ *(?:=(?![=>])|:(?!:))
-                  | (?P<positional>[a-z_]\w*)\??\s*\}?\s*$)""",
+                  | \$?(?P<positional>[a-z_]\w*)\??\s*\}?\s*$)""",
     re.VERBOSE,
 )
 # `"max_age": 5`, `'max_age' => 5`
 _QUOTED_KEY = re.compile(r"""["']([A-Za-z][\w-]+)["'] *(?:=>|:)""")
+# `bool fast`, `const Cart &cart`, `fast bool`, `bool $fast`
+_TYPED_PARAMETER = re.compile(
+    r"\s*(?:const |final )?(?P<before>\w++)[\w.:<>?\[\]]*"
+    r"[ *&$\[\]]+(?P<after>\w+)[\w.]*(?: *=.*)?\s*"
+)
 _LONGEST_CALL = 600  # characters
 
 
@@ -144,6 +149,10 @@ def _parameters(code: str, start: int, offset: int, function: str) -> Iterator[C
             span = offset + argument.start(role), offset + argument.end(role)
             detail = "" if role == "keyword" else role
             yield Claim("parameter", argument[role], *span, detail=detail, owner=function)
+        elif typed := _TYPED_PARAMETER.fullmatch(code, first, last):
+            for side in ("before", "after"):  # only the source knows which is the name
+                span = offset + typed.start(side), offset + typed.end(side)
+                yield Claim("parameter", typed[side], *span, detail="typed", owner=function)
 
 
 def _arguments(code: str, start: int) -> Iterator[tuple[int, int]]:

@@ -15,7 +15,7 @@ from mem.markdown.vocabulary import field_name
 _SYMBOL = re.compile(
     rf"""(?:(?:class|def|fn|func|function|struct|enum|trait|interface|type|new|await)\ )?[@&*]?
          (?:(?P<owner>{NAME})(?:\(\))?(?:::|\.|\#|->))*(?P<name>{NAME})
-         !?(?:<.*>)?(?P<call>\(.*\).{{0,40}})?
+         [!?]?(?:<.*>)?(?P<call>\(.*\).{{0,40}})?
        | \$\{{?(?P<variable>[A-Z][A-Z0-9_]+)\}}?""",
     re.VERBOSE,
 )
@@ -28,11 +28,15 @@ _ASSIGNMENT = re.compile(
 _IN_FILE = re.compile(
     r"`[*_]*\s+(?:\w+\s+)?(?:(?:is |are )?(?:defined |lives )?in|from)\s+`|`\s*\(`"
 )
+_LINKS_ON = re.compile(
+    r"`\]\((?:(?!\w+://)|[^\s()]*/(?:blob|tree)/(?:[0-9a-f]{7,40}|v?\d[\w.-]*)/)"
+)
 LONGEST_SPAN = 300
 
 
 def is_link_text(document: Document, span: Snippet) -> bool:
-    return bool(re.match(r"`\]\((?!\w+://)", document.text[span.end : span.end + 12]))
+    """Of a link within the repository, or to a file as it was at some commit or tag."""
+    return bool(_LINKS_ON.match(document.text, span.end))
 
 
 def in_spans(document: Document) -> Iterator[tuple[Claim, Snippet]]:

@@ -67,7 +67,9 @@ _DISOWNED_BEFORE = re.compile(
     r"""(?:\b(?:old|older|legacy|former|previous|original|prior|obsolete|no|not|never|without|avoid|
               replaces?|replacing|supersedes|instead\ of|rather\ than|imagine|suppose|
               (?:do\ ?n[o']t|never|must\ not)\ (?:re-?)?\w+)\b
-         |^[\W\d]*(?:\*\*[^*]*\*\*\W*)?(?:delete|remove|rename)\b|旧的?|原)
+         |(?:^[\W\d]*(?:\*\*[^*]*\*\*\W*)?|\b(?:will|we|should|must|plan\ to)\ )
+            (?:delete|remove|rename|drop|retire|replace)\b
+         |旧的?|原)
         (?:\ (?:the|a|an|any|separate))?(?:[\s,/*_]|\band\b|\bor\b|§)*$""",
     re.IGNORECASE | re.VERBOSE,
 )

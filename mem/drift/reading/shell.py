@@ -95,6 +95,8 @@ def options(lines: list[Snippet]) -> Iterator[Claim]:
                 program = called["program"] if called else ""
                 if called:
                     arguments = called.end("program")
+                    start, end = (command.start + at for at in called.span("program"))
+                    yield Claim("program", program, start, end)
                     yield from _subcommands(called, command.start)
             # What follows ` -- ` is handed on to another program.
             own = command.text[arguments:].partition(" -- ")[0]

@@ -11,6 +11,8 @@ from mem.markdown.document import Document, Snippet
 
 # `max-age`, `@shop/cart-view`
 _TERM = re.compile(r"(?:@[\w-]+/)?[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+# `src/jobs/*.py`
+_PATTERN = re.compile(r"((?:[\w.-]+/){2,})\*[\w.*/{},-]*")
 # `shop serve`, `$ CI=1 shop "a b"`, but not `a = b`
 _COMMAND_LINE = re.compile(r"""(?:\$ )?[\w./@=-]+ +[\w"'<\[./-]""")
 _STRING_OR_PATTERN = re.compile(r"""(["']).*?\1|(?<!\S)\S*[/*]\S*""")
@@ -20,6 +22,8 @@ def within(document: Document, span: Snippet) -> Iterator[Claim]:
     text, start, end = span
     if split_path(text):
         yield from plain.lines(document.text, start, end)
+    elif folder := _PATTERN.fullmatch(text):
+        yield Claim("place", folder[1], start, start + folder.end(1))
     elif _TERM.fullmatch(text):
         yield Claim("term", text, start, end)
         yield from stated_default(document, span, text)

@@ -11,7 +11,7 @@ _WORD = r"@?[A-Za-z][\w.#+/-]{0,80}?"
 # What leads up to one: `Python `, `| Spring Boot | `, `shop==`, `"shop": "^`, `Node.js version >= `
 _SUBJECT = re.compile(
     rf"""(?<![\w./@-])(?:(?P<first>{_WORD})\ )?(?P<name>{_WORD})
-         (?:\]\([^()\s]*\))?(?:[*`]*\ [Vv]ersions?\b)?
+         (?:\]\([^()\s]*\))?(?:[*`]*\ [Vv]ersions?(?:\ is|\ of)?\b)?
          (?P<between>(?:[\ \t*`"'(,|:@=~^>≥]|\bv$){{1,12}}
                     |</artifactId>\s*<version>|(?<=\+\+))\Z""",
     re.VERBOSE,

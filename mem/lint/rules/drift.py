@@ -103,14 +103,14 @@ def missing_key(page: Page, text: str, claims: list[Claim], evidence: Evidence) 
 
 @rule("missing-package", Severity.WARNING, *_TAGS)
 def missing_package(page: Page, text: str, claims: list[Claim], evidence: Evidence) -> Findings:
-    """The page names a package that the project no longer publishes, or no longer depends on.
+    """The page names a package or program that the project no longer publishes, or depends on.
 
     An agent will import it, and may install it again to make that work.
 
     Bad: Colour comes from `colorama`, after it left `pyproject.toml`.
     Good: Colour comes from ANSI codes.
     """
-    return findings(evidence.verdicts(page, text, claims), "package", "dependency")
+    return findings(evidence.verdicts(page, text, claims), "package", "program", "dependency")
 
 
 @rule("changed-to-deprecated", Severity.WARNING, *_TAGS)

@@ -15,7 +15,7 @@ class Loss(NamedTuple):
     ending: Ending
     role: Role = "definition"  # what the source did with the name
     lingers: bool = False  # in a string or another spelling, which may be what a page means
-    is_in_tests: bool = False  # which may have a variable of their own by that name
+    is_in_tests: bool = False  # or in scripts, which may have a variable of their own by that name
 
 
 def offered(code: Codebase, name: str) -> Iterator[tuple[str, Facts]]:

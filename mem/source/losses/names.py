@@ -10,12 +10,19 @@ from mem.source.versions import Edit
 
 
 def lost_name(code: Codebase, name: str) -> Loss | None:
+    def is_aside(path: str) -> bool:
+        """A script or a settings file may set a variable that nothing reads any more."""
+        is_setter = name.isupper() and (path.endswith(".sh") or not is_code(path))
+        return is_internal(path) or is_setter
+
     if not (edits := code.removing(name)):
         return None
-    holders = sorted(code.index.holders(name), key=is_internal)
+    holders = sorted(code.index.holders(name), key=is_aside)
     if user := next((path for path in holders if _has(code, path, name)), ""):
-        is_dropped = is_internal(user) and not is_internal(edits[0].before.path)
-        return _left_in_tests(code, name, holders) if is_dropped else None
+        if not is_aside(user) or all(is_aside(edit.before.path) for edit in edits):
+            return None
+        ending = _left_aside(code, name, holders)
+        return Loss(ending, is_in_tests=True) if ending and not is_aside(ending.path) else None
     loss = _last_had(code, name)
     if loss is None or _is_still_made(code, name, loss):
         return None
@@ -29,11 +36,12 @@ def _has(code: Codebase, path: str, name: str) -> bool:
     return code.index.uses(path, name) or bool(kinds - {Kind.DEPRECATION})
 
 
-def _left_in_tests(code: Codebase, name: str, tests: list[str]) -> Loss | None:
-    if any(code.index.facts(path).named(name) for path in tests if name in code.index.text(path)):
+def _left_aside(code: Codebase, name: str, holders: list[str]) -> Ending | None:
+    if name.isupper() and (ending := code.end_of(name, Kind.VARIABLE)):
+        return None if _is_put_together(code, name) else ending
+    if any(code.index.facts(path).named(name) for path in holders if name in code.index.text(path)):
         return None
-    ending = code.end_of(name, *DEFINITIONS)
-    return Loss(ending, is_in_tests=True) if ending and not is_internal(ending.path) else None
+    return code.end_of(name, *DEFINITIONS)
 
 
 def _last_had(code: Codebase, name: str) -> Loss | None:
@@ -49,7 +57,10 @@ def _last_had(code: Codebase, name: str) -> Loss | None:
     if ending := code.ending(edits, takers):
         return Loss(ending, "parameter")
     ending = code.ending(edits, quoting(name, Kind.KEY)) or code.ending(edits, users)
-    return Loss(ending, "use") if ending else None
+    if not ending:
+        return None
+    is_module = f"/{name}." in f"/{ending.path}" and not ending.edit.after.blob
+    return Loss(ending, "definition" if is_module else "use")
 
 
 def _is_still_made(code: Codebase, name: str, loss: Loss) -> bool:

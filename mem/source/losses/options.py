@@ -36,7 +36,10 @@ def lost_flag(code: Codebase, flag: str) -> Loss | None:
     if bare.startswith("no-") and _is_taken(code, f"--{bare.removeprefix('no-')}"):
         return None
     if not (ending := code.end_of(flag, Kind.FLAG)):
-        ending = code.ending(edits_of_code(code, flag), quoting(flag, Kind.FLAG))
+        edits = edits_of_code(code, flag)
+        ending = code.ending(edits, quoting(flag, Kind.FLAG))
+        if not ending and "-" in bare:  # declared through a function of the project's own
+            ending = code.ending(edits, quoting(bare, Kind.FLAG))
         return Loss(ending, "use", lingers=is_spelt(code, flag)) if ending else None
     before, after = (code.versions.facts(side) or Facts() for side in ending.edit[1:])
     if bare in after.literals:

@@ -7,6 +7,7 @@ from mem.source.facts import Fact, Facts, Kind, folded
 from mem.source.formats import is_manifest
 from mem.source.losses.loss import Loss, quoting
 from mem.source.syntaxes import is_code, is_internal
+from mem.source.versions import Edit
 
 # `config.example.yml`, `schema.json`
 _SAMPLE = re.compile(r"(?i)(?:example|sample|default|schema|template)[^/]*$")
@@ -21,14 +22,28 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
 
     # A test that still gives the key shows that something reads it, if only a dependency.
     edits = [edit for edit in code.removing(key) if not is_internal(edit.before.path)]
-    if not edits or any(code.index.facts(path).spells(key) for path in code.index.holders(key)):
+    if not edits:
         return None
+    if any(code.index.facts(path).spells(key) for path in code.index.holders(key)):
+        return _retagged(code, key, edits)
     in_code = [e for e in edits if is_code(e.before.path) and not is_manifest(e.before.path)]
     if ending := code.ending(in_code, declarations):
         return Loss(ending)
     samples = [edit for edit in edits if _SAMPLE.search(edit.before.path)]
     ending = code.ending(in_code, quoting(key, Kind.KEY)) or code.ending(samples, declarations)
     return Loss(ending, "use") if ending else None
+
+
+def _retagged(code: Codebase, key: str, edits: list[Edit]) -> Loss | None:
+    """The field has kept its name, but its tag or attribute now gives another key."""
+    tagged = [edit for edit in edits if edit.before.path.endswith((".go", ".rs"))][:2]
+    if not tagged or any(
+        folded(key) in code.index.facts(p).quoted for p in code.index.holders(key)
+    ):
+        return None
+    ending = code.ending(tagged, lambda facts: facts.named(key, Kind.KEY))
+    is_renamed = ending and code.successor(ending) and not code.index.sites(key, Kind.KEY)
+    return Loss(ending) if ending and is_renamed else None
 
 
 def lost_statement(code: Codebase, name: str, kind: Kind) -> Ending | None:
