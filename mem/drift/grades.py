@@ -1,4 +1,4 @@
-"""How far a drift can be trusted. The table comes from the samples in `docs/drift.md`."""
+"""How far a drift can be trusted. These rules follow judged samples; see `docs/drift.md`."""
 
 from mem.drift.claims import Setting, Voice
 from mem.drift.drift import Drift, Grade, Reach, Tie
@@ -11,13 +11,15 @@ _TABLE = {
     (Purpose.CONTRIBUTING, Tie.RESOLVED): (_CERTAIN, _WARNING),
     (Purpose.CONTRIBUTING, Tie.NAMED): (_CERTAIN, _WARNING),
     (Purpose.CONTRIBUTING, Tie.LOOSE): (_SUSPECT, _SUSPECT),
+    (Purpose.CITING, Tie.RESOLVED): (_WARNING, _WARNING),
+    (Purpose.CITING, Tie.NAMED): (_WARNING, _WARNING),
+    (Purpose.CITING, Tie.LOOSE): (_SUSPECT, _SUSPECT),
     (Purpose.GUIDE, Tie.RESOLVED): (_WARNING, _WARNING),
     (Purpose.GUIDE, Tie.NAMED): (_WARNING, _WARNING),
-    (Purpose.GUIDE, Tie.LOOSE): (_SUSPECT, _SUSPECT),
+    (Purpose.GUIDE, Tie.LOOSE): (_SUSPECT, _NONE),
     (Purpose.DECISION, Tie.RESOLVED): (_SUSPECT, _SUSPECT),
     (Purpose.DECISION, Tie.NAMED): (_SUSPECT, _SUSPECT),
 }
-_PROVEN = ("symbol", "command", "value")
 
 
 def at_best(drift: Drift, purpose: Purpose) -> Grade:
@@ -35,31 +37,42 @@ def at_best(drift: Drift, purpose: Purpose) -> Grade:
 def _can_be_certain(drift: Drift) -> bool:
     if drift.kind == "path":
         return drift.tie is Tie.RESOLVED
-    return drift.claim.kind in ("symbol", "owner", "command", "value") and drift.kind in _PROVEN
+    if drift.kind == "symbol":  # but no test's
+        return drift.claim.kind in ("symbol", "owner") and drift.reach is not Reach.INTERNAL
+    return drift.kind == drift.claim.kind and drift.kind in ("command", "value")
 
 
 def graded(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
     grade, is_hedged = at_best(drift, purpose), drift.claim.voice == Voice.HEDGED
-    if standing is Standing.LATER:
-        is_example = purpose is Purpose.GUIDE and drift.claim.setting == Setting.FENCE
-        is_tests = drift.reach is Reach.INTERNAL and drift.kind == "symbol"
-        is_chance = (is_example or is_tests) and drift.tie is not Tie.RESOLVED
-        return _SUSPECT if grade > _SUSPECT and not (is_hedged or is_chance) else _NONE
-    if is_hedged and standing is Standing.REWORDED:  # perhaps to say that it is gone
+    if standing is Standing.SAME or (standing is Standing.REWORDED and not is_hedged):
+        return grade
+    if standing is Standing.REWORDED:  # perhaps to say that it is gone
         return _SUSPECT if grade is _CERTAIN else _NONE
-    return grade
+    if is_hedged or grade <= _SUSPECT:
+        return _NONE
+    if drift.tie is Tie.RESOLVED:
+        return _SUSPECT
+    if purpose is Purpose.GUIDE:
+        # Soon after, an author may not have noticed. Later, the same name is mostly chance.
+        is_chance = standing is Standing.LATER or drift.claim.setting == Setting.FENCE
+    else:
+        is_common = standing is Standing.LATER and drift.kind in ("key", "dependency")
+        is_chance = is_common or (drift.kind == "symbol" and drift.reach is Reach.INTERNAL)
+    return _NONE if is_chance else _SUSPECT
 
 
 def doubt(drift: Drift, purpose: Purpose, standing: Standing) -> str:
     """Why a suspect is no warning."""
     if purpose is Purpose.DECISION:
         return "the decision is still accepted: amend it, or supersede it"
-    if standing is Standing.LATER:
+    if standing in (Standing.SOON_AFTER, Standing.LATER):
         return "the line was written after that, so it may mean to tell of the past"
     if drift.claim.voice == Voice.HEDGED:
         return "the sentence may tell of the past"
     if drift.kind == "line":
         return "the number may still be near enough"
-    if purpose is Purpose.GUIDE:
-        return "the page may mean its reader's own, or another project's"
+    if drift.kind in ("value", "version"):
+        return "the page may give it only as an example"
+    if purpose is Purpose.GUIDE and drift.reach is Reach.UNSURE:
+        return "the page may mean its reader's own"
     return "the page may mean something else of that name"

@@ -17,6 +17,7 @@ class Purpose(Enum):
     RECORD = auto()  # it tells what was planned, found or done at one time
     DECISION = auto()  # a record that still binds
     CONTRIBUTING = auto()  # it is about this repository
+    CITING = auto()  # it seems to be, as it cites the source files
     GUIDE = auto()  # it is for the project's users, and much of it is about their code
 
 
@@ -34,7 +35,7 @@ _CONTRIBUTORS_SECTION = re.compile(
 )
 _RECORD_TITLE = re.compile(
     r"""\b(?:plan|proposal|rfc|prd|retrospective|post\ ?mortem|roadmap|handoff|blueprint|findings
-           |investigation|complete|completed|completion)$
+           |investigation|evidence|old|complete|completed|completion)$
       | \b(?:phase|sprint|wave|session|milestone|issue|pr)\ \d | \b20\d\d\ \d\d\ \d\d\b""",
     re.VERBOSE,
 )
@@ -51,6 +52,7 @@ _RECORD_FIELD = re.compile(
                                        |resolved|fixed))""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
+_WORK_FOLDER = re.compile(r"(?i)(?:^|/)(?:work[-_]?items|initiatives|worklogs?|[a-z]+-\d{2,6})/")
 _TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\]")
 _LONG = 500  # tokens
 _OPENING = 600  # characters from the title on
@@ -68,7 +70,7 @@ def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
     if page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(page.path)):
         return Purpose.CONTRIBUTING
     cites_source = page.path != "README.md" and _cites_source(scene)
-    return Purpose.CONTRIBUTING if cites_source else Purpose.GUIDE
+    return Purpose.CITING if cites_source else Purpose.GUIDE
 
 
 def in_section(page: Page, claim: Claim, of_page: Purpose) -> Purpose:
@@ -99,6 +101,8 @@ def _is_said_to_be_present(kb: KnowledgeBase, page: Page) -> bool:
 def _is_record(scene: Scene) -> bool:
     page, text = scene.page, scene.writing.text
     folder = page.path.rpartition("/")[0].rpartition("/")[2]
+    if _WORK_FOLDER.search(page.path):
+        return True
     titles = list(map(words, (folder, stem(page.path), *re.split(r"[:—–(]| - ", page.title))))
     start = page.headings[0].start if page.headings else 0
     if any(map(_RECORD_TITLE.search, titles)) or _RECORD_FIELD.search(

@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Callable
+from datetime import date, timedelta
 from difflib import SequenceMatcher
 from enum import Enum, auto
 from functools import cached_property
@@ -13,6 +15,7 @@ from mem.source.versions import Edit
 
 _ALIKE = 0.75  # of the words around the claim
 _REACH = 80  # characters to each side
+_SOON = timedelta(days=60)
 _MOST_PAGES = 10
 
 
@@ -21,7 +24,9 @@ class Standing(Enum):
 
     SAME = auto()
     REWORDED = auto()
-    LATER = auto()  # nothing like it: the line came with that commit, or after
+    # Nothing like it: the line came with that commit or within some weeks, or later still.
+    SOON_AFTER = auto()
+    LATER = auto()
 
 
 class Writing:
@@ -55,11 +60,17 @@ class Writing:
             texts = (history.text_before(commit, path) for path in others)
             if any(self._standing_in(text, claim) is not Standing.LATER for text in texts):
                 return Standing.REWORDED
-        if standing is Standing.LATER:  # or on another branch, where it was still true
-            written = self.first_with(self.line_of(claim))
-            if UNCOMMITTED not in (written, commit) and not history.leads_to(commit, written):
-                return Standing.SAME
-        return standing
+        return self._when_after(claim, commit) if standing is Standing.LATER else standing
+
+    def _when_after(self, claim: Claim, commit: Commit) -> Standing:
+        written = self.first_with(self.line_of(claim))
+        if UNCOMMITTED in (written, commit):
+            return Standing.SOON_AFTER
+        if not self._code.history.leads_to(commit, written):  # on a branch where it was still true
+            return Standing.SAME
+        first = self.first_with(claim.typed)
+        days = date.fromisoformat(first.day) - date.fromisoformat(commit.day)
+        return Standing.SOON_AFTER if days <= _SOON else Standing.LATER
 
     def _standing_in(self, old: str, claim: Claim) -> Standing:
         line, around = self.line_of(claim), _around(self.text, claim.start, claim.end)
@@ -80,17 +91,21 @@ class Writing:
     def first_with(self, *words: str) -> Commit:
         """The commit from which on the page has had a line with all those words."""
 
-        if words in self._firsts:
-            return self._firsts[words]
-
-        def holds(edit: Edit) -> bool:
-            text = self._code.versions.text(edit.after) or ""
+        def holds(text: str) -> bool:
             lines = (line for line in text.split("\n") if words[0] in line)
             return any(all(word in line for word in words) for line in lines)
 
-        at = bisect_left(self.edits, True, key=holds)
-        self._firsts[words] = self.edits[at].commit if at < len(self.edits) else UNCOMMITTED
+        if words not in self._firsts:
+            self._firsts[words] = self._first(holds)
         return self._firsts[words]
+
+    def first_with_any(self, spellings: list[str]) -> Commit:
+        return self._first(lambda text: any(each in text for each in spellings))
+
+    def _first(self, holds: Callable[[str], bool]) -> Commit:
+        text = self._code.versions.text
+        at = bisect_left(self.edits, True, key=lambda edit: holds(text(edit.after) or ""))
+        return self.edits[at].commit if at < len(self.edits) else UNCOMMITTED
 
     def first_stated(self, claim: Claim) -> Commit:
         """The same for a value, with its subject's name if the two share a line."""

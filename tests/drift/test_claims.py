@@ -207,7 +207,7 @@ def test_dependencies(repo):
 def test_the_projects_own_version_counts_once_it_is_released(repo, version, count):
     page = '```toml\nshop = "1.2.0"\n```\n\nshop 1.2.0 brought carts.\n'
     manifest = {"pyproject.toml": '[project]\nname = "shop"\nversion = "1.2.0"\n'}
-    found = in_a_guide(repo, page, manifest, {"pyproject.toml": ("1.2.0", version)})
+    found = in_a_guide(repo, page, manifest, {"pyproject.toml": ("1.2.0", version)}, "README.md")
     assert found == ["2 warning changed-version: shop is 1.3.0 now, not 1.2.0"] * count
 
 
@@ -333,3 +333,25 @@ def test_a_pattern_names_its_folder(repo):
     assert after_change(repo, "`src/jobs/*.py`", files, dict.fromkeys(files)) == [
         "1 warning missing-path: src/jobs/ no longer exists"
     ]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        {"Makefile": "include Makefile.shared.in\n", "Makefile.shared.in": "lint:\n\truff\n"},
+        {"Makefile": "jobs = \\\n\tlint \\\n\ttest\n$(jobs):\n\trun $@\n"},
+    ],
+)
+def test_a_target_may_be_included_or_listed(repo, after):
+    assert after_change(repo, "`make lint`", {"Makefile": "lint:\n\truff\n"}, after) == []
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "```sh\npip install shop-books\n```\n\nThen use `OrderBook`.\n",
+        "Like [`OrderBook`](https://github.com/someone/else/blob/main/a.py).\n",
+    ],
+)
+def test_a_name_may_live_on_in_another_package(repo, page):
+    assert in_a_guide(repo, page, PROJECT | {"shop/a.py": CART}, {"shop/a.py": "A = 1\n"}) == []

@@ -186,3 +186,11 @@ def test_mending_a_path_does_not_vouch_for_its_line_number(repo):
     after_change(repo, "See `a.py:2`.\n", {"a.py": code}, {"a.py": None, "b.py": "\n" * 20 + code})
     repo.commit(kb({"a.md": "See `b.py:2`.\n"}))
     assert drift(repo) == ["1 warning changed-line: what stood at b.py:2 is at line 22 now"]
+
+
+@pytest.mark.parametrize(("day", "expected"), [("2026-03-20", ["suspect"]), ("2026-09-01", [])])
+def test_in_a_guide_a_name_that_went_long_before_is_chance(repo, day, expected):
+    repo.commit({"a.py": CODE}, day="2026-03-01")
+    repo.commit({"a.py": "A = 1\n"}, day="2026-03-02")
+    repo.commit({"docs/usage.md": LINE}, day=day)
+    assert grades(drift(repo, "--repo")) == expected

@@ -5,12 +5,14 @@ import re
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
+from mem.source.codebase import Ending
 from mem.source.facts import Kind
 from mem.source.losses.loss import Loss
 from mem.source.syntaxes import is_internal
 
 # Every package has these, the reader's too.
 _USUAL_SCRIPTS = ("dev", "build", "start", "test", "lint", "preview", "serve", "deploy")
+_MAKEFILE = re.compile(r"(?i)makefile[^/]*$|\.mk$")
 
 
 def lost_command(claim: Claim, scene: Scene) -> Drift | None:
@@ -19,7 +21,7 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
         return None
     if runner == "script" and code.index.sites(word, Kind.DEPENDENCY):  # `yarn jest` runs that too
         return None
-    if runner == "make" and _fits_a_pattern(word, code.index.text(ending.edit.after.path)):
+    if runner == "make" and _may_still_be_made(word, ending, scene):
         return None
     if runner in code.project.names:  # whose guides are full of examples of it
         reach = Reach.INTERNAL
@@ -36,6 +38,17 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
         successor=code.successor(ending),
         reach=reach,
     )
+
+
+def _may_still_be_made(target: str, ending: Ending, scene: Scene) -> bool:
+    """By a file that is included, by a list of targets in a variable, or by a pattern."""
+    index = scene.code.index
+    makefiles = (index.text(path) for path in index.holders(target) if _MAKEFILE.search(path))
+    for line in (line for text in makefiles for line in text.replace("\\\n", " ").split("\n")):
+        is_outside_recipes = not line.startswith(("\t", "#", ".PHONY"))
+        if is_outside_recipes and target in re.split(r"[\s=:]+", line):
+            return True
+    return _fits_a_pattern(target, index.text(ending.edit.after.path))
 
 
 def _fits_a_pattern(target: str, makefile: str) -> bool:
@@ -64,6 +77,8 @@ def lost_subcommand(claim: Claim, scene: Scene) -> Drift | None:
     if not code.project.is_program(claim.owner):
         return None
     if not (loss := scene.losses.of_subcommand(claim.name)):
+        return None
+    if loss.lingers and len(claim.name) < 4:  # an alias
         return None
     ending, tie = loss.ending, Tie.LOOSE if loss.lingers else Tie.RESOLVED
     return Drift("subcommand", claim, tie, ending.edit.commit, ending.path, code.successor(ending))

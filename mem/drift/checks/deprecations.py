@@ -56,5 +56,5 @@ def _tie(claim: Claim, scene: Scene, mark: Fact, is_owned: bool) -> Tie | None:
     # An overload, or another type's member of that name, may be the one that is meant.
     share = sum((site.path, site.fact.line) in marked for site in sites) / max(len(sites), 1)
     if share < 1:
-        return Tie.LOOSE if is_marked and share > 0.25 else None
+        return None
     return Tie.RESOLVED if is_owned or scene.is_imported(claim) else Tie.NAMED

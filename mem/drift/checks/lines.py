@@ -20,8 +20,8 @@ def changed_line(claim: Claim, scene: Scene) -> Drift | None:
         return None
     # Giving the file its new name has not checked the number.
     names = (claim.name, *scene.paths.former_names(files[0]))
-    firsts = (scene.writing.first_with(claim.typed.replace(claim.name, name)) for name in names)
-    later = code.edits_since(min(firsts, key=lambda commit: commit.generation), files[0])
+    written = scene.writing.first_with_any([claim.typed.replace(claim.name, n) for n in names])
+    later = code.edits_since(written, files[0])
     if not later:
         return None
 

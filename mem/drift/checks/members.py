@@ -21,7 +21,7 @@ _MOST_TYPES = 40  # in one family
 def lost_member(claim: Claim, scene: Scene) -> Drift | None:
     """`Basket.total_due` is about `Basket`, whatever `Invoice` has."""
     code, name, owner = scene.code, claim.name, claim.owner
-    if not owner[:1].isupper() or not code.removing(name):
+    if not owner[:1].isupper() or name == "new" or not code.removing(name):
         return None
     types = code.index.sites(owner, Kind.TYPE)
     if not types or not all(code.index.facts(site.path).is_parsed for site in types):

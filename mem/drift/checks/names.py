@@ -16,7 +16,10 @@ _GO_PRIVATE = re.compile(r"(?:^|/)(?:cmd|internal)/.*\.go$")
 
 
 def lost_name(claim: Claim, scene: Scene) -> Drift | None:
-    if len(claim.name) < 3 or claim.name.endswith("_") != claim.name.startswith("__"):
+    is_pattern = claim.typed.startswith("*") or claim.name.endswith("_") != claim.name.startswith(
+        "__"
+    )
+    if len(claim.name) < 3 or is_pattern:
         return None
     loss = scene.losses.of_name(claim.name)
     if loss is None or (tie := _tie(claim, scene, loss)) is None:
@@ -49,12 +52,14 @@ def _tie(claim: Claim, scene: Scene, loss: Loss) -> Tie | None:
         # After another's name, it may well be that one's own.
         return Tie.NAMED if is_inline and not claim.owner else Tie.LOOSE
     if name.isupper() and "_" not in name and fact.kind is Kind.MEMBER:  # `HEAD`, `DRAFT`
-        return Tie.LOOSE
-    if claim.kind == "declared":  # a copy of the project's definition, or only an example
+        return None
+    if name in scene.declared and (
+        claim.kind == "declared" or not is_inline
+    ):  # a copy of the project's definition, or only an example
         is_copy = is_type or (bool(claim.owner) and claim.owner == fact.owner)
         return Tie.NAMED if is_copy and not is_internal(loss.ending.path) else Tie.LOOSE
     if claim.setting == Setting.PROSE and "_" not in name:  # it may be a product, or an idea
-        return Tie.NAMED if is_type and not scene.code.index.starts_a_word(name) else Tie.LOOSE
+        return Tie.NAMED if is_type and not scene.code.index.starts_a_word(name) else None
     if not is_inline and fact.kind is Kind.VARIABLE:  # many programs read `NODE_ENV`
         return Tie.LOOSE
     return Tie.NAMED
@@ -93,7 +98,9 @@ def _reach(claim: Claim, scene: Scene, loss: Loss, tie: Tie) -> Reach:
     is_used_only = fact.kind is Kind.IMPORT
     if is_internal(path) or is_manifest(path) or name in scene.declared or is_used_only:
         return Reach.INTERNAL
-    if tie is Tie.LOOSE and claim.setting == Setting.PROSE:
+    if (tie is Tie.LOOSE and claim.setting == Setting.PROSE) or (
+        scene.is_about_a_sibling and not scene.is_imported(claim)
+    ):
         return Reach.INTERNAL
     if tie is Tie.RESOLVED:
         return Reach.PUBLIC if is_code(path) else Reach.UNSURE

@@ -1,5 +1,6 @@
 """One page, with all that a check may ask about it."""
 
+import re
 from bisect import bisect_left
 from functools import cached_property
 
@@ -8,7 +9,11 @@ from mem.drift.paths import Paths
 from mem.drift.writing import Writing
 from mem.kb.page import Page
 from mem.source.codebase import Codebase
+from mem.source.facts import folded
 from mem.source.losses import Losses
+from mem.source.project import last_part
+
+_LINK = re.compile(r"`?\]\((https://(?:github|gitlab)\.com/[^\s()]+)")
 
 
 class Scene:
@@ -42,7 +47,20 @@ class Scene:
         return self._imports.get(claim.name, False) or self._imports.get(claim.owner, False)
 
     def is_foreign(self, claim: Claim) -> bool:
+        """The page imports it from another project, or links it to one."""
+        if link := _LINK.match(self.writing.text, claim.end):
+            return not any(name in folded(link[1]) for name in self.code.project.names)
         return False in (self._imports.get(claim.name), self._imports.get(claim.owner))
+
+    @cached_property
+    def is_about_a_sibling(self) -> bool:
+        """It installs or imports `shop-extras`, to which some of `shop` may have moved."""
+        project = self.code.project
+        modules = {claim.name for claim in self.claims if claim.kind == "module"}
+        stems = {
+            re.split(r"[-_]", last_part(name))[0] for name in modules if not project.is_module(name)
+        }
+        return not project.names.isdisjoint(stems)
 
     def is_called(self, claim: Claim) -> bool:
         """`total()`, or Kotlin's `total { … }`."""

@@ -13,12 +13,13 @@ from mem.source.syntaxes import is_code, is_internal
 from mem.source.values import normal_value
 
 _ADVICE = re.compile(r"(?i)\b(?:set|raise|lower|increase|reduce|try) `|example|e\.g\.")
+_RELEASE = re.compile(r"(?i)_*version(?:core|name|string|number)?_*")
 _MOST_FILES = 5  # whose history is read for one value
 
 
 def changed_value(claim: Claim, scene: Scene) -> Drift | None:
     code, name, stated = scene.code, claim.name, normal_value(claim.detail)
-    if name.strip("_").lower() == "version":  # any release serves as an example
+    if _RELEASE.fullmatch(name):  # any release serves as an example
         return None
     sites = scene.code.index.values(name)
     own = [site for site in sites if claim.owner and site.fact.owner == claim.owner]
@@ -47,18 +48,11 @@ def _drift(
 ) -> Drift | None:
     if len({site.fact.value for site in now}) != 1:
         return None
-    # `LEVEL=debug` is how to set it, and so is an example of a settings file.
-    is_set = scene.writing.text.endswith(("=", '="', ": "), 0, claim.start)
-    is_set = is_set or bool(_ADVICE.search(scene.writing.line_of(claim)))
-    is_example = claim.kind == "hint" and (is_set or claim.setting == Setting.FENCE)
-    is_example = is_example or (
-        claim.setting == Setting.FENCE and not (is_resolved or claim.name.isupper())
-    )
     is_named = is_distinctive(claim.name) or "-" in claim.name or is_resolved
     return Drift(
         kind="value",
         claim=claim,
-        tie=Tie.NAMED if is_named and not is_example else Tie.LOOSE,
+        tie=Tie.NAMED if is_named and not _is_example(claim, scene, is_resolved) else Tie.LOOSE,
         commit=ending.edit.commit,
         path=now[0].path,
         successor=now[0].fact.value,
@@ -66,6 +60,14 @@ def _drift(
         reach=Reach.PUBLIC if is_code(ending.path) else Reach.UNSURE,
         why=f"{claim.kind} {ending.fact.kind}",
     )
+
+
+def _is_example(claim: Claim, scene: Scene, is_resolved: bool) -> bool:
+    """`LEVEL=debug` and "set `LEVEL` to 3" say how to set it, not what it is."""
+    if claim.setting == Setting.FENCE:
+        return not (is_resolved or claim.name.isupper())
+    is_set = scene.writing.text.endswith(("=", '="', ": "), 0, claim.start)
+    return claim.kind == "hint" and (is_set or bool(_ADVICE.search(scene.writing.line_of(claim))))
 
 
 def _nearby(claim: Claim, scene: Scene) -> set[str]:

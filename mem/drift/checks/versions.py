@@ -102,11 +102,19 @@ def _runtime(claim: Claim, scene: Scene, sites: list[Site]) -> Drift | None:
     ending = scene.code.ending_since(scene.writing.first_stated(claim), path, allowing)
     if not ending:
         return None
-    if not _is_about_setting_up(claim, scene):
+    if not _is_about_setting_up(claim, scene) or _is_anothers_need(claim, scene):
         reach = Reach.INTERNAL
     else:
         reach = Reach.PUBLIC if is_required else Reach.UNSURE
     return _drift(claim, sites[0], ending, Tie.RESOLVED if is_required else Tie.NAMED, reach)
+
+
+def _is_anothers_need(claim: Claim, scene: Scene) -> bool:
+    """As in "shop 2.x runs on Java 7", or "webpack needs Node.js 18"."""
+    before = scene.writing.line_of(claim).partition(claim.name)[0]
+    dependencies = {site.fact.name for site in scene.code.project.stated(Kind.DEPENDENCY)}
+    named = dependencies.intersection(re.findall(r"[\w@/-]+", before))
+    return bool(named or re.search(r"\d\.[\dx]", before))
 
 
 def _is_about_setting_up(claim: Claim, scene: Scene) -> bool:
@@ -121,6 +129,8 @@ def _own(claim: Claim, scene: Scene, site: Site) -> Drift | None:
     before = scene.writing.line_of(claim).partition(claim.typed)[0]
     installs = _ASKS_FOR_VERSION.search(before) if claim.setting != Setting.PROSE else None
     firm = _firm_part(claim)
+    if "." not in claim.detail or not _is_about_setting_up(claim, scene):  # an old one, on purpose
+        return None
     if not installs or claim.unit == "minimum" or _number(site.fact.value)[: len(firm)] <= firm:
         return None
     # Between releases, a manifest may state the next one, which nobody can install.

@@ -1,11 +1,10 @@
-"""The keys and values in an example of a settings file."""
+"""The keys in an example of a settings file. Its values are the example's own."""
 
 import re
 from collections.abc import Iterator
 
 from mem.drift.claims import Claim
 from mem.markdown.document import Snippet
-from mem.source.values import literal
 
 FORMATS = frozenset(
     {"yaml", "yml", "toml", "json", "jsonc", "json5", "ini", "cfg", "conf", "properties"}
@@ -14,7 +13,7 @@ FORMATS = frozenset(
 # `max_age: 5`, `- name: x`, `"maxAge": 5,`, `export MAX_AGE=5`
 _ENTRY = re.compile(
     r"""[\s{-]*(?:export\ )?["']?(?:[\w-]+\.)*(?P<key>[A-Za-z_][\w-]*)["']?
-        (?:\ *=|:(?=\s|$)|(?<="):)\ *(?P<value>.*)""",
+        (?:\ *=|:(?=\s|$)|(?<="):).*""",
     re.VERBOSE,
 )
 _TABLE = re.compile(r"\s*\[+(?:[\w-]+\.)*(?P<key>[A-Za-z_][\w-]*)\]+\s*")
@@ -33,6 +32,3 @@ def entries(lines: list[Snippet]) -> Iterator[Claim]:
         above.append((column, key))
         start, end = (line.start + at for at in entry.span("key"))
         yield Claim("name" if key.isupper() else "key", key, start, end, owner=parent)
-        if not table and (value := literal(entry["value"], bare=True)):
-            at = line.start + entry.start("value") + max(entry["value"].find(value), 0)
-            yield Claim("hint", key, at, at + len(value), detail=value, owner=parent)

@@ -26,12 +26,17 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
         return None
     if any(code.index.facts(path).spells(key) for path in code.index.holders(key)):
         return _retagged(code, key, edits)
-    in_code = [e for e in edits if is_code(e.before.path) and not is_manifest(e.before.path)]
+    in_code = [e for e in edits if is_code(e.before.path) and not _configures_a_tool(e.before.path)]
     if ending := code.ending(in_code, declarations):
         return Loss(ending)
     samples = [edit for edit in edits if _SAMPLE.search(edit.before.path)]
     ending = code.ending(in_code, quoting(key, Kind.KEY)) or code.ending(samples, declarations)
     return Loss(ending, "use") if ending else None
+
+
+def _configures_a_tool(path: str) -> bool:
+    """`setup.py`, `eslint.config.js`, `.eslintrc.js`"""
+    return is_manifest(path) or bool(re.search(r"(?:\.config|(?:^|/)\.\w+rc)\.\w+$", path))
 
 
 def _retagged(code: Codebase, key: str, edits: list[Edit]) -> Loss | None:
