@@ -36,7 +36,6 @@ class Drift(NamedTuple):
     scope: str = ""  # the file, type, module or function that it left, if not the whole source
     line: int = 0  # in `path`, of the new value
     reach: Reach = Reach.PUBLIC
-    why: str = ""
 
 
 class Grade(IntEnum):
@@ -52,4 +51,3 @@ class Verdict(NamedTuple):
     line: str  # the claim's, as the page has it
     held_when_written: bool  # so that a path's new name says what its author meant
     doubt: str  # why it may be wrong
-    features: str = ""

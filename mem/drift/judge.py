@@ -40,30 +40,23 @@ class Judge:
             return
         spoken = (claim for claim in scene.claims if claim.voice != Voice.DISOWNED)
         for drift in filter(None, (check(claim, scene) for claim in spoken)):
-            aim = in_section(scene.page, drift.claim, of_page)
-            if at_best(drift, aim) is Grade.NONE:
-                continue
-            standing, line = Standing.SAME, scene.writing.line_of(drift.claim)
-            # `files:` has no past tense.
-            if drift.commit and drift.claim.kind != "file" and drift.kind not in _SINCE_WRITTEN:
-                standing = scene.writing.standing(drift.claim, drift.commit)
-            if grade := graded(drift, aim, standing):
-                held = standing is Standing.SAME and self._held_when_written(drift, scene, line)
-                yield Verdict(
-                    drift,
-                    grade,
-                    line,
-                    held,
-                    doubt(drift, aim, standing),
-                    f"{aim.name[:5]} {standing.name[:5]}",
-                )
+            if verdict := _verdict(drift, scene, in_section(scene.page, drift.claim, of_page)):
+                yield verdict
 
-    def _held_when_written(self, drift: Drift, scene: Scene, line: str) -> bool:
-        if drift.kind != "path" or not drift.successor:
-            return False
-        if drift.claim.kind == "file":
-            return True
-        return self._code.history.had(scene.writing.first_with(line), drift.path)
+
+def _verdict(drift: Drift, scene: Scene, aim: Purpose) -> Verdict | None:
+    if at_best(drift, aim) is Grade.NONE:  # which spares reading the page's history
+        return None
+    claim, standing = drift.claim, Standing.SAME
+    is_listed = claim.kind == "file"  # `files:` has no past tense
+    if drift.commit and not is_listed and drift.kind not in _SINCE_WRITTEN:
+        standing = scene.writing.standing(claim, drift.commit)
+    if (grade := graded(drift, aim, standing)) is Grade.NONE:
+        return None
+    line, held = scene.writing.line_of(claim), is_listed
+    if drift.kind == "path" and drift.successor and standing is Standing.SAME and not held:
+        held = scene.code.history.had(scene.writing.first_with(line), drift.path)
+    return Verdict(drift, grade, line, held_when_written=held, doubt=doubt(drift, aim, standing))
 
 
 def _one_for_each_place(verdicts: Iterable[Verdict]) -> list[Verdict]:

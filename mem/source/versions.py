@@ -1,7 +1,6 @@
 """Any version of any file: its text, and its facts, which are read once for each blob."""
 
 import json
-from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -92,13 +91,6 @@ class Versions:
             row = *_key(version), json.dumps(facts.dump())
             database.execute("REPLACE INTO facts VALUES (?, ?, ?)", row)
         return facts
-
-    def sides(self, edits: Iterable[Edit]) -> Iterable[tuple[Edit, Facts, Facts]]:
-        """Each edit that can be read, with the facts before and after it."""
-        for edit in edits:
-            before, after = self.facts(edit.before), self.facts(edit.after)
-            if before is not None and after is not None:
-                yield edit, before, after
 
     @cached_property
     def _database(self) -> Connection:

@@ -10,6 +10,7 @@ from mem.drift.checks import (
     modules,
     names,
     paths,
+    runtimes,
     settings,
     values,
     versions,
@@ -53,7 +54,7 @@ _CHECKS: dict[str, tuple[Check, ...]] = {
     "flag": (commands.lost_flag,),
     "value": (values.changed_value,),
     "hint": (values.changed_value,),
-    "version": (versions.changed_version,),
+    "version": (runtimes.changed_runtime, versions.changed_version),
 }
 _NAMES = frozenset({"symbol", "word", "owner", "name", "declared", "import"})
 

@@ -103,7 +103,6 @@ def lost_flag(claim: Claim, scene: Scene) -> Drift | None:
         path=ending.path,
         successor=code.successor(ending) if is_declared else "",
         reach=Reach.PUBLIC if is_public else Reach.INTERNAL,
-        why=f"{loss.role} ours={bool(claim.owner)} lingers={loss.lingers}",
     )
 
 

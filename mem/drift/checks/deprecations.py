@@ -21,7 +21,11 @@ def deprecated(claim: Claim, scene: Scene) -> Drift | None:
         return None
     own = [mark for mark in marks if claim.owner and mark.fact.owner == claim.owner]
     path, fact = (own or marks)[0]
-    if (tie := _tie(claim, scene, fact, is_owned=bool(own))) is None:
+    if fact.value == "said":
+        tie = _tie_to_message(claim, scene)
+    else:
+        tie = _tie_to_definition(claim, scene, is_owned=bool(own))
+    if tie is None or claim.name in scene.declared:
         return None
 
     def in_force(facts: Facts) -> list[Fact]:
@@ -29,32 +33,29 @@ def deprecated(claim: Claim, scene: Scene) -> Drift | None:
         return [] if is_marked else [fact]
 
     ending = scene.code.ending_since(scene.writing.first_with(claim.typed), path, in_force)
-    if not ending or claim.name in scene.declared:
+    if not ending:
         return None
-    return Drift(
-        "deprecation", claim, tie, ending.edit.commit, path, line=fact.line, why=fact.value
-    )
+    return Drift("deprecation", claim, tie, ending.edit.commit, path, line=fact.line)
 
 
-def _tie(claim: Claim, scene: Scene, mark: Fact, is_owned: bool) -> Tie | None:
-    name = claim.name
-    is_marked = is_distinctive(name) or name.startswith("--") or "-" in name
-    if mark.value == "said":  # perhaps only of one use of it
-        is_shown = claim.setting == Setting.INLINE or claim.kind in ("key", "flag")
-        is_shown = is_shown and claim.detail != "quoted"
-        if not is_shown or (
-            claim.kind == "flag" and claim.owner and not scene.code.project.is_program(claim.owner)
-        ):
-            return None
-        return Tie.NAMED if is_marked and not name.isidentifier() else Tie.LOOSE
-    if claim.kind in ("key", "term", "flag") or not (is_marked or is_owned):
+def _tie_to_message(claim: Claim, scene: Scene) -> Tie | None:
+    """A message may be about only one use of the name."""
+    is_shown = claim.setting == Setting.INLINE or claim.kind in ("key", "flag")
+    if not is_shown or claim.detail == "quoted":
         return None
-    sites = [s for s in scene.code.index.sites(name, *DEFINITIONS) if not is_internal(s.path)]
+    if claim.kind == "flag" and claim.owner and not scene.code.project.is_program(claim.owner):
+        return None
+    return Tie.NAMED if "-" in claim.name else Tie.LOOSE
+
+
+def _tie_to_definition(claim: Claim, scene: Scene, is_owned: bool) -> Tie | None:
+    name, index = claim.name, scene.code.index
+    if claim.kind in ("key", "term", "flag") or not (is_distinctive(name) or is_owned):
+        return None
+    sites = [site for site in index.sites(name, *DEFINITIONS) if not is_internal(site.path)]
     if is_owned:
         sites = [site for site in sites if site.fact.owner == claim.owner]
-    marked = {(site.path, site.fact.line) for site in scene.code.index.deprecations(name)}
     # An overload, or another type's member of that name, may be the one that is meant.
-    share = sum((site.path, site.fact.line) in marked for site in sites) / max(len(sites), 1)
-    if share < 1:
+    if not sites or not set(map(str, sites)) <= set(map(str, index.deprecations(name))):
         return None
     return Tie.RESOLVED if is_owned or scene.is_imported(claim) else Tie.NAMED

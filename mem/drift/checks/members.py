@@ -51,7 +51,6 @@ def lost_member(claim: Claim, scene: Scene) -> Drift | None:
         successor=code.successor(ending),
         scope=owner,
         reach=_reach(ending.path, owner, scene),
-        why="member",
     )
 
 
@@ -150,7 +149,6 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
         path=ending.path,
         scope=function,
         reach=_reach(ending.path, function, scene) if matters else Reach.INTERNAL,
-        why=f"param {claim.detail}",
     )
 
 

@@ -60,7 +60,6 @@ def left_its_module(claim: Claim, scene: Scene) -> Drift | None:
         moved_to=elsewhere.pop() if len(elsewhere) == 1 else "",
         scope=module,
         reach=Reach.INTERNAL if is_internal(ending.path) else Reach.PUBLIC,
-        why="import",
     )
 
 
@@ -97,7 +96,6 @@ def left_its_package(claim: Claim, scene: Scene) -> Drift | None:
         reach=Reach.INTERNAL
         if is_internal(ending.path) or name in scene.declared
         else Reach.PUBLIC,
-        why="package",
     )
 
 
@@ -146,6 +144,5 @@ def _file_gone(
             path=gone.path,
             moved_to=gone.successor,
             reach=Reach.INTERNAL if is_internal(gone.path) else Reach.PUBLIC,
-            why="module",
         )
     return None

@@ -16,10 +16,8 @@ _GO_PRIVATE = re.compile(r"(?:^|/)(?:cmd|internal)/.*\.go$")
 
 
 def lost_name(claim: Claim, scene: Scene) -> Drift | None:
-    is_pattern = claim.typed.startswith("*") or claim.name.endswith("_") != claim.name.startswith(
-        "__"
-    )
-    if len(claim.name) < 3 or is_pattern:
+    is_prefix = claim.name.endswith("_") and not claim.name.startswith("__")
+    if len(claim.name) < 3 or is_prefix or claim.typed.startswith("*"):
         return None
     loss = scene.losses.of_name(claim.name)
     if loss is None or (tie := _tie(claim, scene, loss)) is None:
@@ -33,7 +31,6 @@ def lost_name(claim: Claim, scene: Scene) -> Drift | None:
         path=ending.path,
         successor=scene.code.successor(ending) if loss.role == "definition" else "",
         reach=_reach(claim, scene, loss, tie),
-        why=f"{loss.role} {ending.fact.kind} {'lingers' if loss.lingers else ''}",
     )
 
 
@@ -53,9 +50,8 @@ def _tie(claim: Claim, scene: Scene, loss: Loss) -> Tie | None:
         return Tie.NAMED if is_inline and not claim.owner else Tie.LOOSE
     if name.isupper() and "_" not in name and fact.kind is Kind.MEMBER:  # `HEAD`, `DRAFT`
         return None
-    if name in scene.declared and (
-        claim.kind == "declared" or not is_inline
-    ):  # a copy of the project's definition, or only an example
+    is_examples = claim.kind == "declared" or (name in scene.declared and not is_inline)
+    if is_examples:  # unless the example is a copy of the project's definition
         is_copy = is_type or (bool(claim.owner) and claim.owner == fact.owner)
         return Tie.NAMED if is_copy and not is_internal(loss.ending.path) else Tie.LOOSE
     if claim.setting == Setting.PROSE and "_" not in name:  # it may be a product, or an idea
@@ -74,9 +70,8 @@ def _tie_without_definition(claim: Claim, loss: Loss) -> Tie | None:
         return None
     if loss.role == "parameter":
         return Tie.NAMED if is_inline and not loss.lingers else Tie.LOOSE
-    is_anothers = loss.ending.fact.kind is Kind.IMPORT and (
-        claim.owner[:1].isupper() or "(" in claim.typed
-    )
+    is_called = claim.owner[:1].isupper() or "(" in claim.typed
+    is_anothers = loss.ending.fact.kind is Kind.IMPORT and is_called
     return None if loss.lingers or is_anothers else Tie.LOOSE
 
 
@@ -84,9 +79,8 @@ def _is_resolved(claim: Claim, scene: Scene, loss: Loss) -> bool:
     fact, names = loss.ending.fact, scene.code.project.names
     if fact.kind is Kind.VARIABLE:
         prefix, _, rest = claim.name.partition("_")
-        return bool(rest) and any(
-            name.startswith(folded(prefix)) for name in names if "/" not in name
-        )
+        short_names = (name for name in names if "/" not in name)
+        return bool(rest) and any(name.startswith(folded(prefix)) for name in short_names)
     folder, _, file = loss.ending.path.rpartition("/")
     scopes = {fact.owner, file.partition(".")[0], folder.rpartition("/")[2]}
     is_in_scope = bool(claim.owner) and folded(claim.owner) in {*map(folded, scopes), *names}
@@ -98,9 +92,9 @@ def _reach(claim: Claim, scene: Scene, loss: Loss, tie: Tie) -> Reach:
     is_used_only = fact.kind is Kind.IMPORT
     if is_internal(path) or is_manifest(path) or name in scene.declared or is_used_only:
         return Reach.INTERNAL
-    if (tie is Tie.LOOSE and claim.setting == Setting.PROSE) or (
-        scene.is_about_a_sibling and not scene.is_imported(claim)
-    ):
+    if tie is Tie.LOOSE and claim.setting == Setting.PROSE:
+        return Reach.INTERNAL
+    if scene.is_about_a_sibling and not scene.is_imported(claim):
         return Reach.INTERNAL
     if tie is Tie.RESOLVED:
         return Reach.PUBLIC if is_code(path) else Reach.UNSURE

@@ -20,12 +20,9 @@ _ANYBODYS = re.compile(
 def lost_path(claim: Claim, scene: Scene) -> Drift | None:
     name, paths, page = claim.name, scene.paths, scene.page.path
     if gone := paths.gone(name, page, whole_only=claim.kind == "argument"):
-        if gone.successor and gone.successor in scene.writing.line_of(claim).replace(
-            claim.typed, ""
-        ):
-            return None  # the line tells of the move
-        # A folder may have become one file, and a module or a test goes by its name alone.
-        if not name.endswith("/") and paths.has_stem(gone.path):
+        # A module or a test goes by its file's name alone, and a folder may have become one file.
+        is_a_stem = not name.endswith("/") and paths.has_stem(gone.path)
+        if is_a_stem or _tells_of_the_move(claim, scene, gone):
             return None
         return _drift(claim, scene, gone, name)
     if claim.kind == "file" and paths.is_unknown(name, page):
@@ -33,8 +30,14 @@ def lost_path(claim: Claim, scene: Scene) -> Drift | None:
     # Git never had what a build makes, but it had the folder above that.
     folder, _, rest = name.partition("/")
     if "/" in rest and not paths.existing(name, page) and (gone := paths.gone(f"{folder}/", page)):
-        return Drift("path", claim, Tie.LOOSE, gone.commit, gone.path, why="above")
+        return Drift("path", claim, Tie.LOOSE, gone.commit, gone.path)
     return None
+
+
+def _tells_of_the_move(claim: Claim, scene: Scene, gone: Gone) -> bool:
+    others = (each for each in scene.around(claim, 150) if each.kind in ("path", "place"))
+    line = scene.writing.line_of(claim)
+    return any(each.name.rstrip("/") == gone.successor and each.typed in line for each in others)
 
 
 def _drift(claim: Claim, scene: Scene, gone: Gone, name: str) -> Drift:
@@ -58,7 +61,6 @@ def _drift(claim: Claim, scene: Scene, gone: Gone, name: str) -> Drift:
         path=gone.path,
         successor=gone.successor,
         reach=_reach(name, is_whole, is_source),
-        why=f"{claim.kind} whole={is_whole} src={is_source}",
     )
 
 
@@ -73,14 +75,14 @@ def _reach(name: str, is_whole: bool, is_source: bool) -> Reach:
 
 def _is_in_a_string(scene: Scene, name: str) -> bool:
     """The code still names the file, so it makes one, or looks for one of its user's."""
-    index, last = scene.code.index, name.rpartition("/")[2]
-    wanted = last if "." in last and name.count("/") < 3 else "/".join(name.split("/")[-2:])
-    programs = (
-        path for path in index.holders(wanted) if is_code(path) and not path.endswith(".sh")
-    )
-    paths = (path for path in programs if not is_internal(path))
+    index, parts = scene.code.index, name.split("/")
+    wanted = parts[-1] if "." in parts[-1] and len(parts) < 4 else "/".join(parts[-2:])
     quoted = re.compile(rf"""["'`/]{re.escape(wanted)}/?["'`]""")
-    return any(quoted.search(index.text(path)) for path in paths)
+    for path in index.holders(wanted):
+        is_program = is_code(path) and not is_internal(path) and not path.endswith(".sh")
+        if is_program and quoted.search(index.text(path)):
+            return True
+    return False
 
 
 def lost_address(claim: Claim, scene: Scene) -> Drift | None:
@@ -88,7 +90,7 @@ def lost_address(claim: Claim, scene: Scene) -> Drift | None:
     gone = scene.paths.gone_exactly(claim.name)
     if not gone or folded(claim.owner) not in scene.code.project.names:
         return None
-    return Drift("path", claim, Tie.RESOLVED, gone.commit, gone.path, gone.successor, why="address")
+    return Drift("path", claim, Tie.RESOLVED, gone.commit, gone.path, gone.successor)
 
 
 def lost_branch(claim: Claim, scene: Scene) -> Drift | None:

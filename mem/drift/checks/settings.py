@@ -34,7 +34,6 @@ def lost_key(claim: Claim, scene: Scene) -> Drift | None:
         commit=ending.edit.commit,
         path=ending.path,
         successor=scene.code.successor(ending) if is_named and ending.fact.name == name else "",
-        why=f"{loss.role} {ending.fact.kind}",
     )
 
 

@@ -58,7 +58,6 @@ def _drift(
         successor=now[0].fact.value,
         line=now[0].fact.line,
         reach=Reach.PUBLIC if is_code(ending.path) else Reach.UNSURE,
-        why=f"{claim.kind} {ending.fact.kind}",
     )
 
 
