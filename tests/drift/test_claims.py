@@ -186,7 +186,7 @@ RUNTIMES = [
 
 @pytest.mark.parametrize(("name", "text", "old", "new", "word"), RUNTIMES)
 def test_runtimes(repo, name, text, old, new, word):
-    page = f"It needs {word} {old} or later.\n\nSince {word} {old} it is quick.\n\nTry {word} 99.\n"
+    page = f"It needs {word}\N{NO-BREAK SPACE}{old} or later.\n\nSince {word} {old} it is quick.\n\nTry {word} 99.\n"
     [found] = after_change(repo, page, {name: text}, {name: (old, new)})
     assert found.startswith("1 warning changed-version: ") and found.endswith(
         f"{new} or later now, not {old}"

@@ -2,10 +2,12 @@
 
 import posixpath
 import re
+from functools import partial
 
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
 from mem.drift.drift import Drift, Reach, Tie
+from mem.source.codebase import Ending
 from mem.source.facts import Fact, Facts, Kind
 from mem.source.project import module_parts
 from mem.source.syntaxes import is_internal
@@ -31,71 +33,60 @@ def left_its_module(claim: Claim, scene: Scene) -> Drift | None:
     code, name, module = scene.code, claim.name, claim.owner
     if not code.project.is_module(module) or not module_parts(module):
         return None
-    holders = (path for path in code.index.holders_of_exactly(name) if _is_in(path, module))
-    if any(
-        code.index.uses(path, name) or name in code.index.facts(path).literals for path in holders
-    ):
-        return None
+    for path in code.index.holders_of_exactly(name):
+        if _is_in(path, module) and (
+            code.index.uses(path, name) or name in code.index.facts(path).literals
+        ):
+            return None
     if drift := _file_gone(claim, scene, [*module_parts(module)[-1:], name], _FILE_A_TYPE):
         return drift._replace(kind="symbol", scope=module)
-
-    def definitions(facts: Facts) -> list[Fact]:
-        return [fact for fact in facts.named(name) if not fact.owner and fact.kind != Kind.KEY]
-
     edits = (edit for edit in code.removing(name) if _is_in(edit.before.path, module))
-    ending = code.ending(edits, definitions)
+    ending = code.ending(edits, partial(_top_level, name))
     if not ending or not ending.edit.after.blob:
         return None
     now = code.index.facts(ending.edit.after.path)
     if now.named("*", Kind.IMPORT) or now.named("__getattr__") or not now.is_parsed:
         return None
-    elsewhere = {site.path for site in code.index.sites(name, ending.fact.kind)}
-    return Drift(
-        kind="symbol",
-        claim=claim,
-        tie=Tie.RESOLVED,
-        commit=ending.edit.commit,
-        path=ending.path,
-        successor=code.successor(ending),
-        moved_to=elsewhere.pop() if len(elsewhere) == 1 else "",
-        scope=module,
-        reach=Reach.INTERNAL if is_internal(ending.path) else Reach.PUBLIC,
-    )
+    return _left(claim, scene, ending)
 
 
 def left_its_package(claim: Claim, scene: Scene) -> Drift | None:
     """`cart.Basket` in Go, where a folder is a package and the root is named for the module."""
     code, name, package = scene.code, claim.name, claim.owner
-    if not (package.islower() and name[0].isupper()) or not code.removing(name):
-        return None
 
     def is_in_package(path: str) -> bool:
         folder = posixpath.basename(posixpath.dirname(path))
-        return path.endswith(".go") and (
-            folder == package or (not folder and package in code.project.names)
-        )
+        is_root = not folder and package in code.project.names
+        return path.endswith(".go") and (folder == package or is_root)
 
-    def definitions(facts: Facts) -> list[Fact]:
-        return [fact for fact in facts.named(name) if not fact.owner]
-
+    if not (package.islower() and name[0].isupper()):
+        return None
     edits = [edit for edit in code.removing(name) if is_in_package(edit.before.path)]
-    files = filter(is_in_package, code.index.holders(name))
-    if not edits or any(definitions(code.index.facts(path)) for path in files):
+    files = filter(is_in_package, code.index.holders(name)) if edits else ()
+    if any(_top_level(name, code.index.facts(path)) for path in files):
         return None
-    if not (ending := code.ending(edits, definitions)):
-        return None
-    sites = [site for site in code.index.sites(name, ending.fact.kind) if not site.fact.owner]
+    ending = code.ending(edits, partial(_top_level, name))
+    return _left(claim, scene, ending) if ending else None
+
+
+def _top_level(name: str, facts: Facts) -> list[Fact]:
+    return [fact for fact in facts.named(name) if not fact.owner and fact.kind is not Kind.KEY]
+
+
+def _left(claim: Claim, scene: Scene, ending: Ending) -> Drift:
+    sites = scene.code.index.sites(claim.name, ending.fact.kind)
+    homes = {site.path for site in sites if not site.fact.owner}
+    is_offered = not is_internal(ending.path) and claim.name not in scene.declared
     return Drift(
         kind="symbol",
         claim=claim,
         tie=Tie.RESOLVED,
         commit=ending.edit.commit,
         path=ending.path,
-        moved_to=sites[0].path if len(sites) == 1 else "",
-        scope=package,
-        reach=Reach.INTERNAL
-        if is_internal(ending.path) or name in scene.declared
-        else Reach.PUBLIC,
+        successor=scene.code.successor(ending),
+        moved_to=homes.pop() if len(homes) == 1 else "",
+        scope=claim.owner,
+        reach=Reach.PUBLIC if is_offered else Reach.INTERNAL,
     )
 
 

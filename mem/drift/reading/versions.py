@@ -34,13 +34,15 @@ _REACH = 120  # characters before the number
 
 
 def versions(text: str, start: int, end: int) -> Iterator[Claim]:
-    for number in _NUMBER.finditer(text, start, end):
-        first = max(start, number.start() - _REACH)
-        subject = _SUBJECT.search(text, first, number.start())
-        line = text[first : number.start()].rpartition("\n")[2]
+    part = text[start:end].replace("\N{NO-BREAK SPACE}", " ")  # which keeps `Python 3` together
+    for number in _NUMBER.finditer(part):
+        first = max(number.start() - _REACH, 0)
+        subject = _SUBJECT.search(part, first, number.start())
+        line = part[first : number.start()].rpartition("\n")[2]
         if subject and not _CONDITION.search(line):
+            span = start + number.start(), start + number.end()
             unit, owner = _unit(number, line, subject["between"]), subject["first"] or ""
-            yield Claim("version", subject["name"], *number.span(), number[0], unit, owner)
+            yield Claim("version", subject["name"], *span, number[0], unit, owner)
 
 
 def _unit(number: re.Match[str], line: str, between: str) -> str:
