@@ -7,7 +7,16 @@ from tree_sitter import Language, Node, Parser
 
 from mem.source.facts import Fact, Facts, Kind, Parameter, with_words
 from mem.source.languages import c_options, preprocessor
-from mem.source.languages.nodes import bare_name, children, line_of, part, text, value_of
+from mem.source.languages.nodes import (
+    bare_name,
+    children,
+    first_child,
+    last_child,
+    line_of,
+    part,
+    text,
+    value_of,
+)
 
 _TYPES = ("struct_specifier", "union_specifier", "class_specifier", "enum_specifier")
 _DECLARATIONS = ("declaration", "field_declaration", "function_definition", "type_definition")
@@ -51,7 +60,7 @@ def _in_scope(scope: Node | None, owner: str) -> Iterator[Fact]:
             bases = tuple(filter(None, [bare_name(part(node, "type"))]))
             yield Fact(Kind.TYPE, text(part(node, "name")), line_of(node), owner, bases=bases)
         elif node.type == "using_declaration":
-            name = "*" if "namespace" in text(node).split() else _path(children(node)[-1])[-1]
+            name = "*" if "namespace" in text(node).split() else _path(last_child(node))[-1]
             yield Fact(Kind.MEMBER if owner else Kind.IMPORT, name, line_of(node), owner)
         elif node.type == "friend_declaration":
             yield from _in_scope(node, owner="")
@@ -139,7 +148,7 @@ def _path(node: Node | None) -> list[str]:
 
 def _value(node: Node | None) -> str:
     if node and node.type == "initializer_list" and node.named_child_count == 1:
-        return value_of(children(node)[0])
+        return value_of(first_child(node))
     return value_of(node)
 
 

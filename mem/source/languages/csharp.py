@@ -9,7 +9,17 @@ from tree_sitter import Node
 from mem.source.facts import Fact, Facts, Kind, Parameter
 from mem.source.languages import preprocessor
 from mem.source.languages.annotations import Annotation, annotation, merged
-from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text, value_of
+from mem.source.languages.nodes import (
+    bare_name,
+    children,
+    first_child,
+    last_child,
+    line_of,
+    name_of,
+    part,
+    text,
+    value_of,
+)
 from mem.source.languages.options import flags_in, variable
 from mem.source.languages.reader import Captures, Reader
 from mem.source.values import literal
@@ -118,7 +128,7 @@ def _assigned(node: Node) -> str:
         if token.type == "=":
             return value_of(token.next_named_sibling)
         if token.type == "arrow_expression_clause":
-            return value_of(children(token)[-1])
+            return value_of(last_child(token))
     return ""
 
 
@@ -140,7 +150,7 @@ def _flags(given: list[Annotation], name: str, line: int, value: str) -> Iterato
 def _declared_by_call(call: Node) -> Iterator[Fact]:
     function, arguments = part(call, "function"), part(call, "arguments")
     method, line = bare_name(part(function, "name") or function), line_of(arguments or call)
-    first = value_of(children(arguments, "argument")[0])
+    first = value_of(first_child(arguments, "argument"))
     if method == "GetEnvironmentVariable":
         yield from variable(first, line)
     elif method in ("AddCommand", "AddBranch", "AddDelegate", "WithAlias"):

@@ -8,7 +8,16 @@ from tree_sitter import Node
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages import jvm
 from mem.source.languages.annotations import Annotation, annotation
-from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text, value_of
+from mem.source.languages.nodes import (
+    bare_name,
+    children,
+    last_child,
+    line_of,
+    name_of,
+    part,
+    text,
+    value_of,
+)
 from mem.source.languages.reader import Captures, Reader
 
 _QUERY = """
@@ -97,7 +106,7 @@ def _bases(node: Node) -> Iterator[str]:
 def _parameters(node: Node) -> tuple[Parameter, ...]:
     given = children(part(node, "parameters"), "formal_parameter", "spread_parameter")
     # The name of `String... rest` is one level down.
-    return tuple(Parameter(name_of(each) or name_of(children(each)[-1])) for each in given)
+    return tuple(Parameter(name_of(each) or name_of(last_child(each))) for each in given)
 
 
 def _annotations(node: Node) -> list[Annotation]:

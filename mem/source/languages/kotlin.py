@@ -9,7 +9,16 @@ from tree_sitter import Node
 from mem.source.facts import Fact, Facts, Kind, Parameter
 from mem.source.languages import jvm, kotlin_outline
 from mem.source.languages.annotations import Annotation, annotation
-from mem.source.languages.nodes import bare_name, children, line_of, part, text, value_of
+from mem.source.languages.nodes import (
+    bare_name,
+    children,
+    first_child,
+    last_child,
+    line_of,
+    part,
+    text,
+    value_of,
+)
 from mem.source.languages.options import dashed, flags_in, variable
 from mem.source.languages.reader import Captures, Reader
 from mem.source.values import literal
@@ -37,7 +46,7 @@ def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:
     yield from found
     for call in captures.get("call", ()):
         arguments = children(_child(call, "value_arguments"))[:2]
-        callee = text(children(call)[0])[-60:]
+        callee = text(first_child(call))[-60:]
         yield from jvm.declared_by_call(callee, list(map(text, arguments)), line_of(call))
 
 
@@ -85,7 +94,7 @@ def _type(node: Node, owner: str) -> Iterator[Fact]:
         inside += jvm.declared_by_annotations(_annotations(each), line_of(each), _assigned(each))
     inside += _in_scope(body, name)
     supertypes = [
-        annotation(text(children(each)[-1]).partition(" by ")[0])
+        annotation(text(last_child(each)).partition(" by ")[0])
         for holder in (node, *children(body, "companion_object"))
         for each in children(_child(holder, "delegation_specifiers"), "delegation_specifier")
     ]

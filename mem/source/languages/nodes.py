@@ -21,6 +21,15 @@ def children(node: Node | None, *types: str) -> list[Node]:
     return [child for child in named if child.type in types] if types else named
 
 
+def first_child(node: Node | None, *types: str) -> Node | None:
+    return next(iter(children(node, *types)), None)
+
+
+def last_child(node: Node | None) -> Node | None:
+    """A grammar may give a keyword, such as C#'s `this`, no named node: then there is none."""
+    return next(reversed(children(node)), None)
+
+
 def name_of(node: Node | None) -> str:
     return text(part(node, "name"))
 

@@ -8,7 +8,17 @@ from tree_sitter import Node
 
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages.keys import keys_along
-from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text, value_of
+from mem.source.languages.nodes import (
+    bare_name,
+    children,
+    first_child,
+    last_child,
+    line_of,
+    name_of,
+    part,
+    text,
+    value_of,
+)
 from mem.source.languages.options import flags_in, variable
 from mem.source.languages.reader import Captures, Reader
 
@@ -36,7 +46,7 @@ def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:
         if node.parent:
             yield from _declared_by(node.parent, node)
     for node in captures.get("lookup", ()):
-        yield from variable(value_of(children(node)[-1]), line_of(node), _fallback(node))
+        yield from variable(value_of(last_child(node)), line_of(node), _fallback(node))
 
 
 def _in_scope(scope: Node | None, owner: str) -> Iterator[Fact]:
@@ -103,8 +113,8 @@ def _function(node: Node, owner: str) -> Iterator[Fact]:
 
 
 def _value(node: Node, owner: str) -> Iterator[Fact]:
-    name = (name_of(node) or text(children(node)[0])).lstrip("$")
-    value = children(node)[-1]
+    name = (name_of(node) or text(first_child(node))).lstrip("$")
+    value = last_child(node)
     kind, line = Kind.MEMBER if owner else Kind.CONSTANT, line_of(node)
     yield Fact(kind, name, line, owner, value=value_of(value))
     yield from _keys(value, parent="")
@@ -115,10 +125,10 @@ def _value(node: Node, owner: str) -> Iterator[Fact]:
             yield Fact(Kind.FLAG, f"--{flag}", line, value=default)
 
 
-def _keys(array: Node, parent: str) -> Iterator[Fact]:
+def _keys(array: Node | None, parent: str) -> Iterator[Fact]:
     for entry in children(array, "array_element_initializer"):
-        key, value = children(entry)[0], children(entry)[-1]
-        if key != value and key.type in ("string", "encapsed_string"):
+        key, value = first_child(entry), last_child(entry)
+        if key and value and key != value and key.type in ("string", "encapsed_string"):
             yield Fact(Kind.KEY, value_of(key), line_of(key), parent, value=value_of(value))
             yield from _keys(value, value_of(key))
         else:
@@ -142,7 +152,7 @@ def _fallback(read: Node) -> str:
 def _declared_by(call: Node, arguments: Node) -> Iterator[Fact]:
     callee = bare_name(arguments.prev_named_sibling)
     given = {
-        name_of(each) or index: value_of(children(each)[-1])
+        name_of(each) or index: value_of(last_child(each))
         for index, each in enumerate(children(arguments, "argument"))
         if children(each)
     }

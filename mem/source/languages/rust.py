@@ -9,7 +9,17 @@ from tree_sitter import Language, Node, Parser
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages import rust_attributes, rust_calls
 from mem.source.languages.annotations import Annotation
-from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text, value_of
+from mem.source.languages.nodes import (
+    bare_name,
+    children,
+    first_child,
+    last_child,
+    line_of,
+    name_of,
+    part,
+    text,
+    value_of,
+)
 from mem.source.languages.reader import Captures, Reader
 
 _QUERY = """
@@ -88,7 +98,7 @@ def _name(node: Node) -> str:
 def _type_name(node: Node | None) -> str:
     """`Cart` for `&'a mut shop::Cart<T>` or `dyn Cart + Send`."""
     while node and node.type in ("reference_type", "pointer_type", "bounded_type"):
-        node = part(node, "type") or children(node)[0]
+        node = part(node, "type") or first_child(node)
     return bare_name(node)
 
 
@@ -175,8 +185,8 @@ def _used(node: Node | None, module: str) -> Iterator[str]:
 
 def _in_macro(macro: Node, owner: str) -> Iterator[Fact]:
     """Many macros only wrap items, which the grammar leaves as tokens."""
-    name, tokens = bare_name(part(macro, "macro")), children(macro)[-1]
-    for block in children(tokens, "token_tree") if name == "cfg_if" else [tokens]:
+    name, tokens = bare_name(part(macro, "macro")), last_child(macro)
+    for block in children(tokens if name == "cfg_if" else macro, "token_tree"):
         source = re.sub(r"\bstatic\s+ref\b", "static", text(block)[1:-1])
         if name == "bitflags":  # `struct Mode: u8 { const READ = 1; }`
             source = re.sub(r"\bstruct (\w+) *: *[\w:]+", r"struct \1; impl \1", source)

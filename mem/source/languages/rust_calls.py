@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from mem.source.facts import Fact, Kind
-from mem.source.languages.nodes import children, line_of, part, text, value_of
+from mem.source.languages.nodes import (
+    children,
+    last_child,
+    line_of,
+    part,
+    text,
+    value_of,
+)
 from mem.source.languages.options import flags_in, variable
 
 _READS_ENVIRONMENT = re.compile(r"(?:\w+::)*(?:(?:env|dotenvy?)::)?var(?:_os)?|(?:\w+::)*get_?env")
@@ -20,7 +27,7 @@ def declared_by(node: Node) -> Iterator[Fact]:
 
 def _by_macro(macro: Node) -> Iterator[Fact]:
     name, line = text(part(macro, "macro")).rpartition(":")[2], line_of(macro)
-    tokens = children(macro)[-1]
+    tokens = last_child(macro)
     if name in ("env", "option_env"):
         yield from variable(_first_string(tokens), line)
     elif name == "arg":  # `arg!(-c --config <FILE> "help")` or `arg!(--"dry-run")`

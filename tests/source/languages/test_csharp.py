@@ -89,3 +89,8 @@ def test_comments_and_strings_are_no_code():
     )
     assert found.identifiers == {"var", "x", "y"}
     assert found.quoted == {"intext", "verbatim", "raw", "too"}
+
+
+def test_a_body_may_be_a_keyword_alone():
+    found = facts("A.cs", "class Cart { public Cart Self => this; }")
+    assert listed(found) == ["type Cart", "member Cart.Self"]
