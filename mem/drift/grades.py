@@ -35,6 +35,8 @@ def at_best(drift: Drift, purpose: Purpose) -> Grade:
 
 
 def _can_be_certain(drift: Drift) -> bool:
+    if not drift.claim.is_current:  # the line may have announced the change
+        return False
     if drift.kind == "path":
         return drift.tie is Tie.RESOLVED
     if drift.kind == "symbol":  # but no test's

@@ -60,10 +60,12 @@ def _verdict(drift: Drift, scene: Scene, aim: Purpose) -> Verdict | None:
 
 
 def _one_for_each_place(verdicts: Iterable[Verdict]) -> list[Verdict]:
-    """If a file or type is gone, it goes without saying that its members are."""
+    """If a file or type is gone, it goes without saying that its members and parameters are."""
 
     def weight(verdict: Verdict) -> tuple[Grade, bool]:
         return verdict.grade, verdict.drift.claim.kind in ("path", "file", "owner")
 
     places = {verdict.drift.claim.start: verdict for verdict in sorted(verdicts, key=weight)}
-    return [places[start] for start in sorted(places)]
+    lines = {verdict.line for verdict in places.values() if verdict.drift.kind == "symbol"}
+    kept = (places[start] for start in sorted(places))
+    return [each for each in kept if each.drift.kind != "parameter" or each.line not in lines]

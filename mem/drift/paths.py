@@ -110,6 +110,16 @@ class Paths:
         is_there = path in self._tree or path.startswith(self._tree.opaque)
         return None if is_there else self.fate(path)
 
+    def left_with_its_package(self, path: str, commit: Commit) -> bool:
+        """Whether that commit deleted a manifest above the file: the package may live elsewhere."""
+        folder = posixpath.dirname(path)
+        while folder and folder not in self._tree.folders:
+            fates = filter(None, (self._file_fate(f"{folder}/{name}") for name in _MANIFESTS))
+            if any(fate.commit == commit and not fate.successor for fate in fates):
+                return True
+            folder = posixpath.dirname(folder)
+        return False
+
     def _gone_by_ending(self, name: str) -> Gone | None:
         assert self._history
         last = name.rpartition("/")[2]

@@ -47,7 +47,8 @@ _PERHAPS_RECORD_TITLE = re.compile(
 )
 # `**Date:** …`, `> Status: Implemented`
 _RECORD_FIELD = re.compile(
-    r"""^\W{0,6}(?:date\W{0,2}:\W*\w*\W*\d|(?:branch|pr|issue|commit)\W{0,2}:[ *]*[`#\[]
+    r"""^\W{0,6}(?:(?:(?:review|audit|analysis|report)\ )?date\W{0,2}:\W*\w*\W*\d
+                  |(?:branch|pr|issue|commit)\W{0,2}:[ *]*[`#\[]
                   |status\W{0,2}:\W*(?:complete|done|implemented|draft|propos|plan|in\ progress
                                        |resolved|fixed))""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,

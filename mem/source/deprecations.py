@@ -18,6 +18,7 @@ _SAID = re.compile(
       | MarkDeprecated\("(?P<flag>[\w-]+)" """,
     re.VERBOSE,
 )
+_ONE_USE = re.compile(r"\b(?:in|with|for|to|of) \W*$")  # "Giving a list to 'pages' is deprecated"
 _MARKABLE = (Kind.TYPE, Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT)
 
 
@@ -34,7 +35,8 @@ def with_deprecations(facts: Facts, text: str) -> Facts:
     for number, line in enumerate(lines, 1):
         is_message = "eprecated" in line and not line.lstrip().startswith(_LEADS_UP[:4])
         string = re.search(r"""["'`]|MarkDeprecated""", line) if is_message else None
-        if string and (said := _SAID.search(line[:400], string.start())):
+        said = _SAID.search(line[:400], string.start()) if string else None
+        if said and not _ONE_USE.search(line, 0, said.start()):
             name = said["name"] or f"--{said['flag']}"
             if said["noun"] or not (name.isalpha() and name[1:].islower()):  # no ordinary word
                 marked.append(Fact(Kind.DEPRECATION, name, number, value="said"))

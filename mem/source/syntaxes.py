@@ -88,7 +88,8 @@ _NOT_OURS = re.compile(
 _INTERNAL = re.compile(
     r"""(?i:(?:^|/)(?:[\w.-]*[._-])?(?:_*tests?_*|specs?|e2e|testing|examples?|samples?|demos?|
                                     bench(?:es|marks)?|playgrounds?|_*mocks?_*|fuzz|evals?)/)
-      | ^(?:\.github|\.gitlab|\.circleci|website|www)/
+      | ^(?:\.github|\.gitlab|\.circleci|\.vscode|\.idea|website|www)/
+      | (?:^|/)completions?/[^/]*\.(?:bash|zsh|fish|ps1|sh)$
       | (?:^|/)(?:test_[^/]*|conftest\.py|(?:tests?|demo|example)\.\w+)$
       | (?:[._-](?:tests?|spec|bench)|[a-z0-9]Tests?)\.\w+$ | [a-z]Test/""",
     re.VERBOSE,

@@ -17,7 +17,7 @@ from mem.drift.checks import (
 )
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
-from mem.drift.drift import Drift, Tie
+from mem.drift.drift import Drift, Reach, Tie
 
 Check = Callable[[Claim, Scene], Drift | None]
 
@@ -67,6 +67,15 @@ def check(claim: Claim, scene: Scene) -> Drift | None:
         if claim.kind in _NAMES and scene.is_foreign(claim):
             return None
         if drift.tie is not Tie.LOOSE:
-            return drift
+            return _doubted(drift, scene)
         loose = loose or drift
     return loose
+
+
+def _doubted(drift: Drift, scene: Scene) -> Drift:
+    """Users may still install a package that has moved to a repository of its own."""
+    if drift.kind == "path" or not drift.commit:
+        return drift
+    if scene.paths.left_with_its_package(drift.path, drift.commit):
+        return drift._replace(reach=min(drift.reach, Reach.UNSURE))
+    return drift

@@ -16,6 +16,7 @@ _FILE_A_MODULE = (".py", ".rs")
 _FILE_A_TYPE = (".java", ".kt", ".php")
 _FOLDER_A_MODULE = (*_FILE_A_TYPE, ".go")
 _SPEAKS_FOR_FOLDER = ("__init__", "mod")
+_NAMESPACE = re.compile(r"(?m)^(?:<\?php +)?(?:package|namespace) +([\w.\\]+)")
 
 
 def _is_in(path: str, module: str) -> bool:
@@ -29,16 +30,25 @@ def _is_in(path: str, module: str) -> bool:
     return f"/{stem}".endswith("/" + "/".join(parts[-1:] if ending == ".rs" else parts[-2:]))
 
 
+def _namespace(path: str, text: str) -> str:
+    """The one that a file states, whatever its folder is called."""
+    stated = _NAMESPACE.search(text) if path.endswith(_FILE_A_TYPE) else None
+    return stated[1] if stated else ""
+
+
 def left_its_module(claim: Claim, scene: Scene) -> Drift | None:
     code, name, module = scene.code, claim.name, claim.owner
     if not code.project.is_module(module) or not module_parts(module):
         return None
     for path in code.index.holders_of_exactly(name):
-        if _is_in(path, module) and (
-            code.index.uses(path, name) or name in code.index.facts(path).literals
-        ):
+        is_part = _is_in(path, module) or _namespace(path, code.index.text(path)) == module
+        if is_part and (code.index.uses(path, name) or name in code.index.facts(path).literals):
             return None
-    if drift := _file_gone(claim, scene, [*module_parts(module)[-1:], name], _FILE_A_TYPE):
+    drift = _file_gone(claim, scene, [*module_parts(module)[-1:], name], _FILE_A_TYPE)
+    if drift and drift.commit:
+        former = _namespace(drift.path, code.history.text_before(drift.commit, drift.path))
+        if former not in ("", module):
+            return None
         return drift._replace(kind="symbol", scope=module)
     edits = (edit for edit in code.removing(name) if _is_in(edit.before.path, module))
     ending = code.ending(edits, partial(_top_level, name))

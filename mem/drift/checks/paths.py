@@ -44,6 +44,7 @@ def _drift(claim: Claim, scene: Scene, gone: Gone, name: str) -> Drift:
     name = name.rstrip("/")
     is_whole = gone.path in scene.paths.readings(name, scene.page.path)
     is_source = is_code(gone.path)
+    is_installed = gone.successor.endswith(f"/{name}")  # `src/shop/a.py` is its users' `shop/a.py`
     is_anothers = not (is_whole or is_ours(f"{gone.path}/") or is_document(gone.path))
     if claim.kind == "file":
         tie = Tie.RESOLVED
@@ -60,7 +61,7 @@ def _drift(claim: Claim, scene: Scene, gone: Gone, name: str) -> Drift:
         commit=gone.commit,
         path=gone.path,
         successor=gone.successor,
-        reach=_reach(name, is_whole, is_source),
+        reach=Reach.INTERNAL if is_installed else _reach(name, is_whole, is_source),
     )
 
 

@@ -18,7 +18,8 @@ def lost_key(claim: Claim, scene: Scene) -> Drift | None:
     is_marked = is_distinctive(name) or "-" in name
     if len(name) < 4 or not (is_key or name[0].islower()) or scene.is_called(claim):
         return None
-    if claim.detail == "quoted" and not is_marked:
+    is_placeholder = claim.kind != "key" and f"<{name}>" in scene.writing.text
+    if is_placeholder or (claim.detail == "quoted" and not is_marked):
         return None
     if not (is_key or is_marked or _SPEAKS_OF_SETTINGS.search(scene.writing.line_of(claim))):
         return None

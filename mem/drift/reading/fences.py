@@ -39,7 +39,7 @@ def _claims(text: str, lines: list[Snippet], language: str) -> Iterator[Claim]:
         yield from settings.entries(lines)
     else:
         yield from _in_unnamed(text, lines)
-    if not is_shell:
+    if not is_shell and not shell.has_prompts(lines):  # the rest of a session is output
         places = plain.places(text, start, end)
         yield from (claim for claim in places if not text.endswith("](", 0, claim.start))
     yield from shell.in_help(lines)
@@ -53,7 +53,8 @@ def _in_unnamed(text: str, lines: list[Snippet]) -> Iterator[Claim]:
     """Commands, a drawing, or code that does not say its language."""
     start, end = lines[0].start, lines[-1].end
     commands = list(shell.command_lines(lines))
-    yield from (claim for claim in shell.targets_and_paths(commands) if claim.kind == "command")
+    given = shell.targets_and_paths(commands)
+    yield from (claim for claim in given if claim.kind == "command" or shell.has_prompts(lines))
     yield from shell.options(commands)
     if any(_LOOKS_LIKE_CODE.search(line.text[:300]) for line in lines):
         yield from examples.in_example(text[start:end], start, examples.ANY_LANGUAGE)

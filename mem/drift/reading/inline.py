@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from mem.drift.claims import Claim
 from mem.drift.reading import shell
-from mem.drift.reading.shapes import NAME, is_distinctive, split_path
+from mem.drift.reading.shapes import NAME, PERMALINK, is_distinctive, split_path
 from mem.drift.reading.values import values_near
 from mem.markdown.document import Document, Snippet
 from mem.markdown.vocabulary import field_name
@@ -28,9 +28,7 @@ _ASSIGNMENT = re.compile(
 _IN_FILE = re.compile(
     r"`[*_]*\s+(?:\w+\s+)?(?:(?:is |are )?(?:defined |lives )?in|from)\s+`|`\s*\(`"
 )
-_LINKS_ON = re.compile(
-    r"`\]\((?:(?!\w+://)|[^\s()]*/(?:blob|tree)/(?:[0-9a-f]{7,40}|v?\d[\w.-]*)/)"
-)
+_LINKS_ON = re.compile(rf"`\]\((?:(?!\w+://)|{PERMALINK})")
 LONGEST_SPAN = 300
 
 

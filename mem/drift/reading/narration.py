@@ -21,7 +21,7 @@ _OTHER_TIME_HEADING = re.compile(
         files\ (?:modified|changed|created|touched|added)|(?:modified|changed|new)\ files|
         what\ (?:was\ )?changed|(?:recent|key|code|breaking)\ changes|changes\ made|evolution|
         migration\ (?:guide|notes?|path|steps|from)|migrating|before\ (?:and\ )?after|
-        dead\ code|removal|cleanup|20\d\d\ \d\d\ \d\d)\b
+        what\ ?'?s\ new|dead\ code|removal|cleanup|20\d\d\ \d\d\ \d\d)\b
       | ^(?:before|after|old\b.*|changes|migration|original\b.*)$
       | historial|история|历史|变更|已删除|已移除|迁移""",
     re.VERBOSE,
@@ -66,7 +66,7 @@ _REPORTS_WORK = re.compile(
 _DISOWNED_BEFORE = re.compile(
     r"""(?:\b(?:old|older|legacy|former|previous|original|prior|obsolete|no|not|never|without|avoid|
               replaces?|replacing|supersedes|instead\ of|rather\ than|imagine|suppose|
-              (?:do\ ?n[o']t|never|must\ not)\ (?:re-?)?\w+)\b
+              (?:do(?:es)?\ ?n[o']t|never|must\ not|no\ longer)\ (?:re-?)?\w+)\b
          |(?:^[\W\d]*(?:\*\*[^*]*\*\*\W*)?|\b(?:will|we|should|must|plan\ to)\ )
             (?:delete|remove|rename|drop|retire|replace)\b
          |旧的?|原)
@@ -99,7 +99,8 @@ class Narration:
         excused_level = 7
         for level, text, _, start in document.headings:
             if level <= excused_level:
-                excused_level = level if level > 1 and _is_other_time(text) else 7
+                is_title = level == 1 and not self._starts
+                excused_level = level if not is_title and _is_other_time(text) else 7
             self._starts.append(start)
             self._excused.append(excused_level < 7)
         self._led_in: dict[int, Voice] = {}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mem.drift.claims import Claim, Setting
-from mem.drift.reading.shapes import FILE_NAME, FLAG, is_distinctive
+from mem.drift.reading.shapes import FILE_NAME, FLAG, PERMALINK, is_distinctive
 from mem.drift.reading.values import stated_default
 from mem.drift.reading.versions import versions
 from mem.markdown.document import Block, Document, Snippet
@@ -24,6 +24,7 @@ _PATH = re.compile(
 )
 # `cart.py:12`, `src/cart.py#L12`
 _LINE = re.compile(r"(?<![\w./:@\\-])(?P<path>[\w./@-]++)(?::|#L)(?P<line>\d{1,6})(?!\d|\.\d)")
+_LINKED_AS_IT_WAS = re.compile(rf"(?:-\d+)?`?\]\({PERMALINK}")
 # `https://github.com/owner/shop/blob/main/src/cart.py`, but no tag or commit, which cannot change
 _ADDRESS = re.compile(
     r"""https://[\w.]+/[\w.-]+/(?P<repository>[\w.-]+)/(?:-/)?(?:blob|tree)/
@@ -52,7 +53,8 @@ def in_prose(document: Document, prose: str, block: Block) -> Iterator[Claim]:
     # The text of a link is the link rules' business.
     paths = (claim for claim in places(prose, start, end) if not text.startswith("]", claim.end))
     flags = (Claim("flag", flag[0], *flag.span()) for flag in FLAG.finditer(prose, start, end))
-    found = [*names(prose, start, end), *paths, *flags, *lines(prose, start, end)]
+    numbered = (c for c in lines(prose, start, end) if not _LINKED_AS_IT_WAS.match(text, c.end))
+    found = [*names(prose, start, end), *paths, *flags, *numbered]
     found += versions(text, start, end)
     if block.kind == "heading" and re.fullmatch(r"[a-z][\w-]+", block.text):  # a setting's
         at = max(text.find(block.text, start, end), start)
@@ -75,7 +77,7 @@ def places(text: str, start: int, end: int) -> Iterator[Claim]:
 
 def lines(text: str, start: int, end: int) -> Iterator[Claim]:
     for found in _LINE.finditer(text, start, end):
-        if FILE_NAME.search(found["path"]):
+        if FILE_NAME.search(found["path"]) and not _LINKED_AS_IT_WAS.match(text, found.end()):
             path = found["path"].removeprefix("./")
             yield Claim("line", path, *found.span(), detail=found["line"])
 

@@ -17,6 +17,8 @@ FILE_NAME = re.compile(
       | ^(?:Makefile|Dockerfile|[Jj]ustfile|Gemfile|Procfile|Jenkinsfile)$""",
     re.VERBOSE,
 )
+# The start of an address of a file as it was at a commit or a tag
+PERMALINK = r"[^\s()]*/(?:blob|tree)/(?:[0-9a-f]{7,40}|v?\d[\w.-]*)/"
 # `--dry-run`, but not CSS's `var(--gap)`
 FLAG = re.compile(r"(?<![\w&;/-])(?<!var\()--[a-z](?:[\w-]*[a-zA-Z0-9])(?![\w*{<-])")
 

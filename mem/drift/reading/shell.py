@@ -42,13 +42,16 @@ _HELP = re.compile(
 _VARIABLE = re.compile(r"(?<![\w<\[-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w*<{])")
 
 
+def has_prompts(lines: list[Snippet]) -> bool:
+    return any(line.text.lstrip().startswith("$ ") for line in lines)
+
+
 def command_lines(lines: list[Snippet]) -> Iterator[Snippet]:
     """Without comments, and without output where prompts tell it from input."""
-    has_prompts = any(line.text.lstrip().startswith("$ ") for line in lines)
-    continues = False
+    is_session, continues = has_prompts(lines), False
     for line in lines:
         command = re.split(r"(?:^|\s)#", line.text[:500], maxsplit=1)[0]
-        if continues or not has_prompts or command.lstrip().startswith("$ "):
+        if continues or not is_session or command.lstrip().startswith("$ "):
             yield Snippet(command, line.start, line.start + len(command))
             continues = command.rstrip().endswith("\\")
 

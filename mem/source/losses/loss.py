@@ -1,5 +1,6 @@
 """How something was lost, and the questions that all kinds of loss share."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -27,6 +28,14 @@ def offered(code: Codebase, name: str) -> Iterator[tuple[str, Facts]]:
 def is_spelt(code: Codebase, name: str) -> bool:
     """Whether the source has it in any spelling, outside comments and tests."""
     return any(facts.spells(name) for _, facts in offered(code, name))
+
+
+def is_in_a_pattern(code: Codebase, name: str) -> bool:
+    """`sort_?by` and `sort[-_]by` both match `sort_by`."""
+    parts = name.split("_")
+    pattern = re.compile(r"(?:_\?|\[[-_ ]+\]\??)".join(map(re.escape, parts)))
+    holders = code.index.holders(*parts) if len(parts) > 1 else []
+    return any(pattern.search(code.index.text(path)) for path in holders)
 
 
 def edits_of_code(code: Codebase, name: str) -> list[Edit]:

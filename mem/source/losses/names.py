@@ -4,7 +4,7 @@ import re
 
 from mem.source.codebase import Codebase, Ending
 from mem.source.facts import DEFINITIONS, Fact, Facts, Kind, folded
-from mem.source.losses.loss import Loss, edits_of_code, is_spelt, offered, quoting
+from mem.source.losses.loss import Loss, edits_of_code, is_in_a_pattern, is_spelt, offered, quoting
 from mem.source.syntaxes import is_code, is_internal
 from mem.source.versions import Edit
 
@@ -67,6 +67,8 @@ def _is_still_made(code: Codebase, name: str, loss: Loss) -> bool:
     """Whether the program still has the name, though no code spells it out."""
     edit, fact = loss.ending
     if name.isupper() and _is_put_together(code, name):
+        return True
+    if loss.role == "use" and is_in_a_pattern(code, name):
         return True
     if loss.role == "use" or fact.kind is Kind.VARIABLE:  # in a command, a template or a query
         return any(_is_in_a_string(code, path, name) for path, _ in offered(code, name))

@@ -5,7 +5,7 @@ import re
 from mem.source.codebase import Codebase, Ending
 from mem.source.facts import Fact, Facts, Kind, folded
 from mem.source.formats import is_manifest
-from mem.source.losses.loss import Loss, quoting
+from mem.source.losses.loss import Loss, is_in_a_pattern, quoting
 from mem.source.syntaxes import is_code, is_internal
 from mem.source.versions import Edit
 
@@ -18,7 +18,8 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
 
     def declarations(facts: Facts) -> list[Fact]:
         fitting = (fact for fact in facts.defined if fact.kind in (Kind.KEY, Kind.MEMBER))
-        return [fact for fact in fitting if folded(fact.name) == folded(key)]
+        named = (fact for fact in fitting if folded(fact.name) == folded(key))
+        return [fact for fact in named if fact.kind is Kind.KEY or not fact.name.isupper()]
 
     # A test that still gives the key shows that something reads it, if only a dependency.
     edits = [edit for edit in code.removing(key) if not is_internal(edit.before.path)]
@@ -31,7 +32,7 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
         return Loss(ending)
     samples = [edit for edit in edits if _SAMPLE.search(edit.before.path)]
     ending = code.ending(in_code, quoting(key, Kind.KEY)) or code.ending(samples, declarations)
-    return Loss(ending, "use") if ending else None
+    return Loss(ending, "use") if ending and not is_in_a_pattern(code, key) else None
 
 
 def _configures_a_tool(path: str) -> bool:
