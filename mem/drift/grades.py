@@ -16,7 +16,6 @@ _TABLE = {
     (Purpose.CITING, Tie.LOOSE): (_SUSPECT, _SUSPECT),
     (Purpose.GUIDE, Tie.RESOLVED): (_WARNING, _WARNING),
     (Purpose.GUIDE, Tie.NAMED): (_WARNING, _WARNING),
-    (Purpose.GUIDE, Tie.LOOSE): (_SUSPECT, _NONE),
     (Purpose.DECISION, Tie.RESOLVED): (_SUSPECT, _SUSPECT),
     (Purpose.DECISION, Tie.NAMED): (_SUSPECT, _SUSPECT),
 }
@@ -26,6 +25,8 @@ def at_best(drift: Drift, purpose: Purpose) -> Grade:
     """For a line that stood when the code changed."""
     inline, elsewhere = _TABLE.get((purpose, drift.tie), (_NONE, _NONE))
     grade = inline if drift.claim.setting == Setting.INLINE else elsewhere
+    if drift.kind == "deprecation":  # the page may be about the release before it
+        grade = min(grade, _SUSPECT)
     is_loose_example = drift.tie is Tie.LOOSE and drift.claim.setting == Setting.FENCE
     if is_loose_example and drift.reach is Reach.INTERNAL:
         return _NONE
@@ -39,8 +40,10 @@ def _can_be_certain(drift: Drift) -> bool:
         return False
     if drift.kind == "path":
         return drift.tie is Tie.RESOLVED
-    if drift.kind == "symbol":  # but no test's
-        return drift.claim.kind in ("symbol", "owner") and drift.reach is not Reach.INTERNAL
+    if drift.kind == "symbol":  # but no test's, and no bare name, which may be only an example
+        is_firm = bool(drift.successor) or drift.tie is Tie.RESOLVED or "(" in drift.claim.typed
+        is_offered = drift.reach is not Reach.INTERNAL
+        return is_firm and is_offered and drift.claim.kind in ("symbol", "owner")
     return drift.kind == drift.claim.kind and drift.kind in ("command", "value")
 
 
@@ -71,6 +74,8 @@ def doubt(drift: Drift, purpose: Purpose, standing: Standing) -> str:
         return "the line was written after that, so it may mean to tell of the past"
     if drift.claim.voice == Voice.HEDGED:
         return "the sentence may tell of the past"
+    if drift.kind == "deprecation":
+        return "it still works, and the page may have a reason to name it"
     if drift.kind == "line":
         return "the number may still be near enough"
     if drift.kind in ("value", "version"):

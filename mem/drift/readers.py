@@ -42,18 +42,29 @@ _RECORD_TITLE = re.compile(
 # "Code review" and "Order status" may as well be chapters of a manual.
 _PERHAPS_RECORD_TITLE = re.compile(
     r"""\b(?:report|audit|assessment|analysis|summary|progress|status|checklist|review|results|design
-           |spec|refactor|refactoring|fix|fixes|improvements|recommendations|notes)$""",
+           |spec|specification|refactor|refactoring|fix|fixes|improvements|recommendations|notes)$""",
     re.VERBOSE,
 )
-# `**Date:** …`, `> Status: Implemented`
+# `**Date:** …`, `> Status: Implemented`, `Version: 2 | Status: ✅`
 _RECORD_FIELD = re.compile(
-    r"""^\W{0,6}(?:(?:(?:review|audit|analysis|report)\ )?date\W{0,2}:\W*\w*\W*\d
-                  |(?:branch|pr|issue|commit)\W{0,2}:[ *]*[`#\[]
-                  |status\W{0,2}:\W*(?:complete|done|implemented|draft|propos|plan|in\ progress
-                                       |resolved|fixed))""",
+    r"""(?:^|\ \|\ )\W{0,6}
+        (?: (?:(?:(?:review|audit|analysis|report)\ )?date|data|fecha|datum|дата|日期)
+                \W{0,2}[:：]\W*\w*\W*\d
+          | (?:branch|pr|issue|commit)\W{0,2}:[ *]*[`#\[]
+          | status\W{0,2}:\W*?(?:✅|complete|done|implemented|draft|propos|plan|in\ progress
+                                |resolved|fixed))""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_WORK_FOLDER = re.compile(r"(?i)(?:^|/)(?:work[-_]?items|initiatives|worklogs?|[a-z]+-\d{2,6})/")
+# "This feature has been removed", "This page describes the old API"
+_SAYS_IT_IS_PAST = re.compile(
+    r"""(?i)\bthis\ (?:[\w-]+\ ){1,2}
+        (?:(?:is|was|has\ been)\ (?:now\ )?\W*(?:obsolete|deprecated|removed|outdated|archived)
+          |describes\ (?:the|an)\ \W*(?:old|legacy)\b)""",
+    re.VERBOSE,
+)
+_WORK_FOLDER = re.compile(
+    r"(?i)(?:^|/)(?:work[-_]?items|initiatives|worklogs?|archived?[-_][^/]*|[a-z]+-\d{2,6})/"
+)
 _TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\]")
 _LONG = 500  # tokens
 _OPENING = 600  # characters from the title on
@@ -106,9 +117,10 @@ def _is_record(scene: Scene) -> bool:
         return True
     titles = list(map(words, (folder, stem(page.path), *re.split(r"[:—–(]| - ", page.title))))
     start = page.headings[0].start if page.headings else 0
-    if any(map(_RECORD_TITLE.search, titles)) or _RECORD_FIELD.search(
-        text, start, start + _OPENING
-    ):
+    opening = text[start : start + _OPENING]
+    if any(map(_RECORD_TITLE.search, titles)) or _RECORD_FIELD.search(opening):
+        return True
+    if _SAYS_IT_IS_PAST.search(text[:_OPENING].partition("\n## ")[0]):
         return True
     # A lesser sign counts on a long page that hardly anybody has gone back to.
     has_sign = (

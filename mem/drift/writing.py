@@ -66,11 +66,11 @@ class Writing:
         written = self.first_with(self.line_of(claim))
         if UNCOMMITTED in (written, commit):
             return Standing.SOON_AFTER
-        if not self._code.history.leads_to(commit, written):  # on a branch where it was still true
+        # On a branch where it was still true. One that lasts longer is a fork's or a template's.
+        if _is_soon(commit, written) and not self._code.history.leads_to(commit, written):
             return Standing.SAME
-        first = self.first_with(claim.typed)
-        days = date.fromisoformat(first.day) - date.fromisoformat(commit.day)
-        return Standing.SOON_AFTER if days <= _SOON else Standing.LATER
+        is_soon = _is_soon(commit, self.first_with(claim.typed))
+        return Standing.SOON_AFTER if is_soon else Standing.LATER
 
     def _standing_in(self, old: str, claim: Claim) -> Standing:
         line, around = self.line_of(claim), _around(self.text, claim.start, claim.end)
@@ -111,6 +111,10 @@ class Writing:
         """The same for a value, with its subject's name if the two share a line."""
         is_beside = claim.name in self.line_of(claim)
         return self.first_with(claim.typed, claim.name if is_beside else "")
+
+
+def _is_soon(commit: Commit, later: Commit) -> bool:
+    return date.fromisoformat(later.day) - date.fromisoformat(commit.day) <= _SOON
 
 
 def _line_at(text: str, start: int, end: int) -> str:

@@ -22,7 +22,7 @@ _NOT_OURS = re.compile(
         # generated
       | dist | _site | _build | \.?generated | __generated__ | \.changeset | \.docusaurus
         # data for tests, and text that is shown somewhere else
-      | _*(?:[\w-]*[-_])?fixtures?_* | _*snapshots?_* | test[-_]?(?:data|files|cases) | golden
+      | _*(?:[\w-]*[-_])?fixtures?_* | _*snapshots_* | test[-_]?(?:data|files|cases) | golden
       | (?:ISSUE|PULL_REQUEST|DISCUSSION)_TEMPLATE | (?:issue|merge_request)_templates | archetypes
     )/
     | (?:^|/)(?:issue|pull_request)_template\.md$

@@ -10,7 +10,7 @@ from mem.markdown.vocabulary import words
 _VERSION = re.compile(r"(?:v|version-?)(\d+(?:\.\d+)*)(?:\.x)?|(\d+(?:\.\d+)*)\.(?:x|\d+)")
 # `UPGRADING.md`, `docs/migrate-to-v3.md`, `NEWS.md`, `whats-new-2.0.md`
 _TELLS_OF_CHANGE = re.compile(
-    r"""\b(?:upgrad(?:e|ing)|migrat(?:e|ing|ions?)|release\ notes?|breaking\ changes
+    r"""\b(?:upgrad(?:e|ing)|migrat(?:e|ing|ions?)|release\ notes?|breaking\ ?changes
            |what'?s\ new|deprecations?)\b
       | ^change\ ?logs?\b | \bchange\ ?logs?(?:\ v?\d.*)?$
       | ^(?:news|releases|changes|history|todo|roadmap|plan|tasks|scratchpad)\b""",

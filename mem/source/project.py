@@ -55,7 +55,9 @@ class Project:
     def is_program(self, typed: str) -> bool:
         """Whether a command line that starts so runs this project's code."""
         path = typed.removeprefix("./")
-        if typed.startswith("cargo run") or typed == "." or path in self._tree:
+        if typed.startswith("cargo run"):
+            return any(file.endswith("Cargo.toml") for file in self._tree.files)
+        if typed == "." or path in self._tree:
             return not re.search(r"(?:gradlew|mvnw)$", typed)
         name = re.sub(r"(?<=\w)(?:@[\w.]+|\.\w+)+$", "", typed)
         return folded(last_part(name)) in self.names

@@ -80,14 +80,15 @@ _BY_NAME = [
 ]
 # Other people's code, generated code, and what lies among documents or test data.
 _NOT_OURS = re.compile(
-    r"""(?:^|/)(?:node_modules|_?vendor|third[_-]?party|dist|docs?|testdata|fixtures|__snapshots__|
-        \.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
+    r"""(?:^|/)(?:node_modules|_?vendor|third[_-]?party|dist(?:-[^/]*)?|docs?|testdata|
+        _*fixtures_*|__snapshots__|\.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
     re.VERBOSE,
 )
 # Tests, examples and a project's own tooling: ours, but nothing that it offers to its users.
 _INTERNAL = re.compile(
     r"""(?i:(?:^|/)(?:[\w.-]*[._-])?(?:_*tests?_*|specs?|e2e|testing|examples?|samples?|demos?|
-                                    bench(?:es|marks)?|playgrounds?|_*mocks?_*|fuzz|evals?)/)
+                                    bench(?:es|marks)?|playgrounds?|_*mocks?_*|fuzz|evals?|
+                                    docs?[_-]src)/)
       | ^(?:\.github|\.gitlab|\.circleci|\.vscode|\.idea|website|www)/
       | (?:^|/)completions?/[^/]*\.(?:bash|zsh|fish|ps1|sh)$
       | (?:^|/)(?:test_[^/]*|conftest\.py|(?:tests?|demo|example)\.\w+)$

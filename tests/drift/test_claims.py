@@ -233,7 +233,7 @@ def test_a_page_may_say_that_a_flag_is_deprecated(repo, rest, count):
     code = 'parser.add_argument("--dry-run")\n'
     after = {"a.py": code + 'warn("--dry-run is deprecated")\n'}
     found = after_change(repo, f"Pass `--dry-run`.{rest}", {"a.py": code}, after)
-    assert found == ["1 warning changed-to-deprecated: --dry-run is deprecated"] * count
+    assert found == ["1 suspect changed-to-deprecated: --dry-run is deprecated"] * count
 
 
 def test_uncommitted_changes_count_for_every_kind(repo):

@@ -233,7 +233,7 @@ def test_deprecations(repo, name):
     ) % code
     change = function.split()[0], marked
     assert after_change(repo, "`load_all()`\n\n`save_all()`\n", {name: code}, {name: change}) == [
-        "1 warning changed-to-deprecated: load_all is deprecated"
+        "1 suspect changed-to-deprecated: load_all is deprecated"
     ]
 
 

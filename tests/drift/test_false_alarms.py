@@ -102,3 +102,71 @@ def test_a_line_that_speaks_of_another_time_stops_no_commit(repo, tail, grade):
     repo.commit({"a.py": CODE} | kb({"a.md": f"Orders go to `charge_card()`{tail}.\n"}))
     repo.commit({"a.py": "A = 1\n"})
     assert [found.split()[1] for found in drift(repo, "--since", "HEAD~")] == [grade]
+
+
+@pytest.mark.parametrize(
+    ("path", "opening", "count"),
+    [
+        ("docs/a.md", "# Cards\n\n> This feature has been removed in v1.0.", 0),
+        ("docs/a.md", "# Cards\n\nThis page describes the old API.", 0),
+        ("docs/a.md", "# Cards\n\n## Fees\n\nThis fee was removed.\n\n## Paying", 1),
+        ("docs/a.md", "# Cartões\n\n**Data**: 21 de outubro de 2025", 0),
+        ("docs/a.md", "# Cards\n\n> **Version:** 2 | **Status:** ✅", 0),
+        ("docs/a.md", "# Cards\n\n## 4.0.0 Release", 0),
+        ("docs/a.md", "# Cards\n\n## 4.1.2 Paying", 1),
+        ("work/archived-epics/cards/a.md", "# Cards", 0),
+        ("BreakingChanges.md", "# Cards", 0),
+        ("site/snapshot/docs/a.md", "# Cards", 1),
+    ],
+)
+def test_more_signs_of_a_record(repo, path, opening, count):
+    repo.commit({"README.md": "# Shop\n"})
+    page = f"{opening}\n\nCall `charge_card()`.\n"
+    assert len(in_a_guide(repo, page, {"a.py": CODE}, {"a.py": "A = 1\n"}, path)) == count
+
+
+@pytest.mark.parametrize(("place", "count"), [("__fixtures__", 0), ("dist-old", 0), ("lib", 1)])
+def test_fixtures_and_builds_are_no_source(repo, place, count):
+    files = {f"{place}/a.py": CODE}
+    assert len(after_change(repo, "`charge_card()`", files, dict.fromkeys(files))) == count
+
+
+@pytest.mark.parametrize(("now", "count"), [('NAME = "SHOP_OPTS"\n', 0), ("A = 1\n", 1)])
+def test_a_variable_may_be_read_through_a_constant(repo, now, count):
+    before = {"a.py": 'os.getenv("SHOP_OPTS")\n', "ci.sh": "export SHOP_OPTS=3\n"}
+    assert len(after_change(repo, "`SHOP_OPTS`", before, {"a.py": now})) == count
+
+
+@pytest.mark.parametrize(("now", "count"), [('parse("no-intro")\n', 0), ("A = 1\n", 1)])
+def test_a_flags_own_parser_may_move(repo, now, count):
+    before, after = (
+        {"a.py": 'parse("no-intro")\n'},
+        {"a.py": "B = 1\n", "b.py": f"import os\n{now}"},
+    )
+    assert len(after_change(repo, "Give `--no-intro`.", before, after)) == count
+
+
+@pytest.mark.parametrize(("rest", "count"), [(', "bin": {"till": "a.js"}', 0), ("", 1)])
+def test_yarn_runs_a_program_too(repo, rest, count):
+    before = {"package.json": '{"scripts": {"till": "node a.js"}' + rest + "}\n"}
+    after = {"package.json": '{"scripts": {}' + rest + "}\n"}
+    assert len(after_change(repo, "`yarn till`", before, after)) == count
+
+
+def test_cargo_runs_another_project_where_there_is_no_crate(repo):
+    before = {"a.py": 'parser.add_argument("--server")\n'}
+    assert after_change(repo, "`cargo run -- --server x`", before, {"a.py": "A = 1\n"}) == []
+
+
+@pytest.mark.parametrize(
+    ("named", "now", "grade"),
+    [
+        ("charge_card", "A = 1\n", "warning"),
+        ("charge_card()", "A = 1\n", "error"),
+        ("charge_card", CODE.replace("charge", "bill"), "error"),
+    ],
+)
+def test_a_bare_name_stops_a_commit_only_if_it_was_renamed(repo, named, now, grade):
+    repo.commit({"a.py": CODE} | kb({"a.md": f"Orders go to `{named}`.\n"}))
+    repo.commit({"a.py": now})
+    assert [found.split()[1] for found in drift(repo, "--since", "HEAD~")] == [grade]

@@ -19,8 +19,8 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
     code, (runner, _, word) = scene.code, claim.name.partition(" ")
     if not (ending := scene.losses.of_stated(claim.name, Kind.COMMAND)):
         return None
-    if runner == "script" and code.index.sites(word, Kind.DEPENDENCY):  # `yarn jest` runs that too
-        return None
+    if runner == "script" and code.index.sites(word, Kind.DEPENDENCY, Kind.PROGRAM):
+        return None  # `yarn jest` runs that too
     if runner == "make" and _may_still_be_made(word, ending, scene):
         return None
     if runner in code.project.names:  # whose guides are full of examples of it

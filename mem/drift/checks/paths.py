@@ -46,6 +46,7 @@ def _drift(claim: Claim, scene: Scene, gone: Gone, name: str) -> Drift:
     is_source = is_code(gone.path)
     is_installed = gone.successor.endswith(f"/{name}")  # `src/shop/a.py` is its users' `shop/a.py`
     is_anothers = not (is_whole or is_ours(f"{gone.path}/") or is_document(gone.path))
+    is_anothers |= not is_whole and is_internal(gone.path) and bool(_ANYBODYS.search(name))
     if claim.kind == "file":
         tie = Tie.RESOLVED
     elif is_anothers or (not (is_source and "/" in name) and _is_in_a_string(scene, name)):

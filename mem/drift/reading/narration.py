@@ -23,6 +23,7 @@ _OTHER_TIME_HEADING = re.compile(
         migration\ (?:guide|notes?|path|steps|from)|migrating|before\ (?:and\ )?after|
         what\ ?'?s\ new|dead\ code|removal|cleanup|20\d\d\ \d\d\ \d\d)\b
       | ^(?:before|after|old\b.*|changes|migration|original\b.*)$
+      | ^(?:v|version\ |release\ )?\d+\ \d+\ \d+(?:\ release)?$
       | historial|история|历史|变更|已删除|已移除|迁移""",
     re.VERBOSE,
 )

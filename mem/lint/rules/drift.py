@@ -113,13 +113,14 @@ def missing_package(page: Page, text: str, claims: list[Claim], evidence: Eviden
     return findings(evidence.verdicts(page, text, claims), "package", "program", "dependency")
 
 
-@rule("changed-to-deprecated", Severity.WARNING, *_TAGS)
+@rule("changed-to-deprecated", Severity.INFO, *_TAGS)
 def changed_to_deprecated(
     page: Page, text: str, claims: list[Claim], evidence: Evidence
 ) -> Findings:
     """The page uses a name that the code has since deprecated, and does not say so.
 
     Readers copy it into new code. The mark may be an annotation, a comment or a message.
+    It is always a suspect, since a page may have a reason to name what still works.
 
     Bad: Call `convert_to_html()`, after it got `@deprecated`.
     Good: Call `convert()`.

@@ -38,7 +38,8 @@ def _has(code: Codebase, path: str, name: str) -> bool:
 
 def _left_aside(code: Codebase, name: str, holders: list[str]) -> Ending | None:
     if name.isupper() and (ending := code.end_of(name, Kind.VARIABLE)):
-        return None if _is_put_together(code, name) else ending
+        is_read = any(is_code(path) and name in f.literals for path, f in offered(code, name))
+        return None if is_read or _is_put_together(code, name) else ending
     if any(code.index.facts(path).named(name) for path in holders if name in code.index.text(path)):
         return None
     return code.end_of(name, *DEFINITIONS)

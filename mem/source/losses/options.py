@@ -35,10 +35,11 @@ def lost_flag(code: Codebase, flag: str) -> Loss | None:
         return None
     if bare.startswith("no-") and _is_taken(code, f"--{bare.removeprefix('no-')}"):
         return None
+    is_quoted = any(bare in facts.literals for path, facts in offered(code, flag) if is_code(path))
     if not (ending := code.end_of(flag, Kind.FLAG)):
         edits = edits_of_code(code, flag)
         ending = code.ending(edits, quoting(flag, Kind.FLAG))
-        if not ending and "-" in bare:  # declared through a function of the project's own
+        if not ending and "-" in bare and not is_quoted:  # by a function of the project's own
             ending = code.ending(edits, quoting(bare, Kind.FLAG))
         return Loss(ending, "use", lingers=is_spelt(code, flag)) if ending else None
     before, after = (code.versions.facts(side) or Facts() for side in ending.edit[1:])
@@ -46,7 +47,6 @@ def lost_flag(code: Codebase, flag: str) -> Loss | None:
         return None
     if before.literals.isdisjoint({flag, bare}):  # it was derived from a name, and still may be
         return Loss(ending, lingers=is_spelt(code, flag))
-    is_quoted = any(bare in facts.literals for path, facts in offered(code, flag) if is_code(path))
     return Loss(ending, lingers=is_quoted)
 
 
