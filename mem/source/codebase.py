@@ -21,7 +21,7 @@ from mem.source.versions import Edit, Version, Versions
 Finder = Callable[[Facts], list[Fact]]
 _MOST_PARSED = 10  # edits, for one question
 _MOST_READ = 60
-_DECLARES = r"\b(?:def|fn|func|fun|function|class|struct|enum|type|interface|trait|const|\)) "
+_KEYWORDS = r"def|fn|func|fun|function|class|struct|enum|type|interface|trait|const|\)"
 _COMMAND_LINE = re.compile(r"(?i)cmd|cli|command|main|arg|opt|flag|bin/")
 
 
@@ -102,10 +102,10 @@ class Codebase:
         elif Kind.FLAG in kinds or Kind.SUBCOMMAND in kinds:  # which may be spelt in another way
             edits = sorted(edits, key=lambda edit: not _COMMAND_LINE.search(edit.before.path))
         else:
-            declares = re.compile(rf"{_DECLARES}{re.escape(name)}\b").search
             edits = sorted(edits, key=lambda edit: f"/{name}." not in edit.before.path)
             edits = self.that_had(edits, name)
             if len(edits) > _MOST_PARSED:
+                declares = _declaration_of(name).search
                 edits.sort(key=lambda edit: not declares(self.versions.text(edit.before) or ""))
         return self.ending(edits, lambda facts: facts.named(name, *kinds))
 
@@ -154,3 +154,10 @@ class Codebase:
                 break
             names.append(old[0])
         return names[1:]
+
+
+def _declaration_of(name: str) -> re.Pattern[str]:
+    """It starts with the name and looks back for the keyword, which is many times as fast."""
+    word = re.escape(name)
+    keywords = "|".join(rf"(?<=\b{keyword} {word})" for keyword in _KEYWORDS.split("|"))
+    return re.compile(rf"{word}\b(?:{keywords})")

@@ -118,6 +118,7 @@ def _pattern() -> re.Pattern[str]:
     return re.compile("|".join(groups), re.IGNORECASE)
 
 
+@cache
 def _format_of(path: str) -> _Format | None:
     *folders, name = path.split("/")
     found = None
