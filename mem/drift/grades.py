@@ -6,6 +6,7 @@ from mem.drift.readers import Purpose
 from mem.drift.writing import Standing
 
 _NONE, _SUSPECT, _WARNING, _CERTAIN = Grade
+_FRESH = 90  # days from the change to the latest commit
 # For each purpose and tie: in backticks, and in a fence or in prose.
 _TABLE = {
     (Purpose.CONTRIBUTING, Tie.RESOLVED): (_CERTAIN, _WARNING),
@@ -26,6 +27,8 @@ def at_best(drift: Drift, purpose: Purpose) -> Grade:
     inline, elsewhere = _TABLE.get((purpose, drift.tie), (_NONE, _NONE))
     grade = inline if drift.claim.setting == Setting.INLINE else elsewhere
     if drift.kind == "deprecation":  # the page may be about the release before it
+        grade = min(grade, _SUSPECT)
+    if drift.kind == "path" and purpose is Purpose.GUIDE and drift.claim.setting == Setting.PROSE:
         grade = min(grade, _SUSPECT)
     is_loose_example = drift.tie is Tie.LOOSE and drift.claim.setting == Setting.FENCE
     if is_loose_example and drift.reach is Reach.INTERNAL:
@@ -64,6 +67,13 @@ def graded(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
         is_common = standing is Standing.LATER and drift.kind in ("key", "dependency")
         is_chance = is_common or (drift.kind == "symbol" and drift.reach is Reach.INTERNAL)
     return _NONE if is_chance else _SUSPECT
+
+
+def has_faded(drift: Drift, purpose: Purpose, age: int) -> bool:
+    """Maintainers mend true drift, so of the names that stay for long, half mean something else."""
+    is_a_name = drift.kind in ("symbol", "parameter", "key", "package", "subcommand")
+    is_traced = drift.kind == "symbol" and bool(drift.successor or drift.moved_to)
+    return is_a_name and not is_traced and purpose is not Purpose.CONTRIBUTING and age > _FRESH
 
 
 def doubt(drift: Drift, purpose: Purpose, standing: Standing) -> str:

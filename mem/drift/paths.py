@@ -101,7 +101,8 @@ class Paths:
         if namesakes := self.existing(name, page):
             # It may be short for one of those, unless that is the very file, moved further down.
             is_moved = gone and "/" in name.rstrip("/") and namesakes == [gone.successor]
-            return gone if is_moved else None
+            is_beside = page.startswith(namesakes[0].removesuffix(name.rstrip("/")))
+            return gone if is_moved and not is_beside else None
         if gone or whole_only:
             return gone
         return self._gone_by_ending(name.rstrip("/"))

@@ -17,7 +17,7 @@ class Purpose(Enum):
     RECORD = auto()  # it tells what was planned, found or done at one time
     DECISION = auto()  # a record that still binds
     CONTRIBUTING = auto()  # it is about this repository
-    CITING = auto()  # it seems to be, as it cites the source files
+    CITING = auto()  # it seems to be, by its folder or as it cites the source files
     GUIDE = auto()  # it is for the project's users, and much of it is about their code
 
 
@@ -36,7 +36,8 @@ _CONTRIBUTORS_SECTION = re.compile(
 _RECORD_TITLE = re.compile(
     r"""\b(?:plan|proposal|rfc|prd|retrospective|post\ ?mortem|roadmap|handoff|blueprint|findings
            |investigation|evidence|old|complete|completed|completion)$
-      | \b(?:phase|sprint|wave|session|milestone|issue|pr)\ \d | \b20\d\d\ \d\d\ \d\d\b""",
+      | \b(?:phase|sprint|wave|session|milestone|issue|pr)\ \d
+      | \b20\d\d\ ?[01]\d\ ?[0-3]\d(?:\b|t)""",
     re.VERBOSE,
 )
 # "Code review" and "Order status" may as well be chapters of a manual.
@@ -65,6 +66,14 @@ _SAYS_IT_IS_PAST = re.compile(
 _WORK_FOLDER = re.compile(
     r"(?i)(?:^|/)(?:work[-_]?items|initiatives|worklogs?|archived?[-_][^/]*|[a-z]+-\d{2,6})/"
 )
+# The sections of a plan, and of a report on one change. In the spelling of `words`.
+_RECORD_SECTION = re.compile(
+    r"""(?:\d+\ )*(problem\ statement|changes\ made|files\ (?:modified|changed|created)
+        |modified\ files|(?:implementation|migration)\ (?:plan|status|phases|steps|timeline)
+        |phase(?=\ \d)|success\ (?:criteria|metrics)|open\ questions|proposed
+        |lessons\ learned)\b""",
+    re.VERBOSE,
+)
 _TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\]")
 _LONG = 500  # tokens
 _OPENING = 600  # characters from the title on
@@ -79,8 +88,10 @@ def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
     is_standing = page.path in ("README.md", "CONTRIBUTING.md") or _is_said_to_be_present(kb, page)
     if not is_standing and _is_record(scene):
         return Purpose.RECORD
-    if page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(page.path)):
+    if page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(stem(page.path))):
         return Purpose.CONTRIBUTING
+    if named := _CONTRIBUTORS_NAME.search(words(page.path)):  # where write-ups are kept too
+        return Purpose.CONTRIBUTING if is_standing or named[0] == "memory bank" else Purpose.CITING
     cites_source = page.path != "README.md" and _cites_source(scene)
     return Purpose.CITING if cites_source else Purpose.GUIDE
 
@@ -122,9 +133,14 @@ def _is_record(scene: Scene) -> bool:
         return True
     if _SAYS_IT_IS_PAST.search(text[:_OPENING].partition("\n## ")[0]):
         return True
+    matches = (_RECORD_SECTION.match(words(heading.text)) for heading in page.headings)
+    sections = {match[1] for match in matches if match}
+    if len(sections) >= 2:
+        return True
     # A lesser sign counts on a long page that hardly anybody has gone back to.
     has_sign = (
-        any(map(_PERHAPS_RECORD_TITLE.search, titles))
+        bool(sections)
+        or any(map(_PERHAPS_RECORD_TITLE.search, titles))
         or len(_TICKED.findall(text)) >= 3
         or sum(claim.kind == "line" for claim in scene.claims) >= 3
     )

@@ -11,14 +11,19 @@ _VERSION = re.compile(r"(?:v|version-?)(\d+(?:\.\d+)*)(?:\.x)?|(\d+(?:\.\d+)*)\.
 # `UPGRADING.md`, `docs/migrate-to-v3.md`, `NEWS.md`, `whats-new-2.0.md`
 _TELLS_OF_CHANGE = re.compile(
     r"""\b(?:upgrad(?:e|ing)|migrat(?:e|ing|ions?)|release\ notes?|breaking\ ?changes
-           |what'?s\ new|deprecations?)\b
+           |what'?s\ new|deprecations?|announcements?)\b
       | ^change\ ?logs?\b | \bchange\ ?logs?(?:\ v?\d.*)?$
       | ^(?:news|releases|changes|history|todo|roadmap|plan|tasks|scratchpad)\b""",
     re.VERBOSE,
 )
 _RECORD_FOLDERS = frozenset(
     {"specs", "_posts", "posts", "news", "devlog", "versioned_docs", "legacy", "old", "outdated"}
-    | {"upgrade", "upgrading", "upgrade-guides", "migration", "migrations", "migration-guides"}
+)
+# `migration-guide/`, `Release Notes/`
+_FOLDER_OF_CHANGES = re.compile(
+    r"""(?:upgrad(?:e|es|ing)|migrat(?:ing|ions?))(?:\ guides?)?
+      | release\ notes | breaking\ changes | announcements""",
+    re.VERBOSE,
 )
 _INSTRUCTIONS = frozenset({"agents", "claude", "gemini", "skill"})
 
@@ -48,6 +53,8 @@ def tells_of_the_past(path: str, folders: Collection[str]) -> bool:
     """A changelog, an upgrade guide, or the docs of an older version."""
     parts = path.split("/")[:-1]
     if _TELLS_OF_CHANGE.search(words(stem(path))) or _RECORD_FOLDERS.intersection(parts):
+        return True
+    if any(_FOLDER_OF_CHANGES.fullmatch(words(part)) for part in parts):
         return True
     above = ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
     return any(is_version(folder) and _is_superseded(folder, folders) for folder in above)

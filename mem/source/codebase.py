@@ -56,9 +56,13 @@ class Codebase:
     def removing(self, *names: str) -> list[Edit]:
         """The edits that may have taken the words out of the source. Those of tests come last."""
         if names not in self._removing:
-            edits = [e for e in self.history.removing(*names) if is_source(self._kb, e.before.path)]
+            edits = [e for e in self.history.removing(*names) if self._is_own(e.before.path)]
             self._removing[names] = sorted(edits, key=lambda edit: is_internal(edit.before.path))
         return self._removing[names]
+
+    def _is_own(self, path: str) -> bool:
+        """What a folder held before it became a submodule may well be there still."""
+        return is_source(self._kb, path) and not path.startswith(self._kb.tree.opaque)
 
     def ending(self, edits: Iterable[Edit], find: Finder) -> Ending | None:
         """The first of the edits that leaves nothing to find."""

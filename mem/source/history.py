@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -58,6 +59,17 @@ class History:
         with noting_failure(self._repository.gaps, "the order of some commits is unknown"):
             return self._repository.is_ancestor(commit.id, other.id)
         return True
+
+    def age(self, commit: Commit) -> int:
+        """In days up to the latest commit, so that one checkout always gives one answer."""
+        if commit == UNCOMMITTED:
+            return 0
+        return (date.fromisoformat(self._latest_day) - date.fromisoformat(commit.day)).days
+
+    @cached_property
+    def _latest_day(self) -> str:
+        query = "SELECT day FROM commits WHERE live ORDER BY generation DESC LIMIT 1"
+        return str(self._database.execute(query).fetchone()[0])
 
     def has_source_changes_after(self, commit: Commit) -> bool:
         return self._has_edited_source or not self.precedes(self._last_source_change, commit)

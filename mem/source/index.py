@@ -42,6 +42,12 @@ def is_source(kb: KnowledgeBase, path: str) -> bool:
     return bool(syntax_of(path)) and not (kb.prefix and path.startswith(kb.prefix))
 
 
+def _searched_text(path: str, data: bytes) -> str:
+    """Code that is too large to parse may still hold a name. Only its words are wanted."""
+    text = source_text(path, data)
+    return data.decode(errors="replace") if text is None and is_code(path) else text or ""
+
+
 class SourceIndex:
     def __init__(self, kb: KnowledgeBase, versions: Versions) -> None:
         self._kb = kb
@@ -89,7 +95,7 @@ class SourceIndex:
                 if data is None:
                     is_whole = False
                     continue
-            self._add(path, version, source_text(path, data or b"") or "")
+            self._add(path, version, _searched_text(path, data or b""))
         return is_whole
 
     def _add(self, path: str, version: str, text: str) -> None:
@@ -110,6 +116,10 @@ class SourceIndex:
 
     def text(self, path: str) -> str:
         return self._versions.text(self._versions.now(path)) or ""
+
+    def is_unread(self, path: str) -> bool:
+        """Nothing is known of it but its words."""
+        return self._versions.text(self._versions.now(path)) is None
 
     def facts(self, path: str) -> Facts:
         return self._versions.facts(self._versions.now(path)) or Facts()

@@ -80,7 +80,7 @@ _BY_NAME = [
 ]
 # Other people's code, generated code, and what lies among documents or test data.
 _NOT_OURS = re.compile(
-    r"""(?:^|/)(?:node_modules|_?vendor|third[_-]?party|dist(?:-[^/]*)?|docs?|testdata|
+    r"""(?:^|/)(?:node_modules|(?i:_?vendor(?:ed)?)|third[_-]?party|dist(?:-[^/]*)?|docs?|testdata|
         _*fixtures_*|__snapshots__|\.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
     re.VERBOSE,
 )

@@ -170,3 +170,92 @@ def test_a_bare_name_stops_a_commit_only_if_it_was_renamed(repo, named, now, gra
     repo.commit({"a.py": CODE} | kb({"a.md": f"Orders go to `{named}`.\n"}))
     repo.commit({"a.py": now})
     assert [found.split()[1] for found in drift(repo, "--since", "HEAD~")] == [grade]
+
+
+@pytest.mark.parametrize(("kept", "count"), [(CODE, 0), ("", 1)])
+def test_a_name_may_be_in_a_file_that_is_too_large_to_parse(repo, kept, count):
+    after = {"a.py": "A = 1\n", "all.py": "B = 1\n" * 200_000 + kept}
+    assert len(after_change(repo, "Call `charge_card()`.\n", {"a.py": CODE}, after)) == count
+
+
+@pytest.mark.parametrize(("path", "count"), [("src/pay/AGENTS.md", 0), ("AGENTS.md", 1)])
+def test_a_path_may_start_at_the_folder_of_its_page(repo, path, count):
+    before, after = {"pay/card.py": CODE}, {"pay/card.py": None, "src/pay/card.py": CODE}
+    assert len(in_a_guide(repo, "See `pay/card.py`.\n", before, after, path)) == count
+
+
+@pytest.mark.parametrize(("included", "count"), [("local/*.mk", 0), ("rules.mk", 1)])
+def test_a_target_may_have_moved_to_a_file_that_git_lacks(repo, included, count):
+    before = {"Makefile": "release:\n\ttwine upload\n", "rules.mk": "clean:\n\trm -r build\n"}
+    after = {"Makefile": f"-include {included}\n"}
+    assert len(after_change(repo, "Run `make release`.\n", before, after)) == count
+
+
+@pytest.mark.parametrize(("place", "count"), [("Vendored/pay", 0), ("src/pay", 1)])
+def test_vendored_code_was_never_the_projects(repo, place, count):
+    files = {f"{place}/card.py": CODE}
+    assert len(after_change(repo, "Call `charge_card()`.\n", files, dict.fromkeys(files))) == count
+
+
+def test_a_folder_that_became_a_submodule_may_still_have_its_names(repo):
+    files = {"libs/pay/card.py": CODE}
+    assert len(after_change(repo, "Call `charge_card()`.\n", files, dict.fromkeys(files))) == 1
+    (repo.root / "libs/pay").mkdir(parents=True, exist_ok=True)
+    repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},libs/pay")
+    repo.git("commit", "-qm", "Take pay as a submodule")
+    assert drift(repo) == []
+
+
+@pytest.mark.parametrize(("trait", "count"), [("BasketExt", 0), ("Invoice", 1)])
+def test_a_member_may_come_from_an_extension(repo, trait, count):
+    before = {"src/cart.rs": "pub struct Basket;\nimpl Basket {\n    pub fn total_due() {}\n}\n"}
+    after = {
+        "src/cart.rs": "pub struct Basket;\n",
+        "src/sums.rs": f"pub trait {trait} {{\n    fn total_due(&self) -> u32;\n}}\n",
+    }
+    assert len(after_change(repo, "Call `Basket::total_due()`.\n", before, after)) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "sections", "count"),
+    [
+        ("docs/cards.md", "## Problem statement\n\nSlow.\n\n## 2. Files modified\n", 0),
+        ("docs/runs/20260424T230127Z-tidy/board.md", "", 0),
+        ("docs/cards.md", "## Open questions\n", 1),
+    ],
+)
+def test_a_record_is_known_by_its_sections_or_a_time_stamp(repo, path, sections, count):
+    page = f"# Cards\n\nCall `charge_card()`.\n\n{sections}"
+    assert len(in_a_guide(repo, page, {"a.py": CODE}, {"a.py": "A = 1\n"}, path)) == count
+
+
+@pytest.mark.parametrize(
+    ("path", "code", "day", "grade"),
+    [
+        ("docs/usage.md", "A = 1\n", "2026-03-01", "warning"),
+        ("docs/usage.md", "A = 1\n", "2026-06-01", "suspect"),
+        ("docs/usage.md", CODE.replace("charge_card", "bill_card"), "2026-06-01", "warning"),
+        ("AGENTS.md", "A = 1\n", "2026-06-01", "warning"),
+    ],
+)
+def test_a_name_that_left_no_trace_fades_to_a_suspect_in_a_guide(repo, path, code, day, grade):
+    repo.commit({"a.py": CODE, path: "Call `charge_card()`.\n"}, day="2026-01-01")
+    repo.commit({"a.py": code}, day="2026-02-01")
+    repo.commit({"b.py": "B = 1\n"}, day=day)
+    assert [found.split()[1] for found in drift(repo, "--repo")] == [grade]
+
+
+@pytest.mark.parametrize(
+    ("path", "severity"), [("docs/development.md", "error"), ("docs/development/a.md", "warning")]
+)
+def test_a_folder_for_contributors_is_not_enough_to_fail_a_change(repo, path, severity):
+    repo.commit({"a.py": CODE, path: "Call `charge_card()`.\n"})
+    repo.commit({"a.py": "A = 1\n"})
+    assert [found.split()[1] for found in drift(repo, "--repo", "--since=HEAD~")] == [severity]
+
+
+@pytest.mark.parametrize(("mark", "grade"), [("`", "warning"), ("", "suspect")])
+def test_a_path_in_the_prose_of_a_guide_is_a_suspect(repo, mark, grade):
+    files = {"src/pay/card.py": CODE}
+    found = in_a_guide(repo, f"See {mark}src/pay/card.py{mark} too.\n", files, dict.fromkeys(files))
+    assert [each.split()[1] for each in found] == [grade]

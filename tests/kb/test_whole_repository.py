@@ -53,7 +53,10 @@ def test_records_may_name_what_is_gone(repo):
         "CHANGELOG.md",
         "UPGRADING.md",
         "docs/2.1/a.md",
+        "docs/3.0-announcement.md",
+        "docs/breaking-changes/a.md",
         "docs/migrate-to-v3.md",
+        "docs/migration-guide/to-14.md",
         "guide/v1/a.md",
         "plans/a.md",
     ]

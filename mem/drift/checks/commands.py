@@ -13,6 +13,7 @@ from mem.source.syntaxes import is_internal
 # Every package has these, the reader's too.
 _USUAL_SCRIPTS = ("dev", "build", "start", "test", "lint", "preview", "serve", "deploy")
 _MAKEFILE = re.compile(r"(?i)makefile[^/]*$|\.mk$")
+_INCLUDE = re.compile(r"(?m)^[-s]?include +(\S+)")
 
 
 def lost_command(claim: Claim, scene: Scene) -> Drift | None:
@@ -48,6 +49,10 @@ def _may_still_be_made(target: str, ending: Ending, scene: Scene) -> bool:
         is_outside_recipes = not line.startswith(("\t", "#", ".PHONY"))
         if is_outside_recipes and target in re.split(r"[\s=:]+", line):
             return True
+    before, after = (scene.code.versions.text(side) or "" for side in ending.edit[1:])
+    new_includes = set(_INCLUDE.findall(after)) - set(_INCLUDE.findall(before))
+    if any(scene.paths.is_unknown(name, ending.path) for name in new_includes):
+        return True  # it seems to have moved to a file that git does not have
     return _fits_a_pattern(target, index.text(ending.edit.after.path))
 
 

@@ -14,6 +14,7 @@ from mem.source.syntaxes import is_internal
 
 _MEMBERS = (Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT, Kind.TYPE)
 _SCRIPTS = ("js", "jsx", "ts", "tsx")  # which pass an object of options instead
+_EXTENSIONS = ("Ext", "Extensions", "Methods")  # `BasketExt` adds members to `Basket`
 _MOST_FILES = 3  # that are parsed as they were, in each of two ways
 _MOST_TYPES = 40  # in one family
 
@@ -104,10 +105,11 @@ def _has_member(code: Codebase, family: dict[str, list[Site]], name: str) -> boo
     """In any spelling, and as a field or its accessor."""
     word = folded(name)
     spellings = {word, word.removeprefix("get"), word.removeprefix("set"), f"get{word}"}
-    paths = {path for owner in family for path in code.index.holders(owner, name)}
+    owners = {*family, *(f"{owner}{ending}" for owner in family for ending in _EXTENSIONS)}
+    paths = {path for owner in owners for path in code.index.holders(owner, name)}
     paths.update(site.path for sites in family.values() for site in sites)
     return any(
-        fact.owner in family and folded(fact.name).rstrip("?!") in spellings
+        fact.owner in owners and folded(fact.name).rstrip("?!") in spellings
         for path in paths
         for fact in code.index.facts(path).defined
     )

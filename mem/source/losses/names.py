@@ -31,7 +31,7 @@ def lost_name(code: Codebase, name: str) -> Loss | None:
 
 def _has(code: Codebase, path: str, name: str) -> bool:
     if name not in code.index.text(path):  # which costs a tenth of parsing
-        return False
+        return code.index.is_unread(path)
     kinds = {fact.kind for fact in code.index.facts(path).named(name)}
     return code.index.uses(path, name) or bool(kinds - {Kind.DEPRECATION})
 

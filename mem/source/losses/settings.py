@@ -25,8 +25,11 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
     edits = [edit for edit in code.removing(key) if not is_internal(edit.before.path)]
     if not edits:
         return None
-    if any(code.index.facts(path).spells(key) for path in code.index.holders(key)):
+    holders = code.index.holders(key)
+    if any(code.index.facts(path).spells(key) for path in holders):
         return _retagged(code, key, edits)
+    if any(map(code.index.is_unread, holders)):
+        return None
     in_code = [e for e in edits if is_code(e.before.path) and not _configures_a_tool(e.before.path)]
     if ending := code.ending(in_code, declarations):
         return Loss(ending)
