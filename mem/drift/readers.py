@@ -17,7 +17,7 @@ class Purpose(Enum):
     RECORD = auto()  # it tells what was planned, found or done at one time
     DECISION = auto()  # a record that still binds
     CONTRIBUTING = auto()  # it is about this repository
-    CITING = auto()  # it seems to be, by its folder or as it cites the source files
+    CITING = auto()  # it seems to be, by a word in its path or as it cites the source files
     GUIDE = auto()  # it is for the project's users, and much of it is about their code
 
 
@@ -88,9 +88,9 @@ def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
     is_standing = page.path in ("README.md", "CONTRIBUTING.md") or _is_said_to_be_present(kb, page)
     if not is_standing and _is_record(scene):
         return Purpose.RECORD
-    if page.kind == "convention" or _CONTRIBUTORS_NAME.search(words(stem(page.path))):
+    if page.kind == "convention" or _CONTRIBUTORS_NAME.fullmatch(words(stem(page.path))):
         return Purpose.CONTRIBUTING
-    if named := _CONTRIBUTORS_NAME.search(words(page.path)):  # where write-ups are kept too
+    if named := _CONTRIBUTORS_NAME.search(words(page.path)):  # as many a write-up is
         return Purpose.CONTRIBUTING if is_standing or named[0] == "memory bank" else Purpose.CITING
     cites_source = page.path != "README.md" and _cites_source(scene)
     return Purpose.CITING if cites_source else Purpose.GUIDE

@@ -19,10 +19,11 @@ _TELLS_OF_CHANGE = re.compile(
 _RECORD_FOLDERS = frozenset(
     {"specs", "_posts", "posts", "news", "devlog", "versioned_docs", "legacy", "old", "outdated"}
 )
-# `migration-guide/`, `Release Notes/`
-_FOLDER_OF_CHANGES = re.compile(
+# `migration-guide/`, `Release Notes/`, `old_docs/`
+_FOLDER_OF_THE_PAST = re.compile(
     r"""(?:upgrad(?:e|es|ing)|migrat(?:ing|ions?))(?:\ guides?)?
-      | release\ notes | breaking\ changes | announcements""",
+      | release\ notes | breaking\ changes | announcements | change\ ?logs?
+      | (?:legacy|old|archived?)\ ?docs? | docs?\ ?(?:legacy|old|archived?)""",
     re.VERBOSE,
 )
 _INSTRUCTIONS = frozenset({"agents", "claude", "gemini", "skill"})
@@ -54,7 +55,7 @@ def tells_of_the_past(path: str, folders: Collection[str]) -> bool:
     parts = path.split("/")[:-1]
     if _TELLS_OF_CHANGE.search(words(stem(path))) or _RECORD_FOLDERS.intersection(parts):
         return True
-    if any(_FOLDER_OF_CHANGES.fullmatch(words(part)) for part in parts):
+    if any(_FOLDER_OF_THE_PAST.fullmatch(words(part)) for part in parts):
         return True
     above = ("/".join(parts[: depth + 1]) for depth in range(len(parts)))
     return any(is_version(folder) and _is_superseded(folder, folders) for folder in above)

@@ -246,9 +246,14 @@ def test_a_name_that_left_no_trace_fades_to_a_suspect_in_a_guide(repo, path, cod
 
 
 @pytest.mark.parametrize(
-    ("path", "severity"), [("docs/development.md", "error"), ("docs/development/a.md", "warning")]
+    ("path", "severity"),
+    [
+        ("docs/development.md", "error"),
+        ("docs/development/a.md", "warning"),
+        ("docs/cache-architecture.md", "warning"),
+    ],
 )
-def test_a_folder_for_contributors_is_not_enough_to_fail_a_change(repo, path, severity):
+def test_a_word_in_a_pages_path_is_not_enough_to_fail_a_change(repo, path, severity):
     repo.commit({"a.py": CODE, path: "Call `charge_card()`.\n"})
     repo.commit({"a.py": "A = 1\n"})
     assert [found.split()[1] for found in drift(repo, "--repo", "--since=HEAD~")] == [severity]
@@ -259,3 +264,17 @@ def test_a_path_in_the_prose_of_a_guide_is_a_suspect(repo, mark, grade):
     files = {"src/pay/card.py": CODE}
     found = in_a_guide(repo, f"See {mark}src/pay/card.py{mark} too.\n", files, dict.fromkeys(files))
     assert [each.split()[1] for each in found] == [grade]
+
+
+@pytest.mark.parametrize(("flag", "count"), [("dry-run", 0), ("verbose", 1)])
+def test_a_flag_may_be_declared_through_a_helper(repo, flag, count):
+    before = {"cli.py": 'import argparse\nargparse.ArgumentParser().add_argument("--dry-run")\n'}
+    after = {"cli.py": "import argparse\n", "sync.py": f'add_switch(command, "{flag}")\n'}
+    assert len(after_change(repo, "Pass `--dry-run`.\n", before, after)) == count
+
+
+@pytest.mark.parametrize(("package", "count"), [("@types/react", 0), ("react", 1)])
+def test_a_package_of_types_does_not_give_the_version(repo, package, count):
+    before = {"package.json": f'{{"name": "shop", "dependencies": {{"{package}": "^18.0.0"}}}}\n'}
+    after = {"package.json": ("^18", "^19")}
+    assert len(after_change(repo, "It uses React 18.\n", before, after)) == count

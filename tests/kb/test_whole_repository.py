@@ -55,9 +55,11 @@ def test_records_may_name_what_is_gone(repo):
         "docs/2.1/a.md",
         "docs/3.0-announcement.md",
         "docs/breaking-changes/a.md",
+        "docs/change_log/a.md",
         "docs/migrate-to-v3.md",
         "docs/migration-guide/to-14.md",
         "guide/v1/a.md",
+        "legacydocs/a.md",
         "plans/a.md",
     ]
     repo.commit(dict.fromkeys([*present, *records], NAMES_TAX + DEAD) | {"src/tax.py": "A = 1\n"})

@@ -43,7 +43,7 @@ def lost_flag(code: Codebase, flag: str) -> Loss | None:
             ending = code.ending(edits, quoting(bare, Kind.FLAG))
         return Loss(ending, "use", lingers=is_spelt(code, flag)) if ending else None
     before, after = (code.versions.facts(side) or Facts() for side in ending.edit[1:])
-    if bare in after.literals:
+    if bare in after.literals or (is_quoted and "-" in bare):  # a helper may declare it
         return None
     if before.literals.isdisjoint({flag, bare}):  # it was derived from a name, and still may be
         return Loss(ending, lingers=is_spelt(code, flag))
