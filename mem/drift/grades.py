@@ -50,7 +50,12 @@ def _can_be_certain(drift: Drift) -> bool:
     return drift.kind == drift.claim.kind and drift.kind in ("command", "value")
 
 
-def graded(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
+def graded(drift: Drift, purpose: Purpose, standing: Standing, age: int) -> Grade:
+    grade = _by_standing(drift, purpose, standing)
+    return min(grade, _SUSPECT) if _has_faded(drift, purpose, age) else grade
+
+
+def _by_standing(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
     grade, is_hedged = at_best(drift, purpose), drift.claim.voice == Voice.HEDGED
     if standing is Standing.SAME or (standing is Standing.REWORDED and not is_hedged):
         return grade
@@ -69,7 +74,7 @@ def graded(drift: Drift, purpose: Purpose, standing: Standing) -> Grade:
     return _NONE if is_chance else _SUSPECT
 
 
-def has_faded(drift: Drift, purpose: Purpose, age: int) -> bool:
+def _has_faded(drift: Drift, purpose: Purpose, age: int) -> bool:
     """Maintainers mend true drift, so of the names that stay for long, half mean something else."""
     is_a_name = drift.kind in ("symbol", "parameter", "key", "package", "subcommand")
     is_traced = drift.kind == "symbol" and bool(drift.successor or drift.moved_to)

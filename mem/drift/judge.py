@@ -6,7 +6,7 @@ from mem.drift.checks import check
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Voice
 from mem.drift.drift import Drift, Grade, Verdict
-from mem.drift.grades import at_best, doubt, graded, has_faded
+from mem.drift.grades import at_best, doubt, graded
 from mem.drift.paths import Paths
 from mem.drift.readers import Purpose, in_section, purpose
 from mem.drift.writing import Standing, Writing
@@ -51,10 +51,9 @@ def _verdict(drift: Drift, scene: Scene, aim: Purpose) -> Verdict | None:
     is_listed = claim.kind == "file"  # `files:` has no past tense
     if drift.commit and not is_listed and drift.kind not in _SINCE_WRITTEN:
         standing = scene.writing.standing(claim, drift.commit)
-    if (grade := graded(drift, aim, standing)) is Grade.NONE:
+    age = scene.code.history.age(drift.commit) if drift.commit else 0
+    if (grade := graded(drift, aim, standing, age)) is Grade.NONE:
         return None
-    if drift.commit and has_faded(drift, aim, scene.code.history.age(drift.commit)):
-        grade = Grade.SUSPECT
     line, held = scene.writing.line_of(claim), is_listed
     if drift.kind == "path" and drift.successor and standing is Standing.SAME and not held:
         held = scene.code.history.had(scene.writing.first_with(line), drift.path)

@@ -90,7 +90,8 @@ def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
         return Purpose.RECORD
     if page.kind == "convention" or _CONTRIBUTORS_NAME.fullmatch(words(stem(page.path))):
         return Purpose.CONTRIBUTING
-    if named := _CONTRIBUTORS_NAME.search(words(page.path)):  # as many a write-up is
+    # One word of a path says less: write-ups are kept in `development/` too.
+    if named := _CONTRIBUTORS_NAME.search(words(page.path)):
         return Purpose.CONTRIBUTING if is_standing or named[0] == "memory bank" else Purpose.CITING
     cites_source = page.path != "README.md" and _cites_source(scene)
     return Purpose.CITING if cites_source else Purpose.GUIDE

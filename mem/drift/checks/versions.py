@@ -36,9 +36,9 @@ def _is_package(claim: Claim, scene: Scene, fact: Fact) -> bool:
 
 def _is_named(claim: Claim, fact: Fact) -> bool:
     """`Spring Boot` names `spring-boot-starter-parent`, and `React` names `react`."""
-    name, short = folded(claim.name), folded(last_part(fact.name))
     if fact.name.startswith("@types/"):  # whose version need not be that of what it describes
         return claim.name == fact.name
+    name, short = folded(claim.name), folded(last_part(fact.name))
     if name in (folded(fact.name), short, short.removesuffix("js")) or f"{short}.js" == name:
         return True
     both = f"{claim.owner}-{claim.name}".lower()
