@@ -2,6 +2,7 @@
 
 from mem.audience.view import Audience, View
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.lint.report import Selection
 
 PRIVATE = "---\nvisibility: private\n---\n# Zebra\n"
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
@@ -49,3 +50,37 @@ def test_fields_before_the_title_or_in_the_frontmatter(repo):
     pages = {"MEM/a.md": "visibility: team\n\n# A\n", "MEM/b.md": "---\n# B\nprivate: true\n---\n"}
     repo.write(pages | {"MEM/MEM.index.md": ""})
     assert [page.path for page in view_of(repo).withheld] == list(pages)
+
+
+def with_drift(repo, text):
+    pages = {"MEM/MEM.index.md": "[[a]]\n", "MEM/pay.md": PRIVATE, "MEM/a.md": text}
+    repo.commit(pages | {"src/tax.py": "RATE = 1\n"})
+    repo.commit({"src/tax.py": None})
+    view = view_of(repo)
+    return view, [f for f in view.lint(Selection()).findings if f.rule == "missing-path"]
+
+
+def test_a_finding_is_withheld_if_a_later_mention_is_cut(repo):
+    _, findings = with_drift(repo, "See `src/tax.py`.\n\n- [[pay]] uses `src/tax.py`\n")
+    assert findings == []
+
+
+def test_each_mention_is_placed_in_the_redacted_text(repo):
+    view, [finding] = with_drift(repo, "- [[pay]]\n\nSee `src/tax.py`.\n\nAnd `src/tax.py`.\n")
+    text = view.pages.text("MEM/a.md")
+    assert [text[slice(*each.span)] for each in finding.mentions] == ["src/tax.py"] * 2
+
+
+def test_a_page_that_left_the_knowledge_base_for_a_dot_folder(repo):
+    repo.commit({"MEM/MEM.index.md": "[Yak](yak.md)\n", "MEM/yak.md": "# Yak\n"})
+    repo.commit({"MEM/yak.md": None, ".github/yak.md": "# Yak\n"})
+    [finding] = repo.findings("--repo", "--select", "broken-link")
+    assert finding["message"] == "it concerns a withheld page, so the details need `mem lint --all`"
+
+
+def test_an_ignored_page_outside_the_knowledge_base(repo):
+    repo.write({"MEM/MEM.index.md": "", "MEM/MEM.config.md": "---\nscope: repo\n---\n"})
+    repo.commit({"README.md": "[Yak](notes/yak.md)\n", ".gitignore": "notes/\n"})
+    assert "Yak" in repo.mem("show", "README.md").out  # a build may make it
+    repo.write({"notes/yak.md": "# Yak\n"})
+    assert repo.mem("show", "README.md").out == "README.md:1\n\n(withheld)\n"
