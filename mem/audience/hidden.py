@@ -211,7 +211,7 @@ class Hidden:
                 and not is_hidden(kb.relative(path))
                 and path != kb.prefix
             ):
-                paths += [path, *(file.name for file in (kb.tree.root / path).rglob("*.md"))]
+                paths += [path, *kb.tree.names_below(path)]
         return {fold(stem(path)) for path in paths if is_markdown(path)}
 
     @cached_property

@@ -3,6 +3,9 @@
 The work is a plain function, so it can know only its arguments. Each of those is plain data, which
 is its own key, or has a `key` that changes whenever anything that it can tell does. A key of None
 says that nothing vouches for the input, and then no result is kept.
+
+No key covers the files that git ignores, which may be countless. So a result also records the state
+of those that the run had consulted, and holds only while they are unchanged.
 """
 
 import json
@@ -16,8 +19,12 @@ from typing import Any, Protocol, TypeVar
 
 from mem.base.cache import Cache, storable
 from mem.base.digests import digest
+from mem.base.trees import Tree
 
-_SCHEMA = "CREATE TABLE results (shelf, slot, key, data, PRIMARY KEY (shelf, slot)) WITHOUT ROWID"
+_SCHEMA = """
+    CREATE TABLE results (shelf, slot, key, unkeyed, data, PRIMARY KEY (shelf, slot)) WITHOUT ROWID;
+    CREATE TABLE unkeyed (id PRIMARY KEY, states)
+"""
 _WHOLE_SHELF = 50  # from this many subjects on, one query for all is the quicker
 
 
@@ -44,8 +51,11 @@ def _unchanged(data: Any) -> Any:
 class Memo:
     """Results are stored as JSON, and `restore` gives them their types back."""
 
-    def __init__(self, cache: Cache, name: str) -> None:
+    def __init__(self, cache: Cache, name: str, tree: Tree | None = None) -> None:
+        """`tree` is needed for work whose inputs give it access to the files."""
         self._cache = cache
+        self._tree = tree
+        self._confirmed = {"": True}  # by the id of a set of unkeyed states
         self._name = name
         self._unsaved: list[tuple[str, str, str, str]] = []
         self._depth = 0
@@ -92,8 +102,8 @@ class Memo:
         with self.batch():
             for subject in subjects:
                 slot, key = storable(subject.path), common + subject.key
-                stored_key, data = stored.get(slot, ("", ""))
-                if stored_key == key:
+                stored_key, unkeyed, data = stored.get(slot, ("", "", ""))
+                if stored_key == key and self._still_holds(unkeyed):
                     results.append(restore([] if data == "[]" else json.loads(data)))
                 else:
                     results.append(compute(subject))
@@ -112,17 +122,32 @@ class Memo:
         finally:
             self._depth -= 1
         if self._unsaved and not self._depth:
-            with self._database as database:
-                database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?)", self._unsaved)
-            self._unsaved.clear()
+            self._save()
 
-    def _stored(self, shelf: str, subjects: Sequence[Subject]) -> dict[str, tuple[str, str]]:
-        query, slots = "SELECT slot, key, data FROM results WHERE shelf = ?", []
+    def _save(self) -> None:
+        states = self._tree.unkeyed() if self._tree else {}
+        unkeyed = digest(json.dumps(states)) if states else ""
+        rows = [(shelf, slot, key, unkeyed, data) for shelf, slot, key, data in self._unsaved]
+        with self._database as database:
+            database.execute("REPLACE INTO unkeyed VALUES (?, ?)", [unkeyed, json.dumps(states)])
+            database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+        self._unsaved.clear()
+
+    def _still_holds(self, unkeyed: str) -> bool:
+        if unkeyed not in self._confirmed:
+            assert self._tree
+            query = "SELECT states FROM unkeyed WHERE id = ?"
+            [states] = self._database.execute(query, [unkeyed]).fetchone()
+            self._confirmed[unkeyed] = self._tree.is_as_before(json.loads(states))
+        return self._confirmed[unkeyed]
+
+    def _stored(self, shelf: str, subjects: Sequence[Subject]) -> dict[str, tuple[str, str, str]]:
+        query, slots = "SELECT slot, key, unkeyed, data FROM results WHERE shelf = ?", []
         if len(subjects) < _WHOLE_SHELF:
             slots = [storable(subject.path) for subject in subjects]
             query += f" AND slot IN ({', '.join('?' * len(slots))})"
         rows = self._database.execute(query, [shelf, *slots])
-        return {slot: (key, data) for slot, key, data in rows}
+        return {slot: (key, unkeyed, data) for slot, key, unkeyed, data in rows}
 
     @cached_property
     def _database(self) -> sqlite3.Connection:

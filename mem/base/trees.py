@@ -3,7 +3,7 @@
 import os
 import time
 import unicodedata
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -63,6 +63,7 @@ class Tree:
         # What the scans so far have met. No scan's own result depends on these.
         self._walked: set[str] = set()
         self._symlinks: set[str] = set()
+        self._consulted: set[str] = set()  # paths that were looked for, listed or read on disk
 
     @property
     def gaps(self) -> set[str]:
@@ -83,6 +84,26 @@ class Tree:
         ]
         history = self.repository.head, self.repository.shallow_boundary()
         return digest(repr((history, self.is_staged, changes, self.status.ignored)))
+
+    def unkeyed(self) -> dict[str, str]:
+        """What this run has consulted and `key` does not cover, since git does not look there.
+
+        Each path comes with its state, which `is_as_before` can confirm in a later run.
+        """
+        nested = [path for path in self.status.untracked if path.endswith("/")]
+        unseen = {path.rstrip("/") for path in (*self.status.ignored, *nested)}
+        pages = set(filter(is_markdown, self._walked))  # their content is in other keys
+        paths = (path for path in self._consulted - pages if unseen and _is_within(path, unseen))
+        return {path: self._state(path) for path in sorted(paths)}
+
+    def is_as_before(self, states: Mapping[str, str]) -> bool:
+        self._consulted.update(states)
+        return all(state and state == self._state(path) for path, state in states.items())
+
+    def _state(self, path: str) -> str:
+        if not os.path.lexists(self._prefix + path):
+            return "absent"
+        return _stamp(self.root / path, time.time_ns() - _SETTLING_NS)
 
     def _is_only_edited(self, path: str) -> bool:
         return self.status.unstaged.get(path) == "M" and path not in self.status.staged
@@ -157,7 +178,14 @@ class Tree:
 
     def has_file(self, path: str) -> bool:
         """Cheaper than `in`, and also true of a file that git ignores."""
+        self._consulted.add(path)
         return os.path.lexists(self._prefix + path) or path in self.outside
+
+    def names_below(self, path: str) -> Iterator[str]:
+        """The names of all files on disk below a folder, whether or not git ignores them."""
+        for folder, _, names in os.walk(self._prefix + path):
+            self._consulted.add(Path(folder).relative_to(self.root).as_posix())
+            yield from names
 
     def spelling(self, path: str) -> str | None:
         """The file or folder whose name differs from `path` at most in letter case and accents."""
@@ -237,6 +265,7 @@ class Tree:
             return []
 
     def read(self, path: str) -> bytes:
+        self._consulted.add(path)
         # A scan follows no link, so a plain file that it met is inside.
         if path in self._walked and path not in self._symlinks:
             return files.read_bytes(self._prefix + path)
@@ -301,6 +330,12 @@ class StagedTree(Tree):
         if path in self.status.unstaged:
             return self._read_from_index(path)
         return super().read(path)
+
+
+def _is_within(path: str, places: Container[str]) -> bool:
+    while path and path not in places:
+        path = path.rpartition("/")[0]
+    return bool(path)
 
 
 def _is_page_below(prefix: str, path: str) -> bool:

@@ -30,7 +30,7 @@ def publications(tree: Tree, config: str) -> Iterator[Publication]:
     site = folder_at(config, ".").removesuffix(_SPLIT_CONFIG)
     data = _settings(tree, site, config)
     files = sorted(path for path in tree.files if path.startswith(site))
-    contents = [each for each in _contents(site, data) if (tree.root / each.folder).is_dir()]
+    contents = [each for each in _contents(site, data) if _is_there(tree, each.folder)]
     base = re.sub(r"^(?:\w+:)?//[^/]*|^[^/]+", "", setting(data, "baseurl", str)).strip("/")
     options = _options(data, files)
     made = _made(data, files, contents, options)
@@ -44,6 +44,10 @@ def publications(tree: Tree, config: str) -> Iterator[Publication]:
             made=made,
             options=options | {"mount": content.mount, "language": content.language},
         )
+
+
+def _is_there(tree: Tree, folder: str) -> bool:
+    return folder.rstrip("/") in tree.folders or tree.has_file(folder.rstrip("/"))
 
 
 def _settings(tree: Tree, site: str, config: str) -> dict[str, Any]:

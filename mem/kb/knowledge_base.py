@@ -48,7 +48,7 @@ class KnowledgeBase:
         self.root = _moved_root(home, tree, self.config["kb_root"])
         self.prefix = _prefix(self.root, tree)  # empty, or ending in `/`
         self.id = digest(self.prefix)[:8]  # tells a repository's knowledge bases apart
-        self.memo = Memo(cache, self.id)
+        self.memo = Memo(cache, self.id, tree)
         if tree.is_real:
             tree.encoding_of = partial(_remembered_encoding, self.memo)
         self._made: dict[Callable[..., Any], Any] = {}

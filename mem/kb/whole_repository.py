@@ -26,7 +26,7 @@ class WholeRepository(KnowledgeBase):
                 "no-git", f"the scope `repo` needs a git repository, and {tree.root} is in none"
             )
         super().__init__(main or tree.root, tree, cache)
-        self.memo = Memo(cache, f"{self.id}-repo")
+        self.memo = Memo(cache, f"{self.id}-repo", tree)
         self._main = main
 
     @classmethod

@@ -81,6 +81,19 @@ def test_a_page_that_left_the_knowledge_base_for_a_dot_folder(repo):
 def test_an_ignored_page_outside_the_knowledge_base(repo):
     repo.write({"MEM/MEM.index.md": "", "MEM/MEM.config.md": "---\nscope: repo\n---\n"})
     repo.commit({"README.md": "[Yak](notes/yak.md)\n", ".gitignore": "notes/\n"})
+    repo.write({"notes/other.txt": ""})  # so that git's status is the same from here on
     assert "Yak" in repo.mem("show", "README.md").out  # a build may make it
     repo.write({"notes/yak.md": "# Yak\n"})
     assert repo.mem("show", "README.md").out == "README.md:1\n\n(withheld)\n"
+    assert "Yak" not in repo.mem("search", "withheld").out
+    repo.write({"notes/yak.md": None})
+    assert "Yak" in repo.mem("show", "README.md").out
+
+
+def test_a_page_that_is_put_deep_into_an_ignored_folder(repo, monkeypatch):
+    monkeypatch.setattr("mem.base.trees._SETTLING_NS", 0)
+    repo.commit({"MEM/MEM.index.md": "See [Yak](yak.md).\n", ".gitignore": "local/\n"})
+    repo.write({"MEM/local/old/other.txt": ""})
+    assert "Yak" in repo.mem("prime").out + repo.mem("show", "MEM.index").out
+    repo.write({"MEM/local/old/yak.md": "# Yak\n"})
+    assert "Yak" not in repo.mem("prime").out + repo.mem("show", "MEM.index").out

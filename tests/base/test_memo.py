@@ -85,3 +85,15 @@ def test_each_input_of_a_rule_is_in_its_key(repo, name):
     changed = CHANGES[name](repo)
     options += changed if isinstance(changed, list) else []
     assert repo.lint(*options) == repo.lint(*options, "--no-cache") != []
+
+
+def test_a_result_follows_an_ignored_file_that_it_read(repo, monkeypatch):
+    monkeypatch.setattr("mem.base.trees._SETTLING_NS", 0)
+    repo.commit(
+        {".gitignore": "mkdocs.yml\n", "docs/index.md": "[a](a.md)\n", "docs/a.md": "# A\n"}
+    )
+    repo.commit({"docs/b.md": "# B\n"})
+    for nav, orphans in (("a.md", ["docs/b.md"]), ("a.md, b.md", [])):
+        repo.write({"mkdocs.yml": f"site_name: Shop\nnav: [index.md, {nav}]\n"})
+        found = repo.findings("--kb", "docs")
+        assert [each["path"] for each in found if each["rule"] == "orphan-page"] == orphans
