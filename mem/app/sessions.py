@@ -8,7 +8,7 @@ from mem.app.opening import open_for_hook, open_kb
 from mem.app.writing import Author, Written, write, writes
 from mem.audience.view import View
 from mem.edit.changes import change
-from mem.edit.markup import plain
+from mem.markdown.quoting import plain
 from mem.work import facts, session_changes
 from mem.work.session_changes import Started
 from mem.work.session_page import Checkpoint

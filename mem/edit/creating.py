@@ -20,6 +20,7 @@ from mem.edit.text import append, set_section
 from mem.kb.kinds import KINDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.statuses import recognise_status
+from mem.markdown import quoting
 from mem.markdown.fields import read_fields
 from mem.markdown.frontmatter import with_frontmatter
 from mem.markdown.parser import LEAD, parse
@@ -58,7 +59,7 @@ def new_page(
 ) -> str:
     """Write a page from its template, list it, and return its path."""
     refuse_secrets(title)
-    title = " ".join(markup.printable(title).split())
+    title = " ".join(quoting.printable(title).split())
     if not title:
         raise MemError("usage", "the title is empty")
     kb = draft.kb
@@ -137,7 +138,7 @@ def log(
         raise MemError("usage", "the text is empty")
     kb = draft.kb
     path = f"{home_folder(kb, 'log')}{today}.md"
-    lead = f"**{markup.plain(label)}:** " if label else ""
+    lead = f"**{quoting.plain(label)}:** " if label else ""
     cited = f" ({', '.join(_cite(kb, path, ref) for ref in refs)})" if refs else ""
     first, newline, rest = text.strip().partition("\n")
     line = markup.bullet(f"{lead}{first.rstrip()}{cited}{newline}{rest}")
@@ -163,5 +164,5 @@ def _cite(kb: KnowledgeBase, log_path: str, ref: str) -> str:
     try:
         page = kb.find(ref)
     except MemError:
-        return markup.code(ref)
+        return quoting.code(ref)
     return markup.link(kb, log_path, page.path, wording(kb, page)[0])

@@ -4,13 +4,13 @@ import re
 from typing import Any
 
 from mem.base.errors import Refused
-from mem.edit.markup import plain
 from mem.edit.text import insertion, removal_start
 from mem.kb.page import Page
 from mem.markdown.document import Document
 from mem.markdown.fields import Field, as_texts, read_fields
 from mem.markdown.frontmatter import read_frontmatter, to_toml, to_yaml
 from mem.markdown.parser import parse
+from mem.markdown.quoting import plain
 from mem.markdown.text import line_bounds, line_number, splice, spliced, unix_returns
 from mem.markdown.toml_reader import top_level_end
 from mem.markdown.vocabulary import field_name

@@ -13,6 +13,7 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
 from mem.kb.page import Page
 from mem.kb.target import Target
+from mem.markdown import quoting
 from mem.markdown.document import Heading, Link
 from mem.markdown.sections import entry_bounds, find_section, section_bounds
 from mem.markdown.text import Splice, content_end, spliced
@@ -83,7 +84,7 @@ class IndexPage:
         return self.worded(page, like, *wording(self.kb, page, description))
 
     def worded(self, page: Page, like: Entry | None, title: str, description: str) -> str:
-        description = markup.plain(description)
+        description = quoting.plain(description)
         in_table = like is not None and like.is_row
         link = markup.link(self.kb, self.page.path, page.path, title, in_table)
         if like and in_table:
@@ -110,7 +111,7 @@ class IndexPage:
     def add_section(self, title: str, lines: list[str], before: Heading | None = None) -> None:
         level = before.level if before else 2
         end = content_end(self.text, 0, before.start if before else len(self.text))
-        block = "\n".join([f"{'#' * level} {markup.plain(title)}", "", *lines] if title else lines)
+        block = "\n".join([f"{'#' * level} {quoting.plain(title)}", "", *lines] if title else lines)
         self._splices.append(insertion(self.text, end, block))
 
     def drop_if_empty(self, heading: Heading) -> None:

@@ -14,6 +14,7 @@ from mem.kb.indexes import needs_indexing, reachable, telling_entries
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
 from mem.kb.page import Page, estimate_tokens
+from mem.markdown import quoting
 from mem.markdown.sections import section_bounds
 from mem.markdown.text import spliced
 
@@ -83,7 +84,7 @@ def _lists_pages(kb: KnowledgeBase, index: str) -> bool:
 def _open_or_start(draft: Draft, path: str) -> IndexPage:
     if not draft.exists(path):
         folder = posixpath.basename(posixpath.dirname(path))
-        draft.create(path, f"# {markup.plain(_title(folder))}\n")
+        draft.create(path, f"# {quoting.plain(_title(folder))}\n")
     return IndexPage(draft, path)
 
 
@@ -248,7 +249,7 @@ def _move_out_a_category(draft: Draft) -> bool:
     own.save()
     if not any(entry.path == path for entry in index.entries):
         link = markup.link(own.kb, index.page.path, path, own.page.title)
-        index.add_after(entries[0], [f"- {link}: every page in {markup.plain(category)}/"])
+        index.add_after(entries[0], [f"- {link}: every page in {quoting.plain(category)}/"])
     index.save()
     return True
 

@@ -5,7 +5,6 @@ import re
 
 from mem.audience.view import View
 from mem.base.errors import MemError
-from mem.edit import markup
 from mem.edit.creating import slug
 from mem.edit.draft import Draft
 from mem.edit.fields import set_field
@@ -14,6 +13,7 @@ from mem.edit.passages import contained
 from mem.edit.text import insertion
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import PREFIX
+from mem.markdown import quoting
 from mem.markdown.document import Link
 from mem.markdown.fields import as_texts
 from mem.markdown.parser import parse
@@ -56,7 +56,7 @@ def add_learning(draft: Draft, path: str, content: str, conflicts_with: str = ""
 
 
 def empty_page(topic: str) -> str:
-    name = markup.plain(topic)
+    name = quoting.plain(topic)
     return f"# Learnings: {name}\n\nWhat we have learned about {name}, cited by number.\n"
 
 

@@ -14,6 +14,7 @@ from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.statuses import RETIRED_STATUSES, recognise_status
 from mem.kb.tasks import is_open
+from mem.markdown import quoting
 from mem.markdown.fields import read_fields
 from mem.markdown.parser import parse
 from mem.markdown.sections import sections
@@ -46,7 +47,7 @@ def close(
     if name != page.status.name:
         text = set_status(text, page, spelling)
     if reason:
-        text = set_beside_status(text, page.path, "close_reason", markup.printable(reason))
+        text = set_beside_status(text, page.path, "close_reason", quoting.printable(reason))
     if name != page.status.name or (page.stage != "done" and not page.field("closed")):
         text = set_beside_status(text, page.path, "closed", today.isoformat())
     draft.write(page.path, text)

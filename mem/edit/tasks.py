@@ -11,6 +11,7 @@ from mem.edit.lifecycle import settle
 from mem.edit.text import append
 from mem.kb import tasks
 from mem.kb.page import Page
+from mem.markdown import quoting
 from mem.markdown.document import Link
 from mem.markdown.text import WITHHELD
 
@@ -38,7 +39,7 @@ def claim(draft: Draft, task: Page | None, assignee: str) -> str:
         names = listed("a withheld page" if each == WITHHELD else each for each in blocking)
         raise Refused("blocked", f"{task.path} waits for {names}", "finish that first")
     text = set_status(draft.text(task.path), task, "In progress")
-    draft.write(task.path, set_field(text, task.path, "assignee", markup.printable(assignee)))
+    draft.write(task.path, set_field(text, task.path, "assignee", quoting.printable(assignee)))
     return settle(draft, [task.path])[0]
 
 
@@ -55,7 +56,7 @@ def comment(draft: Draft, task: Page, text: str, author: str, today: date) -> st
     _require_task(task)
     if not text.strip():
         raise MemError("usage", "the text is empty")
-    line = markup.bullet(f"{today}, {markup.plain(author)}: {text.strip()}")
+    line = markup.bullet(f"{today}, {quoting.plain(author)}: {text.strip()}")
     draft.write(task.path, append(draft.text(task.path), line, "Comments", exact=True))
     return task.path
 

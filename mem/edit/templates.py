@@ -11,6 +11,7 @@ from mem.base.resources import KB_TEMPLATE
 from mem.edit import markup
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import OWN_FOLDER
+from mem.markdown import quoting
 
 
 def render(name: str, **values: object) -> str:
@@ -43,9 +44,9 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(
-        text=markup.plain,
-        code=markup.code,
+        text=quoting.plain,
+        code=quoting.code,
         url=markup.url,
-        yaml=lambda value: json.dumps(markup.printable(str(value)), ensure_ascii=False),
+        yaml=lambda value: json.dumps(quoting.printable(str(value)), ensure_ascii=False),
     )
     return environment

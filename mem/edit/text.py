@@ -2,8 +2,8 @@
 
 import re
 
-from mem.edit.markup import plain
 from mem.markdown.parser import LEAD, parse
+from mem.markdown.quoting import plain
 from mem.markdown.sections import find_section, line_start, section_bounds, section_text
 from mem.markdown.text import Splice, content_end, splice, spliced
 

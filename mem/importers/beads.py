@@ -20,6 +20,7 @@ from mem.importers.rows import (
     title_from,
 )
 from mem.kb.tasks import parse_priority
+from mem.markdown import quoting
 from mem.work.memory import PREFIXES
 
 Graph = dict[str, list[str]]
@@ -140,7 +141,7 @@ def _our_status(row: Row, is_stuck: bool) -> str:
 def _comment(comment: object) -> str:
     if not isinstance(comment, dict):
         return markup.bullet(text_of(comment))
-    author = markup.plain(text_of(comment.get("author")))
+    author = quoting.plain(text_of(comment.get("author")))
     lead = ", ".join(filter(None, (day_of(comment.get("created_at")), author)))
     return markup.bullet(": ".join(filter(None, (lead, text_of(comment.get("text", comment))))))
 

@@ -6,10 +6,10 @@ from collections.abc import Collection, Mapping
 from datetime import date
 from typing import Any
 
-from mem.edit import markup
 from mem.edit.creating import slug
 from mem.importers.reading import Row, day_of
 from mem.kb.kinds import KIND_WORDS, KINDS
+from mem.markdown import quoting
 from mem.markdown.fields import as_texts
 from mem.markdown.parser import parse
 from mem.markdown.vocabulary import FIELD_NAMES, KNOWN_KEYS, field_name
@@ -60,7 +60,7 @@ def title_from(text: str) -> str:
 
 def page_text(title: str, sections: Mapping[str, str]) -> str:
     """A section without a name has no heading; one without content is left out."""
-    parts = [f"# {markup.plain(title)}"]
+    parts = [f"# {quoting.plain(title)}"]
     for name, content in sections.items():
         if name and content:
             parts.append(f"## {name}")
@@ -76,7 +76,7 @@ def _contained(text: str) -> str:
         return text
     above = f".\n\n{text}\n\n"
     ends = any(heading.start == len(above) for heading in parse(f"{above}# End").headings)
-    return text if ends else markup.code_block(text)
+    return text if ends else quoting.code_block(text)
 
 
 def memory_page(kind: str, title: str, text: str, day: str) -> tuple[str, str, dict[str, str]]:

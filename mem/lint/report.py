@@ -18,6 +18,7 @@ class Selection(NamedTuple):
     errors_only: bool = False  # only the rules that can make lint fail
     suspects_only: bool = False
     since: str = ""  # drift that a commit after this revision caused is an error
+    only_new: bool = False  # only what the change since then, or the staged one, caused
     today: date | None = None
     use_baseline: bool = True
     use_dismissals: bool = True

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from mem.audience.view import View
 from mem.base.errors import Unreadable
 from mem.drift.whereabouts import files_claimed
-from mem.edit.markup import code_block
 from mem.kb.page import Page, estimate_tokens
+from mem.markdown.quoting import code_block
 from mem.markdown.text import unix_lines
 from mem.recall.about_code import INFERENCE, about_file
 from mem.recall.index import Found, SearchIndex

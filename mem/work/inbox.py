@@ -11,13 +11,14 @@ from mem.audience.view import Audience, View
 from mem.base.encodings import decode
 from mem.base.errors import MemError, Refused
 from mem.base.trees import fold, is_hidden, is_markdown
-from mem.edit import creating, indexes, markup
+from mem.edit import creating, indexes
 from mem.edit.changes import Outcome, keep_lint_passing
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.relinking import relink
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INBOX, stem
 from mem.kb.page import Page
+from mem.markdown import quoting
 from mem.markdown.frontmatter import with_frontmatter
 from mem.work.patches import add_lines, apply_patch, fingerprint, make_patch
 from mem.work.remember import refresh_entries
@@ -63,7 +64,10 @@ def routed(draft: Draft, path: str, now: datetime, title: str, force: bool = Fal
         return Outcome(path, draft)
     refuse_secrets(title)
     keep_lint_passing(draft)  # now, while its author can still mend it
-    kb, title = draft.original, " ".join(markup.printable(title[:_MAX_TITLE]).split()) or stem(path)
+    kb, title = (
+        draft.original,
+        " ".join(quoting.printable(title[:_MAX_TITLE]).split()) or stem(path),
+    )
     name = f"{now.date()}-{creating.slug(title[:40])}-{secrets.token_hex(4)}"
     proposal, fresh = f"{kb.prefix}{INBOX}{name}.md", Draft(kb)
     fresh.notes += draft.notes
@@ -146,13 +150,13 @@ def _grows(kb: KnowledgeBase, path: str) -> bool:
 
 
 def _page(kb: KnowledgeBase, title: str, now: datetime, target: str, changes: list[Change]) -> str:
-    parts = [f"# Proposal: {markup.plain(title)}"]
+    parts = [f"# Proposal: {quoting.plain(title)}"]
     listed = []
     for action, path, origin, base, patch in changes:
         moved = {"from": kb.relative(origin)} if origin != path else {}
         listed.append({"action": action, "path": kb.relative(path), **moved, "base": base})
-        parts.append(f"## {action.capitalize()}: {markup.plain(kb.relative(path))}")
-        parts.append(markup.fenced(patch, "diff"))
+        parts.append(f"## {action.capitalize()}: {quoting.plain(kb.relative(path))}")
+        parts.append(quoting.fenced(patch, "diff"))
     fields = {"date": now.date().isoformat(), "target": kb.relative(target), "changes": listed}
     return with_frontmatter(dict(fields), "\n\n".join(parts))
 

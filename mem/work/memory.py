@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mem.base.errors import MemError
-from mem.edit import markup
 from mem.edit.passages import Passage, visible
 from mem.kb.kinds import KIND_WORDS, KINDS
+from mem.markdown import quoting
 from mem.markdown.parser import LEAD, parse
 from mem.markdown.sections import section_bounds
 
@@ -55,7 +55,7 @@ def checked(memory: Memory) -> Memory:
     """With its key spelled out, and the kind that its other parts imply. That may be none."""
     memory = _unkeyed(memory) if memory.key else memory
     is_trouble = any((memory.symptom, memory.error, memory.cause, memory.fix))
-    kind, topic = memory.kind.lower(), markup.printable(memory.topic)
+    kind, topic = memory.kind.lower(), quoting.printable(memory.topic)
     if not kind and (is_trouble or memory.conflicts_with):
         kind = "trouble" if is_trouble else "learning"
     if kind and kind not in MEMORY_KINDS:
@@ -70,7 +70,7 @@ def checked(memory: Memory) -> Memory:
         raise MemError("usage", "--conflicts-with needs --kind learning")
     if not memory.parts:
         raise MemError("usage", "the text is empty")
-    return replace(memory, kind=kind, topic=topic, title=markup.printable(memory.title))
+    return replace(memory, kind=kind, topic=topic, title=quoting.printable(memory.title))
 
 
 def _unkeyed(memory: Memory) -> Memory:
@@ -94,7 +94,7 @@ def passages(memory: Memory, kind: str, has_symptom: bool) -> list[Passage]:
     stated = (
         *_by_section(memory.text, section),
         Passage("symptom", "Symptom", memory.symptom),
-        Passage("error", "Symptom", memory.error.strip() and markup.code_block(memory.error)),
+        Passage("error", "Symptom", memory.error.strip() and quoting.code_block(memory.error)),
         Passage("cause", "Cause", memory.cause),
         Passage("fix", "Solution", memory.fix),
     )

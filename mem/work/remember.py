@@ -10,7 +10,7 @@ from typing import NamedTuple
 from mem.audience.view import View
 from mem.base.errors import MemError, Refused
 from mem.base.trees import fold
-from mem.edit import creating, indexes, learnings, lifecycle, markup
+from mem.edit import creating, indexes, learnings, lifecycle
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
 from mem.edit.index_page import IndexPage, wording
@@ -19,6 +19,7 @@ from mem.edit.text import read_section
 from mem.kb.kinds import KIND_WORDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
+from mem.markdown import quoting
 from mem.markdown.parser import LEAD, parse
 from mem.markdown.text import line_bounds, splice
 from mem.work.matches import MAX_MATCHES, Match, matches
@@ -75,7 +76,7 @@ def _learn(draft: Draft, memory: Memory, found: list[Match]) -> Remembered:
     if not draft.exists(path):
         creating.add_page(draft, path, learnings.empty_page(topic))
     _require_served(draft.kb, draft.kb.pages[path], topic)
-    text = f"**{markup.plain(memory.title)}**\n\n{memory.text}" if memory.title else memory.text
+    text = f"**{quoting.plain(memory.title)}**\n\n{memory.text}" if memory.title else memory.text
     number = learnings.add_learning(draft, path, text, memory.conflicts_with)
     indexes.file(draft, [path])
     hint = f"cite it as {learnings.citation(draft.kb, path, number)}"
@@ -167,7 +168,7 @@ def _retitled(text: str, path: str, title: str) -> str:
     heading = next((h for h in document.headings[:1] if text.startswith("# ", h.start)), None)
     if heading:
         start, end = line_bounds(text, heading.start, heading.start)
-        text = splice(text, start, end, f"# {markup.plain(title)}\n")
+        text = splice(text, start, end, f"# {quoting.plain(title)}\n")
     is_stated = "title" in document.frontmatter.data or not heading
     return set_field(text, path, "title", title) if is_stated else text
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from mem.audience.view import View
 from mem.base.errors import MemError, Refused
-from mem.edit import creating, markup
+from mem.edit import creating
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
 from mem.edit.moving import home_folder
 from mem.edit.text import insertion
 from mem.kb.layout import SESSIONS, stem
 from mem.kb.page import Page
+from mem.markdown import quoting
 from mem.markdown.frontmatter import with_frontmatter
 from mem.markdown.text import spliced
 from mem.work.session_page import Checkpoint, Session, checkpoints, is_session
@@ -89,7 +90,7 @@ def _new(draft: Draft, now: datetime, goal: str, workstream: str, tasks: list[st
         "last_activity": _stamp(now),
     }
     stated = {key: value for key, value in fields.items() if value}
-    creating.add_page(draft, path, with_frontmatter(stated, f"# {markup.plain(goal)}"))
+    creating.add_page(draft, path, with_frontmatter(stated, f"# {quoting.plain(goal)}"))
     return path
 
 
@@ -111,7 +112,7 @@ def _close(draft: Draft, path: str, when: datetime, stated: Checkpoint, reason: 
     summary = stated.summary or "; ".join([*earlier, *told[-1:]])
     fields = {"status": "Completed", "closed": when.date().isoformat(), "close_reason": reason}
     _record(draft, path, "Closed", when, stated._replace(summary=summary), fields)
-    line = markup.plain(shortened(summary, 300) or "Nothing was recorded.")
+    line = quoting.plain(shortened(summary, 300) or "Nothing was recorded.")
     creating.log(draft, line, when.date(), label="Session", refs=[path])
 
 
@@ -142,7 +143,7 @@ def _line(text: str) -> str:
 
     # Before the text can reach a file name, or escaping can disguise a secret.
     refuse_secrets(text)
-    return " ".join(markup.printable(text).split())
+    return " ".join(quoting.printable(text).split())
 
 
 def _lines(texts: Iterable[str]) -> list[str]:

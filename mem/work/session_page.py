@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mem.audience.view import View
-from mem.edit.markup import plain
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import SESSIONS
 from mem.kb.page import Page
 from mem.markdown.fields import as_texts
+from mem.markdown.quoting import plain
 from mem.markdown.sections import section_text
 from mem.markdown.text import WITHHELD
 

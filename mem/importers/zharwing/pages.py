@@ -5,13 +5,13 @@ from typing import Any
 
 from mem.base.digests import digest
 from mem.edit.creating import slug
-from mem.edit.markup import plain
 from mem.importers.reading import day_of
 from mem.importers.records import Record
 from mem.importers.zharwing.items import Item
 from mem.importers.zharwing.project import SERVED, Project
 from mem.kb.layout import SESSIONS, locate
 from mem.markdown.parser import parse
+from mem.markdown.quoting import plain
 from mem.markdown.sections import sections
 from mem.work.session_page import Checkpoint
 

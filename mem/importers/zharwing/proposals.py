@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from mem.base.digests import digest
-from mem.edit.markup import code_block, fenced, plain, printable
 from mem.importers.reading import day_of
 from mem.importers.records import Bad, Read, Record, Skipped
 from mem.importers.zharwing.items import Item
@@ -12,6 +11,7 @@ from mem.importers.zharwing.project import SERVED, UNREVIEWED, Project, read_obj
 from mem.kb.layout import INBOX, INDEX
 from mem.markdown.fields import as_texts
 from mem.markdown.frontmatter import with_frontmatter
+from mem.markdown.quoting import code_block, fenced, plain, printable
 from mem.work.patches import fingerprint, make_patch
 
 _SETTLED = ("accepted", "rejected", "deferred", "edited")
