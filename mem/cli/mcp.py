@@ -22,7 +22,7 @@ def mcp(read_only: bool) -> None:
     try:  # late: the SDK is optional, and slow to load
         from mem.mcp.server import serve
     except ModuleNotFoundError as error:
-        hint = 'install it: `pip install "mem-kb[mcp]"`, or in a clone `pip install ".[mcp]"`'
+        hint = 'in a clone of mem, run `pip install ".[mcp]"`'
         raise MemError(
             "missing-extra", f"the server needs the `mcp` extra: {error}", hint
         ) from None

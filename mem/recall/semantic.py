@@ -18,7 +18,7 @@ except ImportError as error:
     raise MemError(
         "missing-extra",
         f"searching by meaning needs the `semantic` extra ({error.name} is not installed)",
-        'install it: `pip install "mem-kb[semantic]"`, or in a clone `pip install ".[semantic]"`',
+        'in a clone of mem, run `pip install ".[semantic]"`',
     ) from None
 
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]

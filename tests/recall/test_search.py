@@ -267,4 +267,4 @@ def test_without_the_extra_the_error_says_how_to_install_it(repo, monkeypatch):
     monkeypatch.delitem(sys.modules, "mem.recall.semantic", raising=False)
     monkeypatch.delattr("mem.recall.semantic", raising=False)
     result = repo.write(kb({"a.md": "A"})).mem("search", "a", "--mode=hybrid")
-    assert (result.code, "mem-kb[semantic]" in result.err) == (2, True)
+    assert (result.code, ".[semantic]" in result.err) == (2, True)

@@ -69,7 +69,7 @@ def plan_client(draft: FileDraft, name: str, kb_options: list[str], *, remove: b
         hint += f"and this to {claude_hooks.FILE}:\n\n{hooks}"
         raise Refused(error.code, error.message, hint) from None
     if not remove and not find_spec("mcp"):
-        draft.notes.append('the server needs the `mcp` extra: `pip install "mem-kb[mcp]"`')
+        draft.notes.append('the server needs an extra: `pip install ".[mcp]"` in a clone of mem')
     return path
 
 
