@@ -11,6 +11,7 @@ from mem.base.errors import MemError
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.lint import baseline, engine
 from mem.lint import formats as formats
+from mem.lint import markdown_report as markdown_report
 from mem.lint.briefing import Briefing, Reader, brief
 from mem.lint.report import Report, Selection
 from mem.lint.rule import Rule
@@ -22,6 +23,7 @@ class LintRequest(NamedTuple):
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
     since: str = ""
+    only_new: bool = False
     staged: bool = False
     no_cache: bool = False
 
@@ -48,7 +50,12 @@ def prepare(caller: Caller, request: LintRequest) -> tuple[KnowledgeBase, Select
     kb = open_kb(caller, in_full=True, staged=request.staged, use_cache=not request.no_cache)
     paths = [_existing(caller, kb, typed) for typed in request.paths]
     return kb, Selection(
-        paths, request.select, request.ignore, since=request.since, today=caller.today
+        paths,
+        request.select,
+        request.ignore,
+        since=request.since,
+        only_new=request.only_new,
+        today=caller.today,
     )
 
 
@@ -73,7 +80,8 @@ def _reader(caller: Caller, kb: KnowledgeBase, selection: Selection) -> Reader:
         command=caller.command("lint"),
         rules=selection.select,
         paths=selection.paths,
-        staged=tree.changed if tree.is_staged else None,
+        is_committing=tree.is_staged,
+        only_new=selection.only_new,
         is_first_run=kb.scope == "repo" and not tree.has_file(accepted),
         unstaged_baseline=accepted if is_unstaged else "",
     )

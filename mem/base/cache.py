@@ -30,9 +30,17 @@ class Cache:
         self.folder = folder
 
     def open(
-        self, name: str, schema: str, inputs: str = "", any_build: bool = False
+        self,
+        name: str,
+        schema: str,
+        inputs: str = "",
+        any_build: bool = False,
+        is_shared: bool = False,
     ) -> sqlite3.Connection:
-        """A database, emptied if `inputs` changed or, unless `any_build`, `mem` itself did."""
+        """A database, emptied if `inputs` changed or, unless `any_build`, `mem` itself did.
+
+        It `is_shared` if no row depends on what is checked out, so that a scratch needs no copy.
+        """
         check_sqlite(schema)
         version = digest(f"{schema if any_build else build_id()} {inputs}")
         if self.folder and not _in_memory.get():
@@ -41,12 +49,33 @@ class Cache:
             with contextlib.suppress(OSError, sqlite3.OperationalError):
                 self.folder.mkdir(parents=True, exist_ok=True)
                 if not path.exists() or os.access(path, os.W_OK):
-                    return _prepared(str(path), schema, version)
-        return _prepared(":memory:", schema, version)
+                    return _prepared(self._connect(path, is_shared), schema, version)
+        return _prepared(_connected(":memory:"), schema, version)
+
+    def _connect(self, path: Path, is_shared: bool) -> sqlite3.Connection:
+        return _connected(path)
+
+    def scratch(self) -> "Cache":
+        """One that starts with all that this one holds, and keeps nothing that is added."""
+        return _Scratch(self.folder)
 
 
-def _prepared(location: str, schema: str, version: str) -> sqlite3.Connection:
-    database = sqlite3.connect(location, timeout=60, isolation_level="IMMEDIATE")
+class _Scratch(Cache):
+    def _connect(self, path: Path, is_shared: bool) -> sqlite3.Connection:
+        if is_shared:
+            return _connected(path)
+        copy = _connected(":memory:")
+        if path.exists():
+            with contextlib.closing(_connected(path)) as original:
+                original.backup(copy)
+        return copy
+
+
+def _connected(location: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(location, timeout=60, isolation_level="IMMEDIATE")
+
+
+def _prepared(database: sqlite3.Connection, schema: str, version: str) -> sqlite3.Connection:
     database.execute("PRAGMA synchronous = OFF")
 
     def outdated() -> bool:

@@ -17,7 +17,7 @@ from mem.base.git import SUBMODULE, SYMLINK, IndexEntry, Repository, Status
 _NOT_NOTES = frozenset({"node_modules", "__pycache__", "site-packages"})
 # File times tick coarsely, so a file this young may change again without its stamp changing.
 _SETTLING_NS = 2_000_000_000
-_MOST_LINKS = 40  # in a chain of symlinks, as on Linux
+MOST_LINKS = 40  # in a chain of symlinks, as on Linux
 _LACKS_FILES = (
     "git lacks the content of some files outside the sparse checkout, so they were not checked;"
     " run `git sparse-checkout disable`"
@@ -93,7 +93,7 @@ class Tree:
         nested = [path for path in self.status.untracked if path.endswith("/")]
         unseen = {path.rstrip("/") for path in (*self.status.ignored, *nested)}
         pages = set(filter(is_markdown, self._walked))  # their content is in other keys
-        paths = (path for path in self._consulted - pages if unseen and _is_within(path, unseen))
+        paths = (path for path in self._consulted - pages if unseen and is_within(path, unseen))
         return {path: self._state(path) for path in sorted(paths)}
 
     def is_as_before(self, states: Mapping[str, str]) -> bool:
@@ -269,7 +269,7 @@ class Tree:
         # A scan follows no link, so a plain file that it met is inside.
         if path in self._walked and path not in self._symlinks:
             return files.read_bytes(self._prefix + path)
-        for _ in range(_MOST_LINKS):
+        for _ in range(MOST_LINKS):
             real = Path(os.path.realpath(self._prefix + path))
             if not real.is_relative_to(self.root):
                 raise Unreadable("it is a symlink that leads outside the project")
@@ -332,7 +332,7 @@ class StagedTree(Tree):
         return super().read(path)
 
 
-def _is_within(path: str, places: Container[str]) -> bool:
+def is_within(path: str, places: Container[str]) -> bool:
     while path and path not in places:
         path = path.rpartition("/")[0]
     return bool(path)

@@ -13,7 +13,7 @@ from mem.cli.commands import command, say_written
 from mem.cli.options import dry_run_option, list_option, today_option, yes_option
 from mem.cli.terminal import Styled, inert, report, say, say_json, shown, style
 
-_FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
+_FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab", "markdown"])
 
 
 @command("lint")
@@ -22,6 +22,9 @@ _FORMATS = click.Choice(["text", "json", "github", "sarif", "gitlab"])
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--staged", is_flag=True, help="Judge what is about to be committed.")
 @click.option("--since", metavar="REV", default="", help="Drift caused after REV is an error.")
+@click.option(
+    "--only-new", is_flag=True, help="Only what the change caused; with --since or --staged."
+)
 @list_option("--select", metavar="RULE,…", help="Only these.")
 @list_option("--ignore", metavar="RULE,…", help="Not these.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and report what is left.")
@@ -58,12 +61,16 @@ def lint(
       mem lint --strict --ignore stale-page
       mem lint --fix
       mem lint --repo
+      mem lint --since origin/main --only-new
     """
     form = "json" if as_json else form
     caller = replace(caller, dry_run=caller.dry_run or diff, whole_repo=repo)
     request = app.linting.LintRequest(**asked)
+    if request.only_new and not (request.since or request.staged):
+        raise click.UsageError("--only-new needs a change: give --since REV, or --staged")
     if write_baseline:
-        if request.paths or request.select or request.ignore or request.staged or fix:
+        is_narrowed = request.paths or request.select or request.ignore or request.only_new
+        if is_narrowed or request.staged or fix:
             raise click.UsageError("--write-baseline records a whole, plain run; drop the rest")
         say_written(caller, app.fixing.write_baseline(caller), as_json=form == "json")
         return 0
@@ -82,6 +89,8 @@ def lint(
         report(**app.linting.formats.as_json(linted.report), **extra)
     elif form == "text":
         _print_for_people(linted, strict, verbose)
+    elif form == "markdown":
+        say(app.linting.markdown_report.as_markdown(linted.report, linted.reader.command))
     else:
         _print_for_ci(linted, form)
     return int(linted.report.fails(strict))

@@ -28,6 +28,7 @@ class WholeRepository(KnowledgeBase):
         super().__init__(main or tree.root, tree, cache)
         self.memo = Memo(cache, f"{self.id}-repo", tree)
         self._main = main
+        self.has_main = main is not None
 
     @classmethod
     def around(cls, kb: KnowledgeBase) -> "WholeRepository":

@@ -36,8 +36,9 @@ def _entry(kb: KnowledgeBase, finding: Finding, is_withheld: bool) -> str:
 
 def applied(kb: KnowledgeBase, report: Report) -> Report:
     """Each line accepts one finding, so one more of the same is new."""
-    accepted, kept = _read(kb), []
-    for finding in report.findings:
+    accepted, covered = _read(kb), set()
+    # Of two that are alike, the line is for the one that was there before.
+    for finding in sorted(report.findings, key=lambda finding: not finding.is_wholly_old):
         lines = (
             _entry(kb, mention._replace(rule=rule), is_withheld)
             for rule in answers_to(finding.rule)
@@ -46,8 +47,8 @@ def applied(kb: KnowledgeBase, report: Report) -> Report:
         )
         if accepted and (line := next((line for line in lines if accepted[line] > 0), "")):
             accepted[line] -= 1
-        else:
-            kept.append(finding)
+            covered.add(id(finding))
+    kept = [finding for finding in report.findings if id(finding) not in covered]
     suppressed = report.suppressed + len(report.findings) - len(kept)
     return report._replace(findings=kept, suppressed=suppressed)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from mem.base.git import UNCOMMITTED
 from mem.base.wording import counted
 from mem.lint.finding import Finding, Severity
 from mem.lint.report import Report
@@ -22,7 +21,8 @@ class Reader(NamedTuple):
     verbose: bool = False
     rules: Collection[str] = ()
     paths: Collection[str] = ()
-    staged: Collection[str] | None = None  # under `--staged`, the paths that the commit changes
+    is_committing: bool = False  # so the findings say whether the commit caused them
+    only_new: bool = False
     is_first_run: bool = False  # on a whole repository, with no baseline yet
     unstaged_baseline: str = ""  # its path, if the commit would go without its latest form
 
@@ -38,16 +38,10 @@ class Reader(NamedTuple):
             return True
         if finding.severity is Severity.INFO:
             return False
-        return self.staged is None or self.caused(finding)
+        return not self.is_committing or self.caused(finding)
 
     def caused(self, finding: Finding) -> bool:
-        """Whether the commit changes the finding's page, or what that points to."""
-        if self.staged is None:
-            return False
-        if finding.commit == UNCOMMITTED:
-            return True
-        involved = finding.path, finding.unless_ignored, *(each.path for each in finding.related)
-        return any(path in self.staged for path in involved)
+        return self.is_committing and not finding.is_wholly_old
 
 
 class Briefing(NamedTuple):
@@ -103,6 +97,8 @@ def _next_step(report: Report, reader: Reader) -> list[str]:
     left = [f for f in report.findings if reader.stopped_by(f) and not f.is_fixable]
     if report.fails(reader.strict) and reader.unstaged_baseline:
         return [f"The baseline counts once it is staged: `git add {reader.unstaged_baseline}`."]
+    if reader.only_new:
+        return []
     is_inherited = reader.is_first_run and not all(map(reader.caused, left))
     if len(left) <= FEW and not is_inherited:
         return []

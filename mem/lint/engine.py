@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator
 from datetime import date
 
 from mem.base.errors import MemError, Unreadable
-from mem.base.git import UNCOMMITTED
 from mem.base.trees import Tree
 from mem.kb.config import as_list, matcher
 from mem.kb.discovery import roots_in_submodules
@@ -16,19 +15,32 @@ from mem.kb.whole_repository import WholeRepository
 from mem.lint import baseline
 from mem.lint.dismissals import Dismissals
 from mem.lint.finding import WHOLE_PAGE, Finding, Severity, Tag
+from mem.lint.inherited import inherited
+from mem.lint.origin import Origin, commits_under_review
 from mem.lint.report import Report, Selection, merged
 from mem.lint.rules import FOLLOWS, RULES, answers_to, named_rule
 from mem.lint.running import run
 
+# A report, and the knowledge base whose own baseline applies to it, if that is not the main one.
+_Part = tuple[Report, KnowledgeBase | None]
+
 
 def lint(kb: KnowledgeBase, selection: Selection) -> Report:
     kb.require_pages()
+    origin = None
+    if selection.only_new:
+        origin = Origin(kb, selection.since or ("" if kb.tree.is_staged else "HEAD"))
+    elif kb.tree.is_staged:  # so that a commit is shown its own warnings
+        origin = Origin(kb, since="")
+    parts = _parts(kb, selection)
+    if origin:
+        parts = _with_old_marked(origin, selection, parts)
+    reports = [_without_accepted(own, selection, part) if own else part for part, own in parts]
     if isinstance(kb, WholeRepository):
-        report = _lint_repository(kb, selection)
-    else:
-        own = _report(kb, selection, list(kb.pages), tags=())
-        report = merged([own, _report(kb, selection, kb.also, tags=[Tag.ALSO])])
-    report = _without_accepted(kb, selection, report)
+        reports += _of_submodules(kb, selection, origin)
+    report = _without_accepted(kb, selection, merged(reports))
+    if origin and selection.only_new:
+        report = report.without_old()._replace(origin=origin.commit)
     if selection.suspects_only:
         return report._replace(findings=report.suspects)
     return report
@@ -40,24 +52,63 @@ def _without_accepted(kb: KnowledgeBase, selection: Selection, report: Report) -
     return baseline.applied(kb, report) if selection.use_baseline else report
 
 
-def _lint_repository(kb: WholeRepository, selection: Selection) -> Report:
-    """Each knowledge base gets all its rules, by its own settings."""
+def _parts(kb: KnowledgeBase, selection: Selection) -> list[_Part]:
+    """In a whole repository, each knowledge base gets all its rules, by its own settings."""
+    if not isinstance(kb, WholeRepository):
+        own = _report(kb, selection, list(kb.pages), tags=())
+        return [(own, None), (_report(kb, selection, kb.also, tags=[Tag.ALSO]), None)]
     outside = [path for path in kb.pages if not kb.base_of(path)]
-    reports = [_report(kb, selection, outside, tags=[Tag.ALSO, Tag.REPO])]
+    parts: list[_Part] = [(_report(kb, selection, outside, tags=[Tag.ALSO, Tag.REPO]), None)]
     for base in kb.bases:
         report = _report(base, selection, list(base.pages), tags=())
-        is_main = base.prefix == kb.prefix
-        reports.append(report if is_main else _without_accepted(base, selection, report))
+        parts.append((report, None if base.prefix == kb.prefix else base))
+    return parts
+
+
+def _mentions(parts: list[_Part]) -> list[Finding]:
+    findings = (finding for report, _ in parts for finding in report.findings)
+    return [mention._replace(repeats=()) for finding in findings for mention in finding.mentions]
+
+
+def _with_old_marked(origin: Origin, selection: Selection, parts: list[_Part]) -> list[_Part]:
+    doubts: dict[str, str] = {}
+
+    def lint_earlier(rules: set[str], paths: set[str]) -> list[Finding]:
+        asked = selection._replace(paths=paths, compared_rules=rules, since="", errors_only=False)
+        try:
+            found, reasons = _mentions(_parts(origin.kb, asked)), sorted(origin.tree.gaps)
+        except MemError as error:  # such as a broken schema, which the change may have mended
+            found, reasons = [], [error.message]
+        if reasons and selection.only_new:
+            doubt = f"older findings may be listed too, since at {origin.commit[:7]} {reasons[0]}"
+            doubts.update(dict.fromkeys(sorted(rules), doubt))
+        return found
+
+    # A commit is not shown infos, whoever caused them.
+    asked = [m for m in _mentions(parts) if selection.only_new or m.severity is not Severity.INFO]
+    old = inherited(origin, asked, lint_earlier)
+    return [(report.marking(old), own) for report, own in parts] + [
+        (Report([], 0, 0, doubts), None)
+    ]
+
+
+def _of_submodules(
+    kb: WholeRepository, selection: Selection, origin: Origin | None
+) -> Iterator[Report]:
     for root in roots_in_submodules(kb.tree):
-        prefix = f"{root.relative_to(kb.tree.root).as_posix()}/"
+        folder = root.relative_to(kb.tree.root).as_posix()
+        prefix = f"{folder}/"
         inside = [path.removeprefix(prefix) for path in selection.paths if path.startswith(prefix)]
         is_all = not selection.paths or any(prefix.startswith(f"{p}/") for p in selection.paths)
         if inside or is_all:
-            inner = KnowledgeBase.open(root, use_cache=kb.cache.folder is not None)
-            report = lint(inner, selection._replace(paths=() if is_all else inside, since=""))
+            # All is new in a submodule that the change added.
+            since = origin.of_submodule(folder) if origin and selection.only_new else ""
+            asked = selection._replace(
+                paths=() if is_all else inside, since=since, only_new=bool(since)
+            )
+            report = lint(KnowledgeBase.open(root, use_cache=kb.cache.folder is not None), asked)
             findings = [finding.without_fixes() for finding in report.findings]
-            reports.append(report._replace(findings=findings).below(prefix))
-    return merged(reports)
+            yield report._replace(findings=findings).below(prefix)
 
 
 def _report(
@@ -66,23 +117,22 @@ def _report(
     """On the files at `paths`, by the rules that have one of the tags; with none, by all."""
     levels = _severities(kb, selection)
     pool = [rule for rule in RULES.values() if not tags or not rule.tags.isdisjoint(tags)]
-    prefixes = tuple(f"{path}/" if path else "" for path in selection.paths) or ("",)
+    is_selected = selection.covering()
     if not selection.paths:
         kb.pages.all()  # much quicker than one at a time
-    pages = [kb.pages.read(path) for path in paths if f"{path}/".startswith(prefixes)]
+    pages = [kb.pages.read(path) for path in paths if is_selected(path)]
     if tags:
         pages = [page for page in pages if not page.is_generated]
         if not pages:
             return Report([], 0, 0, {})
     raw = run(kb, selection.today or date.today(), pool, levels, pages)
-    raw = [finding for finding in raw if f"{finding.path}/".startswith(prefixes)]
+    raw = [finding for finding in raw if is_selected(finding.path)]
 
     excused = kb.tree.ignored({finding.unless_ignored for finding in raw})
     raw = [finding for finding in raw if finding.unless_ignored not in excused]
-    change = _commits_under_review(kb.tree, selection.since)
-    distinct = _one_for_each_cause(
-        [_graded(f, levels[f.rule], change) for f in raw if not f.is_unknown]
-    )
+    change = commits_under_review(kb.tree, selection.since)
+    graded = [_graded(f, levels[f.rule], change) for f in raw if not f.is_unknown]
+    distinct = graded if selection.compared_rules else _one_for_each_cause(graded)
     findings = list(_located(kb, list(_unsuppressed(kb, distinct))))
     return Report(
         findings=_one_for_each_topic(findings),
@@ -113,17 +163,11 @@ def _severities(kb: KnowledgeBase, selection: Selection) -> dict[str, Severity]:
             continue
         if selection.tag and selection.tag not in rule.tags:
             continue
+        if selection.compared_rules and name not in selection.compared_rules:
+            continue
         if level is Severity.ERROR or not selection.errors_only:
             levels[name] = level
     return levels
-
-
-def _commits_under_review(tree: Tree, since: str) -> set[str]:
-    if not since:
-        return {UNCOMMITTED.id} if tree.is_staged else set()
-    if tree.repository is None:
-        raise MemError("no-git", f"--since needs a git repository, and {tree.root} is in none")
-    return {UNCOMMITTED.id, *tree.repository.commits_since(since)}
 
 
 def _graded(finding: Finding, severity: Severity, change: set[str]) -> Finding:

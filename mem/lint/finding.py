@@ -90,6 +90,7 @@ class Finding(NamedTuple):
 
     repeats: "tuple[Finding, ...]" = ()  # the others of its topic
     is_muted: bool = False  # its reader may not learn what it is about
+    is_old: bool = False  # the change under review did not cause it
     rule: str = ""
     severity: Severity = Severity.INFO
     line: int = 1
@@ -105,6 +106,10 @@ class Finding(NamedTuple):
     @property
     def mentions(self) -> "tuple[Finding, ...]":
         return self, *self.repeats
+
+    @property
+    def is_wholly_old(self) -> bool:
+        return all(mention.is_old for mention in self.mentions)
 
     @property
     def is_suspect(self) -> bool:

@@ -22,6 +22,7 @@ def summary(report: Report) -> dict[str, Any]:
         **{f"{severity}s": report.total(severity) for severity in Severity},
         "suspects": len(report.suspects),
         "suppressed": report.suppressed,
+        "older": report.older,
         "not_checked": list(report.not_checked),
         "links_not_checked": report.unknown,
         "notices": report.notices,

@@ -1,9 +1,10 @@
 """What to lint, and what came of it. Neither needs the rules to be loaded."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Container
 from datetime import date
 from typing import NamedTuple
 
+from mem.base.trees import is_within
 from mem.base.wording import counted, listed
 from mem.lint.finding import Finding, Severity, Tag
 
@@ -22,6 +23,15 @@ class Selection(NamedTuple):
     today: date | None = None
     use_baseline: bool = True
     use_dismissals: bool = True
+    # To compare with: all that these rules find, also where another speaks for the same cause.
+    compared_rules: Collection[str] = ()
+
+    def covering(self) -> Callable[[str], bool]:
+        """Tells whether a path is selected."""
+        places = set(self.paths)
+        if not places or "" in places:
+            return lambda path: True
+        return lambda path: is_within(path, places)
 
     def following(self, moves: dict[str, str]) -> "Selection":
         """Also the new paths, given with their old ones, of selected pages that have moved."""
@@ -37,6 +47,8 @@ class Report(NamedTuple):
     not_checked: dict[str, str]  # for each rule that could not run in full, the reason
     withheld: int = 0  # findings that its reader may not see
     unknown: int = 0  # links that only the built site could judge
+    older: int = 0  # findings left out because the change did not cause them
+    origin: str = ""  # if only new findings are reported, the commit where the change started
 
     @property
     def errors(self) -> list[Finding]:
@@ -65,16 +77,23 @@ class Report(NamedTuple):
 
     def summary_for(self, command: str) -> str:
         counts = [counted(len(findings), grade) for grade, findings in self.by_grade().items()]
-        line = f"Checked {counted(self.pages, 'page')}: {', '.join(counts) or 'no findings'}"
+        scope = f" for what is new since {self.origin[:7]}" if self.origin else ""
+        line = f"Checked {counted(self.pages, 'page')}{scope}: {', '.join(counts) or 'no findings'}"
         line += f" ({self.suppressed:,} suppressed)." if self.suppressed else "."
+        if self.older:
+            line += f" Left out: {counted(self.older, 'older finding')}."
         if self.withheld:
             line += f" Not shown: {counted(self.withheld, 'finding')} about withheld pages."
         if fixable := sum(finding.is_fixable for finding in self.findings):
-            line += f" `{command} --fix` mends {fixable:,}."
+            line += f" `{self.repeating(command)} --fix` mends {fixable:,}."
         if self.suspects:
             review = command.replace("mem lint", "mem review", 1)
             line += f" `{review}` shows each suspect's evidence."
         return line
+
+    def repeating(self, command: str) -> str:
+        """The command, with the options that leave out the same older findings."""
+        return f"{command} --since {self.origin[:12]} --only-new" if self.origin else command
 
     @property
     def notices(self) -> list[str]:
@@ -88,6 +107,24 @@ class Report(NamedTuple):
                 f"Not checked: {counted(self.unknown, 'link')} that only the built site can judge."
             )
         return notices
+
+    def marking(self, old: Container[Finding]) -> "Report":
+        """`old` holds mentions without their repeats."""
+
+        def marked(finding: Finding) -> Finding:
+            is_old = finding._replace(repeats=()) in old
+            return finding._replace(is_old=is_old, repeats=tuple(map(marked, finding.repeats)))
+
+        return self._replace(findings=list(map(marked, self.findings)))
+
+    def without_old(self) -> "Report":
+        """A finding stays if one of its mentions does."""
+        kept = []
+        for finding in self.findings:
+            if new := [mention for mention in finding.mentions if not mention.is_old]:
+                kept.append(new[0]._replace(repeats=tuple(new[1:])))
+        older = self.older + len(self.findings) - len(kept)
+        return self._replace(findings=_in_order(kept), older=older)
 
     def below(self, prefix: str) -> "Report":
         """With its paths as the repository around its own gives them."""
@@ -103,9 +140,14 @@ class Report(NamedTuple):
 def merged(reports: list[Report]) -> Report:
     findings = [finding for report in reports for finding in report.findings]
     return Report(
-        findings=sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule, f.message)),
+        findings=_in_order(findings),
         pages=sum(report.pages for report in reports),
         suppressed=sum(report.suppressed for report in reports),
         not_checked={name: why for report in reports for name, why in report.not_checked.items()},
         unknown=sum(report.unknown for report in reports),
+        older=sum(report.older for report in reports),
     )
+
+
+def _in_order(findings: list[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda f: (f.path, f.line, f.column, f.rule, f.message))

@@ -94,7 +94,7 @@ class Versions:
 
     @cached_property
     def _database(self) -> Connection:
-        return self._cache.open("facts", _SCHEMA)
+        return self._cache.open("facts", _SCHEMA, is_shared=True)
 
 
 def _key(version: Version) -> tuple[str, str]:

@@ -43,7 +43,7 @@ def test_json_output(repo):
             }
         ],
         "summary": {"pages": 1, "errors": 1, "warnings": 0, "infos": 0, "suppressed": 0}
-        | {"suspects": 0, "not_checked": [], "links_not_checked": 0, "notices": []},
+        | {"suspects": 0, "older": 0, "not_checked": [], "links_not_checked": 0, "notices": []},
     }
 
 

@@ -171,6 +171,10 @@ class Repository:
 
     def pending_renames(self, staged: bool, untracked: Sequence[str]) -> dict[str, str]:
         """The new path of each file that has moved since HEAD, with or without `git mv`."""
+        return self.renames_since(self.head, staged, untracked)
+
+    def renames_since(self, commit: str, staged: bool, untracked: Sequence[str]) -> dict[str, str]:
+        """The same since any commit."""
         options = ["-z", "--name-status", "--diff-filter=R", *diffs.RENAMES]
         if staged:
             options.append("--cached")
@@ -181,7 +185,7 @@ class Repository:
                 git = git.setting("core.sparseCheckout=false")  # or it refuses files outside
                 source = ("--pathspec-from-file=-", "--pathspec-file-nul")
                 git.run("add", "--intent-to-add", *source, stdin=joined(untracked, "\0"))
-            rows = fields(git.run("diff-index", *options, self.head, "--"))
+            rows = fields(git.run("diff-index", *options, commit, "--"))
             return dict(zip(rows[1::3], rows[2::3], strict=True))
         return {}
 
@@ -200,7 +204,7 @@ class Repository:
             options.append("--no-index")
         rows = []
         with noting_failure(self.gaps, "it is unknown which missing files are ignored ones"):
-            git = self._git.setting("core.excludesFile=")
+            git = self._judge_of_ignores().setting("core.excludesFile=")
             rows = fields(
                 git.run("check-ignore", *options, stdin=joined(asked, "\0"), exits=(0, 1))
             )
@@ -210,6 +214,9 @@ class Repository:
             # A blank line with a CR in it matches every folder.
             if source.endswith(".gitignore") and pattern.strip()[:1] not in ("", "!")
         }
+
+    def _judge_of_ignores(self) -> Git:
+        return self._git
 
     def blob(self, revision: str, path: str) -> bytes | None:
         """A file at `revision`, or in the index when that is empty. None if it is not there."""
@@ -263,7 +270,11 @@ class Repository:
     def merge_base(self, revision: str) -> str:
         """Where HEAD and `revision` parted."""
         hint = "a shallow clone lacks it: run `git fetch --unshallow`" if self.shallow else ""
+        if re.fullmatch("0{7,}", revision):
+            hint = "CI gives zeros where a push has no earlier commit; name the default branch"
+            raise MemError("bad-revision", f"{revision} is no commit", hint)
         if not (commit := self._verified(revision)):
+            hint = hint or "check its spelling, or fetch it; in CI a branch is often `origin/NAME`"
             raise MemError("bad-revision", f"git does not know {revision}", hint)
         base = self.head and text(self._git.run("merge-base", commit, self.head, exits=(0, 1)))
         if not base:

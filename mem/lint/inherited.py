@@ -1,0 +1,144 @@
+"""Which findings a change found there, and which it caused. Each mention is judged by itself."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache
+
+from mem.base.errors import Unreadable
+from mem.lint.finding import WHOLE_PAGE, Finding, Tag
+from mem.lint.origin import Origin
+from mem.lint.rules import RULES
+from mem.markdown.text import unix_lines
+
+# The mentions that these rules find in these files, as they were before the change.
+Linter = Callable[[set[str], set[str]], list[Finding]]
+# A move rewrites these without a new word: the `(b.md)` of `[a](b.md)`, and the `b` of `[[b]]`.
+_LINK_TARGET = re.compile(r"(?<=\])\([^()]*\)|(?<=\[\[)[^\]|]*")
+
+
+def inherited(origin: Origin, mentions: Iterable[Finding], lint: Linter) -> set[Finding]:
+    """Those that the change did not cause. Time passing is no change's doing."""
+    mentions = list(mentions)
+    aged = {each for each in mentions if Tag.AGE in RULES[each.rule].tags}
+    if not origin.commit:
+        return aged
+    comparison = _Comparison(origin)
+    unsettled = [each for each in mentions if each not in aged and not comparison.is_caused(each)]
+    return aged | comparison.paired(unsettled, _found_at(origin, unsettled, lint))
+
+
+def _found_at(origin: Origin, mentions: list[Finding], lint: Linter) -> list[Finding]:
+    """Only what could pair with one of these is looked for, and costly rules apart."""
+    found = []
+    for needs_history in (False, True):
+        group = [each for each in mentions if RULES[each.rule].needs_history is needs_history]
+        if group:
+            paths = {origin.path_of(each.path) for each in group}
+            for each in group:
+                if each.related and _has_moved(origin, each):
+                    paths.update(map(origin.path_of, _places(each)))
+            found += lint({each.rule for each in group}, paths)
+    return found
+
+
+def _places(mention: Finding) -> list[str]:
+    return [mention.path, *(related.path for related in mention.related)]
+
+
+def _has_moved(origin: Origin, mention: Finding) -> bool:
+    return any(path in origin.moves for path in _places(mention))
+
+
+class _Side:
+    """The files before or after the change, with what identifies a mention in them."""
+
+    def __init__(self, read: Callable[[str], str], former_path: Callable[[str], str]) -> None:
+        self._former_path = former_path
+
+        @cache
+        def text(path: str) -> str:
+            try:
+                return read(path)
+            except Unreadable:
+                return ""
+
+        self._text = text
+        self.lines = cache(lambda path: list(map(_wording, unix_lines(text(path)).split("\n"))))
+        self.words = cache(lambda path: " ".join(filter(None, self.lines(path))))
+
+    def line(self, mention: Finding, offset: int = 0) -> str:
+        lines, at = self.lines(mention.path), mention.line - 1 + offset
+        return lines[at] if mention.span != WHOLE_PAGE and 0 <= at < len(lines) else ""
+
+    # Ways to tell that two mentions are one, the surest first. None pairs with nothing.
+
+    def by_subject(self, mention: Finding) -> Hashable:
+        # A secret has no subject, and a new one in the place of an old one is new.
+        quoted = mention.subject or self._text(mention.path)[slice(*mention.span)].split()
+        return self._former_path(mention.path), mention.rule, repr(quoted)
+
+    def by_line(self, mention: Finding) -> Hashable:
+        return self.by_subject(mention), self.line(mention)
+
+    def by_surroundings(self, mention: Finding) -> Hashable:
+        around = [self.line(mention, offset) for offset in (-2, -1, 1, 2)]
+        return self.by_line(mention), mention.column, *around
+
+    def by_target(self, mention: Finding) -> Hashable:
+        """A dead link is spelt anew when its page moves."""
+        target = mention.unless_ignored
+        return (self._former_path(mention.path), mention.rule, target) if target else None
+
+    def by_places(self, mention: Finding) -> Hashable:
+        """So is a link to a page that moves, and of two copies the other may now be reported."""
+        places = frozenset(map(self._former_path, _places(mention)))
+        anchor = mention.subject.partition("#")[2]
+        return (places, mention.rule, anchor) if mention.related else None
+
+
+class _Comparison:
+    def __init__(self, origin: Origin) -> None:
+        self._origin = origin
+        self._before = _Side(lambda path: origin.tree.text(path), lambda path: path)
+        self._after = _Side(origin.present.pages.text, origin.path_of)
+
+    def is_caused(self, mention: Finding) -> bool:
+        """Whatever was found before the change."""
+        if mention.commit and mention.commit.id in self._origin.commits:
+            return True
+        return Tag.DRIFT in RULES[mention.rule].tags and self._is_newly_written(mention)
+
+    def _is_newly_written(self, mention: Finding) -> bool:
+        """A line that was only moved, indented or wrapped anew is not."""
+        before = self._before.words(self._origin.path_of(mention.path))
+        return self._after.line(mention) not in before
+
+    def paired(self, mentions: list[Finding], earlier: list[Finding]) -> set[Finding]:
+        """Each earlier mention stands for one of them, unless that has become graver."""
+        waiting = dict.fromkeys(earlier)
+        found: set[Finding] = set()
+        moved = [each for each in mentions if _has_moved(self._origin, each)]
+        for identity, candidates in (
+            (_Side.by_surroundings, mentions),
+            (_Side.by_line, mentions),
+            (_Side.by_subject, mentions),
+            (_Side.by_target, moved),
+            (_Side.by_places, moved),
+        ):
+            alike = defaultdict(list)
+            for each in waiting:
+                alike[identity(self._before, each)].append(each)
+            alike.pop(None, None)
+            for mention in (each for each in candidates if each not in found):
+                others = alike[identity(self._after, mention)]
+                as_grave = (o for o in others if o.severity.rank <= mention.severity.rank)
+                if other := next(as_grave, None):
+                    others.remove(other)
+                    del waiting[other]
+                    found.add(mention)
+        return found
+
+
+def _wording(line: str) -> str:
+    return " ".join(_LINK_TARGET.sub("", line).split())
