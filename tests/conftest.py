@@ -132,7 +132,9 @@ def isolated(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     (home / "gitconfig").write_text("[user]\nname = Test\nemail = test@example.com\n")
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith(("GIT_", "MEM_"))]:
+        for name in [
+            name for name in os.environ if name.startswith(("GIT_", "MEM_", "CLAUDE_PROJECT_DIR"))
+        ]:
             patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")

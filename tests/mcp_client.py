@@ -18,10 +18,13 @@ class Agent:
 
 
 @contextlib.asynccontextmanager
-async def connected(project, *options):
+async def connected(project, *options, cwd=None, **environment):
     arguments = ["-m", "mem", "mcp", *options]
     server = StdioServerParameters(
-        command=sys.executable, args=arguments, cwd=project.root, env=dict(os.environ)
+        command=sys.executable,
+        args=arguments,
+        cwd=cwd or project.root,
+        env=os.environ | environment,
     )
     async with Client(server) as client:
         yield Agent(client)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from mem.app import remembering as remembering
     from mem.app import reviewing as reviewing
     from mem.app import searching as searching
+    from mem.app import serving as serving
     from mem.app import sessions as sessions
     from mem.app import setup as setup
     from mem.app import site as site

@@ -10,6 +10,7 @@ from mem.audience.view import Audience, View
 from mem.base.errors import MemError
 from mem.base.git import Repository
 from mem.edit.opening import open_repository, open_settled
+from mem.kb.discovery import discover
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.whole_repository import WholeRepository, in_scope
 
@@ -28,16 +29,17 @@ def open_kb(
 ) -> KnowledgeBase:
     """`in_full` takes in the files outside the knowledge base, if they are in scope."""
     opener = open_repository if caller.whole_repo else open_settled
+    given_kb, start = caller.given_kb, caller.folder
+    if caller.worktree:
+        given_kb, start = _in_worktree(caller)
     kb = opener(
-        caller.given_kb,
-        start=caller.folder,
+        given_kb,
+        start=start,
         staged=staged,
         use_cache=use_cache,
         dry_run=caller.dry_run,
         tell=caller.note,
     )
-    if caller.worktree:
-        kb = _in_worktree(kb, caller.worktree)
     if kb.tree.repository:
         kb.tree.repository.progress = caller.progress
     if in_full:
@@ -81,12 +83,30 @@ def start_of(caller: Caller, kb: KnowledgeBase) -> Path:
     return caller.folder or kb.tree.root
 
 
-def _in_worktree(kb: KnowledgeBase, worktree: str) -> KnowledgeBase:
-    folder, own = Path(os.path.realpath(worktree.replace("\0", ""))), kb.tree.repository
+def _in_worktree(caller: Caller) -> tuple[str | None, Path]:
+    """The `--kb`, and the folder where it starts, that mean the same in the caller's worktree."""
+    here = (caller.folder or Path.cwd()).resolve()
+    folder = Path(os.path.realpath(here / caller.worktree.replace("\0", "")))
     other = Repository.containing(folder) if folder.is_dir() else None
-    if own and other and other.root in own.worktrees():
-        return open_settled(other.root / kb.prefix)
-    if folder.is_relative_to(kb.tree.root) or (kb.tree.root.is_relative_to(folder) and not own):
-        return kb
+    project = Repository.containing(here)
+    is_copy = project and other and other.root in project.worktrees()
+    try:
+        home, tree = discover(caller.given_kb, here)
+    except MemError as error:
+        if not (error.code in ("no-kb", "several-kbs") and other and is_copy):
+            raise
+        return caller.given_kb, other.root  # its branch may be the only one to have it
+    if other and tree.repository and other.root in tree.repository.worktrees():
+        return str(other.root / home.relative_to(tree.root)), other.root
+    if project and other and is_copy and home.is_relative_to(project.root):
+        copy = other.root / home.relative_to(project.root)
+        if (copy / ".git").exists():  # a submodule that is checked out there too
+            return str(copy), other.root
+    # One that lies outside the project, or outside git, is the same for every worktree.
+    is_near = folder.is_relative_to(tree.root) or (
+        home.is_relative_to(folder) and not tree.repository
+    )
+    if is_copy or is_near:
+        return caller.given_kb, here
     hint = "give a folder in one of this repository's worktrees, or leave it out"
-    raise MemError("outside", f"{worktree} is not part of this repository", hint)
+    raise MemError("outside", f"{caller.worktree} is not part of this repository", hint)

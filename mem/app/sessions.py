@@ -46,8 +46,16 @@ def checkpoint(
 
 
 @writes()
-def close(by: Author, summary: str, next_steps: Items, blockers: Items, page: str) -> str:
-    stated = Checkpoint(summary, next_steps, blockers)
+def close(
+    by: Author,
+    summary: str,
+    next_steps: Items,
+    blockers: Items,
+    page: str,
+    files: Sequence[str] = (),
+) -> str:
+    paths = [by.draft.kb.path_of(typed, by.start) for typed in files]
+    stated = Checkpoint(summary, next_steps, blockers, paths)
     return session_changes.close(by.draft, by.caller.now, stated, page)
 
 

@@ -30,7 +30,7 @@ class Outcome(NamedTuple):
     @property
     def action(self) -> str:
         action = self.draft.actions().get(self.path)
-        if action == "created" and self.draft.original.is_proposal(self.path):
+        if action in ("created", None) and self.draft.original.is_proposal(self.path):
             return "proposed"
         if action:
             return action

@@ -2,16 +2,19 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import Tool, ToolAnnotations
 
+from mem import app
 from mem.app.caller import Caller
 from mem.base.errors import MemError
 from mem.base.resources import version
+from mem.base.wording import listed
 from mem.mcp import reading, writing
 
 MAX_CHARACTERS = 24_000
@@ -24,14 +27,19 @@ _INSTRUCTIONS = (
 
 
 def serve(given_kb: str | None, read_only: bool) -> None:
+    os.chdir(app.serving.working_folder(given_kb))
     server = _Server("mem", instructions=_INSTRUCTIONS, version=version(), log_level="WARNING")
     for tool in reading.TOOLS if read_only else (*reading.TOOLS, *writing.TOOLS):
+        reads = tool in reading.TOOLS
         server.add_tool(
             _guarded(tool, given_kb),
             name=f"mem_{tool.__name__}",
             description=" ".join(str(tool.__doc__).split()),
             annotations=ToolAnnotations(
-                read_only_hint=tool in reading.TOOLS, open_world_hint=False
+                read_only_hint=reads,
+                destructive_hint=tool in writing.DESTRUCTIVE,
+                idempotent_hint=reads or tool in writing.IDEMPOTENT,
+                open_world_hint=False,
             ),
             structured_output=False,
         )
@@ -43,7 +51,21 @@ class _Server(MCPServer):
         tools = await super().list_tools()
         for tool in tools:
             _drop_titles(tool.input_schema)
+            tool.input_schema["additionalProperties"] = False
         return tools
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK would drop an unknown argument, and the tool would answer another question."""
+        for tool in await self.list_tools():
+            if tool.name == name:
+                _refuse_unknown(name, arguments, list(tool.input_schema["properties"]))
+        return await super().call_tool(name, arguments, context)
+
+
+def _refuse_unknown(tool: str, given: Iterable[str], known: list[str]) -> None:
+    if unknown := [f"`{name[:40]}`" for name in given if name not in known]:
+        right = ", ".join(f"`{name}`" for name in known)
+        raise ToolError(f"{tool} has no argument {listed(unknown)}; it takes {right}")
 
 
 def _guarded(tool: Callable[..., str], given_kb: str | None) -> Callable[..., str]:

@@ -69,6 +69,9 @@ def page(
     troubleshooting page (which needs a `solution`). supersede: `to` is the newer page. archive:
     give the `reason`. move: `to` is the new path. verify: you checked it against the code.
     """
+    taken = {"close": "status reason solution", "reopen": "status", "archive": "reason"}
+    taken |= {"supersede": "to", "move": "to", "verify": ""}
+    _note_unused(caller, taken[action], to=to, status=status, reason=reason, solution=solution)
     match action:
         case "close":
             return _said(app.pages.close(caller, page, status, reason, solution))
@@ -95,9 +98,12 @@ def task(
     """new: `task` is the title and `text` the goal. claim: take `task`, or the first that is
     ready. comment: add `text`. depend: `task` waits for `on`. Finish one with mem_page close.
     """
+    taken = {"new": "text priority on", "claim": "", "comment": "text", "depend": "on"}
+    _note_unused(caller, taken[action], text=text, priority=priority, on=on)
     match action:
         case "new":
-            return _said(app.pages.new(caller, "task", task, text, priority=priority))
+            written = app.pages.new(caller, "task", task, text, depends_on=[on], priority=priority)
+            return _said(written)
         case "claim":
             return _said(app.pages.claim(caller, task))
         case "comment":
@@ -120,11 +126,14 @@ def session(
     shows what was left open. checkpoint, close: `text` is a summary. `session` is the path
     that start returned; by default, your active one.
     """
+    progress = {"next_steps": next_steps, "blockers": blockers, "files": files, "session": session}
+    taken = "tasks" if action == "start" else " ".join(progress)
+    _note_unused(caller, taken, tasks=tasks, **progress)
     if action == "start":
         written, started = app.sessions.start(caller, text, tasks)
         return _said(written, *started.left_open)
     if action == "close":
-        return _said(app.sessions.close(caller, text, next_steps, blockers, session))
+        return _said(app.sessions.close(caller, text, next_steps, blockers, session, files))
     return _said(app.sessions.checkpoint(caller, text, next_steps, blockers, session, files))
 
 
@@ -135,6 +144,13 @@ def dismiss(caller: Caller, ids: list[str]) -> str:
     if not ids:
         raise MemError("usage", "give the `ids` that mem_review lists")
     return _said(app.reviewing.dismiss(caller, ids))
+
+
+def _note_unused(caller: Caller, taken: str, **given: object) -> None:
+    """A tool's arguments are those of all its actions, so one may be given that has no effect."""
+    for name, value in given.items():
+        if (value or value == 0) and name not in taken.split():
+            caller.note(f"`{name}` was not saved: this action does not take it")
 
 
 def _needed(value: str, name: str) -> str:
@@ -151,3 +167,7 @@ def _said(written: Written, *remarks: str) -> str:
 
 
 TOOLS = (remember, log, page, task, session, dismiss)
+# Clients ask before they run these: a revision replaces text, and a move or a reopening takes some
+# away. The others only add to a page, or advance its status.
+DESTRUCTIVE = (remember, page)
+IDEMPOTENT = (remember, dismiss)

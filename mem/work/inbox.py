@@ -1,5 +1,6 @@
 """The review inbox: changes that wait, as pages of diffs, for a person to accept them."""
 
+import contextlib
 import os
 import posixpath
 import re
@@ -71,7 +72,12 @@ def routed(draft: Draft, path: str, now: datetime, title: str, force: bool = Fal
     name = f"{now.date()}-{creating.slug(title[:40])}-{secrets.token_hex(4)}"
     proposal, fresh = f"{kb.prefix}{INBOX}{name}.md", Draft(kb)
     fresh.notes += draft.notes
-    creating.add_page(fresh, proposal, _page(kb, title, now, path, _drafted(draft, path)))
+    changes = _drafted(draft, path)
+    for page in _pages(kb):  # a call that is tried again must not make work for a person
+        with contextlib.suppress(Refused):
+            if _read(kb, page) == (path, changes):
+                return Outcome(page.path, fresh)
+    creating.add_page(fresh, proposal, _page(kb, title, now, path, changes))
     return Outcome(proposal, fresh)
 
 

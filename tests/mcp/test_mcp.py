@@ -58,6 +58,15 @@ def test_the_tools_are_few_small_and_marked(started):
     tools = asyncio.run(listed())
     definitions = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools])
     assert (len(tools), len(definitions) < 10_000) == (13, True)
+    assert [tool.input_schema["additionalProperties"] for tool in tools] == [False] * 13
+    hints = {t.name: (t.annotations.destructive_hint, t.annotations.idempotent_hint) for t in tools}
+    assert {name: pair for name, pair in hints.items() if pair != (False, True)} == {
+        "mem_remember": (True, True),
+        "mem_log": (False, False),
+        "mem_page": (True, False),
+        "mem_task": (False, False),
+        "mem_session": (False, False),
+    }
     reading = [tool.name for tool in tools if tool.annotations.read_only_hint]
     assert [tool.name for tool in asyncio.run(listed("--read-only"))] == reading
     assert reading == [
@@ -97,8 +106,35 @@ def test_what_is_out_of_reach_and_another_worktree(started, tmp_path):
             await mem("log", text="In my own worktree", worktree=str(linked.root / "MEM"))
             assert started.git("status", "--porcelain") == "" != linked.git("status", "--porcelain")
             started.write({"MEM/MEM.config.md": config})
-            assert (await mem("remember", text="Okapis are shy.")).startswith("[mem] proposed")
+            for _ in range(2):
+                assert (await mem("remember", text="Okapis are shy.")).startswith("[mem] proposed")
             assert (await mem("search", query="okapis")).endswith("0 hits")
 
     asyncio.run(attempts())
     assert len(list((started.root / "MEM/drafts/inbox").iterdir())) == 1
+
+
+def test_no_argument_is_dropped_in_silence(started):
+    started.commit({"src/pay.py": "RATE = 1\n"})
+
+    async def calls():
+        async with connected(started) as mem:
+            assert await mem("search", q="retry", fails=True) == (
+                "mem_search has no argument `q`; it takes `query`, `file`, `symbol`, `kind`, "
+                "`status`, `tags`, `scope`, `limit`, `worktree`"
+            )
+            for tool in (await mem.client.list_tools()).tools:
+                name = tool.name.removeprefix("mem_")
+                assert "no argument `body`" in await mem(name, body="B", fails=True)
+            assert started.git("status", "--porcelain") == ""
+            await mem("task", action="new", task="First")
+            await mem("task", action="new", task="Second", on="first")
+            assert "Second" not in await mem("tasks")
+            assert (await mem("task", action="claim", text="Mine")).endswith(
+                "\n`text` was not saved: this action does not take it"
+            )
+            await mem("session", action="start", text="Pay")
+            closed = await mem("session", action="close", text="Paid", files=["src/pay.py"])
+            assert "- Touched: src/pay.py" in started.read(closed.split()[-1])
+
+    asyncio.run(calls())
