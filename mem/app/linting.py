@@ -9,10 +9,12 @@ from mem.app.opening import open_kb, start_of
 from mem.audience.view import View, unquoted
 from mem.base.errors import MemError
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.lint import annotations as annotations
 from mem.lint import baseline, engine
 from mem.lint import formats as formats
 from mem.lint import markdown_report as markdown_report
 from mem.lint.briefing import Briefing, Reader, brief
+from mem.lint.finding import Finding as Finding
 from mem.lint.report import Report, Selection
 from mem.lint.rule import Rule
 from mem.lint.rules import TOPICS, named_rule

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -98,8 +99,17 @@ def lint(
 
 def _print_for_people(linted: app.linting.Linted, strict: bool, verbose: bool) -> None:
     briefing = linted.briefing(strict=strict, verbose=verbose)
+    _print_entries(linted, briefing.entries)
+    for grade, counts in briefing.counts.items():
+        say(style(f"{grade.title() + 's':10}", grade), counts)
+    say("\n".join(briefing.closing))
+
+
+def _print_entries(
+    linted: app.linting.Linted, entries: Sequence[app.linting.Finding | str]
+) -> None:
     parts: list[str] = []  # printed at once, since there may be thousands
-    for entry in briefing.entries:
+    for entry in entries:
         if isinstance(entry, str):
             parts += entry, "\n"
             continue
@@ -110,9 +120,6 @@ def _print_for_people(linted: app.linting.Linted, strict: bool, verbose: bool) -
             parts += style(f"  {entry.detail}", "dim"), "\n"
     if parts:
         say(*parts)
-    for grade, counts in briefing.counts.items():
-        say(style(f"{grade.title() + 's':10}", grade), counts)
-    say("\n".join(briefing.closing))
 
 
 def _print_for_ci(linted: app.linting.Linted, form: str) -> None:
@@ -122,7 +129,9 @@ def _print_for_ci(linted: app.linting.Linted, form: str) -> None:
     elif form == "gitlab":
         say_json(formats.as_gitlab(result))
     else:
-        for annotation in formats.as_github(result):
+        commands, left_out = app.linting.annotations.as_github(result)
+        for annotation in commands:
             say(Styled(f"::{inert(annotation)}"))
+        _print_entries(linted, left_out)
     lines = result.summary_for(linted.reader.command), *result.notices
     say("\n".join(lines), err=form != "github")

@@ -45,9 +45,17 @@ class Grade(IntEnum):
     CERTAIN = 3  # a warning that fails the change that causes it
 
 
+class Cause(NamedTuple):
+    """A line of today's source."""
+
+    path: str
+    line: int
+
+
 class Verdict(NamedTuple):
     drift: Drift
     grade: Grade
     line: str  # the claim's, as the page has it
     held_when_written: bool  # so that a path's new name says what its author meant
     doubt: str  # why it may be wrong
+    cause: Cause | None = None  # where the change can be seen, unless `drift.line` says so

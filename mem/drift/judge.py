@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from mem.drift.causes import cause_of
 from mem.drift.checks import check
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Voice
@@ -57,7 +58,10 @@ def _verdict(drift: Drift, scene: Scene, aim: Purpose) -> Verdict | None:
     line, held = scene.writing.line_of(claim), is_listed
     if drift.kind == "path" and drift.successor and standing is Standing.SAME and not held:
         held = scene.code.history.had(scene.writing.first_with(line), drift.path)
-    return Verdict(drift, grade, line, held_when_written=held, doubt=doubt(drift, aim, standing))
+    cause = None if drift.kind in _SINCE_WRITTEN else cause_of(drift, scene.code, scene.paths)
+    return Verdict(
+        drift, grade, line, held_when_written=held, doubt=doubt(drift, aim, standing), cause=cause
+    )
 
 
 def _one_for_each_place(verdicts: Iterable[Verdict]) -> list[Verdict]:

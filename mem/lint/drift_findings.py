@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from mem.base.digests import digest
-from mem.drift.drift import Drift, Grade, Verdict
+from mem.drift.drift import Cause, Drift, Grade, Verdict
 from mem.lint.finding import Finding, Related, Replace, naming
 
 _SAY_SO = "correct the page, or say that it is gone"
@@ -30,6 +30,7 @@ def _graded(verdict: Verdict) -> Finding:
     found = found._replace(
         span=claim.span,
         subject=found.subject or claim.typed,
+        related=_with_cause(found.related, verdict.cause),
         commit=drift.commit,
         cause=f"code {claim.name}",
         is_provisional=verdict.grade < Grade.CERTAIN,
@@ -40,6 +41,13 @@ def _graded(verdict: Verdict) -> Finding:
     words = re.sub(r"\]\([^()]*\)|\[\[[^\]]*\]\]", "]", verdict.line)
     suspicion = digest(f"{words} {drift.path} {drift.successor} {drift.moved_to}")[:10]
     return found._replace(hint=verdict.doubt, suspicion=suspicion, fix=None)
+
+
+def _with_cause(related: tuple[Related, ...], cause: Cause | None) -> tuple[Related, ...]:
+    if cause is None:
+        return related
+    by_path = {each.path: each for each in related}
+    return tuple((by_path | {cause.path: Related(cause.path, line=cause.line)}).values())
 
 
 def _path(drift: Drift, is_safe: bool) -> Finding:

@@ -140,6 +140,7 @@ def _report(
         suppressed=len(distinct) - len(findings),
         not_checked=_not_checked(kb.tree, [rule.name for rule in pool if rule.name in levels]),
         unknown=sum(finding.is_unknown for finding in raw),
+        change=frozenset(change),
     )
 
 

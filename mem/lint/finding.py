@@ -108,6 +108,12 @@ class Finding(NamedTuple):
         return self, *self.repeats
 
     @property
+    def source(self) -> Related | None:
+        """The line of another file at which its cause can be seen."""
+        placed = (each for each in self.related if each.line and not self.is_muted)
+        return next(placed, None)
+
+    @property
     def is_wholly_old(self) -> bool:
         return all(mention.is_old for mention in self.mentions)
 

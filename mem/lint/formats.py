@@ -1,4 +1,4 @@
-"""A report as data for programs: our JSON, GitHub annotations, SARIF and GitLab Code Quality."""
+"""A report as data for programs: our JSON, SARIF and GitLab Code Quality."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from mem.base.digests import digest
 from mem.base.resources import version
+from mem.lint.annotations import source_marks
 from mem.lint.finding import Finding, Severity
 from mem.lint.report import Report
 from mem.lint.rules import RULES
 
-_GITHUB = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "notice"}
 _SARIF = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.INFO: "note"}
 _GITLAB = {Severity.ERROR: "major", Severity.WARNING: "minor", Severity.INFO: "info"}
 
@@ -59,21 +59,6 @@ def _related(finding: Finding) -> list[dict[str, Any]]:
     return [dict(zip(("path", "line", "commit"), row, strict=True)) for row in rows]
 
 
-def as_github(report: Report) -> Iterator[str]:
-    """Workflow commands, each without its leading `::`."""
-
-    def escaped(text: object, characters: str) -> str:
-        return "".join(f"%{ord(c):02X}" if c in characters else c for c in str(text))
-
-    for finding in report.findings:
-        properties = {"file": finding.path, "line": finding.line, "col": finding.column}
-        pairs = (*properties.items(), ("title", finding.rule))
-        listing = ",".join(f"{key}=" + escaped(value, "%\r\n:,") for key, value in pairs)
-        yield f"{_GITHUB[finding.severity]} {listing}::" + escaped(finding.full_message, "%\r\n")
-    for notice in report.notices:
-        yield f"notice title=mem lint::{notice}"
-
-
 def as_sarif(report: Report) -> dict[str, Any]:
     rules = [
         {
@@ -92,6 +77,8 @@ def as_sarif(report: Report) -> dict[str, Any]:
             "message": {"text": finding.full_message},
             "locations": [{"physicalLocation": _location(finding)}],
             "relatedLocations": _related_locations(finding),
+            # GitHub goes by `primaryLocationLineHash`. Its upload action adds that, and warns of
+            # each one that it did not compute itself.
             "partialFingerprints": {"mem/v1": fingerprint},
         }
         for finding, fingerprint in _fingerprinted(report)
@@ -141,16 +128,27 @@ def _location(finding: Finding) -> dict[str, Any]:
 
 
 def as_gitlab(report: Report) -> list[dict[str, Any]]:
-    return [
-        {
-            "description": finding.full_message,
-            "check_name": finding.rule,
-            "fingerprint": fingerprint,
-            "severity": _GITLAB[finding.severity],
-            "location": {"path": finding.path, "lines": {"begin": finding.line}},
-        }
+    """Every finding, then each source line at which the change under review caused some."""
+    fingerprints = dict(_fingerprinted(report))
+    issues = [
+        _issue(finding, finding.full_message, fingerprint, finding.path, finding.line)
         for finding, fingerprint in _fingerprinted(report)
     ]
+    for mark in source_marks(list(filter(report.is_from_change, report.findings))):
+        first = mark.findings[0]
+        fingerprint = digest(f"{fingerprints[first]} {mark.path}")
+        issues.append(_issue(first, "; ".join(mark.lines), fingerprint, mark.path, mark.line))
+    return issues
+
+
+def _issue(finding: Finding, text: str, fingerprint: str, path: str, line: int) -> dict[str, Any]:
+    return {
+        "description": text,
+        "check_name": finding.rule,
+        "fingerprint": fingerprint,
+        "severity": _GITLAB[finding.severity],
+        "location": {"path": path, "lines": {"begin": line}},
+    }
 
 
 def _fingerprinted(report: Report) -> Iterator[tuple[Finding, str]]:

@@ -45,8 +45,13 @@ def finding_item(finding: Finding, command: str = "mem lint") -> str:
     """A list item, with the evidence and the next step below it. `command` lints its page."""
     place = code(f"{finding.path}:{finding.line}")
     lines = [f"- {place} **{finding.grade}** ({finding.rule}): {inert(finding.headline)}"]
-    if finding.evidence:
-        lines.append(f"  - Evidence: {inert(finding.evidence)}")
+    evidence = [inert(finding.evidence)] if finding.evidence else []
+    if source := finding.source:
+        cited = f"{source.path}:{source.line}"
+        if source.line > 1 and cited not in finding.hint:
+            evidence.append(f"see {code(cited)}")
+    if evidence:
+        lines.append(f"  - Evidence: {'; '.join(evidence)}")
     steps = [inert(finding.hint)] if finding.hint else []
     if finding.is_fixable:
         steps.append(f"{code(f'{command} --fix')} mends it")

@@ -49,6 +49,7 @@ class Report(NamedTuple):
     unknown: int = 0  # links that only the built site could judge
     older: int = 0  # findings left out because the change did not cause them
     origin: str = ""  # if only new findings are reported, the commit where the change started
+    change: frozenset[str] = frozenset()  # the ids of the commits under review
 
     @property
     def errors(self) -> list[Finding]:
@@ -57,6 +58,10 @@ class Report(NamedTuple):
     @property
     def suspects(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.is_suspect]
+
+    def is_from_change(self, finding: Finding) -> bool:
+        """Whether a commit under review made the page wrong."""
+        return finding.commit is not None and finding.commit.id in self.change
 
     def by_grade(self) -> dict[str, list[Finding]]:
         """The gravest first, and only those that occur. Suspects stand apart from other infos."""
@@ -146,6 +151,7 @@ def merged(reports: list[Report]) -> Report:
         not_checked={name: why for report in reports for name, why in report.not_checked.items()},
         unknown=sum(report.unknown for report in reports),
         older=sum(report.older for report in reports),
+        change=frozenset().union(*(report.change for report in reports)),
     )
 
 

@@ -118,7 +118,7 @@ def test_one_subject_is_one_finding_with_its_other_places(repo):
     [finding] = repo.findings("--select=missing-symbol")
     assert finding["related"] == [
         {"path": "MEM/a.md", "line": 4, "commit": None},
-        {"path": "a.py", "line": None, "commit": repo.git("rev-parse", "HEAD")},
+        {"path": "a.py", "line": 1, "commit": repo.git("rev-parse", "HEAD")},
     ]
 
 

@@ -34,7 +34,8 @@ def test_a_long_report_is_folded_and_ends_with_errors_counts_and_a_step(repo):
     assert len(listed(repo.mem("lint", "--repo", "--verbose"))) == 62
     assert len(listed(repo.mem("lint", "--repo", "--select", "undefined-reference"))) == 60
     assert len(repo.findings("--repo")) == 62
-    assert repo.mem("lint", "--repo", "--format", "github").out.count(" file=") == 62
+    for_github = repo.mem("lint", "--repo", "--format", "github")
+    assert (for_github.out.count(" file="), len(listed(for_github))) == (12, 50)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,14 @@ def test_a_commit_is_shown_what_stops_it_and_what_it_caused(repo):
     caused = [("CHANGELOG.md", "warning"), ("new.md", "warning"), ("new.md", "error")]
     assert (listed(result), BASELINE in result.out) == (caused, False)
     assert ("old.md", "warning") in listed(repo.mem("lint", "--repo", "--staged", "--strict"))
+
+
+def test_a_commit_is_shown_its_warnings_wherever_they_stand_and_no_older_ones(repo):
+    repo.commit({"a.md": "[a][b]\n", "CHANGELOG.md": "[x](b.md#intro)\n", "b.md": "# Intro\n"})
+    repo.write({"a.md": "# A\n\n[a][b]\n", "b.md": "# Other\n"}).git("add", "-A")
+    for options in ([], ["--only-new"]):
+        result = repo.mem("lint", "--repo", "--staged", *options)
+        assert listed(result) == [("CHANGELOG.md", "warning")]
 
 
 def test_the_advised_fix_covers_the_same_pages(repo):

@@ -36,6 +36,7 @@ def test_sarif_gives_the_other_lines(moved):
     assert [(p["artifactLocation"]["uri"], p["region"]["startLine"]) for p in places] == [
         ("MEM/a.md", 5),
         ("MEM/a.md", 8),
+        ("src/post.py", 1),
     ]
 
 
