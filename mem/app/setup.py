@@ -14,6 +14,7 @@ from mem.setup.fetching import address
 from mem.setup.init import choose_root, plan_init
 from mem.setup.install import NAMES as NAMES
 from mem.setup.install import check_request, plan_install, plan_removal, refresh_hooks
+from mem.setup.install.jobs import refresh_jobs
 from mem.setup.pointers import project_folder, refresh_pointers
 from mem.setup.update import refresh_instructions, source_of
 
@@ -64,6 +65,39 @@ def install(caller: Caller, target: str, source: str | None, remove: bool) -> Se
 
 
 def update(caller: Caller, force: bool) -> UpdateResult:
+    try:
+        return _update_all(caller, force)
+    except MemError as error:
+        # CI jobs need neither a knowledge base nor what its address serves.
+        named = caller.given_kb or os.environ.get("MEM_KB")
+        is_without_kb = error.code in ("no-kb", "several-kbs") and Path(named or ".").is_dir()
+        is_unfetched = error.code in ("fetch", "secret")
+        jobs = _update_jobs(caller) if is_without_kb or is_unfetched else None
+        if jobs is None:
+            raise
+        if is_without_kb:
+            jobs.files.notes.append(f"only the CI jobs were looked at: {error.message}")
+            return jobs
+        verb = "would revise" if caller.dry_run else "revised"
+        for note in (*(f"{verb} {path}" for path in jobs.files.actions), *jobs.files.notes):
+            caller.note(note)
+        raise
+
+
+def _update_jobs(caller: Caller) -> UpdateResult | None:
+    """None if the repository has no job of ours."""
+    tree = future_tree(_start(caller))
+    if not tree.repository:
+        return None
+    with changing_files(tree, tree.root, dry_run=caller.dry_run) as draft:
+        paths = refresh_jobs(draft)
+    if not paths:
+        return None
+    files = _result(draft, tree.root, subject=tree.root / paths[0])
+    return UpdateResult(files, source="package", diff=_diff(draft))
+
+
+def _update_all(caller: Caller, force: bool) -> UpdateResult:
     kb, start = open_kb(caller), _start(caller)
     tree = kb.tree
     if url := address(source_of(kb)):
@@ -74,14 +108,19 @@ def update(caller: Caller, force: bool) -> UpdateResult:
         refresh_instructions(draft, kb, force=force)
         refresh_pointers(draft, home, kb.root)
         refresh_hooks(draft, tree.root, kb.prefix.rstrip("/") or ".")
+        refresh_jobs(draft)
+    files = _result(draft, tree.root, subject=kb.root / INSTRUCTIONS)
+    return UpdateResult(files, source=url or "package", diff=_diff(draft))
+
+
+def _diff(draft: FileDraft) -> str:
     diff = []
     for edit in draft.edits():
         name = Path(edit.path).name
         if edit.action == "revised" or name == INSTRUCTIONS:
             # The lines around ours are the user's, and may be withheld.
             diff += edit.diff(f"a/{name}", f"b/{name}", context=3 if name == INSTRUCTIONS else 0)
-    files = _result(draft, tree.root, subject=kb.root / INSTRUCTIONS)
-    return UpdateResult(files, source=url or "package", diff="\n".join(diff))
+    return "\n".join(diff)
 
 
 def _start(caller: Caller) -> Path:

@@ -70,7 +70,7 @@ def install(caller: Caller, target: str, source: str | None, remove: bool, as_js
 @command("update", dry_run=True)
 @click.option("--force", is_flag=True, help="Replace a MEM.md that was edited, or is not ours.")
 def update(caller: Caller, force: bool, as_json: bool) -> None:
-    """Refresh MEM.md, the AGENTS.md block and installed hooks.
+    """Refresh MEM.md, the AGENTS.md block, hooks and CI jobs.
 
     They come from the installed package, unless the config names an address for MEM.md.
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -16,7 +17,7 @@ PAGES = ".github/workflows/mem-pages.yml"
 FILES = {"pre-commit": CONFIG, "github": WORKFLOW, "gitlab": PIPELINE, "github-pages": PAGES}
 URL = "https://example.com/mem.git"
 SOURCE = ("--source", f"{URL}@v1")
-HOOK = f"- repo: {URL}\n  rev: v1\n  hooks:\n    - id: mem-lint\n"
+HOOK = f"- repo: {URL}\n  rev: v1\n  hooks:\n    - id: mem-lint\n      stages: [pre-commit]\n"
 INDENTED = "".join(f"  {line}" for line in HOOK.splitlines(keepends=True))
 
 
@@ -53,7 +54,9 @@ def test_the_local_hook_runs_as_the_published_one_does(project):
     project.mem("install", "pre-commit")
     (local,) = load_config(str(project.root / CONFIG))["repos"][0]["hooks"]
     (published,) = load_manifest(str(Path(__file__).parents[2] / ".pre-commit-hooks.yaml"))
-    assert {key for key in local if local[key] != published[key]} == {"description", "language"}
+    differing = {key for key in local if local[key] != published[key]}
+    assert differing == {"description", "language", "minimum_pre_commit_version"}
+    assert published["stages"] == ["pre-commit"]
 
 
 @pytest.mark.parametrize(("target", "path"), FILES.items())
@@ -111,7 +114,7 @@ def test_the_github_job_has_full_history_and_quotes_the_folder(project):
     checkout, _, install, lint = yaml.safe_load(project.read(WORKFLOW))["jobs"]["mem-lint"]["steps"]
     assert checkout["with"] == {"fetch-depth": 0}
     assert install == {"run": f"pip install git+{URL}@v1"}
-    assert lint == {"run": "mem lint --kb 'a: b #c' --format github"}
+    assert "\nmem lint --kb 'a: b #c' --since " in lint["run"]
 
 
 def test_another_workflow_that_lints_is_enough(project):
@@ -144,29 +147,104 @@ def test_the_pages_job_keeps_other_jobs_and_names_one_that_deploys_too(project):
     assert "mem-pages.yml deploys to Pages too" in result.err
 
 
-@pytest.mark.parametrize("target", ["github", "github-pages"])
-def test_a_folder_that_github_would_evaluate_is_refused(project, target):
-    project.write({"${{ x }}/a.md": "# A\n"})
-    assert project.refusal("install", target, "--kb", "${{ x }}") == "unsafe-edit"
+@pytest.mark.parametrize(
+    ("target", "name"),
+    [
+        ("github", "${{ x }}"),
+        ("github-pages", "${{ x }}"),
+        ("gitlab", "$[[ inputs.x ]]"),
+        ("github", "a\nb"),
+    ],
+)
+def test_a_folder_that_would_not_stay_text_is_refused(project, target, name):
+    project.write({f"{name}/a.md": "# A\n"})
+    assert project.refusal("install", target, "--kb", name) == "unsafe-edit"
 
 
-def test_the_gitlab_job_joins_a_pipeline_and_writes_its_report(project):
+def test_the_gitlab_job_joins_a_pipeline(project):
     before = "spec: {}\n---\nstages: [check, ship] # ours\na:\n  script: !reference [.b, c]\n"
-    result = project.write({PIPELINE: before}).mem("install", "gitlab")
-    assert "mem-kb is not published on PyPI" in result.err
-    job = yaml.safe_load(project.read(PIPELINE).removeprefix(before))["mem-lint"]
-    assert (job["stage"], job["variables"]) == ("check", {"GIT_DEPTH": "0"})
-    project.write({"MEM/lost.md": "# Lost\n"})
-    assert subprocess.run(job["script"][0], shell=True, cwd=project.root).returncode == 1
-    report = json.loads(project.read(job["artifacts"]["reports"]["codequality"]))
-    assert [row["check_name"] for row in report] == ["orphan-page"]
+    project.write({PIPELINE: before}).mem("install", "gitlab")
+    added = yaml.safe_load(project.read(PIPELINE).removeprefix(before))
+    assert (list(added), added["mem-lint"]["stage"]) == (["mem-lint"], "check")
+
+
+IS_REQUEST = '$CI_PIPELINE_SOURCE == "merge_request_event"'
+
+
+@pytest.mark.parametrize(
+    ("before", "has_rules"),
+    [
+        ("a: {script: x}", False),
+        ("include: other.yml", False),
+        ("variables: {rules: x, only: y}", False),
+        ("a: {except: [merge_requests]}", False),
+        (f"a: {{rules: [{{if: '{IS_REQUEST}', when: never}}, when: always]}}", False),
+        (f"a: {{rules: [if: '{IS_REQUEST.replace('==', '!=')}']}}", False),
+        ("a: {rules: [if: $CI_MERGE_REQUEST_IID == null]}", False),
+        (f"workflow: {{rules: [if: '{IS_REQUEST}']}}\na: {{only: [merge_requests]}}", False),
+        (f"a: {{rules: [if: '{IS_REQUEST}']}}", True),
+        ("workflow: {name: x}\na: {only: [merge_requests]}", True),
+        ("a: {only: {refs: [merge_requests]}}", True),
+        (".r: &r [if: $CI_MERGE_REQUEST_IID]\na: {rules: [*r]}", True),
+    ],
+)
+def test_the_gitlab_job_asks_for_merge_requests_only_where_other_jobs_do(repo, before, has_rules):
+    repo.write({PIPELINE: f"{before}\n"}).mem("install", "gitlab", *SOURCE)
+    added = yaml.safe_load(repo.read(PIPELINE).removeprefix(before))
+    assert (list(added), "rules" in added["mem-lint"]) == (["mem-lint"], has_rules)
+
+
+def test_a_new_gitlab_file_runs_one_pipeline_for_a_push(repo):
+    repo.write({PIPELINE: "# Ours\r\n"}).mem("install", "gitlab", *SOURCE)
+    text = repo.read(PIPELINE)
+    assert text.startswith("# Ours\r\n") and text.count("\n") == text.count("\r\n")
+    skipped, others = yaml.safe_load(text)["workflow"]["rules"]
+    assert ("$CI_OPEN_MERGE_REQUESTS" in skipped["if"], skipped["when"]) == (True, "never")
+    assert others == {"when": "always"}
+
+
+def test_github_runs_once_for_a_pull_request_and_on_pushes_to_the_default_branch(repo, tmp_path):
+    def triggers(project):
+        project.mem("install", "github", *SOURCE)
+        return yaml.load(project.read(WORKFLOW), yaml.BaseLoader)["on"]
+
+    repo.commit({"README.md": "# Shop\n"})
+    repo.git("checkout", "-qb", "c++")
+    clone = repo.clone(tmp_path / "clone")
+    clone.git("checkout", "-qb", "topic")
+    assert triggers(clone)["push"] == {"branches": ["main", "master", r"c\+\+"]}
+    others = dict.fromkeys(["pull_request", "merge_group", "workflow_dispatch"], "")
+    assert triggers(repo) == {"push": {"branches": ["main", "master"]}, **others}
+
+
+@pytest.mark.parametrize("target", ["github", "gitlab", "github-pages"])
+def test_a_source_can_be_given_later_and_the_folder_stays(project, target):
+    path = FILES[target]
+    project.mem("install", target, "--kb", "MEM", *SOURCE)
+    expected = project.read(path)
+    assert "MEM_SOURCE" in project.write({path: None}).mem("install", target, "--kb", "MEM").err
+    assert project.mem("install", target, *SOURCE).out == f"revised {path}\n"
+    assert project.read(path) == expected
+
+
+def test_nothing_tells_anyone_to_install_the_name_that_nobody_owns(project):
+    root = Path(__file__).parents[2]
+    texts = {target: project.mem("install", target).err for target in FILES}
+    texts |= {path: project.read(path) for path in FILES.values()}
+    assert not any("mem-kb" in text for text in texts.values())
+    shipped = [root / "README.md", root / ".pre-commit-hooks.yaml", root / "Makefile"]
+    for folder in ("mem", "docs", "kb_template", "examples", "benchmarks", ".ci"):
+        shipped += [p for p in (root / folder).rglob("*") if p.is_file() and p.suffix != ".pyc"]
+    name = r"(?:mem[-_.]kb|\{DISTRIBUTION\})"
+    installs = rf"(?i)\b(?:(?:pip3?|pipx|uv|poetry|pdm) (?:install|add|run|tool)|uvx|additional_dependencies)\b[^`\n]*{name}|{name}\["
+    assert [p for p in shipped if re.search(installs, p.read_text("utf-8", "replace"))] == []
 
 
 def test_the_source_is_the_installed_one_without_credentials(project, origin):
     vcs = {"vcs": "git", "commit_id": "1" * 40}
     origin.write_text(json.dumps({"url": "https://me:pw@example.com/mem.git", "vcs_info": vcs}))
     project.mem("install", "pre-commit", "--kb", "MEM")
-    hooks = [{"id": "mem-lint", "args": ["--kb", "MEM"]}]
+    hooks = [{"id": "mem-lint", "stages": ["pre-commit"], "args": ["--kb", "MEM"]}]
     expected = {"repos": [{"repo": URL, "rev": "1" * 40, "hooks": hooks}]}
     assert yaml.safe_load(project.read(CONFIG)) == expected
 

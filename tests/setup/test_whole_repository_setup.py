@@ -35,8 +35,8 @@ def test_without_one_knowledge_base_the_checks_cover_the_repository(repo, bases)
         assert repo.mem("install", target).code == 0
     hooks = yaml.safe_load(repo.read(".pre-commit-config.yaml"))["repos"][0]["hooks"]
     assert hooks[0]["args"] == ["--repo"]
-    assert "run: mem lint --repo --format github\n" in repo.read(".github/workflows/mem.yml")
-    assert "- mem lint --repo --format gitlab >" in repo.read(".gitlab-ci.yml")
+    for path in (".github/workflows/mem.yml", ".gitlab-ci.yml"):
+        assert " mem lint --repo --since " in repo.read(path)
 
 
 def test_init_and_status_say_what_is_not_covered_until_it_is(repo):

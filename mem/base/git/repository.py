@@ -92,6 +92,11 @@ class Repository:
         name = self._git.run("symbolic-ref", "--quiet", "HEAD", exits=(0, 1))
         return text(name).strip().removeprefix("refs/heads/")
 
+    def default_branch(self) -> str:
+        """That of `origin`. Empty if this clone has not recorded it."""
+        name = self._git.run("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD", exits=(0, 1))
+        return text(name).strip().removeprefix("refs/remotes/origin/")
+
     def setting(self, name: str) -> str:
         return text(self._git.run("config", "--get", name, exits=(0, 1))).strip()
 

@@ -51,7 +51,8 @@ def plan_install(
     if target in CLIENTS:
         path = plan_client(draft, target, [] if _is_found(kb, root) else options, remove=False)
     else:
-        path = TARGETS[target](Installation(draft, kb=kb, kb_options=options, source=origin))
+        installation = Installation(draft, kb, options, origin, is_source_typed=bool(source))
+        path = TARGETS[target](installation)
     if "--repo" in options:
         if draft.edits():
             draft.notes.append(_WHOLE_REPOSITORY)

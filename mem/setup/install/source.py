@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from mem.base.errors import MemError
 
-DISTRIBUTION = "mem-kb"
+DISTRIBUTION = "mem-kb"  # anyone could take the name on PyPI, so nothing is installed by it
 _SCP_HOST = r"^(?P<host>[\w.-]+@[\w.-]+):/?"  # `git@example.com:`
 # `https://example.com/team/mem.git@v1`
 _URL = r"(?P<url>(?:https?|ssh|git|file)://[^/\s]*/[^@\s]+)(?:@(?P<revision>[\w./+-]+))?"
@@ -48,6 +48,12 @@ def parse_source(typed: str, start: Path) -> GitSource:
             return GitSource(_public(found["url"]), found["revision"] or "")
     # The value is not repeated: it may hold a password.
     raise MemError("usage", "--source is not a git URL", "write it as https://HOST/PATH@REVISION")
+
+
+def reach_notes(url: str) -> list[str]:
+    if url.startswith("file:"):
+        return [f"{url} exists only on this machine; others need a URL they can reach"]
+    return []
 
 
 def _public(url: str) -> str:

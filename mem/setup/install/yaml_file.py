@@ -1,17 +1,39 @@
-"""Adds to a YAML file by inserting lines, so that comments, order and anchors all survive."""
+"""Changes a YAML file by whole lines, so that comments, order and anchors all survive."""
 
 import json
 import re
 import textwrap
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from mem.base.encodings import newline_of
+from mem.base.errors import Refused
+from mem.markdown.text import splice
 from mem.setup.user_file import UserFile
 
 # `pip install git+https://example.com/mem@v1`: a colon only in an address
 _BARE = r"[a-zA-Z][\w ./@+>=-]*(?::/[\w./@+-]+)?(?<! )"
+
+
+class Entry(NamedTuple):
+    """A key with its value, and the whole lines that they stand on."""
+
+    parent: str  # the top-level key that holds it; empty if it stands at the top
+    name: str
+    value: Any
+    text: str
+    start: int
+    indent: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    def is_same_as(self, snippet: str) -> bool:
+        """Values and comments count. Quotes, indentation and line ends do not."""
+        has_same_values = _documents(snippet)[-1] == {self.name: self.value}
+        return has_same_values and _comments(self.text) == _comments(snippet)
 
 
 def scalar(value: str) -> str:
@@ -26,9 +48,7 @@ def settings(file: UserFile, snippet: str) -> dict[str, Any]:
     try:
         data = _documents(file.text)[-1]
     except (yaml.YAMLError, RecursionError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f"line {mark.line + 1}" if mark else "it"
-        raise file.refusal(f"{where} is not valid YAML", snippet) from None
+        raise file.refusal(_fault(error), snippet) from None
     if not isinstance(data, dict):
         raise file.refusal("it does not hold `key: value` lines", snippet)
     return data
@@ -47,7 +67,37 @@ def append(file: UserFile, key: str, snippet: str) -> None:
     merged = held | added if isinstance(added, dict) else held + added
     last = before | {key: merged} if key else merged
 
-    text = _inserted(file.text, key, snippet)
+    _write_if_it_means(file, _inserted(file.text, key, snippet), last, snippet)
+
+
+def entry(file: UserFile, parent: str, name: str) -> Entry | None:
+    try:
+        data = _documents(file.text)[-1]
+    except (yaml.YAMLError, RecursionError) as error:
+        raise Refused("unsafe-edit", f"cannot read {file.name}: {_fault(error)}") from None
+    node = _top_node(file.text)
+    for wanted in filter(None, (parent, name)):
+        if not isinstance(node, yaml.MappingNode) or wanted not in data:
+            return None
+        key, node = [pair for pair in node.value if pair[0].value == wanted][-1]
+        data = data[wanted]
+    indent = key.start_mark.column
+    # A value reaches to the next key, over the comments that introduce that one.
+    end = _before_comments(file.text, node.end_mark.index, indent)
+    start = key.start_mark.index - indent
+    return Entry(parent, name, data, text=file.text[start:end], start=start, indent=indent)
+
+
+def replace(file: UserFile, old: Entry, snippet: str) -> None:
+    """Put the snippet, which has the same key, in the entry's place."""
+    before, new = settings(file, snippet), _documents(snippet)[-1]
+    last = before | ({old.parent: before[old.parent] | new} if old.parent else new)
+    text = splice(file.text, old.start, old.end, textwrap.indent(snippet, " " * old.indent))
+    _write_if_it_means(file, text, last, snippet)
+
+
+def _write_if_it_means(file: UserFile, text: str, last: dict[str, Any], snippet: str) -> None:
+    """`last` is what the last document must hold; those before it stay."""
     try:
         is_as_meant = _documents(text) == [*_documents(file.text)[:-1], last]
     except yaml.YAMLError:
@@ -62,9 +112,22 @@ def _documents(text: str) -> list[Any]:
     return [document or {} for document in yaml.load_all(text, yaml.BaseLoader)] or [{}]
 
 
+def _top_node(text: str) -> Any:
+    return [None, *yaml.compose_all(text, yaml.BaseLoader)][-1]
+
+
+def _comments(text: str) -> list[str]:
+    return [comment.strip() for comment in re.findall(r"(?<!\S)#(.*)", text)]
+
+
+def _fault(error: Exception) -> str:
+    mark = getattr(error, "problem_mark", None)
+    return f"line {mark.line + 1} is not valid YAML" if mark else "it is not valid YAML"
+
+
 def _inserted(text: str, key: str, snippet: str) -> str:
     newline = newline_of(text)
-    top = [None, *yaml.compose_all(text, yaml.BaseLoader)][-1]
+    top = _top_node(text)
     pairs = top.value if isinstance(top, yaml.MappingNode) else []
     names = [name.value for name, _ in pairs]
     head, tail, indent = text, "", 0
@@ -86,10 +149,10 @@ def _inserted(text: str, key: str, snippet: str) -> str:
     return head + textwrap.indent(snippet, " " * indent).replace("\n", newline) + tail
 
 
-def _before_comments(text: str, position: int) -> int:
+def _before_comments(text: str, position: int, indent: int = 0) -> int:
     """Step back over the blank lines and comments that introduce the key at `position`."""
     for line in reversed(text[:position].splitlines(keepends=True)):
-        if line.strip() and not line.startswith("#"):
+        if line.strip() and not line[: indent + 1].lstrip().startswith("#"):
             break
         position -= len(line)
     return position
