@@ -189,7 +189,8 @@ def _edited_notes(job: Job, choices: Choices, script: str) -> list[str]:
     command = shlex.join(["mem", "install", job.target, *_kb_option(choices)])
     notes = [
         f"the job {job.name} in {job.path} was edited, so it is kept. For the current one, delete "
-        f"the job, run `{command} --source URL@REVISION`, and make your edits again"
+        f"the job (the file, if it has no other), run `{command} --source URL@REVISION`, and make "
+        "your edits again"
     ]
     if re.search(rf"\binstall\b.* [\"']?{DISTRIBUTION}\b(?!\S* *@)", script):
         notes.append(
