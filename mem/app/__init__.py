@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from mem.app import setup as setup
     from mem.app import site as site
     from mem.app import stopping as stopping
+    from mem.app import visits as visits
     from mem.app import writing as writing
 else:
 

@@ -1,13 +1,15 @@
 """After an edit: the pages about the file, what the edit made wrong, or a page's own errors."""
 
 import re
+from collections.abc import Sequence
+from itertools import chain
 
-from mem.app.caller import Caller
-from mem.app.opening import open_for_hook
+from mem.app.visits import Visit
 from mem.audience.view import View
 from mem.base.errors import Unreadable
 from mem.base.git import UNCOMMITTED
 from mem.drift.claims import Claim
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.lint.finding import Finding, Tag
 from mem.lint.report import Selection
@@ -15,47 +17,66 @@ from mem.recall.about_code import INFERENCE
 from mem.recall.index import SearchIndex
 from mem.recall.search import Request, find
 from mem.source.facts import folded
+from mem.work import facts
 from mem.work.visit_state import State
 
 MAX_LINES = 3  # in each list
 MAX_PAGES = 30  # that are checked for drift
-MAX_EDITED = 20
+MAX_FILES = 20  # of one edit, that are looked at
+MAX_INTRODUCED = 5  # of those, whose pages are listed
 # No edit within a file makes these claims wrong.
 _PATHS = ("file", "argument", "place", "branch", "address")
 
 
-def after_edit(caller: Caller, session: str, file: str) -> str:
-    kb = open_for_hook(caller).once(View)
-    path = kb.path_of(file, caller.folder) if file else ""
-    if path in kb.pages:
-        errors = [_line(finding) for finding in kb.lint(Selection(paths=[path])).errors]
-        return "\n".join(_listed(f"{path} has lint errors:", errors, "mem lint"))
-    if path in kb.tree.files:
-        return "\n".join(_about_source(kb, path, State(kb, session)))
-    return ""
+def after_edit(visit: Visit, files: Sequence[str], *, only_read: bool = False) -> str:
+    paths = visit.paths_of(files)
+    if not only_read:
+        visit.note_edits(paths)
+    kb = visit.kb.once(View)
+    pages = [path for path in paths if path in kb.pages]
+    sources = [path for path in paths if path in kb.tree.files and path not in kb.pages]
+    sources += [path for path in paths if _is_deleted_source(visit.kb, path)]
+    lines = _about_sources(kb, sources[:MAX_FILES], visit)
+    for page in pages[:MAX_FILES]:
+        errors = [_line(finding) for finding in kb.lint(Selection(paths=[page])).errors]
+        lines += _listed(f"{page} has lint errors:", errors, "mem lint")
+    return "\n".join(lines)
 
 
-def _about_source(kb: View, path: str, state: State) -> list[str]:
-    state.put("edited", list(dict.fromkeys([path, *(state.get("edited") or ())]))[:MAX_EDITED])
-    # Searching is the slow part, and its answer is told only once.
-    is_first = state.is_first(f"told {path}")
-    if is_first:
-        state.put(f"about {path}", _pages_about(kb, path))
-    about = list(filter(None, map(kb.pages.get, state.get(f"about {path}") or ())))
-    titles = [f"{page.path}: {page.title}" for page in about if is_first]
-    touched = {page.path: page for page in (*_naming_what_changed(kb, path), *about)}
+def _is_deleted_source(kb: KnowledgeBase, path: str) -> bool:
+    return path in kb.tree.changed and path not in kb.tree.files and not facts.is_page(kb, path)
+
+
+def _about_sources(kb: View, paths: list[str], visit: Visit) -> list[str]:
+    about = {path: _known_about(kb, path, visit.state) for path in paths}
+    lines = []
+    for path in [path for path in paths if about[path]][:MAX_INTRODUCED]:
+        if visit.is_news(f"pages about {path}"):
+            titles = [f"{page.path}: {page.title}" for page in about[path]]
+            lines += _listed(f"Pages about {path}:", titles, f"mem search --file {path}")
+    naming = [page for path in paths for page in _naming_what_changed(kb, path)]
+    touched = {page.path: page for page in chain(naming, *about.values())}
     drift = [
         finding
         for finding in _drift(kb, list(touched.values())[:MAX_PAGES])
-        if state.is_first(f"{finding.grade} {finding.path} {finding.rule} {finding.subject}")
+        if visit.is_news(f"{finding.grade} {finding.path} {finding.rule} {finding.subject}")
     ]
     wrong = [_line(finding) for finding in drift if not finding.is_suspect]
     doubted = [_line(finding) for finding in drift if finding.is_suspect]
     return [
-        *_listed(f"Pages about {path}:", titles, f"mem search --file {path}"),
+        *lines,
         *_listed("The uncommitted change makes these wrong; update them:", wrong, "mem lint"),
         *_listed("The uncommitted change may make these wrong; read them:", doubted, "mem review"),
     ]
+
+
+def _known_about(kb: View, path: str, state: State) -> list[Page]:
+    """Searching is the slow part, so it is done once a session."""
+    found = state.get(f"about {path}")
+    if found is None:
+        found = _pages_about(kb, path)
+        state.put(f"about {path}", found)
+    return list(filter(None, map(kb.pages.get, found)))
 
 
 def _pages_about(kb: View, path: str) -> list[str]:
@@ -70,8 +91,9 @@ def _pages_about(kb: View, path: str) -> list[str]:
 def _naming_what_changed(kb: View, path: str) -> list[Page]:
     """A page may name a symbol and not its file. Once the symbol is gone, no search links them."""
     before = kb.tree.repository.blob("HEAD", path) if kb.tree.repository else None
+    is_gone = path not in kb.tree.files
     try:
-        after = kb.tree.read(path)
+        after = b"" if is_gone else kb.tree.read(path)
     except Unreadable:
         return []
     if before is None or before == after:
@@ -83,7 +105,7 @@ def _naming_what_changed(kb: View, path: str) -> list[Page]:
 
     def closeness(claim: Claim) -> int:
         """The length of what it shares with the change, since a short word is often chance."""
-        if claim.kind == "line":
+        if claim.kind == "line" or (is_gone and claim.kind in _PATHS):
             return len(path) if f"/{path}".endswith(f"/{claim.name}") else 0
         if claim.kind == "version":
             return len(claim.name + claim.detail) if claim.detail in removed else 0

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from mem.app.caller import Caller
-from mem.app.opening import Rooted, note_unknowns, open_for_hook, open_view, start_of
+from mem.app.opening import Rooted, note_unknowns, open_view, start_of
+from mem.app.visits import Visit
 from mem.audience.view import View
 from mem.recall import prime as priming
 from mem.recall import show as showing
@@ -15,7 +16,6 @@ from mem.recall.context import MIN_TOKENS, Brief, brief
 from mem.recall.search import Request
 from mem.work import facts, usage
 from mem.work.sessions import latest_checkpoint
-from mem.work.visit_state import State
 
 # How to write a path, given the folder where it starts. None leaves it as it is.
 Spelling = Callable[[Path, str], str] | None
@@ -49,11 +49,11 @@ def prime(caller: Caller, shown: Spelling = None) -> str:
     return priming.prime(kb, partial(shown, kb.tree.root) if shown else str)
 
 
-def at_start(caller: Caller, session: str) -> str:
+def at_start(visit: Visit) -> str:
     """When an agent starts, and after compaction: the brief and the latest checkpoint."""
-    kb = open_for_hook(caller)
-    facts.at_start(kb, State(kb, session))
-    return kb.memo.of(_first_brief, kb.once(View), caller.today)
+    kb = visit.kb
+    facts.at_start(kb, visit.state)
+    return kb.memo.of(_first_brief, kb.once(View), visit.caller.today)
 
 
 def _first_brief(kb: View, today: date) -> str:

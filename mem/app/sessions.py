@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from mem.app.caller import Caller
-from mem.app.opening import open_for_hook, open_kb
+from mem.app.opening import open_kb
+from mem.app.visits import Visit
 from mem.app.writing import Author, Written, write, writes
 from mem.audience.view import View
 from mem.edit.changes import change
@@ -13,7 +14,6 @@ from mem.work import facts, session_changes
 from mem.work.session_changes import Started
 from mem.work.session_page import Checkpoint
 from mem.work.tasks import own_name, task_list
-from mem.work.visit_state import State
 
 _MAX_FILES = 20
 _MAX_TASKS = 5
@@ -59,21 +59,22 @@ def close(
     return session_changes.close(by.draft, by.caller.now, stated, page)
 
 
-def before_compaction(caller: Caller, session: str) -> None:
+def before_compaction(visit: Visit) -> None:
     """A checkpoint of facts. The transcript may hold secrets, and is not read."""
-    kb = open_for_hook(caller)
+    kb, state = visit.kb, visit.state
     if not kb.is_mem:  # a plain folder of notes has not asked for session pages
         return
-    view, state, branch = kb.once(View), State(kb, session), kb.tree.branch
+    view, branch = kb.once(View), kb.tree.branch
     start = facts.at_start(kb, state)
     summary = f"Context compacted on branch `{branch}`." if branch else "Context compacted."
     if claimed := task_list(view, assignee=own_name(kb))[:_MAX_TASKS]:
         summary += f" Claimed: {'; '.join(plain(task.title) for task in claimed)}."
     # A file that the agent has committed since is no longer among the changed ones.
-    touched = dict.fromkeys([*(state.get("edited") or ()), *facts.changed_sources(kb)])
-    stated = Checkpoint(summary, files=[p for p in touched if p in view.tree.files][:_MAX_FILES])
+    touched = dict.fromkeys([*visit.edited, *facts.changed_sources(kb)])
+    sources = [path for path in touched if path in view.tree.files and not facts.is_page(kb, path)]
+    stated = Checkpoint(summary, files=sources[:_MAX_FILES])
     had_saved = facts.knowledge(kb) != start.knowledge
-    plan = partial(session_changes.checkpoint, now=caller.now, stated=stated, or_start=True)
+    plan = partial(session_changes.checkpoint, now=visit.caller.now, stated=stated, or_start=True)
     change(kb, plan, is_linted=False)
     if not had_saved:  # what the hook wrote is not the agent's doing
         state.put("start", start._replace(knowledge=facts.knowledge(kb.reopened())))

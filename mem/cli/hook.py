@@ -20,7 +20,8 @@ from mem.hooks.event import read_event
 def hook(name: str) -> None:
     """Answer an agent's hook, given as JSON on standard input.
 
-    EVENT is session-start, post-edit, pre-compact or stop. `mem install claude` sets these up.
+    EVENT is session-start, post-edit, pre-compact or stop. `mem install CLIENT` sets these up.
+    The answer is in the form of the client that sent the JSON.
     A hook never exits 2, and is silent outside a knowledge base.
 
     \b

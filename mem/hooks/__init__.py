@@ -4,13 +4,19 @@ from mem import app
 from mem.app.caller import Caller
 from mem.base.errors import MemError
 from mem.hooks import transcript
-from mem.hooks.event import Answer, Event, context
+from mem.hooks.clients import Answer
+from mem.hooks.event import Event
 
+MAX_CONTEXT = 10_000  # Claude Code counts UTF-16 units
 _NO_KB = ("no-kb", "several-kbs", "no-pages")
+# For an input that does not name its event.
+_USUAL_NAMES = {"session-start": "SessionStart", "post-edit": "PostToolUse", "stop": "Stop"}
 
 
 def answer(name: str, event: Event, given_kb: str | None) -> Answer | None:
     """What to tell the client, if anything."""
+    if name == "post-edit" and not _is_about_files(event):
+        return None
     caller = Caller(given_kb, folder=event.cwd, is_agent=True)
     try:
         text = caller.answer(lambda: _text(name, event, caller))
@@ -20,20 +26,32 @@ def answer(name: str, event: Event, given_kb: str | None) -> Answer | None:
         raise
     if not text:
         return None
-    if name == "stop":
-        # Of a stop hook's answers, only the reason for a block is sure to reach the agent.
-        return {"decision": "block", "reason": text}
-    return context("SessionStart" if name == "session-start" else "PostToolUse", text)
+    units = text.encode("utf-16-le", "replace")[: 2 * MAX_CONTEXT]
+    wording = event.client.send_back if name == "stop" else event.client.tell
+    return wording(event.name or _USUAL_NAMES[name], units.decode("utf-16-le", "ignore"))
+
+
+def _is_about_files(event: Event) -> bool:
+    """Other clients send a file that was only read if the user has asked for that in a matcher."""
+    return bool(event.files) and not (event.only_read and event.client.runs_claudes_hooks)
 
 
 def _text(name: str, event: Event, caller: Caller) -> str:
-    if name == "session-start":
-        return app.reading.at_start(caller, event.session)
-    if name == "post-edit":
-        return app.editing.after_edit(caller, event.session, event.file)
-    if name == "pre-compact":
-        app.sessions.before_compaction(caller, event.session)
-        return ""
-    return app.stopping.reminder(
-        caller, event.session, event.transcript, transcript.read, event.subagent, event.was_blocked
-    )
+    # An agent is sent back only once, however many hooks are called.
+    may_repeat = event.client.runs_claudes_hooks and name != "stop"
+    occasion = f"{name} {event.occasion}" if may_repeat else ""
+    with app.visits.opened(caller, event.session, event.subagent, occasion) as visit:
+        if visit is None:
+            return ""
+        if name == "session-start":
+            return app.reading.at_start(visit)
+        if name == "post-edit":
+            return app.editing.after_edit(visit, event.files, only_read=event.only_read)
+        if name == "pre-compact":
+            app.sessions.before_compaction(visit)
+            return ""
+        if event.subagent and not event.client.names_subagents:
+            visit.forget_what_was_told()
+        return app.stopping.reminder(
+            visit, event.transcript, transcript.read, event.files, may_go_on=event.may_go_on
+        )

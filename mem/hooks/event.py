@@ -1,69 +1,90 @@
-"""What the client sends to a hook, and the answers that it understands."""
+"""One form for the events of every client."""
 
 import json
 import os
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
+
+from mem.hooks.clients import Client, sender
+from mem.hooks.fields import Fields, json_object, local_path, named_files, paths_at, text_at
 
 MAX_INPUT = 8 * 1024 * 1024  # an edit's event holds the file's text, before and after
-MAX_CONTEXT = 10_000  # the client counts UTF-16 units
-
-Answer = dict[str, Any]
+# What tells one event of a session from the next of its kind.
+_OCCASION_KEYS = ("tool_use_id", "source", "trigger", "agent_id")
 
 
 class Event(NamedTuple):
+    client: Client
+    name: str  # the client's
     cwd: Path
     session: str
-    file: str  # the one that was edited
-    transcript: str
     subagent: str  # empty for the main agent
-    was_blocked: bool  # the agent is still working only because a stop hook said so
+    files: list[str]  # those of a tool's call, or all that a subagent has edited
+    only_read: bool  # the tool is none that edits
+    transcript: str
+    may_go_on: bool  # an agent that has stopped could act on a reminder
+    occasion: str  # the same for each hook that is called for this event
 
 
 def read_event(stream: IO[bytes]) -> Event | None:
     """None for anything but a JSON object of sensible size, sent from a folder that exists."""
     data = stream.read(MAX_INPUT + 1)
     fields = json_object(data) if len(data) <= MAX_INPUT else {}
-    cwd = fields.get("cwd", ".")
-    if not fields or not isinstance(cwd, str) or not os.path.isdir(cwd):
+    files = named_files(fields.get("tool_input")) + paths_at(fields, "modified_files")
+    cwd = _folder(fields, files)
+    if not fields or not os.path.isdir(cwd):
         return None
-    own_transcript = text_at(fields, "agent_transcript_path")
-    is_subagent = fields.get("hook_event_name") == "SubagentStop"
+    client, name = sender(fields), text_at(fields, "hook_event_name", "hookEventName")
+    subagent, transcript = text_at(fields, "agent_id"), text_at(fields, "transcript_path")
+    if name.lower() == "subagentstop":
+        transcript = text_at(fields, "agent_transcript_path")
+        subagent = subagent or transcript or text_at(fields, "task") or "?"
     return Event(
+        client=client,
+        name=name,
         cwd=Path(cwd).resolve(),
-        session=text_at(fields, "session_id"),
-        file=edited_file(fields.get("tool_input")),
-        transcript=own_transcript or text_at(fields, "transcript_path"),
-        subagent=(text_at(fields, "agent_id") or own_transcript or "?") if is_subagent else "",
-        was_blocked=bool(fields.get("stop_hook_active")),
+        session=text_at(fields, "conversation_id", "session_id", "sessionId"),
+        subagent=subagent,
+        files=files,
+        only_read=_only_read(client, fields),
+        transcript=transcript,
+        may_go_on=_may_go_on(fields),
+        occasion=_occasion(fields, [os.path.join(cwd, file) for file in files]),
     )
 
 
-def json_object(data: bytes) -> dict[str, Any]:
-    try:
-        value = json.loads(data)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
+def _folder(fields: Fields, files: list[str]) -> str:
+    """Cursor often gives only the folders of its window, and runs a hook in the hook's own."""
+    roots = paths_at(fields, "workspace_roots")
+    if not roots:
+        return local_path(text_at(fields, "cwd")) if fields.get("cwd") else "."
+    for place in (*files, os.getcwd()):
+        for root in roots:
+            if Path(place).is_relative_to(root):
+                return root
+    return roots[0]
 
 
-def text_at(fields: object, key: str) -> str:
-    """Empty unless the value is text that the system could take as a path."""
-    value = fields.get(key) if isinstance(fields, dict) else None
-    if not isinstance(value, str) or "\0" in value:
-        return ""
-    return value.encode("utf-8", "replace").decode()
+def _only_read(client: Client, fields: Fields) -> bool:
+    tool = text_at(fields, "tool_name")
+    # One of Copilot's edit tools also shows files.
+    is_view = text_at(fields.get("tool_input"), "command") == "view"
+    return is_view or (bool(tool) and tool not in client.edit_tools)
 
 
-def edited_file(tool_input: object) -> str:
-    return text_at(tool_input, "file_path") or text_at(tool_input, "notebook_path")
+def _may_go_on(fields: Fields) -> bool:
+    was_sent_back = fields.get("stop_hook_active") or fields.get("loop_count")
+    is_planning = fields.get("permission_mode") == "plan"
+    was_cut_short = fields.get("status") in ("aborted", "error")
+    return not (was_sent_back or is_planning or was_cut_short)
 
 
-def context(client_event: str, text: str) -> Answer:
-    """Adds `text` to what the agent knows."""
-    units = text.encode("utf-16-le", "replace")[: 2 * MAX_CONTEXT]
-    output = {
-        "hookEventName": client_event,
-        "additionalContext": units.decode("utf-16-le", "ignore"),
-    }
-    return {"hookSpecificOutput": output}
+def _occasion(fields: Fields, files: list[str]) -> str:
+    """Not every client numbers its calls, but each edit leaves a file newer."""
+    marks = [text_at(fields, key) for key in _OCCASION_KEYS]
+    for file in files:
+        try:
+            marks.append(f"{file} {os.stat(file).st_mtime_ns}")
+        except OSError:
+            marks.append(file)
+    return json.dumps(marks)

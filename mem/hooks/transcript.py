@@ -1,19 +1,35 @@
-"""Reads what an agent has done from its client's transcript."""
+"""Reads what an agent has done from Claude Code's transcript. In other formats it finds nothing."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from mem import app
-from mem.hooks.event import edited_file, json_object, text_at
+from mem.hooks.clients import CLAUDE
+from mem.hooks.fields import json_object, named_files, text_at
 
 MAX_READ = 32 * 1024 * 1024  # in one run; of more, the end is read
-_EDIT_TOOLS = ("Edit", "MultiEdit", "Write", "NotebookEdit")
+_DELEGATING_TOOLS = ("Agent", "Task")
+_READING_AGENTS = ("Explore", "Plan")
+# `git log -5`, `sed -n 1,9p a.py`
+_READING_COMMAND = re.compile(
+    r"""\s* (?: cat | cd | diff | echo | grep | head | jq | ls | nl | pwd | rg | sort | stat | tail
+              | tree | uniq | wc | which
+              | sed\ -n | find (?!.*\ -(?:delete|exec))
+              | git\ (?:blame|diff|grep|log|ls-files|rev-parse|show|status)
+              | mem\ (?:context|prime|search|show|status)
+            ) (?:\ [^>`(]*)?""",
+    re.VERBOSE,
+)
+# A quoted word that runs nothing, `2>&1` or `2>/dev/null`
+_INERT = re.compile(r"""'[^']*'|"(?:[^"`$\\]|\\.)*"|\d?>(?:&\d|\s*/dev/null)""")
 
 
 def read(path: str, offset: int) -> app.stopping.Activity | None:
+    path = os.path.expanduser(path)
     if not os.path.isfile(path):
         return None
     try:
@@ -34,8 +50,22 @@ def read(path: str, offset: int) -> app.stopping.Activity | None:
 
 def _call(block: dict[str, Any]) -> app.stopping.Call:
     tool, given = text_at(block, "name"), block.get("input")
-    edited = edited_file(given) if tool in _EDIT_TOOLS else ""
-    return app.stopping.Call(tool, text_at(given, "action"), text_at(given, "command"), edited)
+    return app.stopping.Call(
+        tool=tool,
+        action=text_at(given, "action"),
+        command=text_at(given, "command"),
+        edited=named_files(given) if tool in CLAUDE.edit_tools else [],
+        may_write=_may_write(tool, given),
+    )
+
+
+def _may_write(tool: str, given: object) -> bool:
+    if tool in _DELEGATING_TOOLS:
+        return text_at(given, "subagent_type") not in _READING_AGENTS
+    if tool.startswith("mcp__"):
+        return "__mem_" not in tool
+    commands = re.split(r"[;&|\n]+", _INERT.sub("", text_at(given, "command")))
+    return not all(_READING_COMMAND.fullmatch(each) for each in commands if each.strip())
 
 
 def _assistant_blocks(lines: list[bytes]) -> Iterator[dict[str, Any]]:

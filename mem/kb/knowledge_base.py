@@ -272,7 +272,10 @@ class KnowledgeBase:
         for candidate in (real, os.path.realpath(real)):
             if Path(candidate).is_relative_to(self.tree.root):
                 return _prefix(Path(candidate), self.tree).rstrip("/")
-        return Path(os.path.relpath(real, self.tree.root)).as_posix()
+        try:
+            return Path(os.path.relpath(real, self.tree.root)).as_posix()
+        except ValueError:  # on Windows, no relative path leads to another drive
+            return f"../{Path(real).as_posix().lstrip('/')}"
 
     def require_pages(self) -> None:
         if not self.pages:

@@ -1,6 +1,7 @@
 """What the hooks keep between the events of one client session. Losing it only repeats a hint."""
 
 import json
+import time
 from typing import Any
 
 from mem.base.digests import digest
@@ -34,6 +35,15 @@ class State:
     def is_first(self, key: str) -> bool:
         """True once a session for each key."""
         return self._insert("IGNORE", key, True)
+
+    def hold(self, key: str, seconds: float) -> bool:
+        """Hold `key` for that long from now, and say whether it was free."""
+        with self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            now = time.time()
+            was_free = (self.get(key) or 0) < now
+            self.put(key, now + seconds)
+        return was_free
 
     def _insert(self, on_conflict: str, key: str, value: object) -> bool:
         row = self._session, digest(key), json.dumps(value)

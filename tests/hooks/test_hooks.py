@@ -1,6 +1,7 @@
 """`mem hook`, fed the JSON that Claude Code documents."""
 
 import json
+import os
 
 import pytest
 
@@ -33,9 +34,10 @@ def send(project, event, **fields):
     assert (result.code, result.err) == (0, "")
     if not result.out:
         return ""
-    if event == "stop":
+    if event == "stop" and "hook_event_name" not in fields:
         assert result.json["decision"] == "block"
         return result.json["reason"]
+    assert list(result.json) == ["hookSpecificOutput"]
     return result.json["hookSpecificOutput"]["additionalContext"]
 
 
@@ -116,6 +118,79 @@ def test_each_agent_is_sent_back_once(shop, nested):
     path = transcript(shop, EDIT, nested=nested)
     assert "saved nothing" in send(shop, "stop", transcript_path=path)
     assert send(shop, "stop", transcript_path=path) == ""
+
+
+def call(tool, **given):
+    return {"type": "tool_use", "name": tool, "input": given}
+
+
+def stop(project, *blocks, name="main", **fields):
+    path = transcript(project, *blocks, name=name)
+    if name == "main":
+        return send(project, "stop", hook_event_name="Stop", transcript_path=path, **fields)
+    own = {"agent_id": name, "agent_transcript_path": path}
+    return send(project, "stop", hook_event_name="SubagentStop", **own, **fields)
+
+
+def test_an_agent_that_only_read_or_planned_does_not_answer_for_others(shop):
+    send(shop, "session-start")
+    plan = ".claude/plans/retry.md"
+    shop.write({"src/new.py": "x = 1\n", plan: "# Plan\n", ".gitignore": "tmp/\n", "tmp/a": ""})
+    shop.write({PAGE: "# Billing\n\n[Gone](gone.md)\n"})
+    reading = [
+        *[call("Read", file_path="src/billing.py")] * 9,
+        call("Bash", command="cd src && grep -rnE 'a|b>' . 2>/dev/null | head; git log -3"),
+        call("Bash", command='rg "git commit" docs'),
+        call("Agent", subagent_type="Explore"),
+        call("mcp__mem__mem_search", query="x"),
+        *(call("Write", file_path=path) for path in (plan, "../plans/a.md", "tmp/a")),
+    ]
+    assert (stop(shop, *reading, name="explorer"), stop(shop, *reading)) == ("", "")
+    assert send(shop, "stop", hook_event_name="SubagentStop", agent_id="no transcript") == ""
+
+
+@pytest.mark.parametrize("command", ["sed -i s/1/2/ a.py", "cat a > b", 'echo "$(make)"'])
+def test_the_work_tree_shows_what_a_command_changed(shop, command):
+    send(shop, "session-start")
+    assert stop(shop, call("Bash", command=command)) == ""
+    shop.write({"src/new.py": "x = 1\n"})
+    assert stop(shop, call("Bash", command=command), name="helper") == ""
+    assert "saved nothing" in stop(shop)
+
+
+def test_the_reminder_waits_until_planning_is_over(shop):
+    assert stop(shop, EDIT, permission_mode="plan") == ""
+    assert "saved nothing" in stop(shop, permission_mode="default")
+
+
+def test_an_edit_counts_before_the_transcript_has_it(shop):
+    send(shop, "post-edit", tool_name="Read", tool_input=EDIT["input"])
+    assert stop(shop) == ""
+    send(shop, "post-edit", tool_name="Edit", tool_input=EDIT["input"], agent_id="helper")
+    assert stop(shop, name="other") == ""
+    assert "saved nothing" in stop(shop, name="helper")
+    assert "saved nothing" in stop(shop)
+
+
+def test_each_agent_is_warned_for_itself(shop):
+    shop.write({"src/billing.py": "def bill():\n    pass\n"})
+    told = send(shop, "post-edit", tool_input=EDIT["input"], agent_id="helper")
+    assert "charge_card" in told
+    assert send(shop, "post-edit", tool_input=EDIT["input"], agent_id="helper") == ""
+    assert send(shop, "post-edit", tool_input=EDIT["input"]) == told
+
+
+def test_a_file_on_another_drive_is_outside(shop, monkeypatch):
+    relpath = os.path.relpath
+
+    def as_on_windows(path, start):
+        if str(path).startswith("/D:"):
+            raise ValueError("path is on mount 'D:', start on mount 'C:'")
+        return relpath(path, start)
+
+    monkeypatch.setattr(os.path, "relpath", as_on_windows)
+    assert send(shop, "post-edit", tool_input={"file_path": "/D:/a.py"}) == ""
+    assert stop(shop, call("Write", file_path="/D:/a.py")) == ""
 
 
 def test_earlier_changes_are_not_this_sessions_work(shop):
