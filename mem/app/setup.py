@@ -15,6 +15,7 @@ from mem.setup.init import choose_root, plan_init
 from mem.setup.install import NAMES as NAMES
 from mem.setup.install import check_request, plan_install, plan_removal, refresh_hooks
 from mem.setup.install.jobs import refresh_jobs
+from mem.setup.install.skills import refresh_skills
 from mem.setup.pointers import project_folder, refresh_pointers
 from mem.setup.update import refresh_instructions, source_of
 
@@ -108,6 +109,7 @@ def _update_all(caller: Caller, force: bool) -> UpdateResult:
         refresh_instructions(draft, kb, force=force)
         refresh_pointers(draft, home, kb.root)
         refresh_hooks(draft, tree.root, kb.prefix.rstrip("/") or ".")
+        refresh_skills(draft)
         refresh_jobs(draft)
     files = _result(draft, tree.root, subject=kb.root / INSTRUCTIONS)
     return UpdateResult(files, source=url or "package", diff=_diff(draft))

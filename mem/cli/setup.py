@@ -19,7 +19,7 @@ from mem.cli.options import (
 @command("init", dry_run=True)
 @click.argument("folder", metavar="[DIR]", required=False, type=FOLDER)
 @click.option("--repo", is_flag=True, help="Cover all the repository's Markdown from now on.")
-@click.option("--no-agents", is_flag=True, help="Leave AGENTS.md and CLAUDE.md alone.")
+@click.option("--no-agents", is_flag=True, help="Leave AGENTS.md, CLAUDE.md and their like alone.")
 def init(caller: Caller, folder: str | None, repo: bool, no_agents: bool, as_json: bool) -> None:
     """Start a knowledge base, or adopt a folder of notes.
 
@@ -54,7 +54,8 @@ def install(caller: Caller, target: str, source: str | None, remove: bool, as_js
     """Set up an agent, a commit hook, a CI job or GitHub Pages.
 
     TARGET is a client (claude, cursor, codex, opencode, vscode or gemini), or else pre-commit,
-    github, gitlab or github-pages. Other servers, hooks, jobs and comments stay.
+    github, gitlab or github-pages. A client gets the MCP server, hooks, skills and a pointer to
+    the knowledge base. Other servers, hooks, jobs and comments stay.
 
     \b
     Examples:
@@ -70,7 +71,7 @@ def install(caller: Caller, target: str, source: str | None, remove: bool, as_js
 @command("update", dry_run=True)
 @click.option("--force", is_flag=True, help="Replace a MEM.md that was edited, or is not ours.")
 def update(caller: Caller, force: bool, as_json: bool) -> None:
-    """Refresh MEM.md, the AGENTS.md block, hooks and CI jobs.
+    """Refresh MEM.md, the AGENTS.md block, hooks, skills and CI jobs.
 
     They come from the installed package, unless the config names an address for MEM.md.
 

@@ -20,7 +20,7 @@ from mem.kb.layout import CONFIG, DEFAULT_FOLDER, INDEX, INSTRUCTIONS, OWN_FOLDE
 from mem.kb.page import estimate_tokens
 from mem.setup.contents import IndexLine, by_category, lines_for
 from mem.setup.coverage import Coverage
-from mem.setup.pointers import add_pointers
+from mem.setup.pointers import add_pointers, creates_agents_file
 from mem.setup.scope import widen
 from mem.setup.user_file import UserFile
 from mem.source.manifests import ProjectFacts, detect
@@ -39,8 +39,7 @@ def plan_init(
     """`root` is the knowledge base's folder, and `home` the project's."""
     if whole_repo and not draft.tree.repository:
         raise MemError("no-git", "--repo needs a git repository", "run `git init` first")
-    agents_file = draft.path_of(root / "AGENTS.md")
-    gains_agents_page = home == root and not draft.exists(agents_file)
+    gains_agents_page = home == root and creates_agents_file(draft, home)
     # Beside an index that cannot be changed, a new AGENTS.md would be an orphan page.
     if gains_agents_page and draft.exists(draft.path_of(root / INDEX)):
         agents = False

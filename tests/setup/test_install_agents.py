@@ -1,6 +1,8 @@
 """`mem install` for agents' clients."""
 
 import json
+import shutil
+import subprocess
 import tomllib
 
 import pytest
@@ -28,7 +30,7 @@ def test_installs_repeats_and_removes(started, client):
     load = tomllib.loads if client == "codex" else json.loads
     assert started.mem("install", client, "--remove", "--json").json["changed"] == []
     assert started.mem("install", client, "--kb", "MEM").code == 0
-    assert load(started.read(name)) == {key: {"mem": entry}}
+    assert load(started.read(name))[key] == {"mem": entry}
     assert started.mem("install", client, "--json").json["changed"] == []
     assert started.mem("install", client, "--remove").code == 0
     assert load(started.read(name)) == {}
@@ -48,6 +50,8 @@ def test_installs_repeats_and_removes(started, client):
             SETTINGS,
             '{\n    "hooks": {\n        "Stop": [{"hooks": [{"command": "x"}]}]\n    }\n}\n',
         ),
+        ("cursor", ".cursor/hooks.json", '{"version": 1, "hooks": {"stop": [{"command": "x"}]}}'),
+        ("gemini", ".gemini/settings.json", '{\n  "hooks": {\n    "disabled": ["x"]\n  }\n}\n'),
         ("codex", ".codex/config.toml", '# Mine\nmodel = "x"\n\n[mcp_servers.b]\ncommand = "b"\n'),
     ],
 )
@@ -82,10 +86,65 @@ def test_a_refusal_gives_the_text_for_both_of_claudes_files(started, name):
     assert '"mem hook stop"' in told
 
 
+def test_a_refusal_gives_codex_its_server_as_toml(started):
+    started.write({".codex/hooks.json": '{"hooks": {"Stop": 1}}'})
+    assert started.refusal("install", "codex") == "unsafe-edit"
+    assert "[mcp_servers.mem]" in started.mem("install", "codex").err
+
+
+HOOK = {"type": "command", "command": "mem hook post-edit", "timeout": 60}
+FOR_GEMINI = HOOK | {"command": "mem hook post-edit; exit 0", "timeout": 60_000}
+
+
+@pytest.mark.parametrize(
+    ("client", "name", "event", "entry"),
+    [
+        ("codex", ".codex/hooks.json", "PostToolUse", {"matcher": "apply_patch", "hooks": [HOOK]}),
+        ("cursor", ".cursor/hooks.json", "postToolUse", {"matcher": "Write|Delete", **HOOK}),
+        ("vscode", ".github/hooks/mem.json", "PostToolUse", HOOK),
+        ("gemini", ".gemini/settings.json", "AfterTool", {"matcher": "^(replace|write_file)$", "hooks": [FOR_GEMINI]}),
+    ],
+)  # fmt: skip
+def test_hooks_are_installed_updated_and_removed_in_the_clients_form(
+    repo, client, name, event, entry
+):
+    repo.mem("init", "one")
+    repo.mem("install", client)
+    installed = json.loads(repo.read(name))
+    assert installed["hooks"][event] == [entry]
+    assert installed.get("version") == (None if "hooks" in entry else 1)
+    repo.mem("init", "two")
+    repo.mem("update", cwd="one")
+    expected = json.dumps([entry]).replace("post-edit", "post-edit --kb one")
+    assert json.loads(repo.read(name))["hooks"][event] == json.loads(expected)
+    repo.mem("install", client, "--remove")
+    assert b"mem hook" not in repo.snapshot().get(name, b"")
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+def test_geminis_hooks_do_not_block_where_mem_is_missing(started):
+    started.mem("install", "gemini")
+    for (command,) in commands(started.read(".gemini/settings.json")).values():
+        shell = [shutil.which("bash"), "-c", command]
+        assert (
+            subprocess.run(shell, env={"PATH": str(started.root)}, capture_output=True).returncode
+            == 0
+        )
+
+
+def test_a_hook_written_with_args_is_known_as_ours(started):
+    hook = {"type": "command", "command": "mem", "args": ["hook", "stop"]}
+    started.write({SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})})
+    started.mem("install", "claude")
+    assert json.loads(started.read(SETTINGS))["hooks"]["Stop"] == [{"hooks": [hook]}]
+    started.mem("install", "claude", "--remove")
+    assert json.loads(started.read(SETTINGS)) == {}
+
+
 def test_a_reworded_server_stays(started):
     server = {"command": "uv", "args": ["run", "mem", "mcp", "--read-only"]}
     started.write({".cursor/mcp.json": json.dumps({"mcpServers": {"mem": server}})})
-    assert started.mem("install", "cursor", "--json").json["changed"] == []
+    assert ".cursor/mcp.json" not in started.mem("install", "cursor", "--json").json["changed"]
 
 
 def test_hooks_name_a_folder_that_would_not_be_found(repo):

@@ -8,10 +8,13 @@ from mem.base.errors import MemError, Refused
 from mem.base.wording import did_you_mean, listed
 from mem.edit.file_draft import FileDraft
 from mem.kb.discovery import discover
-from mem.setup.install import checks, claude_hooks, pages
+from mem.kb.layout import INSTRUCTIONS
+from mem.setup.install import checks, hooks, pages
 from mem.setup.install.checks import Installation
 from mem.setup.install.clients import CLIENTS, plan_client
+from mem.setup.install.hook_files import HOOK_FILES
 from mem.setup.install.source import installed_source, parse_source
+from mem.setup.pointers import add_pointer
 
 TARGETS: dict[str, Callable[[Installation], str]] = {
     "pre-commit": checks.pre_commit,
@@ -50,6 +53,8 @@ def plan_install(
         options = ["--repo"]
     if target in CLIENTS:
         path = plan_client(draft, target, [] if _is_found(kb, root) else options, remove=False)
+        if kb and (kb / INSTRUCTIONS).is_file():
+            add_pointer(draft, root, kb, target)
     else:
         installation = Installation(draft, kb, options, origin, is_source_typed=bool(source))
         path = TARGETS[target](installation)
@@ -69,10 +74,11 @@ def plan_removal(draft: FileDraft, client: str) -> str:
 def refresh_hooks(draft: FileDraft, root: Path, kb: str) -> None:
     """Bring the hooks that are installed up to date. None is added."""
     options = [] if _is_found(root / kb, root) else ["--kb", kb]
-    try:
-        claude_hooks.refresh(draft, root, options)
-    except Refused as error:
-        draft.notes.append(f"the hooks are as they were: {error.message}")
+    for place in HOOK_FILES.values():
+        try:
+            hooks.refresh(draft, place, root, options)
+        except Refused as error:
+            draft.notes.append(f"the hooks are as they were: {error.message}")
 
 
 def _is_found(kb: Path | None, root: Path) -> bool:

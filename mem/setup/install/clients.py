@@ -1,4 +1,4 @@
-"""The targets that give an agent's client the MCP server, and Claude Code its hooks too."""
+"""The targets that give an agent's client the MCP server, the hooks and the skills."""
 
 import json
 import re
@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from mem.base.encodings import newline_of
 from mem.base.errors import Refused
 from mem.edit.file_draft import FileDraft
-from mem.setup.install import claude_hooks, json_file
+from mem.setup.install import hooks, json_file
+from mem.setup.install.hook_files import HOOK_FILES
+from mem.setup.install.skills import CLAUDES, SHARED, add_skills, remove_skills
 from mem.setup.user_file import UserFile
 
 Settings = dict[str, Any]
@@ -19,6 +21,7 @@ class Client(NamedTuple):
     file: str
     key: str  # under which its servers are listed
     type: str = ""  # its word for a server on standard input and output, if it wants one
+    skills: tuple[str, ...] = (SHARED, CLAUDES)  # the folders that it reads them from
 
     def server(self, kb_options: list[str]) -> Settings:
         typed: Settings = {"type": self.type} if self.type else {}
@@ -28,12 +31,12 @@ class Client(NamedTuple):
 
 
 CLIENTS = {
-    "claude": Client(".mcp.json", key="mcpServers"),
+    "claude": Client(".mcp.json", key="mcpServers", skills=(CLAUDES,)),
     "cursor": Client(".cursor/mcp.json", key="mcpServers"),
-    "codex": Client(".codex/config.toml", key="mcp_servers"),
+    "codex": Client(".codex/config.toml", key="mcp_servers", skills=(SHARED,)),
     "opencode": Client("opencode.json", key="mcp", type="local"),
     "vscode": Client(".vscode/mcp.json", key="servers", type="stdio"),
-    "gemini": Client(".gemini/settings.json", key="mcpServers"),
+    "gemini": Client(".gemini/settings.json", key="mcpServers", skills=(SHARED,)),
 }
 # `[mcp_servers.mem]` or `[mcp_servers.mem.env]`, up to its last setting: comments after that
 # introduce the next table.
@@ -59,14 +62,12 @@ def plan_client(draft: FileDraft, name: str, kb_options: list[str], *, remove: b
         if remove:
             cause = error.message.replace("cannot add to", "cannot remove from", 1)
             raise Refused(error.code, cause, "take `mem` out by hand") from None
-        if name != "claude":
+        if name not in HOOK_FILES:
             raise
-        # Neither of its two files is written, so the user needs the text for both.
-        client = CLIENTS[name]
-        servers = _json_snippet(client, client.server(kb_options))
-        hooks = claude_hooks.snippet(kb_options)
-        hint = f"add this to {client.file}:\n\n{servers}\n\n"
-        hint += f"and this to {claude_hooks.FILE}:\n\n{hooks}"
+        # Nothing is written, so the user needs the text of both the server and the hooks.
+        client, place = CLIENTS[name], HOOK_FILES[name]
+        hint = f"add this to {client.file}:\n\n{_snippet(client, client.server(kb_options))}\n\n"
+        hint += f"and this to {place.path}:\n\n{hooks.snippet(place, kb_options)}"
         raise Refused(error.code, error.message, hint) from None
     if not remove and not find_spec("mcp"):
         draft.notes.append('the server needs an extra: `pip install ".[mcp]"` in a clone of mem')
@@ -75,16 +76,44 @@ def plan_client(draft: FileDraft, name: str, kb_options: list[str], *, remove: b
 
 def _configure(draft: FileDraft, name: str, kb_options: list[str], remove: bool) -> str:
     client = CLIENTS[name]
-    file = UserFile(draft, draft.tree.root, client.file)
-    if name == "opencode" and not draft.exists(file.path) and draft.exists("opencode.jsonc"):
-        file = UserFile(draft, draft.tree.root, "opencode.jsonc")
+    file = _servers_file(draft, name)
     edit = _in_toml if client.file.endswith(".toml") else _in_json
     edit(file, client, client.server(kb_options), remove)
-    if name == "claude" and remove:
-        claude_hooks.remove_hooks(draft)
-    elif name == "claude":
-        claude_hooks.add_hooks(draft, kb_options)
+    place = HOOK_FILES.get(name)
+    if remove:
+        if place:
+            hooks.remove_hooks(draft, place)
+        remove_skills(draft, client.skills, _skill_folders(draft, without=name))
+        return file.path
+    if place:
+        hooks.add_hooks(draft, place, kb_options)
+    if name == "codex" and draft.edits():
+        draft.notes.append("Codex runs the hooks once you have trusted them with `/hooks`")
+    add_skills(draft, client.skills)
+    in_use = _skill_folders(draft)
+    if name == "claude" and (SHARED, CLAUDES) in in_use:  # that client would find each twice
+        remove_skills(draft, [SHARED], in_use)
     return file.path
+
+
+def _skill_folders(draft: FileDraft, without: str = "") -> list[tuple[str, ...]]:
+    """Those of each client that is installed."""
+    names = (name for name in CLIENTS if name != without and _is_installed(draft, name))
+    return [CLIENTS[name].skills for name in names]
+
+
+def _servers_file(draft: FileDraft, name: str) -> UserFile:
+    path = CLIENTS[name].file
+    if name == "opencode" and not draft.exists(path) and draft.exists("opencode.jsonc"):
+        path = "opencode.jsonc"
+    return UserFile(draft, draft.tree.root, path)
+
+
+def _is_installed(draft: FileDraft, name: str) -> bool:
+    try:
+        return bool(re.search(r"\bmem\b", _servers_file(draft, name).text))
+    except Refused:
+        return False
 
 
 def _changed(
@@ -94,7 +123,7 @@ def _changed(
     servers = data.get(key, {})
     if not isinstance(servers, dict):
         raise file.refusal(f"`{key}` holds something unexpected", snippet)
-    line = _command_line(servers.get("mem"))
+    line = json_file.command_line(servers.get("mem"))
     is_ours = bool(re.search(_RUNS_OURS, line))
     if remove:
         if not is_ours:
@@ -108,28 +137,21 @@ def _changed(
     return data | {key: servers | {"mem": servers.get("mem", {}) | server}}
 
 
-def _command_line(server: object) -> str:
-    if not isinstance(server, dict):
-        return ""
-    words: list[object] = []
-    for part in (server.get("command"), server.get("args", [])):
-        words += part if isinstance(part, list) else [part]
-    return " ".join(map(str, words))
-
-
-def _json_snippet(client: Client, server: Settings) -> str:
-    return json.dumps({client.key: {"mem": server}}, indent=2)
+def _snippet(client: Client, server: Settings) -> str:
+    if not client.file.endswith(".toml"):
+        return json.dumps({client.key: {"mem": server}}, indent=2)
+    rows = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in server.items())
+    return "\n".join([f"[{client.key}.mem]", *rows])
 
 
 def _in_json(file: UserFile, client: Client, server: Settings, remove: bool) -> None:
-    snippet = _json_snippet(client, server)
+    snippet = _snippet(client, server)
     data = json_file.settings(file, snippet)
     json_file.store(file, _changed(file, data, client.key, server, remove, snippet))
 
 
 def _in_toml(file: UserFile, client: Client, server: Settings, remove: bool) -> None:
-    rows = (f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in server.items())
-    snippet = f"[{client.key}.mem]\n{''.join(rows)}"
+    snippet = f"{_snippet(client, server)}\n"
     try:
         data = tomllib.loads(file.text)
     except (ValueError, RecursionError):

@@ -50,6 +50,16 @@ def without(data: dict[str, Any], key: str) -> dict[str, Any]:
     return {name: value for name, value in data.items() if name != key}
 
 
+def command_line(entry: object) -> str:
+    """Of a server or a hook, which may give its arguments apart."""
+    if not isinstance(entry, dict):
+        return ""
+    words: list[object] = []
+    for part in (entry.get("command"), entry.get("args", [])):
+        words += part if isinstance(part, list) else [part]
+    return " ".join(map(str, words))
+
+
 def _respelled(text: str, value: Any, margin: str, step: str) -> str:
     """`margin` is what starts the line on which `text` stands: a line end and an indent."""
     old = json.loads(text)
