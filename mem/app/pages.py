@@ -9,7 +9,7 @@ from mem.edit import creating, indexes, lifecycle, tasks
 from mem.kb.kinds import KIND_WORDS
 from mem.work import moves
 from mem.work.tasks import own_name
-from mem.work.verify import mark_verified
+from mem.work.verify import mark_verified, part_called
 
 
 @writes(proposal="new {title}")
@@ -76,7 +76,9 @@ def move(by: Author, old: str, new: str) -> str:
 
 @writes(proposal="verify {pages[0]}", in_full=True)
 def verify(by: Author, pages: Sequence[str]) -> str:
-    return mark_verified(by.draft, [by.find(page) for page in pages], by.today)
+    known = by.draft.view if by.caller.is_agent else by.draft.kb
+    parts = [part_called(known, by.draft.view, typed, by.start) for typed in pages]
+    return mark_verified(by.draft, parts, by.today)
 
 
 @writes(proposal="index")

@@ -6,14 +6,18 @@ from mem.app.caller import Caller
 from mem.app.opening import Rooted, note_unknowns, open_view, view_of
 from mem.app.writing import Author, writes
 from mem.base.errors import Refused
+from mem.work import review as reviews
 from mem.work import suspects
-from mem.work.review import Section, sections
+from mem.work.review.items import Section
+from mem.work.review.markdown import as_markdown as as_markdown
 
 
-def review(caller: Caller, limit: int) -> Rooted[list[Section]]:
+def review(caller: Caller, limit: int, since: str = "") -> Rooted[list[Section]]:
+    """With `since`, only what the change after that revision bears on."""
     kb = open_view(caller, in_full=True)
     command = caller.command("review") + (" --all" if caller.withheld_too else "")
-    found = sections(kb, limit, caller.today, command)
+    request = reviews.Request(limit, caller.today, review=command, verify=caller.command("verify"))
+    found = reviews.of_change(kb, request, since) if since else reviews.of_everything(kb, request)
     note_unknowns(caller, kb)
     return Rooted(kb.tree.root, found)
 

@@ -38,6 +38,11 @@ class Offsets:
         following = bisect_right(self._ends, span.start)
         return any(span.overlaps(Span(*cut[:2])) for cut in self._cuts[following : following + 1])
 
+    def is_cut_whole(self, span: Span) -> bool:
+        following = bisect_right(self._ends, span.start)
+        cuts = self._cuts[following : following + 1]
+        return any(cut.start <= span.start and span.end <= cut.end for cut in cuts)
+
     def in_redacted(self, offset: int) -> int:
         return offset - self._lost[bisect_right(self._ends, offset)]
 

@@ -8,15 +8,14 @@ import os
 import re
 from enum import IntEnum
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mem.audience.cut import Cut, Offsets
 from mem.audience.redacted_tree import RedactedTree
 from mem.base.digests import digest
-from mem.base.git import SUBMODULE, SYMLINK
+from mem.base.git import SUBMODULE, SYMLINK, Commit
 from mem.base.secrets import mask
 from mem.base.trees import is_hidden
-from mem.drift.bodies import ChangedBody
 from mem.drift.claims import Claims
 from mem.drift.evidence import Evidence
 from mem.kb import tasks
@@ -28,8 +27,11 @@ from mem.kb.supersession import Succession
 from mem.kb.visibility import Level, Visibility
 from mem.lint.finding import Finding, Related
 from mem.lint.report import Report, Selection
-from mem.markdown.document import Span
+from mem.markdown.document import Heading, Span
 from mem.markdown.text import WITHHELD, line_number
+
+if TYPE_CHECKING:
+    from mem.drift.upkeep.checking import Unchecked
 
 
 class Audience(IntEnum):
@@ -146,10 +148,37 @@ class View(KnowledgeBase):
     def is_ready(self, task: Page) -> bool:
         return tasks.is_ready(self._whole, self._whole.pages[task.path])
 
-    def changed_bodies(self, page: Page) -> list[ChangedBody]:
-        """A page's `verified_code` stamp holds only for its whole text."""
-        changed = self.evidence.bodies.changed(self._whole.pages[page.path], self.claims.of(page))
-        return [body for body in changed if not self._hides(body.site.path)]
+    def changed_passages(self, page: Page, since: Commit | None = None) -> "list[Unchecked]":
+        """Those whose code changed after they were checked, or else after that commit.
+
+        Only the whole text has a history. What comes back has the redacted text's words and spans.
+        """
+        whole = self._whole.pages.read(page.path)
+        claims = self._whole.once(Claims).throughout(whole) or self._whole.once(Claims).of(whole)
+        checking = self.evidence.checking(whole, self._whole.pages.text(page.path), claims)
+        if checking is None:
+            return []
+        found = checking.changed_since(since) if since else checking.unchecked()
+        offsets, text = self._offsets.get(page.path, Offsets([])), self.pages.text(page.path)
+        shown = []
+        for each in found:
+            passage, topic = each.passage, each.topic
+            is_cut = offsets.is_cut(topic.span) or offsets.is_cut_whole(passage.span)
+            if not is_cut and not self._hides(topic.path):
+                span = Span(*map(offsets.in_redacted, passage.span))
+                passage = passage._replace(span=span, text=text[span.start : span.end])
+                shown.append(each._replace(passage=passage))
+        return shown
+
+    def whole_heading(self, page: Page, heading: Heading) -> Heading:
+        """The same heading in the real file."""
+        start = self._offsets.get(page.path, Offsets([])).in_whole(heading.start)
+        headings = self._whole.pages.read(page.path).headings
+        return min(headings, key=lambda each: abs(each.start - start))
+
+    def is_served(self, path: str) -> bool:
+        """Whether this audience may know of a file that is none of the pages."""
+        return self._visibility.of(path) >= Level(self.audience)
 
     def _unnamed(self, paths: list[str]) -> list[str]:
         return [WITHHELD if path in self._hidden else path for path in paths]

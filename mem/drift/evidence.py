@@ -4,7 +4,6 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mem.drift.bodies import Bodies
 from mem.drift.claims import Claim
 from mem.drift.drift import Verdict
 from mem.drift.paths import Paths
@@ -16,6 +15,8 @@ from mem.source.history import History
 
 if TYPE_CHECKING:
     from mem.drift.judge import Judge
+    from mem.drift.upkeep.bodies import Bodies
+    from mem.drift.upkeep.checking import Checking
 
 
 class Evidence:
@@ -23,6 +24,7 @@ class Evidence:
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
+        self._bodies: Bodies | None = None
 
     @property
     def key(self) -> str | None:
@@ -45,9 +47,15 @@ class Evidence:
     def symbols(self) -> Symbols:
         return Symbols(self.code, self.paths)
 
-    @cached_property
-    def bodies(self) -> Bodies:
-        return Bodies(self._kb, self.code, self.paths, self.symbols)
+    def checking(self, page: Page, text: str, claims: list[Claim]) -> "Checking | None":
+        """None outside git."""
+        from mem.drift.upkeep.bodies import Bodies  # late: these need the parser
+        from mem.drift.upkeep.checking import Checking
+
+        if self.code is None:
+            return None
+        self._bodies = self._bodies or Bodies(self.code, self.paths)
+        return Checking(page, text, claims, self.code, self._bodies, self.paths, self.symbols)
 
     @cached_property
     def _judge(self) -> "Judge | None":
@@ -58,6 +66,10 @@ class Evidence:
     def verdicts(self, page: Page, text: str, claims: list[Claim]) -> list[Verdict]:
         """On each of the page's claims that the code no longer bears out."""
         return self._judge.verdicts(page, text, claims) if claims and self._judge else []
+
+    def is_mem(self, page: Page) -> bool:
+        """Whether it lies in a knowledge base with the MEM layout."""
+        return self._kb.is_mem and self._kb.owns(page.path)
 
     def last_touched(self, page: Page) -> str:
         """The last day on which the page was changed or verified; empty if nothing says."""

@@ -10,6 +10,7 @@ from mem.base.git import Commit
 from mem.kb.config import listed_matcher
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.history import History
+from mem.source.index import is_source
 
 # A page that gives one of these without its folder may mean anybody's.
 _GENERIC = re.compile(
@@ -61,6 +62,25 @@ class Paths:
         name = name.rstrip("/")
         namesakes = self._by_last_part.get(name.rpartition("/")[2], ())
         return whole[:1] or sorted(path for path in namesakes if path.endswith(f"/{name}"))
+
+    def file_now(self, name: str, page: str) -> str:
+        """The one file or folder that `name` means, or has become; empty if there is none."""
+        found = self.existing(name, page)
+        if not found and (gone := self.gone(name, page)):
+            found = [gone.successor]
+        return found[0] if len(found) == 1 else ""
+
+    def listed(self, entry: str, page: str) -> list[str]:
+        """The files that an entry of `files:` covers, which may be a folder or a pattern."""
+        if "*" in entry or "?" in entry:
+            return sorted(filter(listed_matcher(entry), self._tree.files))
+        path = self.file_now(entry, page)
+        if path and path in self._tree.folders:
+            return sorted(file for file in self._tree.files if file.startswith(f"{path}/"))
+        return [path]
+
+    def is_source(self, path: str) -> bool:
+        return path in self._tree.files and is_source(self._kb, path)
 
     def has_stem(self, path: str) -> bool:
         """Whether a file is called that, but for an ending."""

@@ -49,14 +49,8 @@ def namesake(kb: KnowledgeBase, page: Page, missing: Target) -> str:
 
 def files_claimed(kb: KnowledgeBase, page: Page, claims: Iterable[Claim]) -> list[str]:
     """The files and folders, pages aside, that the claims name, as they are called now."""
-    paths, named = kb.once(Evidence).paths, []
-    for claim in claims:
-        if claim.kind in ("path", "file"):
-            found = paths.existing(claim.name, page.path)
-            if not found and (gone := paths.gone(claim.name, page.path)):
-                found = [gone.successor]
-            if len(found) == 1:
-                named += found
+    paths = kb.once(Evidence).paths
+    named = (paths.file_now(c.name, page.path) for c in claims if c.kind in ("path", "file"))
     return [p for p in dict.fromkeys(named) if p and p in kb.tree and p not in kb.pages]
 
 

@@ -44,7 +44,8 @@ def fix(draft: Draft, selection: Selection, unsafe: bool) -> Draft:
 
 
 def _tally(findings: list[Finding], draft: Draft) -> Counter[tuple[str, str]]:
-    return Counter((draft.moves.get(f.path, f.path), f.rule) for f in findings)
+    faults = (f for f in findings if f.rule != "changed-code")  # which only asks for a reading
+    return Counter((draft.moves.get(f.path, f.path), f.rule) for f in faults)
 
 
 def _apply(draft: Draft, findings: list[Finding]) -> set[str]:

@@ -5,7 +5,6 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
-from mem.base.digests import digest
 from mem.base.scanning import lines_holding
 from mem.base.secrets import find_secrets
 from mem.kb.banners import is_list_of_tasks, is_marked_over, says_it_recurs
@@ -76,7 +75,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
     if place.tense == "present" and _is_over(document, place, status):
         place = place._replace(tense="record")
     kept = {name: _values(fields[name]) for name in _KEPT if name in fields}
-    if (stamp := text("verified_code")) and stamp.startswith(body_mark(document)):
+    if stamp := text("verified_code"):
         kept["verified_code"] = [stamp]
     if place.kind == "task":
         named, kept["blockers"] = written_blockers(document)
@@ -111,11 +110,6 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         secrets=tuple(find_secrets(document.text)),
         sketch=sketch(document.body) if (place.tense, place.role) == ("present", "page") else [],
     )
-
-
-def body_mark(document: Document) -> str:
-    """Opens a `verified_code` stamp, which lapses once the text that was verified changes."""
-    return "v" + digest(" ".join(document.body.split()))[:5]
 
 
 def _is_over(document: Document, place: Place, status: Status) -> bool:

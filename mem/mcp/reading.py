@@ -90,11 +90,12 @@ def lint(caller: Caller, page: str = "") -> str:
     return _bounded(report.summary, lines)
 
 
-def review(caller: Caller, limit: int = 5) -> str:
+def review(caller: Caller, limit: int = 5, since: str = "") -> str:
     """List what needs your judgement, `limit` of each sort: suspects (lines that may be out of
-    date, with git's evidence), pages whose code changed, contradictions and loose ends.
+    date, with git's evidence), passages whose code changed, contradictions and loose ends.
+    With `since`, a git revision such as main: only what your change after it bears on.
     """
-    sections = app.reviewing.review(caller, min(max(limit, 1), MAX_ROWS)).value
+    sections = app.reviewing.review(caller, min(max(limit, 1), MAX_ROWS), since).value
     lines = [f"[mem] to review: {counted(sum(len(each.items) for each in sections), 'item')}"]
     for section in sections:
         if section.items or section.withheld:

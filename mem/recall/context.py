@@ -14,7 +14,7 @@ from mem.recall.about_code import INFERENCE, about_file
 from mem.recall.index import Found, SearchIndex
 from mem.recall.search import Request, find
 from mem.recall.trust import warnings
-from mem.source.code import Code
+from mem.source.definitions import body_end
 from mem.source.syntaxes import syntax_of
 
 MIN_TOKENS = 50
@@ -77,10 +77,10 @@ def _cited(view: View, found: Found) -> Iterator[tuple[tuple[str, int], int]]:
     shown = set()
     for claim in inside:
         if claim.kind == "symbol" and (site := symbols.home(claim, page)):
-            spans = Code.of(site.path, view.evidence.bodies.file_at(site.path, None)).spans()
-            for _, first, end in (span for span in spans if span[0] == claim.name):
-                shown.add(site.path)
-                yield (site.path, first), min(end - first, _SOURCE_LINES * 2)
+            assert view.evidence.code
+            lines, first = view.evidence.code.index.text(site.path).split("\n"), site.fact.line - 1
+            shown.add(site.path)
+            yield (site.path, first), min(body_end(lines, first) - first, _SOURCE_LINES * 2)
     for claim in inside:
         for path in files_claimed(view, page, [claim]):
             line = re.search(r":(\d{1,9})", claim.typed)

@@ -7,8 +7,7 @@ from mem.audience.view import View
 from mem.base.errors import MemError
 from mem.kb.learnings import learning_at
 from mem.kb.page import Page
-from mem.markdown.document import Link
-from mem.markdown.sections import find_section
+from mem.kb.sections import no_such_section, section_called
 from mem.markdown.text import unix_lines
 from mem.recall.trust import warnings
 
@@ -46,12 +45,8 @@ def show(view: View, typed: str, start: Path | None = None) -> Shown:
 
 def _bounds(view: View, page: Page, part: str) -> tuple[int, int]:
     document = view.pages.document(page.path)
-    anchor = view.links.resolve(page.path, Link("wiki", f"#{part}", 0, 0)).anchor
-    exact = (heading for heading in page.headings if heading.anchor == anchor)
-    if heading := next(exact, None) or find_section(document, part):
+    if heading := section_called(view, page, part):
         return heading.start, document.section_end(heading)
     if part.isdecimal() and (item := learning_at(document, int(part[:9]))):
         return item
-    choices = ", ".join(f"#{heading.anchor}" for heading in page.headings[:20])
-    hint = f"it has {choices}" if choices else ""
-    raise MemError("no-such-section", f"{page.path} has no #{part}", hint)
+    raise no_such_section(page, part)

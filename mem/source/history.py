@@ -31,6 +31,7 @@ class History:
         self._repository = tree.repository
         self._database = open_commits(tree.repository, cache)
         self._last_changes: dict[str, Commit | None] = {}
+        self._is_outdated: dict[Commit, bool] = {}
 
     def last_change(self, path: str) -> Commit | None:
         """The latest commit that changed the file's content. Only moving it is no change."""
@@ -48,9 +49,14 @@ class History:
             return earlier or Commit(*commit)
         return None
 
-    def precedes(self, commit: Commit, other: Commit) -> bool:
-        """Whether `commit` came no later than `other`, by both its ancestry and its date."""
-        return commit.generation <= other.generation and commit.day <= other.day
+    def commit(self, commit_id: str) -> Commit:
+        """One that HEAD reaches."""
+        query = "SELECT id, day, generation FROM commits WHERE id = ?"
+        return Commit(*self._database.execute(query, [commit_id]).fetchone())
+
+    @cached_property
+    def head(self) -> Commit:
+        return self.commit(self._repository.head) if self._repository.head else UNCOMMITTED
 
     def leads_to(self, commit: Commit, other: Commit) -> bool:
         """Whether `commit` is `other` or one of its ancestors."""
@@ -72,7 +78,14 @@ class History:
         return str(self._database.execute(query).fetchone()[0])
 
     def has_source_changes_after(self, commit: Commit) -> bool:
-        return self._has_edited_source or not self.precedes(self._last_source_change, commit)
+        if self._has_edited_source or self._last_source_change.generation > commit.generation:
+            return True
+        if commit not in self._is_outdated:  # a branch that is older may have been merged since
+            later = self._repository.commits(self._repository.head, exclude=commit.id)
+            query = "SELECT 1 FROM commits WHERE id = ? AND patch > 0"
+            rows = (self._database.execute(query, [each.id]).fetchone() for each, _ in later)
+            self._is_outdated[commit] = any(rows)
+        return self._is_outdated[commit]
 
     @cached_property
     def _has_edited_source(self) -> bool:
@@ -217,6 +230,12 @@ class History:
         """Each change to a file from that day on: the path, and the number of its commit."""
         query = f"SELECT path, number FROM {_CHANGES} AND day >= ? AND status != 'D'"
         return self._database.execute(query, [since]).fetchall()
+
+    def latest(self, count: int) -> Iterator[tuple[str, str, list[str]]]:
+        """The latest commits: each one's id, its subject, and the files that it changed."""
+        query = f"SELECT path FROM {_CHANGES} AND id = ? AND status != 'D'"
+        for commit, subject in self._repository.subjects(count):
+            yield commit, subject, [path for (path,) in self._database.execute(query, [commit])]
 
     def line_days(self, path: str) -> dict[str, str]:
         """The day on which each committed line of a file was written, by its stripped text."""

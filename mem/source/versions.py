@@ -45,6 +45,11 @@ class Versions:
         self._uncommitted[blob] = data
         return Version(path, blob)
 
+    def at(self, commit: Commit, path: str) -> Version | None:
+        """None if the commit has no such file."""
+        data = self._tree.repository.blob(commit.id, path) if self._tree.repository else None
+        return None if data is None else self.holding(path, data)
+
     def now(self, path: str) -> Version:
         if path not in self._current:
             self._current[path] = self._now(path)

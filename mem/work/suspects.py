@@ -32,7 +32,10 @@ def ranked(view: View, today: date) -> tuple[list[Finding], int]:
     """The most pressing first, and how many are withheld. A baseline settles none of them."""
     selection = Selection(tag=Tag.DRIFT, suspects_only=True, today=today, use_baseline=False)
     report = view.lint(selection)
+    return by_urgency(view, report.findings), report.withheld
 
+
+def by_urgency(view: View, findings: list[Finding]) -> list[Finding]:
     def urgency(finding: Finding) -> tuple[bool, bool, int, str]:
         page = view.pages.get(finding.path)
         is_obeyed = is_instructions(finding.path) or bool(page and page.is_binding)
@@ -40,7 +43,7 @@ def ranked(view: View, today: date) -> tuple[list[Finding], int]:
         day = finding.commit.day if finding.commit else ""
         return is_obeyed, has_successor, len(finding.repeats), day
 
-    return sorted(report.findings, key=urgency, reverse=True), report.withheld
+    return sorted(findings, key=urgency, reverse=True)
 
 
 def described(view: View, finding: Finding, command: str) -> Suspect:

@@ -117,3 +117,27 @@ def test_a_message_loses_all_of_a_path_that_begins_with_another(repo):
     }
     said = repo.write(kb(tasks)).mem("task", "dep", "a", "hr.md-zebra").err
     assert "→ a withheld page →" in said
+
+
+def test_a_review_quotes_no_cut_passage_and_no_withheld_code(repo):
+    code = "def {}():\n    return {}\n".format
+    page = (
+        "# Cart\n\n- [Deal](deal.md) and `zebra_price()`\n\n"
+        "## `ship_order()`\n\n- [Deal](deal.md) with the yak\n\n"
+        "## Paying [the yak](deal.md)\n\nFor [the yak](deal.md), `pay_order()` runs.\n\n"
+        "`hush_order()` runs too. See [`okapi_rate()`](deal.md).\n"
+    )
+    names = {"src/a.py": "zebra_price", "src/b.py": "ship_order", "src/c.py": "pay_order"}
+    names |= {"src/hush.py": "hush_order", "src/d.py": "okapi_rate"}
+    pages = {"cart.md": page, "deal.md": "---\nvisibility: private\n---\n# Deal\n"}
+    config = "memory:\n  withhold: [../src/hush.py, ../CONTRIBUTING.md]"
+    repo.write(kb(pages, config) | {"CONTRIBUTING.md": "# Ours\n"})
+    for number in (1, 2):
+        repo.commit({path: code(name, number) for path, name in names.items()})
+    sections = {s["name"]: s["items"] for s in repo.mem("review", "--json").json["sections"]}
+    [item] = sections["changed-code"]
+    assert item["passage"]["quote"] == "For (withheld), `pay_order()` runs."
+    assert (item["passage"]["line"], sections["first-pages"]) == (11, [])
+    repo.write_with("verify", item["passage"]["verify"].split()[-1].strip("'"))
+    assert repo.mem("verify", "deal#nowhere").code == 2
+    assert "pay_order" not in repo.mem("review").out

@@ -57,7 +57,7 @@ def seven(commit):
         f"5 missing-path: src/export.py no longer exists; deleted in {commit}; correct the page, or say that it is gone",
         f"6 changed-value: TOKEN_TTL is 300 now, not 900; changed in {commit}; see src/auth.py:3",
         f"7 missing-symbol: SHOP_DB_URL is no longer in the source; renamed to SHOP_DSN in {commit}",
-        f"8 changed-code: is_fraud has changed since this page was changed on 2026-03-01; see src/fraud.py:1, last changed in {commit}; then `mem verify` the page",
+        f"8 changed-code: is_fraud has changed since this passage was edited on 2026-03-01; see src/fraud.py:1, last changed in {commit}; correct the passage or `mem verify` it",
         f"11 missing-command: the make target test no longer exists; renamed to check in {commit}",
     ]  # fmt: skip
 

@@ -32,10 +32,11 @@ def test_each_kind_has_its_limit_and_records_have_none(repo, today, expected):
     assert stale(repo, today) == expected
 
 
-def test_an_edit_elsewhere_does_not_renew_a_marker(repo):
+def test_an_edit_elsewhere_renews_neither_a_marker_nor_the_page(repo):
     repo.commit(kb({"docs/a.md": PAGES["docs/a.md"]}), day="2024-01-01")
     repo.commit({"MEM/docs/a.md": PAGES["docs/a.md"] + "\nMore.\n"}, day="2024-08-01")
-    assert repo.lint("--today=2024-08-02") == ["MEM/docs/a.md:3:3 stale-marker"]
+    expected = ["MEM/docs/a.md:1:1 stale-page", "MEM/docs/a.md:3:3 stale-marker"]
+    assert repo.lint("--today=2024-08-02") == expected
 
 
 def test_verified_renews_a_page_but_moving_it_does_not(repo):

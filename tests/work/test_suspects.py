@@ -191,7 +191,7 @@ def test_withheld_pages_stay_out_of_the_list_and_the_file(shop):
     shop.commit({"MEM/zebra.md": PRIVATE + LATE, "MEM/pay.md": line})
     text = shop.mem("review").out
     assert "> Call `send_receipt()`, as (withheld) says." in text
-    assert "1 suspect about withheld pages" in text and "zebra" not in text.lower()
+    assert "1 item about withheld pages" in text and "zebra" not in text.lower()
     [hidden] = set(ids(shop, "--all")) - set(ids(shop))
     assert shop.refusal("review", "--dismiss", hidden) == "no-such-suspect"
     shop.write_with("review", "--all", "--dismiss", hidden)

@@ -31,7 +31,9 @@ def test_verify_clears_the_page_until_the_code_changes_again(changed):
     assert rules(changed) == ["changed-code"]
     changed.commit()  # page and code in one commit, as after a squash
     assert rules(changed) == ["changed-code"]
-    changed.commit({"MEM/fraud.md": changed.read("MEM/fraud.md") + "\nThat is over 900.\n"})
+    changed.commit({"MEM/fraud.md": changed.read("MEM/fraud.md") + "\nAsk Finance.\n"})
+    assert rules(changed) == ["changed-code"]
+    changed.commit({"MEM/fraud.md": changed.read("MEM/fraud.md").replace("big", "very big")})
     assert rules(changed) == []
 
 

@@ -286,6 +286,14 @@ class Repository:
             raise MemError("bad-revision", f"HEAD has no history in common with {revision}", hint)
         return base.strip()
 
+    def subjects(self, count: int) -> list[tuple[str, str]]:
+        """The id and the first line of the latest commits, merges aside."""
+        if not self.head:
+            return []
+        options = ("--no-merges", f"--max-count={count}", "--encoding=UTF-8", "--format=>%H %s")
+        lines = text(self._git.run("rev-list", *options, self.head, "--"))
+        return re.findall(r"(?m)^>(\w+) (.*)", lines)
+
     def is_ancestor(self, commit: str, other: str) -> bool:
         return not self._git.run("rev-list", "--max-count=1", commit, f"^{other}", "--")
 

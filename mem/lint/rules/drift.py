@@ -6,7 +6,7 @@ from mem.drift.claims import Claim
 from mem.drift.evidence import Evidence
 from mem.kb.page import Page
 from mem.lint.drift_findings import findings
-from mem.lint.finding import Finding, Severity, Tag, naming
+from mem.lint.finding import Finding, Related, Severity, Tag
 from mem.lint.rule import rule
 
 Findings = Iterator[Finding]
@@ -153,24 +153,31 @@ def changed_version(page: Page, text: str, claims: list[Claim], evidence: Eviden
 
 
 @rule("changed-code", Severity.INFO, Tag.DOUBT, Tag.ALSO)
-def changed_code(page: Page, claims: list[Claim], evidence: Evidence) -> Iterator[Finding]:
-    """The code of a symbol that the page names has changed since the page did.
+def changed_code(
+    page: Page, text: str, claims: list[Claim], evidence: Evidence
+) -> Iterator[Finding]:
+    """The code of a symbol has changed since the passage that names it was last checked.
 
-    The page may still be right: read it against the code, then correct it or run `mem verify`.
-    Comments and formatting do not count.
+    The passage may still be right: read it against the code, then correct it or run `mem verify`.
+    Comments and formatting do not count, and an edit elsewhere on the page settles nothing.
 
     Bad: `is_fraud()` flags orders over 500, after the threshold in it became 800.
-    Good: the page corrected, or verified.
+    Good: that sentence corrected, or its section verified.
     """
-    named = claims if page.speaks_of_today else []
-    for claim, site, since, latest in evidence.bodies.changed(page, named):
-        when = f"changed on {since.day}" if since else f"verified on {page.verified}"
-        hint = f"see {site}, last changed in {latest}; then `mem verify` the page"
+    has_symbols = page.speaks_of_today and any(claim.kind == "symbol" for claim in claims)
+    checking = evidence.checking(page, text, claims) if has_symbols else None
+    for each in checking.unchecked(marked_only=True) if checking else ():
+        assert checking and each.topic.claim and each.topic.site
+        claim, site, commit = each.topic.claim, each.topic.site, checking.last_change(each)
+        checked = "verified" if each.check.is_verified else "edited"
         yield Finding(
-            f"{claim.name} has changed since this page was {when}",
-            hint=hint,
+            f"{claim.name} has changed since this passage was {checked} on {each.check.day}",
+            hint=f"see {site}, last changed in {commit}; correct the passage or `mem verify` it",
             span=claim.span,
             subject=claim.typed,
-            related=naming(site.path),
+            related=(Related(site.path, line=site.fact.line),),
+            commit=commit,
+            is_provisional=True,
             cause=f"code {claim.name}",
+            topic=f"{site.path} {each.topic.label}",
         )

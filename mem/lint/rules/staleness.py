@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from datetime import date
 
+from mem.drift.claims import Claim
 from mem.drift.evidence import Evidence, days_between
+from mem.drift.upkeep.ageing import half_checked, share_changed
 from mem.kb.config import Config
 from mem.kb.page import Page
 from mem.lint.finding import Finding, Severity, Tag
@@ -31,20 +33,32 @@ def _too_long(day: str, limit: int, today: date) -> str:
 
 
 @rule("stale-page", Severity.WARNING, Tag.AGE, Tag.DOUBT)
-def stale_page(page: Page, evidence: Evidence, config: Config, today: date) -> Iterator[Finding]:
+def stale_page(
+    page: Page, text: str, claims: list[Claim], evidence: Evidence, config: Config, today: date
+) -> Iterator[Finding]:
     """A present-tense page has not been changed or verified for 180 days.
 
     Agents take it as a description of today's code. The day is the latest of `verified`,
-    `updated` and the page's last commit; outside git, the file's time stands in.
+    `updated` and the page's last commit; outside git, the file's time stands in. In the MEM layout
+    an edit counts only for its own passage, so half of the text must be that recent, and the
+    finding says how much of the page's code has changed.
 
     Bad: `architecture/auth.md`, last touched a year ago.
     Good: the same, read against the code, with a new `verified` date.
     """
-    limit = config["lint.stale_days.page"]
-    if _ages_as(page) == "page" and (age := _too_long(evidence.last_touched(page), limit, today)):
+    if _ages_as(page) != "page":
+        return
+    limit, touched = config["lint.stale_days.page"], evidence.last_touched(page)
+    checking = evidence.checking(page, text, claims) if evidence.is_mem(page) else None
+    day = touched
+    if checking and days_between(checking.first_day, today) > limit:
+        day = max(half_checked(checking) or touched, page.updated, page.verified)
+    if age := _too_long(day, limit, today):
+        extent = "" if day == touched else "mostly "
         yield Finding(
-            f"not changed or verified {age}",
-            hint="check it against the code, then correct it or set `verified`",
+            f"{extent}not changed or verified {age}",
+            evidence=share_changed(checking) if checking else "",
+            hint="check it against the code, then correct it or run `mem verify`",
         )
 
 

@@ -1,0 +1,62 @@
+"""The commit since which a page has said something."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import cached_property
+
+from mem.base.git import UNCOMMITTED, Commit
+from mem.drift.upkeep.passages import Passages
+from mem.markdown.parser import parse
+from mem.source.codebase import Codebase
+from mem.source.versions import Edit, Version
+
+
+class Revisions:
+    """The committed versions of one page, under all its names."""
+
+    def __init__(self, code: Codebase, path: str) -> None:
+        self._code = code
+        self._path = path
+        self._parsed: dict[str, Passages] = {}
+
+    @cached_property
+    def _edits(self) -> list[Edit]:
+        return list(self._code.history.edits_of(self._path))[::-1]
+
+    @cached_property
+    def _committed(self) -> list[Edit]:
+        """Oldest first."""
+        return [edit for edit in self._edits if edit.after.blob and edit.commit != UNCOMMITTED]
+
+    @property
+    def first(self) -> Commit:
+        return self._committed[0].commit if self._committed else UNCOMMITTED
+
+    @cached_property
+    def _at_head(self) -> Version:
+        pending = [edit.before for edit in self._edits if edit.commit == UNCOMMITTED]
+        return pending[0] if pending else self._code.versions.now(self._path)
+
+    def text(self, version: Version) -> str:
+        return self._code.versions.text(version) or ""
+
+    def passages(self, text: str) -> Passages:
+        if text not in self._parsed:
+            self._parsed[text] = Passages(parse(text))
+        return self._parsed[text]
+
+    def text_after(self, commit: Commit) -> str:
+        edits = (edit for edit in self._edits if edit.commit == commit)
+        return next((self.text(edit.after) for edit in edits), "")
+
+    def since(self, holds: Callable[[str], bool]) -> Commit:
+        """The commit that made the page's text so. `holds` is true of today's."""
+        edits = self._committed
+        if not edits or not holds(self.text(self._at_head)):
+            return UNCOMMITTED
+        at = bisect_left(edits, True, key=lambda edit: holds(self.text(edit.after)))
+        # Edits on parallel branches lack each other's words, which can mislead the search.
+        for edit in (*edits[at : at + 1], *reversed(edits)):
+            if holds(self.text(edit.after)) and not holds(self.text(edit.before)):
+                return edit.commit
+        return edits[-1].commit  # it was written while a conflict was settled
