@@ -14,6 +14,7 @@ class CommitTree(Tree):
     """To the rest of `Tree`, a file that differs on disk is one outside a sparse checkout."""
 
     repository: PastRepository
+    _LACKS_FILES = "git lacks the content of some files; run `git fetch --refetch --no-filter`"
 
     def __init__(self, present: Tree, commit: str) -> None:
         assert present.repository
@@ -32,11 +33,8 @@ class CommitTree(Tree):
 
     def scan(self, prefix: str) -> dict[str, str]:
         stamps = super().scan(prefix)
-        return {
-            path: stamp
-            for path, stamp in stamps.items()
-            if path not in self._added_since and path not in self.lacking
-        }
+        absent = self._added_since | self.lacking
+        return {path: stamp for path, stamp in stamps.items() if path not in absent}
 
     def _stamp_of(self, path: str, settled: int) -> str:
         return "" if path in self.outside else super()._stamp_of(path, settled)

@@ -18,10 +18,6 @@ _NOT_NOTES = frozenset({"node_modules", "__pycache__", "site-packages"})
 # File times tick coarsely, so a file this young may change again without its stamp changing.
 _SETTLING_NS = 2_000_000_000
 MOST_LINKS = 40  # in a chain of symlinks, as on Linux
-_LACKS_FILES = (
-    "git lacks the content of some files outside the sparse checkout, so they were not checked;"
-    " run `git sparse-checkout disable`"
-)
 
 
 def is_markdown(path: str) -> bool:
@@ -51,6 +47,10 @@ class Tree:
 
     is_staged = False
     is_real = True  # False for one that shows a planned change
+    _LACKS_FILES = (
+        "git lacks the content of some files outside the sparse checkout, so they were not checked;"
+        " run `git sparse-checkout disable`"
+    )
 
     def __init__(self, root: Path, repository: Repository | None) -> None:
         self.root = root
@@ -208,7 +208,7 @@ class Tree:
             for path, (mode, blob) in wanted.items():
                 if blob in lacking:
                     self.lacking.add(path)
-                    self.gaps.add(_LACKS_FILES)
+                    self.gaps.add(self._LACKS_FILES)
                 elif mode != SUBMODULE:
                     stamps[path] = "" if mode == SYMLINK else blob
         return stamps
@@ -289,7 +289,7 @@ class Tree:
             raise Unreadable("it is not staged, or has an unresolved merge conflict")
         if entry.mode == SUBMODULE:
             raise Unreadable("it is not a regular file")
-        data = self.repository.content(entry.blob, if_lacking=_LACKS_FILES)
+        data = self.repository.content(entry.blob, if_lacking=self._LACKS_FILES)
         if data is None:
             raise Unreadable("git lacks its content")
         files.check_size(len(data))

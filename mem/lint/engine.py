@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import date
 
-from mem.base.errors import MemError, Unreadable
+from mem.base.errors import Unreadable
 from mem.base.trees import Tree
 from mem.kb.config import as_list, matcher
 from mem.kb.discovery import roots_in_submodules
@@ -29,7 +29,7 @@ def lint(kb: KnowledgeBase, selection: Selection) -> Report:
     kb.require_pages()
     origin = None
     if selection.only_new:
-        origin = Origin(kb, selection.since or ("" if kb.tree.is_staged else "HEAD"))
+        origin = Origin(kb, selection.since)
     elif kb.tree.is_staged:  # so that a commit is shown its own warnings
         origin = Origin(kb, since="")
     parts = _parts(kb, selection)
@@ -71,25 +71,15 @@ def _mentions(parts: list[_Part]) -> list[Finding]:
 
 
 def _with_old_marked(origin: Origin, selection: Selection, parts: list[_Part]) -> list[_Part]:
-    doubts: dict[str, str] = {}
-
     def lint_earlier(rules: set[str], paths: set[str]) -> list[Finding]:
         asked = selection._replace(paths=paths, compared_rules=rules, since="", errors_only=False)
-        try:
-            found, reasons = _mentions(_parts(origin.kb, asked)), sorted(origin.tree.gaps)
-        except MemError as error:  # such as a broken schema, which the change may have mended
-            found, reasons = [], [error.message]
-        if reasons and selection.only_new:
-            doubt = f"older findings may be listed too, since at {origin.commit[:7]} {reasons[0]}"
-            doubts.update(dict.fromkeys(sorted(rules), doubt))
-        return found
+        return _mentions(_parts(origin.kb, asked))
 
     # A commit is not shown infos, whoever caused them.
     asked = [m for m in _mentions(parts) if selection.only_new or m.severity is not Severity.INFO]
-    old = inherited(origin, asked, lint_earlier)
-    return [(report.marking(old), own) for report, own in parts] + [
-        (Report([], 0, 0, doubts), None)
-    ]
+    old, doubts = inherited(origin, asked, lint_earlier)
+    marked = [(report.marking(old), own) for report, own in parts]
+    return [*marked, (Report([], 0, 0, doubts), None)] if selection.only_new else marked
 
 
 def _of_submodules(

@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import cache
+from typing import NamedTuple
 
-from mem.base.errors import Unreadable
+from mem.base.errors import MemError, Unreadable
 from mem.lint.finding import WHOLE_PAGE, Finding, Tag
 from mem.lint.origin import Origin
 from mem.lint.rules import RULES
@@ -17,19 +18,32 @@ Linter = Callable[[set[str], set[str]], list[Finding]]
 _LINK_TARGET = re.compile(r"(?<=\])\([^()]*\)|(?<=\[\[)[^\]|]*")
 
 
-def inherited(origin: Origin, mentions: Iterable[Finding], lint: Linter) -> set[Finding]:
-    """Those that the change did not cause. Time passing is no change's doing."""
-    mentions = list(mentions)
-    aged = {each for each in mentions if Tag.AGE in RULES[each.rule].tags}
-    if not origin.commit:
-        return aged
-    comparison = _Comparison(origin)
-    unsettled = [each for each in mentions if each not in aged and not comparison.is_caused(each)]
-    return aged | comparison.paired(unsettled, _found_at(origin, unsettled, lint))
+class Inherited(NamedTuple):
+    mentions: set[Finding]
+    doubts: dict[str, str]  # for each rule of which there may be more, the reason
+
+
+def inherited(origin: Origin, mentions: list[Finding], lint: Linter) -> Inherited:
+    """Those that the change did not cause. In doubt it did, but time passing is nobody's doing."""
+    old = {each for each in mentions if Tag.AGE in RULES[each.rule].tags}
+    unsettled = [each for each in mentions if each not in old and not origin.holds(each.commit)]
+    if not (origin.commit and unsettled):
+        return Inherited(old, {})
+    try:
+        comparison = _Comparison(origin)
+        unwritten = [each for each in unsettled if not comparison.is_new_claim(each)]
+        old |= comparison.paired(unwritten, _found_at(origin, unwritten, lint))
+        reason = min(origin.tree.gaps - origin.present.tree.gaps, default="")
+    except MemError as error:  # such as a broken schema, which the change may have mended
+        reason = error.message
+    except OSError as error:
+        reason = f"git has no temporary folder: {error.strerror}"
+    doubt = f"older findings may be listed too, since at {origin.commit[:7]} {reason}"
+    return Inherited(old, {each.rule: doubt for each in unsettled if reason and each not in old})
 
 
 def _found_at(origin: Origin, mentions: list[Finding], lint: Linter) -> list[Finding]:
-    """Only what could pair with one of these is looked for, and costly rules apart."""
+    """Only what could pair with one of these. Drift is costly, so has its own list of pages."""
     found = []
     for needs_history in (False, True):
         group = [each for each in mentions if RULES[each.rule].needs_history is needs_history]
@@ -100,17 +114,13 @@ class _Side:
 class _Comparison:
     def __init__(self, origin: Origin) -> None:
         self._origin = origin
-        self._before = _Side(lambda path: origin.tree.text(path), lambda path: path)
+        self._before = _Side(origin.tree.text, lambda path: path)
         self._after = _Side(origin.present.pages.text, origin.path_of)
 
-    def is_caused(self, mention: Finding) -> bool:
-        """Whatever was found before the change."""
-        if mention.commit and mention.commit.id in self._origin.commits:
-            return True
-        return Tag.DRIFT in RULES[mention.rule].tags and self._is_newly_written(mention)
-
-    def _is_newly_written(self, mention: Finding) -> bool:
-        """A line that was only moved, indented or wrapped anew is not."""
+    def is_new_claim(self, mention: Finding) -> bool:
+        """Drift on a line that the change wrote, and did not only move, indent or wrap anew."""
+        if Tag.DRIFT not in RULES[mention.rule].tags:
+            return False
         before = self._before.words(self._origin.path_of(mention.path))
         return self._after.line(mention) not in before
 

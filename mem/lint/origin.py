@@ -7,19 +7,24 @@ from pathlib import Path
 
 from mem.base.commit_tree import CommitTree
 from mem.base.errors import MemError
-from mem.base.git import SUBMODULE, UNCOMMITTED
+from mem.base.git import SUBMODULE, UNCOMMITTED, Commit, Repository
 from mem.base.trees import Tree, is_document
 from mem.drift.evidence import Evidence
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import INDEX
 from mem.kb.whole_repository import WholeRepository
 
 
 def commits_under_review(tree: Tree, since: str) -> set[str]:
     if not since:
         return {UNCOMMITTED.id} if tree.is_staged else set()
+    return {UNCOMMITTED.id, *_repository_of(tree).commits_since(since)}
+
+
+def _repository_of(tree: Tree) -> Repository:
     if tree.repository is None:
         raise MemError("no-git", f"--since needs a git repository, and {tree.root} is in none")
-    return {UNCOMMITTED.id, *tree.repository.commits_since(since)}
+    return tree.repository
 
 
 class Origin:
@@ -27,17 +32,20 @@ class Origin:
 
     def __init__(self, kb: KnowledgeBase, since: str) -> None:
         self.present = kb
-        self.commits = commits_under_review(kb.tree, since) | {UNCOMMITTED.id}
-        assert kb.tree.repository
-        self._repository = repository = kb.tree.repository
+        self._repository = repository = _repository_of(kb.tree)
+        self._commits = commits_under_review(kb.tree, since) | {UNCOMMITTED.id}
         self.commit = repository.merge_base(since) if since else repository.head  # or empty
         # Git shows such a commit as having added every file, so what it did would go unseen.
-        if not self.commits.isdisjoint(repository.shallow_boundary().split()):
+        if not self._commits.isdisjoint(repository.shallow_boundary().split()):
             raise MemError(
                 "bad-revision",
                 f"this shallow clone holds only part of the change since {since}",
                 "run `git fetch --unshallow`; in CI, fetch the whole history",
             )
+
+    def holds(self, commit: Commit | None) -> bool:
+        """Whether it is part of the change."""
+        return commit is not None and commit.id in self._commits
 
     @cached_property
     def tree(self) -> CommitTree:
@@ -52,9 +60,10 @@ class Origin:
         return KnowledgeBase(home, self.tree, cache)
 
     def _former_home(self) -> Path:
-        """If its folder is new, the one from which most of its pages came."""
+        """If its folder is new, or its index has moved: where most of its pages were."""
         kb = self.present
-        if kb.prefix.rstrip("/") in self.tree:
+        has_stayed = kb.prefix + INDEX not in self.moves
+        if has_stayed and kb.prefix.rstrip("/") in self.tree:
             return kb.home
         prefixes = Counter(
             old.removesuffix(kb.relative(new))

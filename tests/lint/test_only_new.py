@@ -33,7 +33,7 @@ def shop(repo):
         "MEM/pay.md": "# Pay\n\nCall `charge_card()` first. See [the rates](rates.md#cards).\n",
         "MEM/rates.md": "# Rates\n\n## Cards\n\nTwo percent.\n",
     }
-    code = {"src/pay.py": CODE, "src/refund.py": "REFUND_DAYS = 30\n"}
+    code = {"src/pay.py": CODE, "src/refund.py": "REFUND_DAYS = 30\n", "docs/logo.svg": "<svg/>"}
     repo.commit(pages | code | index("old", "pay", "rates"))
     return branch(repo, {"src/refund.py": None})
 
@@ -158,9 +158,10 @@ def test_a_bad_anchor_stays_old_when_its_target_moves(repo):
     assert (repo.lint(), new(repo)) == (["MEM/a.md:3:5 broken-anchor"], [])
 
 
-@pytest.mark.parametrize("scope", [[], ["--repo"]])
-def test_a_moved_knowledge_base_keeps_its_old_findings(shop, scope):
-    shop.git("mv", "MEM", "notes")
+@pytest.mark.parametrize(("home", "scope"), [("kb", []), ("kb", ["--repo"]), ("docs", [])])
+def test_a_moved_knowledge_base_keeps_its_old_findings(shop, home, scope):
+    for page in (shop.root / "MEM").iterdir():
+        shop.write({f"{home}/{page.name}": page.read_bytes(), f"MEM/{page.name}": None})
     shop.commit()
     assert (len(shop.lint()), new(shop, *SINCE, *scope)) == (2, [])
 
@@ -276,7 +277,6 @@ def test_a_submodule_is_compared_with_the_commit_that_it_was_at(repo, tmp_path):
 def test_the_caches_keep_nothing_of_the_base(shop):
     def stored():
         files = (p for p in (shop.root / ".git/mem").glob("*.sqlite") if p.stem != "facts")
-        # The index of words is left out, since its dump cannot be compared.
         queries = {"history": "head", "pages": "pages", "results": "results", "source": "files"}
         tables = ((p, queries[p.stem.partition("-")[0]]) for p in files)
         return {p: set(sqlite3.connect(p).execute(f"SELECT * FROM {name}")) for p, name in tables}
@@ -321,12 +321,20 @@ def test_a_shallow_clone_must_hold_the_whole_change(shop, tmp_path):
     assert new(whole, *arguments) == ["MEM/pay.md:3 error missing-symbol"]
 
 
-def test_a_base_that_cannot_be_read_is_said_so(shop, tmp_path):
+@pytest.mark.parametrize("lacking", ["blob:none", "tree:0"])
+def test_a_base_that_cannot_be_read_is_said_so(shop, tmp_path, lacking):
     shop.commit({"MEM/old.md": shop.read("MEM/old.md") + "\nMore.\n"})
     shop.git("config", "uploadpack.allowFilter", "true")
-    clone = shop.clone(tmp_path / "blobless", "--filter=blob:none")
+    clone = shop.clone(tmp_path / "partial", f"--filter={lacking}")
     result = clone.mem("lint", "--since", "origin/main", "--only-new")
     assert (result.code, "older findings may be listed too" in result.out) == (1, True)
+    assert "--refetch" in result.out and "sparse" not in result.out
+
+
+def test_pages_outside_a_sparse_checkout_are_compared_too(shop):
+    shop.commit({"MEM/rates.md": "# Rates\n"})
+    shop.git("sparse-checkout", "set", "src")
+    assert new(shop) == ["MEM/pay.md:3 error broken-anchor"]
 
 
 def test_a_change_may_mend_a_schema_that_stopped_lint(repo):

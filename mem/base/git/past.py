@@ -3,8 +3,7 @@
 import posixpath
 from functools import cached_property
 
-from mem.base.errors import MemError
-from mem.base.git.process import LACKS_HISTORY, Git, GitFailed, fields, temporary_folder
+from mem.base.git.process import Git, fields, temporary_folder
 from mem.base.git.records import SYMLINK, IndexEntry, Listing, Status
 from mem.base.git.repository import Repository
 
@@ -21,13 +20,8 @@ class PastRepository(Repository):
 
     @cached_property
     def tracked(self) -> dict[str, IndexEntry]:
-        try:
-            rows = fields(self.objects.git.run("ls-tree", "-r", "-z", self.head))
-        except GitFailed as failure:
-            message = f"git cannot list the files of {self.head[:7]}"
-            raise MemError("git", message, f"{failure.message}; {LACKS_HISTORY}") from None
         entries = {}
-        for row in rows:
+        for row in fields(self.objects.git.run("ls-tree", "-r", "-z", self.head)):
             details, _, path = row.partition("\t")
             mode, _, blob = details.split()
             entries[path] = IndexEntry(mode, blob)
@@ -59,9 +53,10 @@ class PastRepository(Repository):
         """Git in a work tree that holds nothing but the commit's `.gitignore` files."""
         folder = temporary_folder(self)
         for path, (mode, blob) in self.tracked.items():
+            if not _is_ignore_file(path) or mode == SYMLINK:
+                continue
             # A commit can be made to hold `../.gitignore`, though git would never check it out.
-            is_inside = (folder / path).resolve().is_relative_to(folder.resolve())
-            if _is_ignore_file(path) and mode != SYMLINK and is_inside:
+            if (folder / path).resolve().is_relative_to(folder.resolve()):
                 (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_bytes(self.content(blob) or b"")
         return self.objects.git._replace(folder=folder).using(GIT_WORK_TREE=str(folder))
