@@ -188,7 +188,10 @@ class Trial:
         for command in (["lint"], ["lint", "--json"], ["status", "--json"], ["inbox", "list"]):
             self.run(*command, may_name=True)
         self.run(
-            "lint", "--format", self.random.choice(["github", "sarif", "gitlab"]), may_name=True
+            "lint",
+            "--format",
+            self.random.choice(["github", "sarif", "gitlab", "markdown"]),
+            may_name=True,
         )
 
     def call_hooks(self):

@@ -48,6 +48,10 @@ CAUSES = {
         {"src/pay.py": CODE.replace("charge_card", "take_payment")},
         ["MEM/pay.md:3 error missing-symbol"],
     ),
+    "a changed body": (
+        {"src/pay.py": CODE.replace("total", "total * 2")},
+        ["MEM/pay.md:3 info changed-code"],
+    ),
     "a renamed heading": (
         {"MEM/rates.md": "# Rates\n\n## Plastic\n\nTwo percent.\n"},
         ["MEM/pay.md:3 error broken-anchor"],
