@@ -35,6 +35,8 @@ _STATUSES = {
 }
 _NOT_OFFERED = "Proposed"  # open, yet never ready, and no obstacle to its children
 _INTERNAL_TYPES = ("merge-request", "gate", "molecule", "message", "agent", "role", "rig")
+# An open decision is one that stands, or a question for a person. Tasks may wait for it.
+_NOT_WORK = (*_INTERNAL_TYPES, "decision")
 _SECTIONS = {
     "description": "Goal",
     "design": "Design",
@@ -92,12 +94,13 @@ def _tasks(issues: list[tuple[str, Row]]) -> Iterator[Record]:
     states = {name: _status(row) for name, row in by_id.items()}
     wanted = {name: _waits(row, children, states) for name, row in by_id.items()}
     waits = _acyclic(wanted)
+    templates = _with_parts([name for name, row in by_id.items() if _is_template(row)], children)
     for origin, row in issues:
         name = text_of(row["id"])
         # A link that closed a circle is gone, so the status has to say that the task waits.
         is_stuck = any(states[other] != "closed" for other in {*wanted[name]} - {*waits[name]})
         relations = {"depends_on": waits[name], "parent": parents[name]}
-        yield _task(origin, row, _our_status(row, is_stuck), relations)
+        yield _task(origin, row, _our_status(row, is_stuck, name in templates), relations)
 
 
 def _task(origin: str, row: Row, status: str, relations: Graph) -> Record:
@@ -130,12 +133,27 @@ def _status(row: Row) -> str:
     return text_of(row.get("status")).lower() or "open"
 
 
-def _our_status(row: Row, is_stuck: bool) -> str:
+def _our_status(row: Row, is_stuck: bool, is_template: bool) -> str:
     status = _STATUSES.get(_status(row), _NOT_OFFERED)
-    is_aside = any(row.get(flag) for flag in ("pinned", "ephemeral", "wisp"))
-    if status == "Open" and (is_aside or row.get("issue_type") in _INTERNAL_TYPES):
+    is_aside = is_template or any(row.get(flag) for flag in ("pinned", "ephemeral", "wisp"))
+    if status == "Open" and (is_aside or row.get("issue_type") in _NOT_WORK):
         return _NOT_OFFERED
     return "Blocked" if status == "Open" and is_stuck else status
+
+
+def _is_template(row: Row) -> bool:
+    """Older versions of beads mark one only by a label on its epic."""
+    is_labelled = row.get("issue_type") == "epic" and "template" in list_of(row.get("labels"))
+    return bool(row.get("is_template")) or is_labelled
+
+
+def _with_parts(names: list[str], children: Graph) -> set[str]:
+    found, queue = set(names), list(names)
+    for name in queue:
+        parts = [part for part in children.get(name, ()) if part not in found]
+        found.update(parts)
+        queue += parts
+    return found
 
 
 def _comment(comment: object) -> str:
@@ -143,7 +161,7 @@ def _comment(comment: object) -> str:
         return markup.bullet(text_of(comment))
     author = quoting.plain(text_of(comment.get("author")))
     lead = ", ".join(filter(None, (day_of(comment.get("created_at")), author)))
-    return markup.bullet(": ".join(filter(None, (lead, text_of(comment.get("text", comment))))))
+    return markup.bullet(text_of(comment.get("text", comment)), lead and f"{lead}: ")
 
 
 def _dependencies(row: Row, *types: str) -> Iterator[tuple[str, Row]]:

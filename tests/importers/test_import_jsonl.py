@@ -86,6 +86,21 @@ def test_ready_follows_the_rules_of_beads(started):
     assert errors(started) == []
 
 
+def test_decisions_and_templates_are_no_work_to_take(started):
+    bring(
+        started,
+        "beads",
+        issue("choice", issue_type="decision"),
+        issue("after-choice", ("blocks", "choice")),
+        issue("mould", is_template=True),
+        issue("old-mould", issue_type="epic", labels=["template"]),
+        issue("step", ("parent-child", "old-mould")),
+        issue("substep", ("parent-child", "step")),
+        issue("mail", issue_type="bug", labels=["template"]),
+    )
+    assert (ready(started), errors(started)) == (["mail"], [])
+
+
 def test_a_task_for_later_holds_back_its_parts(started):
     later = issue("later", defer_until="2999-01-01T00:00:00Z")
     bring(started, "beads", later, issue("part", ("parent-child", "later")), issue("now"))
