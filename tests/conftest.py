@@ -89,7 +89,7 @@ class Project:
     def mem(self, *arguments, stdin="", cwd=""):
         """Run `mem` in this process."""
         out, err, real_stdin = io.StringIO(), io.StringIO(), sys.stdin
-        sys.stdin = io.TextIOWrapper(io.BytesIO(stdin.encode()), encoding="utf-8")
+        sys.stdin = io.TextIOWrapper(io.BytesIO(os.fsencode(stdin)), encoding="utf-8")
         try:
             with (
                 contextlib.chdir(self.root / cwd),

@@ -13,6 +13,7 @@ import click
 from mem import app
 from mem.app.caller import Caller
 from mem.base.cache import despite_damage
+from mem.cli.arguments import TextCommand
 from mem.cli.options import dry_run_option, given_kb, json_option, kb_option
 from mem.cli.terminal import note, progress, report, say, shown, style
 
@@ -40,7 +41,7 @@ def command(name: str, group: click.Group | None = None, *, dry_run: bool = Fals
             caller = _take_caller(given)
             return despite_damage(lambda: function(caller, **given))
 
-        declared = (group or click).command(name)(run)
+        declared = (group or click).command(name, cls=TextCommand)(run)
         return kb_option(json_option(dry_run_option(declared) if dry_run else declared))
 
     return declare

@@ -15,6 +15,7 @@ from mem.base.errors import MemError
 from mem.base.secrets import mask
 from mem.base.wording import did_you_mean
 from mem.cli import terminal
+from mem.cli.arguments import not_utf8, require_utf8
 from mem.cli.options import kb_option
 
 # For each job, the modules of `mem.cli` whose commands the help lists under it.
@@ -88,6 +89,7 @@ def run(arguments: list[str]) -> int:
 def _run(arguments: list[str]) -> int:
     as_json = "--json" in arguments or "--format=json" in arguments
     try:
+        require_utf8(arguments)
         return int(cli.main(arguments, "mem", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
@@ -104,6 +106,8 @@ def _run(arguments: list[str]) -> int:
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
         return terminal.fail(MemError("system", cause), as_json)
     except Exception as error:
+        if isinstance(error, UnicodeEncodeError) and error.reason == "surrogates not allowed":
+            return terminal.fail(not_utf8("a name or a text is not valid UTF-8"), as_json)
         terminal.say(mask(traceback.format_exc()).rstrip(), err=True)
         hint = "please report it, with the traceback"
         terminal.fail(MemError("bug", f"a bug in mem: {error!r}", hint), as_json)

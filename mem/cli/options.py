@@ -11,6 +11,7 @@ from click.shell_completion import CompletionItem
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
 from mem.base.files import MAX_BYTES, check_size
+from mem.cli.arguments import not_utf8
 
 
 class _Place(click.ParamType[str]):
@@ -92,9 +93,12 @@ class _Text(click.ParamType[str]):
         try:
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
             check_size(len(data))
-            return decode(data)[0].replace("\r\n", "\n")
+            text, encoding = decode(data)
         except Unreadable as error:
             self.fail(f"standard input cannot be read: {error.message}", param, ctx)
+        if encoding.is_legacy:  # its alphabet would be a guess, and a wrong one is saved for good
+            raise not_utf8("standard input is not valid UTF-8")
+        return text.replace("\r\n", "\n")
 
 
 TEXT = _Text()

@@ -32,7 +32,9 @@ def _sections(
 @writing_command("new")
 @click.argument("kind", metavar="KIND", type=click.Choice(NEW_KINDS, False))
 @click.argument("title")
-@click.option("--body", type=TEXT, default="", help="Markdown; its `##` headings fill sections.")
+@click.option(
+    "--body", type=TEXT, default="", help="Markdown. With `##` headings, it replaces the outline."
+)
 @click.option(
     "--section",
     "sections",

@@ -8,7 +8,7 @@ from typing import Any
 
 from mem.base.digests import digest
 from mem.base.errors import MemError, Refused
-from mem.edit import indexes, markup
+from mem.edit import indexes, markup, outlines
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
 from mem.edit.index_page import wording
@@ -16,15 +16,14 @@ from mem.edit.instructions import auto_update
 from mem.edit.moving import home_folder, stage_path
 from mem.edit.relinking import relink
 from mem.edit.templates import render_page
-from mem.edit.text import append, set_section
+from mem.edit.text import append
 from mem.kb.kinds import KINDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.statuses import recognise_status
 from mem.markdown import quoting
 from mem.markdown.fields import read_fields
 from mem.markdown.frontmatter import with_frontmatter
-from mem.markdown.parser import LEAD, parse
-from mem.markdown.sections import section_bounds
+from mem.markdown.parser import parse
 
 _UNHIDE = "find the rule with `git check-ignore -v`, and narrow it"
 _RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
@@ -69,16 +68,18 @@ def new_page(
         defaults["date"] = today.isoformat()
     path = page_path(kb, kind, title, today)
     status = str((defaults | stated).get("status", ""))
-    text = render_page(kb, kind, title=title, date=today.isoformat(), status=status)
-    text = _with_fields(text, path, defaults, stated)
-    for name, content in (*_split(body, text), *sections):
-        text = set_section(text, name, content) if name else append(text, content)
+    template = render_page(kb, kind, title=title, date=today.isoformat(), status=status)
+    text = outlines.with_body(_with_fields(template, path, defaults, stated), title, body)
+    for name, content in sections:
+        text = outlines.with_section(text, template, name, content)
     if KINDS[kind].is_item:
         if not (state := recognise_status(status, kb.config.statuses)[2]):
             raise MemError("usage", f"`{status}` is not a known status", "try Open or Completed")
         if state == "closed":
             path = stage_path(kb, kb.blank(path), "done")
     add_page(draft, path, text)
+    if body.strip():
+        outlines.complete(draft, path)
     indexes.file(draft, [path])
     return path
 
@@ -106,25 +107,6 @@ def _with_fields(text: str, path: str, defaults: dict[str, Any], stated: dict[st
     return text
 
 
-def _split(body: str, template: str) -> list[tuple[str, str]]:
-    """Markdown as sections. What comes before any heading fills the template's first section."""
-    document = parse(LEAD + body)
-    text, headings = document.text, document.headings
-    start = len(LEAD)
-    if headings and headings[0].level == 1 and not text[start : headings[0].start].strip():
-        start, headings = section_bounds(document, headings[0])[0], headings[1:]  # a title
-    top = [h for h in headings if h.level <= 2]
-    stops = [*(heading.start for heading in top), len(text)]
-    merged: dict[str, str] = {}
-    if lead := text[start : stops[0]].strip():
-        first = next((h.text for h in parse(template).headings if h.level > 1), "")
-        merged["" if top else first] = lead
-    for heading, stop in zip(top, stops[1:], strict=True):
-        content = text[section_bounds(document, heading)[0] : stop]
-        merged[heading.text] = f"{merged.get(heading.text, '')}\n\n{content}".strip("\n")
-    return list(merged.items())
-
-
 def log(
     draft: Draft,
     text: str,
@@ -140,10 +122,9 @@ def log(
     path = f"{home_folder(kb, 'log')}{today}.md"
     lead = f"**{quoting.plain(label)}:** " if label else ""
     cited = f" ({', '.join(_cite(kb, path, ref) for ref in refs)})" if refs else ""
-    first, newline, rest = text.strip().partition("\n")
-    line = markup.bullet(f"{lead}{first.rstrip()}{cited}{newline}{rest}")
+    line = markup.bullet(text, lead, cited)
     page = draft.text(path) or _new_log(draft, today)
-    draft.write(path, append(page, line, section, exact=True))
+    draft.write(path, append(page, line, quoting.printable(section), exact=True))
     if _is_hidden(kb, path):  # many projects ignore every folder named `logs`
         draft.notes.append(f"git ignores {path}, so nobody else will see it; {_UNHIDE}")
     return path

@@ -16,6 +16,7 @@ from mem.kb.statuses import RETIRED_STATUSES, recognise_status
 from mem.kb.tasks import is_open
 from mem.markdown import quoting
 from mem.markdown.fields import read_fields
+from mem.markdown.literal import literal
 from mem.markdown.parser import parse
 from mem.markdown.sections import sections
 
@@ -32,7 +33,7 @@ def close(
         if not (what := " ".join(filter(None, (solution, reason)))):
             hint = "say what helped with --reason, or close it for good with --status Resolved"
             raise Refused("no-solution", f"{page.path} is recurring, so it stays open", hint)
-        line = markup.bullet(f"{today}: {what}")
+        line = markup.bullet(what, lead=f"{today}: ")
         draft.write(page.path, append(text, line, "Resolutions", exact=True))
         return page.path
     default = "Resolved" if is_runbook else "Completed"
@@ -40,7 +41,7 @@ def close(
         default = page.status.text
     name, spelling = _status(draft.kb, page, status or default, "closed")
     if solution:
-        text = append(text, solution, "Solution")
+        text = append(text, literal(solution), "Solution")
     if is_runbook and name in _SOLVED and not sections(parse(text)).get("solution"):
         hint = "give it with --solution TEXT, or close it with another --status, such as Duplicate"
         raise Refused("no-solution", f"{page.path} has no solution", hint)

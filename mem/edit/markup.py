@@ -5,17 +5,28 @@ import re
 from urllib.parse import quote
 
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.markdown.literal import Role, literal
+from mem.markdown.parser import LEAD, parse
 from mem.markdown.quoting import plain, printable
 
 # What a file name must do without to be linked in every form, on every system.
 UNSAFE_IN_NAMES = r"""[#|\[\]^:\\<>"*?\x00-\x1f]"""
 
 
-def bullet(text: str) -> str:
-    """A list item. Further lines are indented, so nothing in them can leave the item."""
-    text = text if "```" in text else re.sub(r"(?m)^(#+ )", r"\\\1", text)
-    first, *rest = text.strip().splitlines() or [""]
-    return "\n".join([f"- {first}", *(f"  {line}".rstrip() for line in rest)])
+def bullet(text: str, lead: str = "", tail: str = "") -> str:
+    """A list item that nothing in `text` can leave. `lead` opens its first line and `tail` ends it.
+
+    A table, a list or code starts below those.
+    """
+    text = literal(text, Role.LINE)
+    opening = parse(LEAD + text).blocks[1:2]
+    is_prose = any(b.kind == "paragraph" and b.start == len(LEAD) for b in opening)
+    if (lead or tail) and not is_prose:
+        text = f"\n\n{text}"
+    first, *rest = text.split("\n")
+    lines = [f"{lead}{first}".rstrip() + tail, *rest]
+    # Indented, a tab reaches less far, and what was code may no longer be.
+    return literal("- " + "\n".join(f"  {line}".rstrip() for line in lines).lstrip(), Role.LINE)
 
 
 def url(path: str) -> str:

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 from mem.base.digests import digest
 from mem.edit.fields import set_field
-from mem.edit.text import append, read_section
+from mem.edit.outlines import gap_in
+from mem.edit.text import append, heading_of, insertion, read_section
 from mem.markdown.document import Document
 from mem.markdown.fields import as_texts
+from mem.markdown.literal import literal
 from mem.markdown.parser import LEAD, parse
-from mem.markdown.sections import find_section, section_bounds
-from mem.markdown.text import Splice, spliced, unix_lines
+from mem.markdown.sections import section_bounds
+from mem.markdown.text import Splice, content_end, splice, spliced
 
 FIELD = "remembered"
 
@@ -23,20 +25,17 @@ FIELD = "remembered"
 class Passage(NamedTuple):
     part: str  # what a revision replaces as one, such as text, error or fix
     section: str  # empty for the text before all sections
-    content: str
-
-
-def visible(content: str) -> str:
-    """Markdown in which no comment hides text, or silences a lint rule."""
-    document = parse(LEAD + unix_lines(content))
-    openings = (found.start() for found in re.finditer(r"(?<!\\)<!--", document.text))
-    escapes = ((at, at, "\\") for at in openings if not document.in_code(at))
-    return spliced(document.text, escapes).removeprefix(LEAD).strip()
+    content: str  # Markdown, as `literal` gives it
+    heading: str = ""  # as typed, if the text itself named the section
 
 
 def contained(content: str) -> str:
-    """Visible Markdown that stays inside the section that it is put in."""
-    return read_section(append("## Part\n", visible(content), "Part"), "Part")
+    """Text as Markdown that stays inside the section that it is put in."""
+    return _in_section(literal(content))
+
+
+def _in_section(content: str) -> str:
+    return read_section(append("## Part\n", content, "Part"), "Part")
 
 
 def put(text: str, path: str, passage: Passage) -> tuple[str, bool]:
@@ -44,17 +43,30 @@ def put(text: str, path: str, passage: Passage) -> tuple[str, bool]:
     document = parse(text)
     marks = as_texts(document.frontmatter.data.get(FIELD))
     own = [mark for mark in marks if mark.startswith(f"{passage.part}-")]
-    content = contained(passage.content)
+    content = _in_section(passage.content)
     spans = sorted(_located(document, passage.section, own))
     if spans:
         removals = (_removal(text, *span) for span in spans[1:])
         text = spliced(text, [(*spans[0], content), *removals])
     else:
-        text = append(text, content, passage.section)
+        text = add(text, passage)
     fresh = [_mark(passage.part, lines) for lines in _paragraphs(content)]
     if fresh != own:
         text = set_field(text, path, FIELD, [mark for mark in marks if mark not in own] + fresh)
     return text, len(spans) == len(own)
+
+
+def add(text: str, passage: Passage) -> str:
+    """The page with the passage in the gap that was left for it, or at its section's end."""
+    document, content = parse(text), _in_section(passage.content)
+    is_named = bool(passage.heading)
+    heading = heading_of(document, passage.section, exact=True) if is_named else None
+    if is_named and not (heading and heading.level == 2):
+        block = f"{passage.heading}\n\n{content}".rstrip()
+        return spliced(text, [insertion(text, content_end(text, 0, len(text)), block)])
+    if content and (gap := gap_in(document, passage.section)):
+        return splice(text, *gap, content)
+    return append(text, content, passage.section, exact=is_named)
 
 
 def _mark(part: str, lines: list[str]) -> str:
@@ -83,7 +95,7 @@ def _located(document: Document, section: str, marks: list[str]) -> Iterator[tup
     """Where each paragraph stands now: for choice in its section, but it may have been moved."""
     pattern = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
     lines = list(pattern.finditer(document.text, document.frontmatter.end))
-    heading = find_section(document, section) if section else None
+    heading = heading_of(document, section) if section else None
     home = section_bounds(document, heading)[0] if heading else 0
     titles = {heading.start for heading in document.headings if heading.level <= 2}
     free = [n for n, line in enumerate(lines) if line[1].strip() and line.start() not in titles]

@@ -56,7 +56,7 @@ def comment(draft: Draft, task: Page, text: str, author: str, today: date) -> st
     _require_task(task)
     if not text.strip():
         raise MemError("usage", "the text is empty")
-    line = markup.bullet(f"{today}, {quoting.plain(author)}: {text.strip()}")
+    line = markup.bullet(text, lead=f"{today}, {quoting.plain(author)}: ")
     draft.write(task.path, append(draft.text(task.path), line, "Comments", exact=True))
     return task.path
 

@@ -2,9 +2,16 @@
 
 import re
 
+from mem.markdown.document import Document, Heading
 from mem.markdown.parser import LEAD, parse
 from mem.markdown.quoting import plain
-from mem.markdown.sections import find_section, line_start, section_bounds, section_text
+from mem.markdown.sections import (
+    find_section,
+    headings_for,
+    line_start,
+    section_bounds,
+    section_text,
+)
 from mem.markdown.text import Splice, content_end, splice, spliced
 
 
@@ -24,15 +31,30 @@ def removal_start(text: str, start: int, end: int) -> int:
     return start - len(blank[1]) if blank and is_last else start
 
 
+def own_sections(document: Document) -> list[Heading]:
+    """The headings that stand in no list item or quote."""
+    return [
+        heading
+        for heading in document.headings
+        if document.text[heading.start - 1 : heading.start] in "\r\n"
+    ]
+
+
+def heading_of(document: Document, name: str, exact: bool = False) -> Heading | None:
+    """A section comes before a subsection of its name, which is a part of some other text."""
+    named = (heading for heading in headings_for(document, name, exact=True) if heading.level == 2)
+    return next(named, None) or find_section(document, name, exact)
+
+
 def read_section(text: str, name: str) -> str:
     document = parse(text)
-    return section_text(document, find_section(document, name))
+    return section_text(document, heading_of(document, name))
 
 
 def set_section(text: str, name: str, content: str) -> str:
     """Replace a section's content, adding the section if the page has none."""
     document = parse(text)
-    heading = find_section(document, name)
+    heading = heading_of(document, name)
     start, end = section_bounds(document, heading) if heading else (0, 0)
     if heading is None or start == end:
         return append(text, content, name)
@@ -43,10 +65,10 @@ def set_section(text: str, name: str, content: str) -> str:
 def append(text: str, block: str, section: str = "", exact: bool = False) -> str:
     """Add a block at the end of a section, or of the text that comes before all sections."""
     document = parse(text)
-    heading = find_section(document, section, exact) if section else None
+    heading = heading_of(document, section, exact) if section else None
     if section and heading is None:
         end = content_end(text, 0, len(text))
-        title = plain(section[0].upper() + section[1:])
+        title = plain(section.capitalize() if section.islower() else section)
         return spliced(text, [insertion(text, end, f"## {title}\n\n{_below(block, 2)}".rstrip())])
     if heading:
         end = section_bounds(document, heading)[1]
@@ -60,17 +82,9 @@ def append(text: str, block: str, section: str = "", exact: bool = False) -> str
 
 
 def _below(content: str, level: int) -> str:
-    """Content that stays inside its section: its headings go deeper, and open code is closed."""
+    """Content that stays inside its section: its headings go deeper."""
     content = content.strip("\r\n").rstrip()
-    document = parse(f"{LEAD}{content}\n\n# End")
-    headings = (h._replace(start=h.start - len(LEAD)) for h in document.headings)
+    headings = (h._replace(start=h.start - len(LEAD)) for h in parse(LEAD + content).headings)
     marks = [h for h in headings if content.startswith("#", h.start)]
-    if (shift := level + 1 - min((h.level for h in marks), default=7)) > 0:
-        deeper = ((h.start, h.start, "#" * min(shift, 6 - h.level)) for h in marks)
-        content = spliced(content, deeper)
-    last = document.blocks[-1]
-    if last.kind == "code" and (fence := re.match(r"`+|~+", document.text[last.start :])):
-        content += f"\n{fence[0]}"
-    if last.kind == "html" and "<!--" in last.text and "-->" not in last.text:
-        content += " -->"
-    return content
+    shift = max(level + 1 - min((h.level for h in marks), default=7), 0)
+    return spliced(content, ((h.start, h.start, "#" * min(shift, 6 - h.level)) for h in marks))

@@ -111,7 +111,7 @@ class _Parser:
         )
         for event, span in events:
             if isinstance(event, str):
-                if event != "Rule":
+                if event != "Rule" or parts:  # in a tight list, a rule is all that parts two lines
                     parts.append("\n")
                 continue
             if "Text" in event:

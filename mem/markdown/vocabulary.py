@@ -76,6 +76,14 @@ for _name, _aliases in _SECTIONS.items():
 # These start with a section's word and mean something else.
 _NOT_SECTIONS = {"decision": ("decision drivers", "decision makers", "decision date")}
 
+# The HTML that a page may hold: about what GitHub allows.
+HTML_ELEMENTS = frozenset(
+    """a abbr b bdo blockquote br caption center cite code dd del details dfn div dl dt em
+    figcaption figure h1 h2 h3 h4 h5 h6 hr i img ins kbd li mark ol p picture pre q rp rt ruby s
+    samp small span strike strong sub summary sup table tbody td tfoot th thead time tr tt u ul
+    var wbr
+    """.split()  # noqa: SIM905
+)
 
 MARKERS = (
     "Unverified",

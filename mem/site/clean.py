@@ -5,14 +5,9 @@ from html import escape, unescape
 
 import nh3
 
+from mem.markdown.vocabulary import HTML_ELEMENTS
+
 # fmt: off
-TAGS = {
-    "a", "abbr", "b", "bdo", "blockquote", "br", "caption", "center", "cite", "code", "dd", "del",
-    "details", "dfn", "div", "dl", "dt", "em", "figcaption", "figure", "h1", "h2", "h3", "h4", "h5",
-    "h6", "hr", "i", "img", "ins", "kbd", "li", "mark", "ol", "p", "picture", "pre", "q", "rp",
-    "rt", "ruby", "s", "samp", "small", "span", "strike", "strong", "sub", "summary", "sup",
-    "table", "tbody", "td", "tfoot", "th", "thead", "time", "tr", "tt", "u", "ul", "var", "wbr",
-}
 _ATTRIBUTES = {
     "align", "alt", "colspan", "dir", "height", "id", "lang", "open", "rowspan", "start", "title",
     "width",
@@ -48,7 +43,7 @@ def _vet(tag: str, attribute: str, value: str) -> str | None:
 
 # Balances the tags, and has the last word on what they may carry.
 clean = nh3.Cleaner(
-    tags=TAGS | {"aside", "input"},
+    tags={*HTML_ELEMENTS, "aside", "input"},
     attributes={"*": _ATTRIBUTES | {"class"}, "a": {"href"}, "img": {"src"}, "input": _BOX},
     set_tag_attribute_values={"input": {"type": "checkbox"}},
     attribute_filter=_vet,

@@ -21,8 +21,9 @@ from mem.markdown.parser import (
     masked,
     offsets,
 )
+from mem.markdown.vocabulary import HTML_ELEMENTS
 from mem.site.catalog import Catalog, printable
-from mem.site.clean import TAG, TAGS, attributes_of, clean, harmless, start_tag
+from mem.site.clean import TAG, attributes_of, clean, harmless, start_tag
 from mem.site.links import PageLinks
 from mem.site.margin import Margin
 from mem.site.text import code_block
@@ -275,7 +276,7 @@ class _Writer:
             return ""  # the picture's `img` stands in
         # In `Map<S, B>` and `--from <table>`, a tag's name is there by chance.
         by_chance = inline and not given and name not in self.closed and name not in _VOID
-        if name not in TAGS or by_chance:
+        if name not in HTML_ELEMENTS or by_chance:
             return escape(found[0])
         if name == "a":
             self.in_link = not found["closes"] and "href" in given

@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from mem.audience.view import View
 from mem.base.trees import fold
-from mem.edit.passages import visible
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.markdown.document import Document
+from mem.markdown.literal import with_tags_as_text
 from mem.markdown.parser import LEAD, parse
 
 MIN_OVERLAP = 0.5
 MAX_MATCHES = 5
+_HEADING = "\n"  # opens the text of a heading, which so equals no paragraph
 
 
 class Match(NamedTuple):
@@ -27,7 +28,7 @@ class Match(NamedTuple):
 
 def matches(kb: View, parts: Sequence[str]) -> list[Match]:
     """Best first, among the standing pages."""
-    wanted = [_paragraphs(parse(LEAD + visible(part)))[1:] for part in parts]
+    wanted = [_paragraphs(parse(LEAD + part))[1:] for part in parts]
     words = _words(" ".join(parts))
     found = []
     for page in kb.pages.all():
@@ -36,9 +37,13 @@ def matches(kb: View, parts: Sequence[str]) -> list[Match]:
         # Reading a page is cheap; parsing all of them is not.
         if not _may_match(words, kb.pages.text(page.path)):
             continue
-        for number, paragraphs in _units(page, kb.pages.document(page.path)):
+        document = kb.pages.document(page.path)
+        if (shown := with_tags_as_text(document.text)) != document.text:
+            document = parse(shown)
+        for number, paragraphs in _units(page, document):
             is_same = any(wanted) and all(_holds(paragraphs, part) for part in wanted)
-            overlap = max(_overlap(words, text) for text in (" ".join(paragraphs), *paragraphs))
+            prose = [text for text in paragraphs if not text.startswith(_HEADING)]
+            overlap = max(_overlap(words, text) for text in (" ".join(prose), *prose))
             if is_same or overlap >= MIN_OVERLAP:
                 score = 1.0 if is_same else round(overlap, 2)
                 topic = page.field("topic")
@@ -58,12 +63,12 @@ def _paragraphs(document: Document, within: range | None = None) -> list[str]:
     """Without markup, letter case or layout, but with the targets of their links."""
     paragraphs = []
     for block in document.blocks:
-        is_title = block.kind == "heading" and document.text[block.start :][:3] != "###"
-        if not is_title and (within is None or block.start in within):
+        if within is None or block.start in within:
             links = (
                 link.target for link in document.links if block.start <= link.start < block.end
             )
-            paragraphs.append(" ".join(fold(" ".join([block.text, *links])).split()))
+            text = " ".join(fold(" ".join([block.text, *links])).split())
+            paragraphs.append(_HEADING + text if block.kind == "heading" else text)
     return paragraphs
 
 
@@ -73,10 +78,14 @@ def _holds(paragraphs: list[str], part: list[str]) -> bool:
     for first in range(len(paragraphs)):
         run = ""
         for paragraph in paragraphs[first:]:
-            run = f"{run} {paragraph}".strip()
-            if run == wanted:
+            longer = f"{run} {paragraph}".strip(" ")
+            if longer == wanted:
                 return True
-            if not wanted.startswith(run):
+            if wanted.startswith(longer):
+                run = longer
+            elif not (
+                run and paragraph.startswith(_HEADING)
+            ):  # a template's heading is passed over
                 break
     return False
 

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mem.base.errors import MemError
-from mem.edit.passages import Passage, visible
+from mem.edit.passages import Passage
+from mem.edit.text import own_sections
 from mem.kb.kinds import KIND_WORDS, KINDS
 from mem.markdown import quoting
+from mem.markdown.document import Document, Heading
+from mem.markdown.literal import literal
 from mem.markdown.parser import LEAD, parse
-from mem.markdown.sections import section_bounds
+from mem.markdown.sections import find_section, sections
+from mem.markdown.vocabulary import words
 
 MEMORY_KINDS = (
     *("decision", "trouble", "convention", "architecture"),
@@ -50,6 +54,12 @@ class Memory:
         stated = (self.text, self.symptom, self.error, self.cause, self.fix)
         return [part for part in stated if part.strip()]
 
+    @property
+    def as_written(self) -> list[str]:
+        """The parts as a page holds them."""
+        prose = map(literal, (self.text, self.symptom, self.cause, self.fix))
+        return list(filter(None, (*prose, _quoted(self.error))))
+
 
 def checked(memory: Memory) -> Memory:
     """With its key spelled out, and the kind that its other parts imply. That may be none."""
@@ -70,6 +80,8 @@ def checked(memory: Memory) -> Memory:
         raise MemError("usage", "--conflicts-with needs --kind learning")
     if not memory.parts:
         raise MemError("usage", "the text is empty")
+    if kind == "learning":  # it follows its number, where indentation means nothing
+        memory = replace(memory, text=memory.text.lstrip())
     return replace(memory, kind=kind, topic=topic, title=quoting.printable(memory.title))
 
 
@@ -86,31 +98,55 @@ def _unkeyed(memory: Memory) -> Memory:
     return replace(memory, key="", kind=kind, topic=topic, tags=(*memory.tags, prefix))
 
 
-def passages(memory: Memory, kind: str, has_symptom: bool) -> list[Passage]:
-    """For a page of `kind`. Failing any other symptom, the text is the symptom."""
-    section = KINDS[kind].text_section
-    if kind == "troubleshooting" and not (has_symptom or (memory.symptom + memory.error).strip()):
-        section = "Symptom"
+def passages(memory: Memory, kind: str, page: Document) -> list[Passage]:
+    """For `page`, which is of `kind`. Failing any other symptom, the text is the symptom."""
+    home = KINDS[kind].text_section
+    has_symptom = sections(page).get("symptom") or (memory.symptom + memory.error).strip()
+    if kind == "troubleshooting" and not has_symptom:
+        home = "Symptom"
+    elif not KINDS[kind].is_dated and home and not find_section(page, home, exact=True):
+        home = ""  # a page with other sections gains no new one
     stated = (
-        *_by_section(memory.text, section),
-        Passage("symptom", "Symptom", memory.symptom),
-        Passage("error", "Symptom", memory.error.strip() and quoting.code_block(memory.error)),
-        Passage("cause", "Cause", memory.cause),
-        Passage("fix", "Solution", memory.fix),
+        *_by_section(memory.text, home),
+        Passage("symptom", "Symptom", literal(memory.symptom)),
+        Passage("error", "Symptom", _quoted(memory.error)),
+        Passage("cause", "Cause", literal(memory.cause)),
+        Passage("fix", "Solution", literal(memory.fix)),
     )
-    return [passage for passage in stated if passage.content.strip()]
+    return [passage for passage in stated if passage.content or passage.heading]
+
+
+def outline(memory: Memory, kind: str) -> str:
+    """A new page's headings, if the text has its own. Else the template's will do."""
+    stated = passages(memory, kind, parse(""))
+    if not any(passage.heading for passage in stated):
+        return ""
+    headings: dict[str, str] = {}
+    for passage in (passage for passage in stated if passage.section):
+        headings.setdefault(words(passage.section), passage.heading or f"## {passage.section}")
+    return "\n\n".join(headings.values())
+
+
+def _quoted(error: str) -> str:
+    return literal(quoting.code_block(error)) if error.strip() else ""
 
 
 def _by_section(text: str, home: str) -> Iterator[Passage]:
     """The text's own `##` headings name sections. What comes before them goes to `home`."""
-    document = parse(LEAD + visible(text))
-    headings = [h for h in document.headings if h.level == 2 and h.text[:1].isalnum()]
-    stops = [*(heading.start for heading in headings), len(document.text)]
-    contents = {home: [document.text[len(LEAD) : stops[0]]]}
-    for heading, stop in zip(headings, stops[1:], strict=True):
-        name = next((n for n in contents if n.lower() == heading.text.lower()), heading.text)
-        start = section_bounds(document, heading)[0]
-        contents.setdefault(name, []).append(document.text[start:stop])
-    for name, pieces in contents.items():
-        part = "text" if name == home else "_".join(["text", *re.findall(r"\w+", name.lower())])
-        yield Passage(part, name, "\n\n".join(piece.strip() for piece in pieces))
+    document = parse(LEAD + literal(text))
+    named: dict[str, Heading] = {}
+    for heading in own_sections(document):
+        if heading.level == 2 and words(heading.text):  # a second of one name is a subsection
+            named.setdefault(words(heading.text), heading)
+    stops = [*(heading.start for heading in named.values()), len(document.text)]
+    lead = document.text[len(LEAD) : stops[0]].rstrip()
+    yield Passage("lead", "", lead) if words(home) in named else Passage("text", home, lead)
+    for (name, heading), stop in zip(named.items(), stops[1:], strict=True):
+        part = "_".join(["text", *re.findall(r"\w+", heading.text.lower())])
+        start, end = document.span_of(heading)
+        yield Passage(
+            part="text" if name == words(home) else part,
+            section=heading.text,
+            content=document.text[end:stop].strip("\n").rstrip(),
+            heading=document.text[start:end].strip(),
+        )

@@ -14,16 +14,18 @@ from mem.edit import creating, indexes, learnings, lifecycle
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
 from mem.edit.index_page import IndexPage, wording
-from mem.edit.passages import put
-from mem.edit.text import read_section
+from mem.edit.passages import FIELD, add, put
 from mem.kb.kinds import KIND_WORDS
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.markdown import quoting
+from mem.markdown.literal import literal
 from mem.markdown.parser import LEAD, parse
+from mem.markdown.sections import sections
 from mem.markdown.text import line_bounds, splice
 from mem.work.matches import MAX_MATCHES, Match, matches
-from mem.work.memory import Memory, checked, passages
+from mem.work.memory import Memory, checked, outline, passages
 
 
 class Remembered(NamedTuple):
@@ -45,7 +47,7 @@ def save(draft: Draft, memory: Memory, today: date) -> Remembered:
     # Before any part of the text can reach a file name or a message.
     refuse_secrets("\n".join([*memory.parts, memory.title, memory.topic]))
     files = _files(kb, memory)
-    found = matches(kb.once(View), memory.parts)
+    found = matches(kb.once(View), memory.as_written)
     if memory.kind == "learning":
         saved = _learn(draft, memory, found)
     else:
@@ -84,7 +86,7 @@ def _learn(draft: Draft, memory: Memory, found: list[Match]) -> Remembered:
 
 
 def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -> Remembered:
-    page = _holder(draft.kb, memory)
+    page = _holder(draft.kb, memory) or _namesake(draft.kb, memory, today)
     same = next((match for match in found if match.is_same), None)
     if same and not page:
         hints = [f"this text is there already, so the topic {memory.topic} was not made"]
@@ -95,7 +97,14 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
         page = _new_page(draft, memory, title, today)
     before = draft.copy()
     is_said = any(match.is_same and match.path == page.path for match in found)
-    text, hints = _revised(draft.text(page.path), page, memory, is_said)
+    if is_new or memory.topic:
+        text, hints = _revised(draft.text(page.path), page, memory, is_said)
+    else:  # without a topic to revise it by, the text is added for good
+        text, hints = draft.text(page.path), []
+        for passage in () if is_said else passages(memory, page.kind, parse(text)):
+            text = add(text, passage)
+    if memory.topic and not page.field("topic"):
+        text = set_field(text, page.path, "topic", memory.topic)
     if title and title != page.title:
         text = _retitled(text, page.path, title)
     if not is_new and text != draft.text(page.path):
@@ -103,14 +112,16 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
     draft.write(page.path, text)
     refresh_entries(before, draft, page.path)
     if memory.fix.strip() and page.status.name == "Open" and not is_said:
-        return Remembered(lifecycle.close(draft, draft.kb.pages[page.path], today), hints)
+        if sections(parse(text)).get("solution"):
+            return Remembered(lifecycle.close(draft, draft.kb.pages[page.path], today), hints)
+        hints.append("it stays open, since the fix reads as a gap that is still to be filled")
     return Remembered(page.path, hints)
 
 
 def _revised(old: str, page: Page, memory: Memory, is_said: bool) -> tuple[str, list[str]]:
     """The page's new text, and hints. Text that it has already can only shorten it."""
     text, hints = old, []
-    for passage in passages(memory, page.kind, bool(read_section(old, "Symptom"))):
+    for passage in passages(memory, page.kind, parse(old)):
         text, is_whole = put(text, page.path, passage)
         if not is_whole:
             hints = ["the earlier text was edited by hand and stays; check that it still holds"]
@@ -135,6 +146,25 @@ def _holder(kb: KnowledgeBase, memory: Memory) -> Page | None:
     return None
 
 
+def _namesake(kb: KnowledgeBase, memory: Memory, today: date) -> Page | None:
+    """The page that has the name already, such as an outline of `mem init`.
+
+    None that has a topic, or text that a revision would replace.
+    """
+    if not (name := memory.topic or memory.title):
+        return None
+    wanted = creating.page_path(kb, KIND_WORDS[memory.kind or "note"], name, today)
+    for path in kb.links.named(wanted.rpartition("/")[2]):
+        page = kb.pages[path]
+        is_of_kind = page.kind == KIND_WORDS[memory.kind] if memory.kind else page.speaks_of_today
+        is_open = page.role == "page" and not (page.is_retired or page.is_generated)
+        if is_of_kind and is_open and path in kb.once(View).pages and not holds_learnings(path):
+            frontmatter = kb.pages.document(path).frontmatter
+            if not (page.field("topic") or frontmatter.problem or FIELD in frontmatter.data):
+                return page
+    return None
+
+
 def _require_served(kb: KnowledgeBase, page: Page, topic: str) -> None:
     if page.path not in kb.once(View).pages:
         raise Refused("topic-taken", f"the topic {topic} is not available", "choose another")
@@ -149,7 +179,9 @@ def _new_page(draft: Draft, memory: Memory, title: str, today: date) -> Page:
         return not kb.links.named(creating.page_path(kb, kind, name, today).rpartition("/")[2])
 
     name = next(filter(is_free, (f"{title} {n}" if n > 1 else title for n in count(1))))
-    path = creating.new_page(draft, kind, name, today, {"topic": memory.topic})
+    path = creating.new_page(
+        draft, kind, name, today, {"topic": memory.topic}, outline(memory, kind)
+    )
     return draft.kb.pages[path]
 
 
@@ -157,7 +189,7 @@ def _title(memory: Memory) -> str:
     """The topic outlasts a revision of the text, so it makes the better title."""
     if name := " ".join(re.split(r"[-_/\s]+", memory.topic)).strip():
         return name[0].upper() + name[1:]
-    blocks = parse(LEAD + memory.parts[0]).blocks[1:]
+    blocks = parse(LEAD + literal(memory.parts[0])).blocks[1:]
     lead = blocks[0].text.replace("`", "") if blocks else ""
     sentence = re.split(r"(?<=[.!?])\s|。", " ".join(lead[:500].split()))[0]
     return next(iter(textwrap.wrap(sentence.rstrip("."), 70, break_on_hyphens=False)), "Note")

@@ -16,6 +16,7 @@ from mem.kb.layout import SESSIONS, stem
 from mem.kb.page import Page
 from mem.markdown import quoting
 from mem.markdown.frontmatter import with_frontmatter
+from mem.markdown.literal import Role, literal
 from mem.markdown.text import spliced
 from mem.work.session_page import Checkpoint, Session, checkpoints, is_session
 from mem.work.sessions import active, moment_of, open_ends, shortened
@@ -126,7 +127,7 @@ def _record(
 ) -> None:
 
     text, section = draft.text(path), stated.section(f"{event} {when:%Y-%m-%d %H:%M}")
-    text = spliced(text, [insertion(text, len(text), section)])
+    text = spliced(text, [insertion(text, len(text), literal(section, Role.PAGE))])
     for name, value in {**fields, "last_activity": _stamp(when)}.items():
         if value:
             text = set_field(text, path, name, value)

@@ -37,14 +37,60 @@ def test_every_kind_passes_strict_lint_and_is_listed(started, style):
 
 
 def test_sections_come_from_options_and_standard_input(started):
-    body = "# Ignored title\n\n## Background\n\nLost orders.\n\n### Load\n\nPeaks.\n\n## Cost\n\n```\nopen"
+    body = "# use postgres\n\n## Background\n\nLost orders.\n\n### Load\n\nPeaks.\n\n## Cost\n\n```\nopen"
     arguments = "adr", "Use Postgres", DAY, "--body=-", "--section", "decision=## Yes\n\nNow."
     path = started.write_with("new", *arguments, "--tags=db, no", stdin=body)
     assert started.read(path) == (
         "---\nstatus: Accepted\ndate: 2026-03-02\ntags: [db, 'no']\n---\n\n# Use Postgres\n\n"
-        "## Context\n\nLost orders.\n\n### Load\n\nPeaks.\n\n## Decision\n\n### Yes\n\nNow.\n\n"
-        "## Rationale\n\n## Alternatives Considered\n\n## Consequences\n\n## Follow-up\n\n"
-        "## Cost\n\n```\nopen\n```\n"
+        "## Background\n\nLost orders.\n\n### Load\n\nPeaks.\n\n## Cost\n\n```\nopen\n```\n\n"
+        "## Decision\n\n### Yes\n\nNow.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "page"),
+    [
+        ("## Pager\n\nIt pages.\n\n## Files\n\nNone.", None),
+        ("Lead.\n\n## iOS `app`\nA\n## Step\nB\n## Step\n\n## Overview\nC", None),
+        ("Pager\n-----\n\n<!-- mem-ignore: host-path -->\nIt pages.", None),
+        ("### Pager\n\nIt pages.", None),
+        ("# Another title\n## Pager", "Another title\n\n## Pager"),
+        ("# One\nA\n# Two\nB", "## One\nA\n## Two\nB"),
+        ("It pages.", "## Overview\n\nIt pages.\n\n## Related files"),
+    ],
+)
+def test_a_body_keeps_its_own_sections(started, body, page):
+    path = started.write_with("new", "architecture", "Q", "--body", body)
+    assert started.read(path) == f"# Q\n\n{page or body}\n"
+
+
+def test_a_section_that_lint_requires_is_added_as_a_gap(started):
+    result = started.mem("new", "adr", "Q", DAY, "--body=## Outcome\n\nYes.\n\n## Impact\n\nNone.")
+    path = "MEM/decisions/2026-03-02-q.md"
+    assert started.read(path).endswith("None.\n\n## Context\n\n> TODO: this was not recorded.\n")
+    assert result.err == (
+        f"note: {path} must have Context; fill in the TODO at its end\n"
+        f"note: {path} has no Rationale, Alternatives considered or Follow-up; "
+        "lint warns about that\n"
+    )
+    assert started.mem("lint").code == 0
+
+
+def test_no_section_replaces_text_that_was_given(started):
+    options = "--body=One.", "--section=Goal=Two.", "--section=Summary=Three.", "--section=iOS=4"
+    assert started.read(started.write_with("new", "task", "Q", *options)).endswith(
+        "## Goal\n\nOne.\n\nTwo.\n\n## Plan\n\n## Summary\n\nThree.\n\n## iOS\n\n4\n"
+    )
+
+
+def test_what_a_template_says_stays_beside_a_body(started):
+    template = (
+        "# {{ title }}\n\n## Owner\n\nOps.\n\n## Why\n\nSay why.\n\n## How\n\n## Checks\n\nCI.\n"
+    )
+    started.write({"MEM/.mem/templates/doc.md": template})
+    path = started.write_with("new", "doc", "Q", "--body=Lead.\n\n## Why\n\nSpeed.")
+    assert started.read(path) == (
+        "# Q\n\nLead.\n\n## Owner\n\nOps.\n\n## Why\n\nSpeed.\n\n## Checks\n\nCI.\n"
     )
 
 

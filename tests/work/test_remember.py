@@ -100,5 +100,48 @@ def test_headings_in_the_text_fill_sections(started):
     text = "## Context\nOrders were lost.\n\n## Decision\nUse {}."
     save(started, text.format("MySQL"), "--key", "shop/decision/db")
     path = save(started, text.format("Postgres"), "--key", "shop/decision/db")["path"]
-    expected = "## Context\n\nOrders were lost.\n\n## Decision\n\nUse Postgres.\n\n## Rationale"
-    assert expected in started.read(path)
+    expected = "## Context\n\nOrders were lost.\n\n## Decision\n\nUse Postgres.\n"
+    assert started.read(path).endswith(f"# Db\n\n{expected}")
+
+
+def test_the_texts_own_sections_keep_their_names_and_order(started):
+    text = "Lead.\n\n## Pager\n\nIt pages.\n\n## Files\n\nNone.\n\n## iOS `app`"
+    path = save(started, text, "--kind=architecture", "--topic=q")["path"]
+    assert started.read(path).endswith(f"# Q\n\n{text}\n")
+    other = save(started, text.replace("Pager", "Scroller"), "--kind=architecture")
+    assert other["action"] == "created"
+
+
+@pytest.mark.parametrize("kind", [["--kind=convention"], []])
+def test_it_fills_the_outline_of_init(started, kind):
+    for rule in ("No ternaries.", "No globals."):
+        saved = save(started, rule, "--topic=coding-style", *kind)
+        assert (saved["path"], saved["action"]) == ("MEM/conventions/coding-style.md", "revised")
+        assert started.read(saved["path"]).endswith(f"this project follows.\n\n{rule}\n")
+    assert started.lint("--strict") == []
+
+
+def test_it_fills_one_gap_of_an_outline_and_leaves_the_other(started):
+    path = save(started, "## Parts\n\nA queue.", "--key=shop/infra/system-overview")["path"]
+    assert "## Parts\n\nA queue.\n\n## Data flow\n\n> TODO: follow" in started.read(path)
+
+
+def test_a_title_adds_to_its_page_and_replaces_nothing(started):
+    started.write({"MEM/conventions/coding-style.md": "# Coding style\n\n> TODO: mine.\n"})
+    for rule in ("No ternaries.", "No globals.", "No globals."):
+        path = save(started, rule, "--title=Coding style", "--kind=convention")["path"]
+    assert started.read(path).endswith("> TODO: mine.\n\nNo ternaries.\n\nNo globals.\n")
+
+
+@pytest.mark.parametrize("field", ["visibility: private", "topic: other", "status: Superseded"])
+def test_a_page_of_that_name_that_is_not_free_is_left_alone(started, field):
+    page = f"---\n{field}\n---\n# Coding style\n"
+    started.write({"MEM/conventions/coding-style.md": page})
+    save(started, "No ternaries.", "--topic=coding-style", "--kind=convention")
+    assert started.read("MEM/conventions/coding-style.md") == page
+
+
+def test_a_tag_that_a_person_left_bare_is_the_same_text(started):
+    started.write({"MEM/docs/a.md": "# A\n\nReturn a List<T> here.\n"})
+    assert save(started, "Return a List<T> here.")["action"] == "unchanged"
+    assert save(started, "Return a List<U> here.")["action"] == "created"
