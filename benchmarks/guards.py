@@ -7,6 +7,7 @@ adds to what is hidden. The work is done on a copy. Name modules to try only tho
 """
 
 import ast
+import json
 import os
 import re
 import shutil
@@ -17,14 +18,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-# The slow property test goes last.
-TESTS = [
-    *sorted(
-        (str(file.relative_to(ROOT)) for file in ROOT.glob("tests/audience/test_*.py")),
-        key=lambda name: ("canaries" in name, "what_is_cut" not in name),
-    ),
-    "tests/kb/test_whole_repository.py",
-]
+TESTS = ["tests/audience", "tests/kb/test_whole_repository.py"]
+# The test that noticed each removal last time is tried first, which makes a second run quick.
+NOTES = Path(tempfile.gettempdir()) / "mem-guards.json"
 NEVER, ALWAYS = ast.Constant(False), ast.Constant(True)
 
 
@@ -53,16 +49,24 @@ def without(source: str, guard: ast.AST, left: ast.AST) -> str:
     return before.decode() + ast.unparse(left) + after.decode()
 
 
-def failing(copy: Path, tests: list[str]) -> str:
+def pytest_collection_modifyitems(items: list) -> None:
+    """This file is also a plugin of the runs that it starts. The slow property test goes last."""
+    first = json.loads(os.environ["FIRST_TESTS"])
+    ranks = {name: rank for rank, name in reversed(list(enumerate(first)))}
+    items.sort(key=lambda item: ranks.get(item.nodeid, len(first) + ("canaries" in item.nodeid)))
+
+
+def failing(copy: Path, first: list[str]) -> str:
     """The first test that fails, if any does."""
+    paths = os.pathsep.join([str(copy), str(copy / "benchmarks")])
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-qx", "--tb=no", "-p", "no:cacheprovider", *tests],
+        [sys.executable, "-m", "pytest", "-qx", "--tb=no", "-p", "guards", *TESTS],
         cwd=copy,
-        env=os.environ | {"PYTHONPATH": str(copy)},
+        env=os.environ | {"PYTHONPATH": paths, "FIRST_TESTS": json.dumps(first)},
         capture_output=True,
         text=True,
     )
-    failed = re.search(r"(?m)^(?:FAILED|ERROR) ([\w/.:]+)", done.stdout)
+    failed = re.search(r"(?m)^(?:FAILED|ERROR) (.+?)(?: - .*)?$", done.stdout)
     if done.returncode and not failed:
         sys.exit(done.stdout + done.stderr)
     return failed[1] if failed else ""
@@ -70,26 +74,30 @@ def failing(copy: Path, tests: list[str]) -> str:
 
 def main(names: list[str]) -> int:
     tried = unnoticed = 0
+    notes: dict[str, str] = json.loads(NOTES.read_text()) if NOTES.exists() else {}
     recent: list[str] = []  # guards that stand together are mostly noticed by the same tests
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "mem"
         shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-        if failed := failing(copy, TESTS):
+        if failed := failing(copy, []):
             sys.exit(f"{failed} fails with every guard in place")
         for file in sorted((copy / "mem/audience").glob("*.py")):
             if names and file.stem not in names:
                 continue
             source = file.read_text()
             for guard, left in sorted(removals(ast.parse(source)), key=lambda pair: pair[0].lineno):
-                file.write_text(without(source, guard, left))
+                changed = without(source, guard, left)
+                name = f"{file.name}: {changed.splitlines()[guard.lineno - 1].strip()}"
+                file.write_text(changed)
                 shutil.rmtree(file.parent / "__pycache__", ignore_errors=True)
-                failed = (recent and failing(copy, recent)) or failing(copy, TESTS)
                 tried += 1
-                if not failed:
+                if failed := failing(copy, [notes.get(name, ""), *recent]):
+                    notes[name] = failed
+                    NOTES.write_text(json.dumps(notes))
+                    recent = recent if "canaries" in failed else [failed, *recent]
+                else:
                     unnoticed += 1
                     print(f"{file.name}:{guard.lineno}: {ast.unparse(guard)}", flush=True)
-                elif "canaries" not in failed:  # too slow to be tried first
-                    recent = [failed, *(test for test in recent if test != failed)][:6]
             file.write_text(source)
     print(f"{tried - unnoticed} of {tried} removals failed a test")
     return 1 if unnoticed else 0
