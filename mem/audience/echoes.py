@@ -30,7 +30,7 @@ class Echoes:
     def cuts_in(self, page: Page) -> Iterator[Cut]:
         blocks = set()
         for link, target in self._hidden.links_of(page):
-            if target.exists and target.path in self._redacted:
+            if target.path in self._redacted:
                 yield from self._anchor(page, link, target)
                 if pattern := self._lost[target.path]:
                     blocks.add((self._context(page, link), pattern))
@@ -44,8 +44,6 @@ class Echoes:
         return self._hidden.extents(page).whole(link)
 
     def _anchor(self, page: Page, link: Link, target: Target) -> Iterator[Cut]:
-        if not target.anchor:
-            return
         before = [heading.anchor for heading in self._kb.pages.read(target.path).headings]
         after = [heading.anchor for heading in self._redacted[target.path].headings]
         if target.anchor in before and target.anchor not in after:

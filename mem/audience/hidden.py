@@ -56,16 +56,14 @@ class Hidden:
             target.path
             for path in self.pages
             for _, target in kb.links.of(kb.pages.read(path))
-            if target.exists and posixpath.dirname(target.path) in self._folders
+            if posixpath.dirname(target.path) in self._folders
         }
 
     def __contains__(self, path: str) -> bool:
-        if path in self._kb.pages:
-            return path in self.pages
         if path in self._folders or path in self.attachments:
             return True
         is_folder = path in self._kb.tree.folders
-        return self._visibility.of(f"{path}/" if is_folder and path else path) < self._least
+        return self._visibility.of(f"{path}/" if is_folder else path) < self._least
 
     def links_in(self, page: Page) -> list[Link]:
         """Those that lead to something hidden, or did so before it was moved or ignored."""

@@ -45,6 +45,7 @@ LINKS = {
     'A <video src="../hr/a.png">Zebra</video> b': "A (withheld) b",
     'A <a href="pay.md">Zebra\n\nb': "A (withheld)b",
     'A <a href="pay.md">Zebra': "A (withheld)",
+    '<ul><li><a href="pay.md">Zebra</a></ul>': "<ul>(withheld)</ul>",
     "A ![[a|Zebra plan]].": "A (withheld).",
     "A `../hr/a.png` `hr/a.png`": "A `(withheld)` `(withheld)`",
     "---\nfiles: [MEM/vault/a.csv]\n---": "---\nfiles: [(withheld)]\n---",
@@ -226,6 +227,7 @@ def test_a_link_to_an_ignored_page_that_a_site_may_generate(shop):
     shop.write({"docusaurus.config.js": config, ".gitignore": "/MEM/docs/zebra.md\n"})
     shop.write({"MEM/docs/zebra.md": "# Mine\n"})
     assert each_shown(shop, ["A [Zebra](/docs/docs/zebra)"]) == ["A (withheld)"]
+    assert shown(shop, "docs/0.md", "--all") == "A [Zebra](/docs/docs/zebra)"
 
 
 def test_a_knowledge_base_that_git_ignores_keeps_its_dead_links(shop):
@@ -266,6 +268,7 @@ def test_words_that_a_link_in_the_frontmatter_repeats(shop):
 def test_an_anchor_of_a_section_that_is_cut(shop):
     shop.write({"MEM/docs/index.md": "# Docs\n\n## Zebras\n\n- [[pay]]\n\n## More\n\n- [[ok]]\n"})
     assert each_shown(shop, ["[a](index.md#zebras)"]) == ["[a](index.md#)"]
+    assert each_shown(shop, ["[a](index.md#more)"]) == ["[a](index.md#more)"]
 
 
 def test_lines_and_findings_keep_their_places(shop):

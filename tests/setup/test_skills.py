@@ -55,6 +55,8 @@ def test_the_commands_that_they_name_exist(started):
     commands = set(re.findall(r"`mem (\w+)", text))
     assert {"lint", "review", "verify", "remember"} <= commands
     assert [name for name in commands if started.mem(name, "--help").code] == []
+    for name, flag in re.findall(r"`mem (lint|review|verify)\b[^`]*? (--[\w-]+)", text):
+        assert flag in started.mem(name, "--help").out
 
 
 def test_an_edited_copy_is_never_replaced_or_removed(started):
