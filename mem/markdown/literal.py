@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pyromark
@@ -121,18 +122,25 @@ def _html(text: str, nodes: list[_Node], role: Role, keeps_html: bool) -> Iterat
             if opening.start() not in markup and not (role is Role.PAGE and opening["comment"])
         ]
         if stray and stray[0] == openings[0].start():
-            yield _backslash(stray[0])
+            yield from map(_backslash, _leading(text, stray))
         else:  # inside HTML a backslash is only a backslash
             yield from ((at, at + 1, "&lt;") for at in stray)
+    code = [node for node in nodes if node.name == "CodeBlock"]
     for node in nodes:
         # Markdown shows a comment that nothing closes, but not every reader of a page does.
         is_bare = node.name == "Text" and text[node.start - 1 : node.start] != "\\"
-        if is_bare and text.startswith("<!--", node.start) and not _is_in_code(node, nodes):
+        is_opening = is_bare and text.startswith("<!--", node.start)
+        if is_opening and not any(block.start <= node.start < block.end for block in code):
             yield _backslash(node.start)
 
 
-def _is_in_code(inner: _Node, nodes: list[_Node]) -> bool:
-    return any(n.name == "CodeBlock" and n.start <= inner.start < n.end for n in nodes)
+def _leading(text: str, starts: list[int]) -> Iterator[int]:
+    """The first, and those that open the very next lines. A pass for each took 13 s for 2,000."""
+    yield starts[0]
+    for previous, start in pairwise(starts):
+        if not re.fullmatch(r"[^`\n]*\n[ \t]*", text[previous:start]):
+            return
+        yield start
 
 
 def _markup(text: str, pieces: list[_Node]) -> set[int]:
