@@ -15,7 +15,7 @@ from mem.markdown.text import Splice, content_end, spliced
 
 _GAP = "> TODO: this was not recorded."
 # The pages that `mem init` leaves to be filled in.
-STARTERS = ("architecture/system-overview.md", "conventions/coding-style.md")
+SYSTEM_OVERVIEW, CODING_STYLE = "architecture/system-overview.md", "conventions/coding-style.md"
 
 
 def with_body(template: str, title: str, body: str) -> str:
@@ -69,7 +69,8 @@ def gap_in(document: Document, section: str) -> tuple[int, int] | None:
 
 
 def _gaps() -> list[str]:
-    return [_GAP, *(line for name in STARTERS for line in render(name, links=[]).splitlines())]
+    outlines = (render(name, links=[]) for name in (SYSTEM_OVERVIEW, CODING_STYLE))
+    return [_GAP, *(line for text in outlines for line in text.splitlines())]
 
 
 def _below_title(body: str, title: str) -> str:

@@ -10,6 +10,7 @@ from mem.base.git import Repository
 from mem.base.wording import listed
 from mem.edit.file_draft import FileDraft
 from mem.edit.instructions import packaged
+from mem.edit.outlines import CODING_STYLE, SYSTEM_OVERVIEW
 from mem.edit.templates import render
 from mem.kb.config import matcher
 from mem.kb.config_file import read_config
@@ -20,14 +21,15 @@ from mem.kb.layout import CONFIG, DEFAULT_FOLDER, INDEX, INSTRUCTIONS, OWN_FOLDE
 from mem.kb.page import estimate_tokens
 from mem.setup.contents import IndexLine, by_category, lines_for
 from mem.setup.coverage import Coverage
+from mem.setup.existing_docs import existing_docs
 from mem.setup.pointers import add_pointers, creates_agents_file
 from mem.setup.scope import widen
 from mem.setup.user_file import UserFile
 from mem.source.manifests import ProjectFacts, detect
 
 _STARTERS = (
-    IndexLine("architecture/system-overview.md", "System overview", "the parts, and how they fit."),
-    IndexLine("conventions/coding-style.md", "Coding style", "the rules that the code follows."),
+    IndexLine(SYSTEM_OVERVIEW, "System overview", "the parts, and how they fit."),
+    IndexLine(CODING_STYLE, "Coding style", "the rules that the code follows."),
     IndexLine("tasks/index.md", "Tasks", "open and finished work."),
     IndexLine("troubleshooting/index.md", "Troubleshooting", "known failures and their solutions."),
 )
@@ -63,6 +65,8 @@ def plan_init(
         _note_ignored(draft, draft.tree.repository)
         _note_coverage(draft, root)
         _keep_accepted(draft, root)
+    if draft.actions().get(draft.path_of(root / INDEX)) == "created":
+        draft.notes.append("next, run `mem review`: it proposes the first pages to write")
 
 
 def choose_root(given: str | None, start: Path) -> Path:
@@ -96,14 +100,22 @@ def _pages(
     pages = {INSTRUCTIONS: packaged(), CONFIG: render(CONFIG, project=project)}
     if kb and kb.root != root:  # `kb_root` keeps the pages elsewhere
         return pages
-    pages[PROJECT] = render(PROJECT, project=project)
+    docs = [] if draft.exists(draft.path_of(root / PROJECT)) else existing_docs(draft.tree, root)
+
+    def links(name: str) -> list[str]:
+        path = draft.path_of(root / name)
+        return [doc.line(path) for doc in docs if name in (PROJECT, doc.page)]
+
+    pages[PROJECT] = render(PROJECT, project=project, links=links(PROJECT))
+    if docs:
+        draft.notes.append(f"{PROJECT} links {listed(doc.name for doc in docs)}")
     if draft.exists(draft.path_of(root / INDEX)):
         return pages
 
     lines = lines_for(kb) if kb else []
     if not lines:
         lines = list(_STARTERS)
-        pages |= {line.path: render(line.path) for line in lines}
+        pages |= {line.path: render(line.path, links=links(line.path)) for line in lines}
         pages[f"logs/{today}.md"] = render("logs/day.md", today=today)
     if lists_agents:
         lines.append(IndexLine("AGENTS.md", "Instructions for agents"))

@@ -2,9 +2,12 @@
 
 import asyncio
 import json
+import re
 
 from conftest import Project
 from mcp_client import connected
+
+from mem.markdown.parser import parse
 
 
 def test_a_whole_day(started):
@@ -138,3 +141,24 @@ def test_no_argument_is_dropped_in_silence(started):
             assert "- Touched: src/pay.py" in started.read(closed.split()[-1])
 
     asyncio.run(calls())
+
+
+def test_awkward_text_is_kept_by_every_tool(started):
+    text = "<script> w1 needs\0 w2\n---\n# w3\n<!-- w4\n\n| w5 |\n|---|\n| w6 |\n\n```\nw7"
+    calls = [
+        ("remember", {"text": "It hangs.", "fix": text}),
+        ("remember", {"text": f"{text} again", "kind": "learning"}),
+        ("log", {"text": text}),
+        ("task", {"action": "new", "task": "One", "text": text}),
+        ("session", {"action": "start", "text": text}),
+    ]
+
+    async def write():
+        async with connected(started) as mem:
+            return [(await mem(tool, **arguments)).split()[2] for tool, arguments in calls]
+
+    for path in asyncio.run(write()):
+        blocks = parse(started.read(path)).blocks
+        shown = " ".join(block.text for block in blocks if block.kind != "html")
+        assert re.findall(r"w(\d)", shown) == list("1234567"), path
+    assert started.mem("lint").code == 0
