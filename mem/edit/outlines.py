@@ -85,11 +85,8 @@ def _below_title(body: str, title: str) -> str:
             edits[0] = start, end, ""
         elif len(tops) == 1:
             line = re.sub(r"\A#(?:\s+|\Z)|\n *=+\s*\Z", "", document.text[start:end]).strip()
-            edits[0] = (
-                start,
-                section_bounds(document, tops[0])[0],
-                f"{literal(line, Role.LINE)}\n\n",
-            )
+            below = section_bounds(document, tops[0])[0]
+            edits[0] = start, below, f"{literal(line, Role.LINE)}\n\n"
     return spliced(document.text, edits).removeprefix(LEAD).strip("\n")
 
 

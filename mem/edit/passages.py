@@ -62,6 +62,8 @@ def add(text: str, passage: Passage) -> str:
     is_named = bool(passage.heading)
     heading = heading_of(document, passage.section, exact=True) if is_named else None
     if is_named and not (heading and heading.level == 2):
+        if content and (gap := gap_in(document, "")):  # it stood for the whole page
+            text = spliced(text, [_removal(text, *gap)])
         block = f"{passage.heading}\n\n{content}".rstrip()
         return spliced(text, [insertion(text, content_end(text, 0, len(text)), block)])
     if content and (gap := gap_in(document, passage.section)):

@@ -13,7 +13,7 @@ from mem.markdown.document import Document, Heading
 from mem.markdown.literal import literal
 from mem.markdown.parser import LEAD, parse
 from mem.markdown.sections import find_section, sections
-from mem.markdown.vocabulary import words
+from mem.markdown.vocabulary import section_names, words
 
 MEMORY_KINDS = (
     *("decision", "trouble", "convention", "architecture"),
@@ -102,7 +102,8 @@ def passages(memory: Memory, kind: str, page: Document) -> list[Passage]:
     """For `page`, which is of `kind`. Failing any other symptom, the text is the symptom."""
     home = KINDS[kind].text_section
     has_symptom = sections(page).get("symptom") or (memory.symptom + memory.error).strip()
-    if kind == "troubleshooting" and not has_symptom:
+    names_one = any("symptom" in section_names(p.section) for p in _by_section(memory.text, ""))
+    if kind == "troubleshooting" and not (has_symptom or names_one):
         home = "Symptom"
     elif not KINDS[kind].is_dated and home and not find_section(page, home, exact=True):
         home = ""  # a page with other sections gains no new one

@@ -145,3 +145,14 @@ def test_a_tag_that_a_person_left_bare_is_the_same_text(started):
     started.write({"MEM/docs/a.md": "# A\n\nReturn a List<T> here.\n"})
     assert save(started, "Return a List<T> here.")["action"] == "unchanged"
     assert save(started, "Return a List<U> here.")["action"] == "created"
+
+
+def test_sections_fill_an_outline_that_has_none(started):
+    path = save(started, "## Names\n\nNo abbreviations.", "--topic=coding-style")["path"]
+    assert started.read(path).endswith("project follows.\n\n## Names\n\nNo abbreviations.\n")
+
+
+def test_a_symptom_that_the_text_names_is_revised_like_any_section(started):
+    for seen in ("It hangs.", "It crashes."):
+        path = save(started, f"## Symptom\n\n{seen}", "--kind=trouble", "--topic=t")["path"]
+    assert started.read(path).endswith("# T\n\n## Symptom\n\nIt crashes.\n")
