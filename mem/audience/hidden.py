@@ -94,10 +94,7 @@ class Hidden:
 
     def _unparsed_links_in(self, page: Page) -> Iterator[Link]:
         """A link in a comment or in HTML leads nowhere, but whoever reads the source sees it."""
-        parsed = {link.start for link in page.links}
         for link, _ in typed_links(self._kb.pages.text(page.path)):
-            if link.start in parsed:
-                continue
             if self._is_behind(page, link, self._kb.links.resolve(page.path, link)):
                 yield link
 
@@ -150,7 +147,7 @@ class Hidden:
             return True
         if fold(stem(paths[-1])) in self._file_names:
             return True
-        if self._titles and words(self.extents(page).label(link)) in self._titles:
+        if words(self.extents(page).label(link)) in self._titles:
             return True
         fates = map(self._kb.once(Evidence).paths.fate, former_paths(self._kb, link, missing))
         for gone in filter(None, fates):

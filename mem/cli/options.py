@@ -11,7 +11,7 @@ from click.shell_completion import CompletionItem
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
 from mem.base.files import MAX_BYTES, check_size
-from mem.cli.arguments import not_utf8
+from mem.cli.terminal import note
 
 
 class _Place(click.ParamType[str]):
@@ -96,8 +96,8 @@ class _Text(click.ParamType[str]):
             text, encoding = decode(data)
         except Unreadable as error:
             self.fail(f"standard input cannot be read: {error.message}", param, ctx)
-        if encoding.is_legacy:  # its alphabet would be a guess, and a wrong one is saved for good
-            raise not_utf8("standard input is not valid UTF-8")
+        if encoding.is_legacy:
+            note("standard input is not UTF-8, so it was read as Windows-1252; check its letters")
         return text.replace("\r\n", "\n")
 
 

@@ -46,6 +46,8 @@ LINKS = {
     'A <a href="pay.md">Zebra\n\nb': "A (withheld)b",
     'A <a href="pay.md">Zebra': "A (withheld)",
     '<ul><li><a href="pay.md">Zebra</a></ul>': "<ul>(withheld)</ul>",
+    "A `old/pay.md` `MEM/docs/` `MEM/vault/no.csv`": "A `old/pay.md` `MEM/docs/` `MEM/vault/no.csv`",
+    "[a](https://example.com/drafts/inbox/a)": "[a](https://example.com/drafts/inbox/a)",
     "A ![[a|Zebra plan]].": "A (withheld).",
     "A `../hr/a.png` `hr/a.png`": "A `(withheld)` `(withheld)`",
     "---\nfiles: [MEM/vault/a.csv]\n---": "---\nfiles: [(withheld)]\n---",
@@ -374,4 +376,18 @@ def test_links_to_the_repositorys_own_address(shop):
     assert each_shown(shop, [foreign]) == ["A (withheld)."]
     shop.git("remote", "add", "origin", "git@github.com:team/Shop.git")
     assert each_shown(shop, [foreign]) == [foreign]
+    kept.append(f"A [a]({own}/blob/main/src/drafts/inbox/a.py).")
     assert each_shown(shop, cut + kept) == ["A (withheld)."] * len(cut) + kept
+
+
+def test_another_projects_page_of_the_same_name(repo):
+    link = "A [a](https://github.com/team/tool/blob/main/pay.md)."
+    repo.write({"MEM.index.md": "# Index\n", "pay.md": PRIVATE, "a.md": link})
+    repo.git("remote", "add", "origin", "git@github.com:team/shop.git")
+    assert shown(repo, "a.md") == link
+
+
+def test_the_entries_of_an_index(shop):
+    hosted = "- [Zebra](https://github.com/team/shop/blob/main/MEM/vault/a.md)\n"
+    shop.write({"MEM/team/pay.md": "# Pay\n", "MEM/docs/index.md": f"{hosted}- `team/pay.md`\n"})
+    assert shown(shop, "docs/index.md") == "- `team/pay.md`"

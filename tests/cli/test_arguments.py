@@ -27,9 +27,10 @@ def test_every_command_refuses_an_argument_that_is_not_utf8(started):
 
 
 @pytest.mark.parametrize("words", [["log", "-"], ["new", "doc", "A", "--section=B=-"]])
-def test_standard_input_that_is_not_utf8_is_refused(started, words):
-    error = started.mem(*words, "--json", stdin=LATIN_1).json["error"]
-    assert (error["code"], error["message"]) == ("usage", "standard input is not valid UTF-8")
+def test_standard_input_that_is_not_utf8_is_read_as_a_page_would_be(started, words):
+    result = started.mem(*words, "--json", stdin=LATIN_1)
+    assert "read as Windows-1252" in result.err
+    assert "café" in started.read(result.json["path"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such file names")
