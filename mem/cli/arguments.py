@@ -17,7 +17,11 @@ def require_utf8(arguments: list[str]) -> None:
         bad = re.search(r"[\ud800-\udfff]", argument)
         if bad and not any(map(os.path.lexists, (argument, argument.partition("=")[2]))):
             message = f"argument {number} is not valid UTF-8, at character {bad.start() + 1}"
-            raise MemError("usage", message, "convert it first, as with `iconv -f latin1 -t utf-8`")
+            raise not_utf8(message)
+
+
+def not_utf8(message: str) -> MemError:
+    return MemError("usage", message, "convert it first, as with `iconv -f latin1 -t utf-8`")
 
 
 class TextCommand(click.Command):
