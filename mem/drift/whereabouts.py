@@ -1,5 +1,6 @@
 """Where the pages and files that a page points to are now."""
 
+import re
 from collections.abc import Iterable
 
 from mem.base.trees import is_markdown
@@ -36,7 +37,7 @@ def whereabouts(kb: KnowledgeBase, page: Page, link: Link, missing: Target) -> T
             moved.add(from_there.path)
     if moved:
         return Target("found", moved.pop()) if len(moved) == 1 else None
-    other = namesake(kb, page, missing)
+    other = namesake(kb, page, missing) or _heir(kb, former_paths(kb, link, missing))
     return Target("found", other) if other and kb.owns(page.path) and kb.owns(other) else None
 
 
@@ -45,6 +46,18 @@ def namesake(kb: KnowledgeBase, page: Page, missing: Target) -> str:
     named = kb.links.named(missing.path.rpartition("/")[2])
     others = {path for path in named if kb.pages[path].role == "page" and path != page.path}
     return others.pop() if len(others) == 1 else ""
+
+
+def _heir(kb: KnowledgeBase, paths: list[str]) -> str:
+    """The one page with a deleted page's title. Git sees no move if much else changed too."""
+    evidence = kb.once(Evidence)
+    gone = evidence.paths.fate(paths[0]) if len(paths) == 1 and kb.is_mem else None
+    if not (gone and evidence.history and kb.owns(gone.path)):
+        return ""
+    title = re.search(r"(?m)^# (.+)", evidence.history.text_before(gone.commit, gone.path))
+    heirs = [page.path for page in kb.pages.all() if title and page.title == title[1]]
+    is_new = len(heirs) == 1 and not evidence.history.text_before(gone.commit, heirs[0])
+    return heirs[0] if is_new else ""
 
 
 def files_claimed(kb: KnowledgeBase, page: Page, claims: Iterable[Claim]) -> list[str]:

@@ -12,6 +12,7 @@ from mem.base.git import Repository
 from mem.base.trees import Tree
 from mem.edit.draft import Draft
 from mem.edit.file_draft import FileDraft
+from mem.edit.following import follow_all
 from mem.edit.transaction import apply, locked
 from mem.edit.withholding import refuse_widening
 from mem.kb.knowledge_base import KnowledgeBase
@@ -54,6 +55,7 @@ def change(
         draft.notes += notes
         planned = plan(draft)
         outcome = planned if isinstance(planned, Outcome) else Outcome(planned, draft)
+        follow_all(outcome.draft)
         if not is_import:  # a record may say that it is no longer private
             refuse_widening(outcome.draft)
         if is_linted:  # a change that holds nobody's own text can do without

@@ -1,9 +1,10 @@
 """Applies the fixes that findings carry."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 
 from mem.base.errors import Refused
-from mem.edit import indexes
+from mem.edit import following, indexes, learnings, merging
 from mem.edit.draft import Draft
 from mem.edit.lifecycle import settle
 from mem.edit.moving import stage_path
@@ -15,7 +16,18 @@ from mem.lint.finding import Finding, Replace, Repoint, Tidy
 from mem.lint.report import Selection
 from mem.markdown.text import spliced
 
-_ROUNDS = 5  # one fix can uncover the next
+_ROUNDS = 12  # one fix can uncover the next
+# What a merge left is mended first, and in this order: until then, other findings may mislead.
+# Each is given a page, and the offsets of its findings.
+_AFTER_MERGE: dict[Tidy, Callable[[Draft, str, set[int]], None]] = {
+    Tidy.SETTLE: lambda draft, path, _: merging.settle_conflicts(draft, path),
+    Tidy.REUNITE: lambda draft, path, _: merging.reunite(draft, path),
+    Tidy.UNTANGLE: merging.untangle,
+    Tidy.RECITE: learnings.recite,
+    Tidy.RENUMBER: lambda draft, path, _: learnings.renumber(draft, path),
+}
+# A link that works again may only then show these.
+_UNCOVERED = ("outdated-index-line", "merge-leftover", "wrong-citation")
 
 
 def fix(draft: Draft, selection: Selection, unsafe: bool) -> Draft:
@@ -25,22 +37,32 @@ def fix(draft: Draft, selection: Selection, unsafe: bool) -> Draft:
     for _ in range(_ROUNDS):
         mentions = (mention for finding in findings for mention in finding.mentions)
         offered = (finding for finding in mentions if finding.fix and finding.path not in declined)
-        fixable = [finding for finding in offered if finding.is_fixable or unsafe]
-        trial = draft.copy()
-        declined |= _apply(trial, fixable)
-        if (trial.edits(), trial.moves) == (draft.edits(), draft.moves):
+        fixable = [f for f in offered if (f.is_fixable or unsafe) and not _waits(f, draft.kb)]
+        trial, reworded = _after_merge(draft, fixable, declined), set[str]()
+        if _is_same(trial, draft):
+            declined |= _apply(trial, [f for f in fixable if f.fix not in _AFTER_MERGE])
+            reworded = {f.path for f in fixable if isinstance(f.fix, Replace | Repoint)}
+        if _is_same(trial, draft):
             return trial
         selection = selection.following(trial.moves)
         left = lint(trial.kb, selection).findings
         gained = _tally(left, trial) - _tally(findings, draft)
         # A path's new name may show that the sentence is wrong in other ways; a person should look.
-        worse = {f.path for f in fixable if isinstance(f.fix, Replace | Repoint)}
-        worse &= {path for path, _ in gained}
-        if worse:
+        if worse := reworded & {path for path, rule in gained if rule not in _UNCOVERED}:
             declined |= worse
         else:
             draft, findings = trial, left
     return draft
+
+
+def _is_same(one: Draft, other: Draft) -> bool:
+    return (one.edits(), one.moves) == (other.edits(), other.moves)
+
+
+def _waits(finding: Finding, kb: KnowledgeBase) -> bool:
+    """A page in conflict says two things, so nothing else is done by what it says."""
+    page = kb.pages.get(finding.path)
+    return page is not None and page.has_conflict and finding.fix is not Tidy.SETTLE
 
 
 def _tally(findings: list[Finding], draft: Draft) -> Counter[tuple[str, str]]:
@@ -48,28 +70,57 @@ def _tally(findings: list[Finding], draft: Draft) -> Counter[tuple[str, str]]:
     return Counter((draft.moves.get(f.path, f.path), f.rule) for f in faults)
 
 
+def _after_merge(draft: Draft, findings: list[Finding], declined: set[str]) -> Draft:
+    """A copy with the first kind of these fixes that changes anything. Adds to `declined`."""
+    trial = draft.copy()
+    for kind, mend in _AFTER_MERGE.items():
+        for path, starts in _starts(findings, kind).items():
+            attempt = trial.copy()  # a number and its citations change together, or not at all
+            try:
+                mend(attempt, path, starts)
+                trial = attempt
+            except Refused as error:
+                trial.notes.append(error.message)
+                declined.add(path)
+        if not _is_same(trial, draft):
+            break
+    return trial
+
+
+def _starts(findings: list[Finding], kind: Tidy) -> dict[str, set[int]]:
+    starts = defaultdict(set)
+    for finding in findings:
+        if finding.fix is kind:
+            starts[finding.path].add(finding.span.start)
+    return starts
+
+
 def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
     """Returns the pages that could not be fixed, each with a note."""
     by_fix: dict[Tidy, list[str]] = defaultdict(list)
     replacements: dict[str, list[Replace]] = defaultdict(list)
-    dead: dict[str, list[int]] = defaultdict(list)
+    dead, behind = _starts(findings, Tidy.DROP_ENTRY), _starts(findings, Tidy.FOLLOW)
     for finding in findings:
         if isinstance(finding.fix, Replace):
             replacements[finding.path].append(finding.fix)
         elif isinstance(finding.fix, Repoint):
-            replacements[finding.path].append(_repointed(draft.kb, finding, finding.fix.path))
-        elif finding.fix is Tidy.DROP_ENTRY:
-            dead[finding.path].append(finding.span.start)
+            if indexes.was_unlisted(draft, finding.path, finding.span.start, finding.fix.path):
+                dead[finding.path].add(finding.span.start)
+            else:
+                replacements[finding.path].append(_repointed(draft.kb, finding, finding.fix.path))
         elif finding.fix:
             by_fix[finding.fix].append(finding.path)
     failed = set()
-    for path in (*replacements, *dead):
+    for path in dict.fromkeys([*replacements, *dead, *behind, *by_fix[Tidy.DROP_DOUBLES]]):
         try:
-            if path in replacements:  # its entries' positions then change, so they wait a round
+            # Each of these changes the positions of the page's entries, so the others wait a round.
+            if path in replacements:
                 splices = (each[:3] for each in replacements[path])
                 draft.write(path, spliced(draft.text(path), splices))
-            else:
+            elif path in dead:
                 indexes.drop_dead(draft, path, only=dead[path])
+            elif path in behind:
+                following.catch_up(draft, path, behind[path])
             if draft.kb.pages.read(path).role == "index":
                 indexes.drop_doubles(draft, path)
         except Refused as error:

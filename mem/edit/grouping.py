@@ -16,6 +16,8 @@ def add_items(index: IndexPage, items: list[Page]) -> None:
 def regroup(draft: Draft, path: str) -> None:
     """Move each entry that stands under another status, and drop the headings that this empties."""
     index = IndexPage(draft, path)
+    if index.page.has_conflict:  # a line must not leave its side
+        return
     groups, pages = Groups(index.kb, index.page), index.kb.pages
     is_plain_list = all(heading.level == 1 for heading in index.page.headings)
     entries = [entry for entry in index.entries if entry.path and pages[entry.path].is_item]

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mem.audience.view import View
+from mem.bookkeeping.index_lines import Opening
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.text import insertion, removal_start
@@ -37,8 +38,7 @@ def wording(kb: KnowledgeBase, page: Page, description: str = "") -> tuple[str, 
     seen = kb.once(View).pages.get(page.path)
     if seen is None:
         return stem(page.path), ""
-    title, description = (t.replace("`", "") for t in (seen.title, description or seen.description))
-    return title, description if description != title else ""
+    return Opening.of(seen.title, description or seen.description)
 
 
 class IndexPage:
@@ -81,9 +81,7 @@ class IndexPage:
 
     def line(self, page: Page, like: Entry | None = None, description: str = "") -> str:
         """A new entry, shaped like its neighbour."""
-        return self.worded(page, like, *wording(self.kb, page, description))
-
-    def worded(self, page: Page, like: Entry | None, title: str, description: str) -> str:
+        title, description = wording(self.kb, page, description)
         description = quoting.plain(description)
         in_table = like is not None and like.is_row
         link = markup.link(self.kb, self.page.path, page.path, title, in_table)

@@ -4,11 +4,14 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
+from mem.bookkeeping.lags import doubles
 from mem.drift.whereabouts import whereabouts
 from mem.edit import markup
 from mem.edit.draft import Draft
+from mem.edit.following import catch_up
 from mem.edit.grouping import add_items, regroup
 from mem.edit.index_page import Entry, IndexPage
+from mem.edit.merging import untangle
 from mem.edit.relinking import respell
 from mem.kb.indexes import needs_indexing, reachable, telling_entries
 from mem.kb.knowledge_base import KnowledgeBase
@@ -24,10 +27,12 @@ def refresh(draft: Draft) -> None:
     if draft.kb.entry is None or (draft.kb.is_mem and not draft.exists(draft.kb.prefix + INDEX)):
         draft.create(draft.kb.prefix + INDEX, "# Index\n")
     for page in draft.kb.pages.all():
-        if page.role == "index" and not page.unreadable:
+        if page.role == "index" and not (page.unreadable or page.has_conflict):
+            untangle(draft, page.path)
             drop_dead(draft, page.path)
             drop_doubles(draft, page.path)
             reword_withheld(draft, page.path)
+            catch_up(draft, page.path)
     kb = draft.kb
     # Outside the MEM layout, hub pages may stand in for indexes.
     listed = reachable(kb, kb.entry or "", indexes_only=kb.is_mem)
@@ -166,12 +171,32 @@ def drop_dead(draft: Draft, path: str, only: Collection[int] = ()) -> None:
     for entry in dead:
         if entry.target.path in ignored or (only and entry.link.start not in only):
             continue
-        if found := whereabouts(index.kb, index.page, entry.link, entry.target):
+        found = whereabouts(index.kb, index.page, entry.link, entry.target)
+        if found and not _is_in_archive_index(index, found.path):
             link = entry.link
             index.replace(link.start, link.end, respell(index.kb, index.text, link, path, found))
         elif _stands_alone(index, entry):
             index.drop(entry)
     index.save()
+
+
+def was_unlisted(draft: Draft, path: str, start: int, moved_to: str) -> bool:
+    """Whether the link at `start` is a dead entry that must go, and not follow its page."""
+    page = draft.kb.pages.get(path)
+    if page is None or page.role != "index" or "archive/" not in moved_to:
+        return False
+    index = IndexPage(draft, path)
+    dead = (entry.link.start for entry in index.entries if entry.target.state == "missing")
+    return start in dead and _is_in_archive_index(index, moved_to)
+
+
+def _is_in_archive_index(index: IndexPage, path: str) -> bool:
+    """Archiving takes a page out of the other indexes, and a merge may have brought it back."""
+    kb = index.kb
+    archive = kb.links.index_of(f"{kb.prefix}archive")
+    if not archive or archive == index.page.path or not path.startswith(f"{kb.prefix}archive/"):
+        return False
+    return any(target.path == path for _, target in kb.links.of(kb.pages[archive]))
 
 
 def reword_withheld(draft: Draft, path: str) -> None:
@@ -191,13 +216,14 @@ def drop_doubles(draft: Draft, path: str) -> None:
     if all(heading.level <= 2 for heading in index.page.headings):
         _join_double_sections(index)
     index, seen = IndexPage(draft, path), set()
+    needless = {listed.link for listed in doubles(index.kb, index.page)}
     for entry in index.entries:
-        line = index.text[entry.start : entry.own_end].strip()
-        is_item = entry.path and index.kb.pages[entry.path].is_item and not entry.target.anchor
-        key = (entry.heading, entry.path if is_item else line)
-        if entry.path and key in seen and _stands_alone(index, entry):
+        key = entry.heading, index.text[entry.start : entry.own_end].strip()
+        is_double = entry.link in needless or (entry.path and key in seen)
+        if is_double and _stands_alone(index, entry):
             index.drop(entry)
-        seen.add(key)
+        else:
+            seen.add(key)
     index.save()
 
 

@@ -1,10 +1,14 @@
-"""Adds a numbered item to a page of learnings. The items that are there never change."""
+"""Adds a numbered item to a page of learnings. A number changes only if two items have it."""
 
 import posixpath
 import re
+from collections import defaultdict
+from collections.abc import Container, Mapping
 
 from mem.audience.view import View
 from mem.base.errors import MemError
+from mem.base.wording import counted
+from mem.bookkeeping.citations import Citation, Meanings, clashes, learnings_in
 from mem.edit.creating import slug
 from mem.edit.draft import Draft
 from mem.edit.fields import set_field
@@ -16,6 +20,7 @@ from mem.kb.learnings import PREFIX
 from mem.markdown import quoting
 from mem.markdown.document import Link
 from mem.markdown.fields import as_texts
+from mem.markdown.outline import Part, replaced, with_items
 from mem.markdown.parser import parse
 from mem.markdown.text import content_end, spliced
 
@@ -39,8 +44,7 @@ def citation(kb: KnowledgeBase, path: str, number: int) -> str:
 def add_learning(draft: Draft, path: str, content: str, conflicts_with: str = "") -> int:
     """Add an item to the end of the page's list, and return its number."""
     kb, text = draft.kb, draft.text(path)
-    # An archived page of the same name is still cited by its numbers.
-    number = max(_last_number(draft.text(p)) for p in kb.links.named(posixpath.basename(path))) + 1
+    number = _next_number(draft, path)
     content = contained(content)
     if conflicts_with:
         other = _cited(kb, path, conflicts_with)
@@ -53,6 +57,57 @@ def add_learning(draft: Draft, path: str, content: str, conflicts_with: str = ""
     text = spliced(text, [insertion(text, end, item)])
     draft.write(path, set_field(text, path, LAST_NUMBER, number))
     return number
+
+
+def renumber(draft: Draft, path: str) -> None:
+    """Of items with one number, all but the earliest get a new one, and so do their citations."""
+    while clear := [c for c in clashes(draft.kb, path) if c.is_ordered and not c.unclear]:
+        (earliest, later, *_), meanings, _ = clear[0]
+        cited = [citation for citation, meant in meanings.items() if meant == later]
+        number = _next_number(draft, path)
+        positions = [learnings_in(draft.text(path)).index(each) for each in (earliest, later)]
+        _recite(draft, dict.fromkeys(cited, number))  # which may change these very items
+        text = draft.text(path)
+        kept, moved = (learnings_in(text)[position].part for position in positions)
+        # Markdown counts on from a list's first number, so the items must stay in order.
+        is_behind = kept.heading == moved.heading and kept.start > moved.start
+        text = replaced(text, [(moved, kept.text), (kept, "")] if is_behind else [(moved, "")])
+        text = with_items(text, moved.heading, [_as(moved, number)])
+        draft.write(path, set_field(text, path, LAST_NUMBER, number))
+        note = f"the later learning {later.number} of {path} is now number {number}"
+        draft.notes.append(f"{note}; {counted(len(cited), 'citation')} followed")
+
+
+def _as(item: Part, number: int) -> str:
+    """What is nested in it stays so, though its number is wider."""
+    rest = item.text.lstrip("0123456789")
+    padding = " " * (len(str(number)) + len(rest) - len(item.text))
+    return str(number) + re.sub(r"(?<=\n)(?=[ \t]+\S)", padding, rest)
+
+
+def recite(draft: Draft, path: str, starts: Container[int]) -> None:
+    """The page's citations at these offsets get the numbers of what they were written for."""
+    misled = ((c, number) for c, _, number in draft.kb.once(Meanings).misled() if c.path == path)
+    _recite(draft, {c: number for c, number in misled if c.link.start in starts})
+
+
+def _recite(draft: Draft, numbers: Mapping[Citation, int]) -> None:
+    splices = defaultdict(list)
+    for (path, link, _, old), number in numbers.items():
+        # `[learnings-helm.md#2](learnings-helm.md#2)` shows its number too.
+        text = draft.text(path)
+        label = re.search(r"#[0-9]+`?\]\($", text[max(link.start - 16, 0) : link.start])
+        start = link.start - len(label[0]) if label else link.start
+        typed = re.sub(rf"#0*{old}(?![0-9])", f"#{number}", text[start : link.end])
+        splices[path].append((start, link.end, typed))
+    for path, changes in splices.items():
+        draft.write(path, spliced(draft.text(path), changes))
+
+
+def _next_number(draft: Draft, path: str) -> int:
+    # An archived page of the same name is still cited by its numbers.
+    namesakes = draft.kb.links.named(posixpath.basename(path))
+    return max(_last_number(draft.text(each)) for each in namesakes) + 1
 
 
 def empty_page(topic: str) -> str:

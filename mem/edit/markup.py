@@ -44,6 +44,11 @@ def relative(path: str, folder: str) -> str:
     return posixpath.relpath(posixpath.normpath(f"{above}/{path}"), f"{above}/{folder}")
 
 
+def alias(title: str) -> str:
+    """As much of it as a wikilink can show."""
+    return " ".join(re.sub(r"[\[\]|<`\\]", " ", printable(title)).split())
+
+
 def link(kb: KnowledgeBase, origin: str, target: str, title: str, in_table: bool = False) -> str:
     """A link from one page to another, in the knowledge base's `link_style`."""
     name = kb.relative(target).removesuffix(".md")
@@ -51,7 +56,6 @@ def link(kb: KnowledgeBase, origin: str, target: str, title: str, in_table: bool
     is_shadowed = f"{folder}/{name}.md" in kb.tree.files and f"{folder}/" != kb.prefix
     fits = target in kb.pages and not is_shadowed and not re.search(UNSAFE_IN_NAMES, name)
     if kb.config["link_style"] == "wikilink" and fits:
-        alias = " ".join(re.sub(r"[\[\]|<`\\]", " ", printable(title)).split()) or name
         bar = r"\|" if in_table else "|"
-        return f"[[{name}{bar}{alias}]]"
+        return f"[[{name}{bar}{alias(title) or name}]]"
     return f"[{plain(title)}]({url(relative(target, folder))})"

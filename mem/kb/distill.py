@@ -18,6 +18,7 @@ from mem.kb.relations import LISTS, PASSING, field_links, with_roles
 from mem.kb.replacements import Replacements
 from mem.kb.similarity import sketch
 from mem.kb.statuses import RETIRED_STATUSES, Status, read_status
+from mem.markdown.conflicts import conflict_markers
 from mem.markdown.dates import iso_date
 from mem.markdown.dialect import GITHUB
 from mem.markdown.document import Block, Document, Link
@@ -71,7 +72,7 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
     def text(name: str) -> str:
         return fields[name].text if name in fields else ""
 
-    title = next((h.text for h in document.headings[:1] if h.level == 1), "")
+    title, description = title_and_description(document, path)
     if place.tense == "present" and _is_over(document, place, status):
         place = place._replace(tense="record")
     kept = {name: _values(fields[name]) for name in _KEPT if name in fields}
@@ -87,8 +88,9 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
     return Page(
         path,
         *place,
-        title=_one_line(text("title") or title or stem(path)),
-        description=_one_line(text("description")) or _first_sentence(document.blocks),
+        title=title,
+        description=description,
+        has_conflict=bool(conflict_markers(document)),
         status=status,
         is_list=place.kind == "task" and is_list_of_tasks(stem(path), status),
         recurs=place.kind == "troubleshooting" and says_it_recurs(document),
@@ -110,6 +112,13 @@ def distill(document: Document, path: str, place: Place, statuses: Mapping[str, 
         secrets=tuple(find_secrets(document.text)),
         sketch=sketch(document.body) if (place.tense, place.role) == ("present", "page") else [],
     )
+
+
+def title_and_description(document: Document, path: str) -> tuple[str, str]:
+    stated = {name: field.text for name, field in read_fields(document).items()}
+    heading = next((h.text for h in document.headings[:1] if h.level == 1), "")
+    title = _one_line(stated.get("title") or heading or stem(path))
+    return title, _one_line(stated.get("description", "")) or _first_sentence(document.blocks)
 
 
 def _is_over(document: Document, place: Place, status: Status) -> bool:

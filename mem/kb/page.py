@@ -42,6 +42,7 @@ class Page(NamedTuple):
     unreadable: str = ""  # why the file could not be read
     is_generated: bool = False  # it says that a program wrote it
     is_legacy: bool = False  # in an 8-bit encoding, which can only be guessed
+    has_conflict: bool = False  # a merge has left its markers
     description: str = ""
     status: Status = Status()
     is_replaced: bool = False  # by another page; the store sets it, as either may say so

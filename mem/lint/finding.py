@@ -51,6 +51,13 @@ class Tidy(StrEnum):
     MOVE = auto()  # move the item to where its status belongs
     DROP_ENTRY = auto()
     REWORD = auto()  # list withheld pages by their file names alone
+    FOLLOW = auto()  # give the index line its page's present title and description
+    DROP_DOUBLES = auto()
+    SETTLE = auto()  # merge the two sides' bookkeeping in a conflict
+    REUNITE = auto()  # put a page where git should have
+    UNTANGLE = auto()  # undo what keeping both sides' lines did
+    RENUMBER = auto()  # the later of two learnings, with its citations
+    RECITE = auto()  # give a citation the present number of what it meant
     SHORTEN = auto()  # bring the main index within its budget
     REBUILD = auto()  # do all that `mem index` does
 

@@ -15,6 +15,7 @@ from mem.base.trees import fold, is_hidden, is_markdown
 from mem.edit import creating, indexes
 from mem.edit.changes import Outcome, keep_lint_passing
 from mem.edit.draft import Draft, refuse_secrets
+from mem.edit.following import follow
 from mem.edit.relinking import relink
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INBOX, stem
@@ -22,7 +23,6 @@ from mem.kb.page import Page
 from mem.markdown import quoting
 from mem.markdown.frontmatter import with_frontmatter
 from mem.work.patches import add_lines, apply_patch, fingerprint, make_patch
-from mem.work.remember import refresh_entries
 
 # A fenced block of the language `diff`, and its content.
 _DIFF = re.compile(r"^(`{3,})diff\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
@@ -266,7 +266,7 @@ def _list_again(before: Draft, draft: Draft, changes: list[Change]) -> None:
     """An index has changed since, so derive these pages' entries from the pages."""
     for change in changes:
         if change.action == "revised":
-            refresh_entries(before, draft, change.path)
+            follow(before.kb, draft, {change.path: change.path})
         elif change.action == "moved" and draft.kb.pages[change.path].stage == "archive":
             _unlist_outside_archive(draft, change.path)
     present = (c for c in changes if c.action != "deleted")

@@ -13,7 +13,7 @@ from mem.base.trees import fold
 from mem.edit import creating, indexes, learnings, lifecycle
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
-from mem.edit.index_page import IndexPage, wording
+from mem.edit.following import follow
 from mem.edit.passages import FIELD, add, put
 from mem.kb.kinds import KIND_WORDS
 from mem.kb.knowledge_base import KnowledgeBase
@@ -95,7 +95,7 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
     if page is None:
         title = title or _title(memory)
         page = _new_page(draft, memory, title, today)
-    before = draft.copy()
+    before = draft.kb
     is_said = any(match.is_same and match.path == page.path for match in found)
     if is_new or memory.topic:
         text, hints = _revised(draft.text(page.path), page, memory, is_said)
@@ -110,7 +110,7 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
     if not is_new and text != draft.text(page.path):
         text = set_field(text, page.path, "updated", today.isoformat())
     draft.write(page.path, text)
-    refresh_entries(before, draft, page.path)
+    follow(before, draft, {page.path: page.path})
     if memory.fix.strip() and page.status.name == "Open" and not is_said:
         if sections(parse(text)).get("solution"):
             return Remembered(lifecycle.close(draft, draft.kb.pages[page.path], today), hints)
@@ -203,21 +203,6 @@ def _retitled(text: str, path: str, title: str) -> str:
         text = splice(text, start, end, f"# {quoting.plain(title)}\n")
     is_stated = "title" in document.frontmatter.data or not heading
     return set_field(text, path, "title", title) if is_stated else text
-
-
-def refresh_entries(before: Draft, draft: Draft, path: str) -> None:
-    """An index line repeats the page's title and first sentence, unless a person reworded it."""
-    old, new = before.kb.pages[path], draft.kb.pages[path]
-    if (old.title, old.description) == (new.title, new.description):
-        return
-    for page in before.kb.pages.all():
-        if page.role == "index" and any(t.path == path for _, t in before.kb.links.of(page)):
-            index = IndexPage(draft, page.path)
-            for entry in (entry for entry in index.entries if entry.path == path):
-                typed = index.text[entry.start : entry.own_end].rstrip()
-                if typed == index.worded(old, entry, *wording(before.kb, old)):
-                    index.replace(entry.start, entry.start + len(typed), index.line(new, entry, ""))
-            index.save()
 
 
 def _files(kb: KnowledgeBase, memory: Memory) -> list[str]:

@@ -13,6 +13,7 @@ from mem.lint.rules import (
     learnings,
     lifecycle,
     links,
+    merges,
     staleness,
     structure,
     tasks,
@@ -27,6 +28,7 @@ TOPICS: dict[str, list[Rule]] = {
     "Lifecycle": rules_in(lifecycle),
     "Tasks": rules_in(tasks),
     "Learnings": rules_in(learnings),
+    "Merges": rules_in(merges),
     "Staleness": rules_in(staleness),
     "Drift": rules_in(drift),
     "Instruction files": rules_in(instructions),
@@ -46,6 +48,7 @@ FOLLOWS = {
     "missing-package": "missing-symbol",
     "missing-option": "missing-command",
     "changed-version": "changed-value",
+    "wrong-citation": "duplicate-learning",
 }
 
 

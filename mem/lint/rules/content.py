@@ -8,14 +8,14 @@ from mem.base.secrets import Secret
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
 from mem.kb.page import Page
-from mem.lint.finding import Finding, Severity, Tag
+from mem.lint.finding import Finding, Severity, Tag, Tidy
 from mem.lint.rule import rule
+from mem.markdown.conflicts import conflict_markers
 from mem.markdown.document import Document, Span
 from mem.markdown.text import line_bounds
 
 MAX_CODE_LINES = 60
 
-_CONFLICT = r"(?<![^\r\n])(?:<{7}|>{7})(?: [^\r\n]*)?(?![^\r\n])"
 _HOME = r"(?<![\w.~])(?:/Users/|/home/|[A-Za-z]:[\\/]{1,2}Users[\\/]{1,2})([\w.-]+)[\\/][^\s`'\")]*"
 # Stand-ins, and the accounts of containers and CI runners: the same for every reader.
 _NOBODY = (
@@ -116,26 +116,30 @@ def _is_example(found: Secret, document: Document) -> bool:
     return bool(_SAYS_EXAMPLE.search(beside))
 
 
-@rule("conflict-marker", Severity.ERROR)
-def conflict_marker(page: Page, document: Document) -> Iterator[Finding]:
+@rule("conflict-marker", Severity.ERROR, Tag.ALSO)
+def conflict_marker(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     """A merge conflict was left in the page.
 
     The page now says two things. A whole conflict inside one code block is taken as an example.
+    `--fix` settles one that lies in mem's own bookkeeping, and never one in people's words.
+    Outside the knowledge base, where `mem verify` also writes, only the first kind is reported.
 
     Bad: lines from `<<<<<<< HEAD` to `>>>>>>> main`.
     Good: the one version that is true.
     """
-    if "<<<<<<<" not in document.text and ">>>>>>>" not in document.text:
+    if not page.has_conflict:
         return
-    markers = list(re.finditer(_CONFLICT, document.text))
-    while markers:
-        first = last = markers.pop(0)
-        if first[0][0] == "<" and markers and markers[0][0][0] == ">":
-            last = markers.pop(0)
-        block = document.block_at(first.start())
-        if not (block and block.kind == "code" and last.end() <= block.end):
-            hint = "keep the true version and delete the markers"
-            yield Finding("unresolved merge conflict", hint=hint, span=Span(*first.span()))
+    from mem.bookkeeping.settling import settled  # late: it needs the parsers
+
+    markers = conflict_markers(kb.pages.document(page.path))
+    after = settled(kb, page.path)
+    # Those of the frontmatter come first, and may be settled where the rest cannot.
+    fixable = 0 if after is None else max(len(markers) - after.count("\n<<<<<<<"), 1)
+    for number, span in enumerate(markers if kb.owns(page.path) else markers[:fixable]):
+        hint, fix = "keep the true version and delete the markers", None
+        if number < fixable:
+            hint, fix = "it lies in mem's own bookkeeping", Tidy.SETTLE
+        yield Finding("unresolved merge conflict", hint=hint, span=span, fix=fix)
 
 
 @rule("code-dump", Severity.INFO)

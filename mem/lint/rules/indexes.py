@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from mem.base.digests import digest
+from mem.bookkeeping.index_lines import opening_of
+from mem.bookkeeping.lags import Lag, lagging
 from mem.kb.indexes import Group, Groups, needs_indexing, reachable
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import INDEX
@@ -10,6 +13,16 @@ from mem.kb.page import Page
 from mem.kb.whole_repository import WholeRepository
 from mem.lint.finding import Finding, Related, Severity, Tag, Tidy, naming
 from mem.lint.rule import rule
+
+_REWORD = "read the page, and reword the line if it no longer holds"
+_LAGS = {
+    Lag.OUTDATED: ("this line repeats what {} used to say", "give it the page's present words"),
+    Lag.RETITLED: ("this line has a title that {} no longer has", "give it the present one"),
+    Lag.BARE: ("{} has gained a description that this line lacks", "add it"),
+    Lag.CONTRADICTED: ("this line has words that the opening of {} has since lost", _REWORD),
+    Lag.OVERTAKEN: ("the opening of {} has changed since this line was written", _REWORD),
+    Lag.ASKEW: ("this line nearly repeats the opening of {}, but differs from it", _REWORD),
+}
 
 
 @rule("orphan-page", Severity.ERROR, Tag.REPO)
@@ -118,6 +131,36 @@ def _mismatches(kb: KnowledgeBase, index: Page, items: list[Page]) -> Iterator[F
                 cause="status",
                 fix=Tidy.LIST,
             )
+
+
+@rule("outdated-index-line", Severity.WARNING, Tag.DRIFT)
+def outdated_index_line(kb: KnowledgeBase) -> Iterator[Finding]:
+    """An index line tells of a title or a first sentence that its page no longer has.
+
+    Agents read the index first, and often nothing else. A line that is what mem would have written
+    for an earlier version of the page follows it with `--fix`. One that a person worded is never
+    changed. Once the page's opening changes, it is a warning if it has a word that the opening
+    lost, and else a suspect. Outside the MEM layout, this is an info.
+
+    Bad: `- [Shells](shells.md): There are three.`, when the page says five.
+    Good: `- [Shells](shells.md): There are five.`
+    """
+    for index in kb.pages.all():
+        for (link, line, page), lag in lagging(kb, index) if index.role == "index" else ():
+            message, hint = _LAGS[lag]
+            is_suspect = lag in (Lag.OVERTAKEN, Lag.ASKEW)
+            if kb.is_mem or not is_suspect:
+                yield Finding(
+                    message.format(page.path),
+                    hint=hint,
+                    span=line.span,
+                    subject=link.target,
+                    path=index.path,
+                    related=naming(page.path),
+                    is_doubtful=lag is Lag.BARE or not kb.is_mem,
+                    fix=Tidy.FOLLOW if lag.is_own else None,
+                    suspicion=digest(f"{line.text} {opening_of(page)}")[:10] if is_suspect else "",
+                )
 
 
 @rule("oversized-index", Severity.WARNING)

@@ -8,7 +8,7 @@ from mem.kb.config import Config
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.statuses import STATUS_STATES, recognise_status
-from mem.lint.finding import Finding, Severity
+from mem.lint.finding import Finding, Severity, Tidy
 from mem.lint.rule import rule
 from mem.lint.validation import Validation
 from mem.markdown.document import Document, Span
@@ -63,10 +63,13 @@ def invalid_frontmatter(
     is_conflict = "\n<<<<<<< " in document.text[: document.frontmatter.end]
     is_template = page.role == "template" or "/archetypes/" in f"/{page.path}"  # Hugo's templates
     if problem and not is_conflict and not is_template and page.path != config.path:
+        from mem.bookkeeping.stamps import with_each_key_once  # late: it needs the parsers
+
         yield Finding(
             f"invalid frontmatter: {problem.message}",
             span=Span(problem.start, problem.start),
             minor=page.is_item and not validation.is_mem,
+            fix=Tidy.SETTLE if with_each_key_once(document.text) else None,
         )
 
 

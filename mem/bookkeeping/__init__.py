@@ -1,0 +1,1 @@
+"""What `mem` keeps up by itself, and what later edits and merges have done to it."""

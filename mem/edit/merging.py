@@ -1,0 +1,45 @@
+"""Mends what a merge or a rebase did to `mem`'s own bookkeeping."""
+
+from collections.abc import Container
+
+from mem.bookkeeping import leftovers, settling, stamps
+from mem.edit.draft import Draft
+from mem.markdown.text import splice
+
+
+def settle_conflicts(draft: Draft, path: str) -> None:
+    """Git's markers, and what it repeated where it kept both sides' lines."""
+    kb = draft.kb
+    if not kb.pages.read(path).has_conflict:
+        whole = stamps.with_each_key_once(draft.text(path)) or settling.as_one(kb, path)
+        _rewrite(draft, path, whole)
+        return
+    _rewrite(draft, path, settling.settled(kb, path))
+    if draft.kb.pages.read(path).has_conflict:
+        draft.notes.append(f"settled the bookkeeping in {path}; the rest of its conflict is yours")
+    else:
+        draft.notes.append(f"settled the conflict in {path}; `git add` it")
+
+
+def reunite(draft: Draft, path: str) -> None:
+    for _, home, text in [each for each in settling.astray(draft.kb) if each.path == path]:
+        if text is None:  # its links, and those to it, were written for its home
+            draft.rename({path: home})
+        else:
+            _rewrite(draft, home, text)
+            draft.delete(path)
+        draft.notes.append(f"settled the conflict over {path}, which is {home}; `git add` both")
+
+
+def untangle(draft: Draft, path: str, starts: Container[int] | None = None) -> None:
+    """The page's leftovers, or those of them at these offsets."""
+    found = leftovers.leftovers(draft.kb).get(path, []) if draft.kb.is_mem else []
+    chosen = [leftover for leftover, part in found if starts is None or part.start in starts]
+    draft.write(path, leftovers.mended(draft.kb, path, chosen))
+
+
+def _rewrite(draft: Draft, path: str, new: str | None) -> None:
+    """In the page's own line ends."""
+    if new is not None:
+        old = draft.text(path)
+        draft.write(path, splice(old, 0, len(old), new))
