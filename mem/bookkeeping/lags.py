@@ -58,9 +58,8 @@ def lagging(
         if page.has_conflict or (wanted is not None and page.path not in wanted):
             continue
         if not (line.says(opening_of(page)) or page.unreadable or link in telling):
-            doubted.append(
-                _Doubted(kb, index.path, listed, visibility.of(page.path) < Level.SERVED)
-            )
+            is_withheld = visibility.of(page.path) < Level.SERVED
+            doubted.append(_Doubted(kb, index.path, listed, is_withheld))
     if doubted:
         lags = kb.memo.each(_lag, doubted, Openings(kb, index.path), shelf=index.path)
         yield from ((each.listed, Lag(lag)) for each, lag in zip(doubted, lags, strict=True) if lag)
@@ -147,6 +146,8 @@ def _lag(doubted: _Doubted, openings: Openings) -> str:
 def _after_change(line: Line, then: Opening, now: Opening) -> Lag | None:
     """A line cannot have spoken of a description that was not there, or if it has none itself."""
     old, new = _words(then.title), _words(now.title)
+    if line.description == "" and set(old).isdisjoint(_words(line.title or "")):
+        return None  # a name of the person's own, and nothing else
     has_changed = old != new
     if then.description and line.description != "":
         has_changed |= _words(then.description) != _words(now.description)

@@ -28,7 +28,7 @@ def follow(before: KnowledgeBase, draft: Draft, paths: Mapping[str, str]) -> Non
     kb = draft.kb
     pairs = ((kb.pages.get(new), before.pages.get(old)) for new, old in paths.items())
     changed = {n.path: o for n, o in pairs if n and o and opening_of(n) != opening_of(o)}
-    if not changed or kb.once(Visibility).broken:
+    if not changed or kb.once(Visibility).broken or before.once(Visibility).broken:
         return
     for index in (page for page in kb.pages.all() if page.role == "index"):
         lags = {listed.line: lag for listed, lag in lagging(kb, index, only=changed)}

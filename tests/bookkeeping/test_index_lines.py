@@ -169,6 +169,14 @@ def test_a_reworded_line_stays_and_is_flagged_until_it_is_reworded_again(shells,
     assert flags(shells) == []
 
 
+@pytest.mark.parametrize(("label", "flagged"), [("Our shells", [("warning", False)]), ("Here", [])])
+def test_a_bare_name_is_flagged_only_if_it_spoke_of_the_title(shells, label, flagged):
+    edit(shells, INDEX, f"[Shells](docs/shells.md): {THREE}", f"[{label}](docs/shells.md)")
+    shells.commit()
+    shells.write({PAGE: "# Terminals\n\nThere are five of them.\n"})
+    assert flags(shells) == flagged
+
+
 def test_a_suspect_can_be_dismissed_until_the_opening_changes_again(shells):
     edit(shells, INDEX, THREE, "what to type in")
     shells.commit()

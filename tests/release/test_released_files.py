@@ -180,6 +180,13 @@ def test_learnings_keep_their_numbers_and_a_deleted_one_is_not_reused(shop):
     assert (saved.json["path"], saved.json["number"]) == ("MEM/references/learnings-helm.md", 4)
 
 
+def test_an_index_line_follows_its_page(shop):
+    replace(shop, "MEM/architecture/cart.md", "adds up", "multiplies")
+    assert shop.mem("index").code == 0
+    line = "- [Cart](architecture/cart.md): total_cents() in src/cart.py multiplies the lines.\n"
+    assert line in shop.read("MEM/MEM.index.md")
+
+
 def test_remember_replaces_its_own_passage_and_no_other(shop):
     page = "MEM/conventions/prices.md"
     replace(shop, page, "whole cents.\n", "whole cents.\n\nAdded in an editor.\n")
