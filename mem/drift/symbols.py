@@ -66,15 +66,16 @@ class Symbols:
     def _owned_by(self, owner: str, sites: list[Site]) -> list[Site]:
         """`owner` is a type or one of its heirs, a module, or a variable whose type is unknown."""
         assert self._code
-        types = self._code.index.sites(owner, Kind.TYPE)
+        # A variable is mostly called after its type: `order_book` is an `OrderBook`.
+        name = owner if owner[0].isupper() else owner.title().replace("_", "")
+        types = self._code.index.sites(name, Kind.TYPE)
         bases = {base for site in types for base in site.fact.bases}
         own = (
-            [site for site in sites if site.fact.owner == owner]
+            [site for site in sites if folded(site.fact.owner) == folded(owner)]
             or [site for site in sites if site.fact.owner in bases]
-            or [site for site in sites if folded(site.fact.owner) == folded(owner)]
             or [site for site in sites if not site.fact.owner and owner in _modules(site.path)]
         )
-        if own or not owner[0].isupper():
+        if own or not (types or name == owner):
             return own or sites
         # Without a parser, nothing has an owner.
         return [site for site in sites if not self._code.index.facts(site.path).is_parsed]

@@ -9,8 +9,12 @@ from mem.markdown.sections import find_section
 
 def section_called(kb: KnowledgeBase, page: Page, part: str) -> Heading | None:
     """By its anchor, its heading, or another name that such a section goes by."""
+    if not part:
+        return None
     anchor = kb.links.resolve(page.path, Link("wiki", f"#{part}", 0, 0)).anchor
-    exact = (heading for heading in page.headings if heading.anchor in (anchor, part))
+    exact = (
+        heading for heading in page.headings if (heading.anchor or heading.text) in (anchor, part)
+    )
     return next(exact, None) or find_section(kb.pages.document(page.path), part)
 
 

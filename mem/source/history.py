@@ -87,6 +87,11 @@ class History:
             self._is_outdated[commit] = any(rows)
         return self._is_outdated[commit]
 
+    @property
+    def last_source_day(self) -> str:
+        """Empty if no commit has edited the source."""
+        return self._last_source_change.day
+
     @cached_property
     def _has_edited_source(self) -> bool:
         return any(map(syntax_of, self._tree.changed))

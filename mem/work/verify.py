@@ -8,6 +8,8 @@ from mem.base.trees import is_document
 from mem.drift.claims import Claims
 from mem.drift.evidence import Evidence
 from mem.drift.upkeep import stamps
+from mem.drift.upkeep.checking import Checking
+from mem.drift.upkeep.passages import OPENING
 from mem.edit.draft import Draft
 from mem.edit.fields import remove_field, set_field
 from mem.kb.knowledge_base import KnowledgeBase
@@ -15,6 +17,8 @@ from mem.kb.page import Page
 from mem.kb.sections import no_such_section, section_called
 from mem.markdown.document import Heading
 from mem.markdown.parser import parse
+
+_OPENING = Heading(level=1, text="", anchor=OPENING, start=-1)
 
 
 def part_called(
@@ -26,13 +30,15 @@ def part_called(
         name, part = typed, ""
     others = (known.other_pages.get(path) for path in (known.path_of(name, start), name))
     page = next(filter(None, others), None) or known.find(name, start)
-    if not part:
+    if name == typed:
         return page, None
     if known is not view and (heading := section_called(known, page, part)):
         return page, heading
     # A review gives the anchor that agents see, which lacks any words about withheld pages.
     if heading := section_called(view, view.pages.read(page.path), part):
         return page, view.whole_heading(page, heading)
+    if part == OPENING:
+        return page, _OPENING
     raise no_such_section(page, part)
 
 
@@ -52,8 +58,16 @@ def _mark(draft: Draft, path: str, sections: list[Heading | None], day: str) -> 
     checking = kb.once(Evidence).checking(page, text, kb.once(Claims).throughout(page))
     if None in sections or checking is None:
         text = set_field(text, path, "verified", day)
-    if checking and (marks := checking.stamp(sections, day)):
+    if checking and (marks := _renewed(checking, sections, day)):
         text = set_field(text, path, "verified_code", stamps.written(parse(text), marks))
     elif checking:
         text = remove_field(text, path, "verified_code")
     draft.write(path, text)
+
+
+def _renewed(checking: Checking, sections: list[Heading | None], day: str) -> list[stamps.Mark]:
+    names = [
+        checking.passages.section_at(section.start) if section else stamps.WHOLE_PAGE
+        for section in sections
+    ]
+    return checking.verification.renewed(names, day)

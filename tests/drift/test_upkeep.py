@@ -82,6 +82,7 @@ def test_an_edit_vouches_for_its_own_passage_alone(shop):
         ("\n", "\r\n"),
         ("# Shells\n", "---\ntags: [a]\n---\n# All shells\n\nA new paragraph.\n"),
         ("## Listing", "## The list"),
+        ("only bash,", "only bash <!-- is it still? -->,"),
         ("`list_shells()` returns", "- `list_shells()` returns"),
     ],
 )
@@ -133,6 +134,7 @@ def test_a_new_value_vouches_only_for_what_has_it(shop):
         ("`Gamma.start_up()` gives one.", ["Gamma.start_up"]),
         ("`Other.start_up()` is another project's.", []),
         ("In a `Beta`, `start_up()` gives two.", []),
+        ("`beta.start_up()` gives two.", []),
         ("`start_up()` gives a number.", ["start_up"]),
     ],
 )
@@ -184,6 +186,28 @@ def test_a_section_is_verified_alone(shop):
     assert changed(shop) == []
     assert "@" not in shop.read("MEM/p.md")
     assert shop.mem("verify", "p#nowhere", "--json").json["error"]["code"] == "no-such-section"
+
+
+def test_each_part_of_a_page_can_be_verified_by_itself(repo):
+    says = "`list_shells()` gives bash"
+    parts = ["# P", "## Example", "## Example", "## 🐚"]
+    repo.commit(code() | kb({"p.md": "".join(f"{part}\n\n{says}.\n\n" for part in parts)}))
+    repo.commit(code(shells='"zsh"'))
+    for left in (4, 3, 2, 1):
+        [items] = (s["items"] for s in repo.mem("review", "--json").json["sections"] if s["items"])
+        assert len(items) == left
+        repo.write_with("verify", items[-1]["passage"]["verify"].split()[-1].strip("'"))
+    assert changed(repo) == []
+    assert repo.mem("verify", "p#").code == 2
+
+
+def test_a_verified_section_may_be_renamed_but_gains_no_passage(shop):
+    shop.commit(code(shells='"zsh"', beta=3))
+    shop.write_with("verify", "p#listing")
+    shop.commit()
+    edit(shop, "## Listing", "## The list")
+    edit(shop, "## Starting\n", "").commit()
+    assert changed(shop) == ["Beta.start_up"]
 
 
 def test_a_stamp_outlives_edits_elsewhere_and_yields_to_its_passages_own(shop):

@@ -152,6 +152,7 @@ def test_a_new_memory_is_told_where_to_start(repo):
         repo.commit({"jobs/lock.py": f"N = {number}\n"}, message=subject, day="2020-01-02")
         repo.commit({"web/app.py": f"N = {number}\n"}, message="Fix a typo", day="2020-01-02")
     repo.mem("init")
+    repo.commit()
     found = review(repo)
     assert [item["paths"] for item in found["undocumented"]] == [["jobs"], ["web"]]
     guide, fixes = found["first-pages"]
@@ -160,3 +161,14 @@ def test_a_new_memory_is_told_where_to_start(repo):
     repo.write_with("remember", "Keep commits small.", "--kind=convention", "--topic=commits")
     repo.write_with("remember", "A lost lock", "--kind=trouble", "--error=timeout", "--fix=Wait.")
     assert "first-pages" not in review(repo)
+
+
+@pytest.mark.parametrize(
+    ("path", "line"), [("deploy/prod.env", "MAIL_LOGIN={}"), ("mail.yml", "smtp_pass: {}")]
+)
+def test_a_hunk_gives_no_value_that_may_be_a_secret(repo, path, line):
+    page = f"---\nfiles: [{path}]\n---\n# Mail\n\nIt needs `MAIL_LOGIN` and `smtp_pass`.\n"
+    repo.commit({path: line.format("zebra")} | kb({"mail.md": page}))
+    repo.commit({path: line.format("okapi")})
+    [item] = review(repo, "--since=HEAD~")["changed-code"]
+    assert item["diff"].splitlines()[1:] == [sign + line.format("•") for sign in "-+"]

@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # a warm lint needs no parser
 
 def half_checked(checking: "Checking") -> str:
     """The latest day since which more than half of the words were written or verified."""
-    days = sorted((checking.check(each).day, len(each.text)) for each in checking.passages)
+    days = sorted((checking.check(each).day, len(each.text)) for each in checking.passages.all)
     left = sum(length for _, length in days) / 2
     for day, length in days:
         left -= length
@@ -21,7 +21,7 @@ def half_checked(checking: "Checking") -> str:
 
 def share_changed(checking: "Checking") -> str:
     """As in `changed since: 2 of its 5 symbols and 1 of its 3 files`."""
-    named = {(topic.label, bool(topic.site)) for _, topic in checking.all_topics}
+    named = {(topic.label, bool(topic.site)) for _, topic in checking.topics.all}
     if not named:
         return "it names no code"
     changed = {each.topic.label for each in checking.unchecked()}

@@ -78,6 +78,10 @@ class Bodies:
         names = self._earlier_names(topic.name, topic.path) if version.blob else []
         return next(filter(None, (self._defined(topic, name, version) for name in names)), None)
 
+    def of_file(self, path: str) -> str:
+        """A digest of all of its text today."""
+        return digest(self._code.index.text(path))
+
     def by_name_alone(self, topic: Topic, commit: Commit = UNCOMMITTED) -> str:
         """The digest that the first format of stamps has: one for all namesakes in the file."""
         version = self.version(topic.path, commit)

@@ -1,6 +1,7 @@
 """A page as passages: paragraphs, list items, table rows and examples, each checked singly."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ _RENAMEABLE = re.compile(
     """,
     re.VERBOSE,
 )
+OPENING = "top"  # what stands above the first section. Browsers know this anchor too
 _LONGEST = 20_000  # characters; a block past that is pasted data
 
 
@@ -23,7 +25,7 @@ class Passage(NamedTuple):
     span: Span
     text: str  # as typed
     wording: str  # its words, without layout, links and the names that a tool may replace
-    headings: tuple[Heading, ...]  # those above it, outermost first
+    sections: tuple[str, ...]  # the names of those that it stands in
     lead: tuple[Span, ...]  # its heading, and the line that introduces its list, table or example
 
 
@@ -33,6 +35,15 @@ class Passages:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.all = _passages(document)
+
+    @cached_property
+    def sections(self) -> list[str]:
+        return [OPENING, *map(_name, self.document.headings)]
+
+    def section_at(self, start: int) -> str:
+        """The name of the one whose heading starts there; else of the opening."""
+        headings = (heading for heading in self.document.headings if heading.start == start)
+        return next(map(_name, headings), OPENING)
 
     @cached_property
     def _by_wording(self) -> dict[str, list[Passage]]:
@@ -55,8 +66,8 @@ def _passages(document: Document) -> list[Passage]:
     headings: tuple[Heading, ...] = ()
     lead: dict[str, Span] = {}
     starts = {document.span_of(heading).start: heading for heading in document.headings}
-    links = [(link.start, link.end, " ") for link in document.whole_links]
-    text = spliced(document.text, ((start, end, " " * (end - start)) for start, end, _ in links))
+    unread = (*document.whole_links, *document.comments)
+    text = spliced(document.text, ((start, end, " " * (end - start)) for _, start, end in unread))
     for block in document.blocks:
         if heading := starts.get(block.start):
             headings = (*(each for each in headings if each.level < heading.level), heading)
@@ -67,10 +78,22 @@ def _passages(document: Document) -> list[Passage]:
             lead.pop("introduction", None)
         typed = document.text[block.start : block.end].rstrip()
         span = Span(block.start, block.start + len(typed))
-        found.append(Passage(span, typed, _wording(text, block), headings, tuple(lead.values())))
+        sections = tuple(map(_name, headings))
+        if is_opening(document.headings, block.start):
+            sections += (OPENING,)
+        found.append(Passage(span, typed, _wording(text, block), sections, tuple(lead.values())))
         if block.kind == "paragraph" and block.text.rstrip("*_ ").endswith((":", "：")):
             lead["introduction"] = block.span
     return found
+
+
+def is_opening(headings: Sequence[Heading], offset: int) -> bool:
+    sections = headings[1:2] if headings and headings[0].level == 1 else headings[:1]
+    return not sections or offset < sections[0].start
+
+
+def _name(heading: Heading) -> str:
+    return heading.anchor or heading.text
 
 
 def _wording(text: str, block: Block) -> str:

@@ -12,9 +12,10 @@ from mem.source.versions import Edit, Version
 
 
 class Revisions:
-    """The committed versions of one page, under all its names."""
+    """The versions of one page, under all its names."""
 
-    def __init__(self, code: Codebase, path: str) -> None:
+    def __init__(self, code: Codebase, path: str, text: str) -> None:
+        self._today = text
         self._code = code
         self._path = path
         self._parsed: dict[str, Passages] = {}
@@ -37,7 +38,7 @@ class Revisions:
         pending = [edit.before for edit in self._edits if edit.commit == UNCOMMITTED]
         return pending[0] if pending else self._code.versions.now(self._path)
 
-    def text(self, version: Version) -> str:
+    def _text(self, version: Version) -> str:
         return self._code.versions.text(version) or ""
 
     def passages(self, text: str) -> Passages:
@@ -45,18 +46,22 @@ class Revisions:
             self._parsed[text] = Passages(parse(text))
         return self._parsed[text]
 
-    def text_after(self, commit: Commit) -> str:
-        edits = (edit for edit in self._edits if edit.commit == commit)
-        return next((self.text(edit.after) for edit in edits), "")
+    @property
+    def present(self) -> Passages:
+        return self.passages(self._today)
+
+    def passages_after(self, commit: Commit) -> Passages:
+        edits = (edit for edit in self._committed if edit.commit == commit)
+        return self.passages(next((self._text(edit.after) for edit in edits), self._today))
 
     def since(self, holds: Callable[[str], bool]) -> Commit:
         """The commit that made the page's text so. `holds` is true of today's."""
         edits = self._committed
-        if not edits or not holds(self.text(self._at_head)):
+        if not edits or not holds(self._text(self._at_head)):
             return UNCOMMITTED
-        at = bisect_left(edits, True, key=lambda edit: holds(self.text(edit.after)))
+        at = bisect_left(edits, True, key=lambda edit: holds(self._text(edit.after)))
         # Edits on parallel branches lack each other's words, which can mislead the search.
         for edit in (*edits[at : at + 1], *reversed(edits)):
-            if holds(self.text(edit.after)) and not holds(self.text(edit.before)):
+            if holds(self._text(edit.after)) and not holds(self._text(edit.before)):
                 return edit.commit
         return edits[-1].commit  # it was written while a conflict was settled

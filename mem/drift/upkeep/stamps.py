@@ -1,6 +1,6 @@
 """`verified_code`: what `mem verify` saw. It names no commit, so it outlives squash and rebase.
 
-    v9f3a1 5c1e07d42 b7a9e11f0 03be4a9c1@2026-03-02
+    v9f3a1 03be4a9c1@2026-03-02 5c1e07d42 b7a9e11f0
 
 The first word stands for the page's text. In each other word, four characters say what was checked,
 and five stand for its code. That is a symbol, or all the files that the page or one of its sections
@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from mem.base.digests import digest
 from mem.markdown.dates import iso_date
-from mem.markdown.document import Document, Heading
-from mem.markdown.vocabulary import words
+from mem.markdown.document import Document
 
+WHOLE_PAGE = ""  # in place of a section
 ALL_FILES = "*"  # in place of a symbol
 
 
@@ -27,12 +27,12 @@ class Mark(NamedTuple):
         return f"{self.key}{self.code}@{self.day}" if self.day else f"{self.key}{self.code}"
 
 
-def mark(section: Heading | None, label: str, code: str, day: str = "") -> Mark:
+def mark(section: str, label: str, code: str, day: str = "") -> Mark:
     return Mark(key_of(section, label), code[:5], day)
 
 
-def key_of(section: Heading | None, label: str) -> str:
-    return digest(f"{words(section.text)}#{label}" if section else label)[:4]
+def key_of(section: str, label: str) -> str:
+    return digest(f"{section}#{label}" if section else label)[:4]
 
 
 def text_mark(document: Document) -> str:

@@ -9,6 +9,7 @@ from mem.drift.claims import Claim, Setting
 from mem.drift.paths import Paths
 from mem.drift.symbols import WITH_BODY, Symbols
 from mem.drift.upkeep.passages import Passage
+from mem.drift.upkeep.revisions import Revisions
 from mem.kb.links import join
 from mem.kb.page import Page
 from mem.markdown.document import Span
@@ -55,26 +56,38 @@ class Topics:
     def __init__(
         self,
         page: Page,
-        passages: list[Passage],
+        revisions: Revisions,
         claims: list[Claim],
         paths: Paths,
         symbols: Symbols,
     ) -> None:
         self._page = page
-        self._passages = passages
+        self._revisions = revisions
         self._claims = [claim for claim in claims if claim.is_current]
         self._paths = paths
         self._symbols = symbols
 
-    def marked(self) -> Iterator[tuple[Passage, Topic]]:
+    @cached_property
+    def marked(self) -> list[tuple[Passage, Topic]]:
         """Much cheaper than `all`."""
+        return list(self._marked())
+
+    @cached_property
+    def all(self) -> list[tuple[Passage, Topic]]:
+        return list(self._all()) if self._claims or self._page.links else []
+
+    @property
+    def _passages(self) -> list[Passage]:
+        return self._revisions.present.all
+
+    def _marked(self) -> Iterator[tuple[Passage, Topic]]:
         for passage, claims in self._by_passage.items():
             for claim in (claim for claim in claims if claim.kind == "symbol"):
                 topic = self._definition(claim, passage)
                 if topic and topic.is_marked:
                     yield passage, topic
 
-    def all(self) -> Iterator[tuple[Passage, Topic]]:
+    def _all(self) -> Iterator[tuple[Passage, Topic]]:
         named = {passage: list(self._named_in(passage)) for passage in self._passages}
         everywhere = [topic for topics in named.values() for topic in topics]
         listed = [topic._replace(closeness=Closeness.LISTED) for topic in self._files]
@@ -119,7 +132,8 @@ class Topics:
             near = {each.name for each in self._by_passage[passage]}
             owners = owners & near or owners & {each.name for each in self._claims} or owners
             sites = [site for site in sites if site.fact.owner in owners]
-        if len({site.path for site in sites}) != 1:
+        # Several subcommands may each have a flag of that name.
+        if len({site.path for site in sites}) != 1 or (claim.kind == "flag" and len(sites) > 1):
             return None
         owner = sites[0].fact.owner if len(owners) == 1 else ""
         return Topic(sites[0].path, claim.span, Closeness.NAMED, sites[0], owner, claim)

@@ -169,7 +169,7 @@ def changed_code(
     for each in checking.unchecked(marked_only=True) if checking else ():
         assert checking and each.topic.claim and each.topic.site
         claim, site, commit = each.topic.claim, each.topic.site, checking.last_change(each)
-        checked = "verified" if each.check.is_verified else "edited"
+        checked = "edited" if each.check.is_edit else "verified"
         yield Finding(
             f"{claim.name} has changed since this passage was {checked} on {each.check.day}",
             hint=f"see {site}, last changed in {commit}; correct the passage or `mem verify` it",

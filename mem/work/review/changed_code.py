@@ -1,6 +1,7 @@
 """Passages whose code has changed, each beside the part of the change that bears on it."""
 
 import math
+import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
@@ -10,16 +11,21 @@ from mem.audience.view import View
 from mem.base.wording import counted
 from mem.drift.upkeep.checking import Unchecked
 from mem.drift.upkeep.difference import Hunk
+from mem.drift.upkeep.passages import OPENING, is_opening
 from mem.drift.upkeep.weighing import Weighed, weighed
 from mem.kb.instructions import is_instructions
 from mem.kb.page import Page
 from mem.markdown.document import Span
+from mem.source.syntaxes import is_code
 from mem.work.review.items import Item, Quoted, Section, some
 from mem.work.usage import usage_of
 
 _LINES_A_SIDE = 4  # of a hunk
 _MAX_QUOTE = 400  # characters
 _MAX_WIDTH = 160
+_SETTING = re.compile(r"[^:=]*[:=]\s*(?=\S)")  # up to its value
+_ENVIRONMENT_FILE = re.compile(r"(?:^|/|\.)env(?:\.[^/]*)?$")
+_SENSITIVE = re.compile(r"(?i)pass|pwd|secret|token|credential|key\b|auth")
 
 
 class Bar(NamedTuple):
@@ -30,7 +36,7 @@ class Bar(NamedTuple):
 
 
 # Over months every file changes, and only a short list is read. One change has few to begin with.
-FOR_EVERYTHING, FOR_A_CHANGE = Bar(weight=0.45, share=0.2), Bar(weight=0.15, share=0)
+FOR_EVERYTHING, FOR_A_CHANGE = Bar(weight=0.45, share=0.2), Bar(weight=0.15, share=0.02)
 
 
 class _Candidate(NamedTuple):
@@ -99,8 +105,10 @@ def _item(view: View, candidate: _Candidate, verify: str) -> Item:
     above = [heading for heading in page.headings if heading.start < span.start]
     if is_general:
         reason += "; that may bear on any part of the page"
-    elif above and above[-1].level > 1:
-        target += f"#{above[-1].anchor}"
+    elif is_opening(page.headings, span.start):
+        target += f"#{OPENING}"
+    else:
+        target += f"#{above[-1].anchor or above[-1].text}"
     return Item(
         paths=[page.path],
         reason=view.told(reason),
@@ -122,13 +130,23 @@ def quoted(view: View, path: str, span: Span) -> Quoted:
 def _diff(view: View, changes: list[Weighed]) -> str:
     """The best hunk of the weightiest symbol, and of the weightiest change of all."""
     symbols = [change for change in changes if change.unchecked.topic.site]
-    excerpts: dict[tuple[str, int], list[str]] = {}
+    lines: list[str] = []
+    shown: set[str] = set()
     for change in (*symbols[:1], changes[0]):
         topic, hunk = change.unchecked.topic, change.best_hunk()
-        if hunk and (topic.path, hunk.line) not in excerpts:
-            head = f"@@ {topic.path}:{hunk.line} {topic.label if topic.site else ''}"
-            excerpts[topic.path, hunk.line] = [head, *_excerpt(view, hunk, change)]
-    return "\n".join(line[:_MAX_WIDTH].rstrip() for lines in excerpts.values() for line in lines)
+        if hunk and shown.isdisjoint(hunk.removed + hunk.added):
+            shown.update(hunk.removed + hunk.added)
+            lines.append(f"@@ {topic.path}:{hunk.line} {topic.label if topic.site else ''}")
+            lines += (_discreet(topic.path, line) for line in _excerpt(view, hunk, change))
+    return "\n".join(line[:_MAX_WIDTH].rstrip() for line in lines)
+
+
+def _discreet(path: str, line: str) -> str:
+    """A file of settings may hold a secret of no known shape, and a review is often published."""
+    setting = None if is_code(path) else _SETTING.match(line)
+    if setting and (_ENVIRONMENT_FILE.search(path) or _SENSITIVE.search(setting[0])):
+        return f"{setting[0]}•"
+    return line
 
 
 def _excerpt(view: View, hunk: Hunk, change: Weighed) -> Iterator[str]:

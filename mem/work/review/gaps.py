@@ -26,11 +26,11 @@ _GUIDE = re.compile(
 
 
 def undocumented(view: View) -> list[Item]:
-    """The busy folders of the days up to the latest commit, which may be long ago."""
+    """The busy folders of the days up to the source's last change, which may be long ago."""
     history = view.evidence.history
-    if history is None or not view.tree.tracked_paths or not history.head.id:
+    if history is None or not history.last_source_day:
         return []
-    start = date.fromisoformat(history.head.day) - timedelta(ACTIVE_DAYS)
+    start = date.fromisoformat(history.last_source_day) - timedelta(ACTIVE_DAYS)
     commits: dict[str, set[int]] = defaultdict(set)
     for path, commit in history.activity(start.isoformat()):
         if _is_product(view, path):

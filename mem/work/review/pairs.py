@@ -41,5 +41,7 @@ def unlinked(kb: View, pages: dict[str, Page]) -> list[Item]:
     return [
         Item([first, second], f"both name {some(names)}")
         for (first, second), names in sorted(shared.items(), key=lambda pair: -len(pair[1]))
-        if len(names) > 1 and not links_to(first, second) and not links_to(second, first)
+        if (len(names) > 2 or (len(names) == 2 and any("/" in name for name in names)))
+        and not links_to(first, second)
+        and not links_to(second, first)
     ]
