@@ -49,9 +49,9 @@ class Hidden:
         known = (*kb.pages.all(), *kb.other_pages.values())
         self.pages = {page.path for page in known if self._visibility.of(page.path) < least}
         # A folder's name tells of its pages, unless others lie there too.
-        self._folders = _folders_above(kb, self.pages.intersection(kb.pages))
+        self._folders = _folders_above(self.pages.intersection(kb.pages))
         if self._folders:
-            self._folders -= _folders_above(kb, set(kb.pages) - self.pages)
+            self._folders -= _folders_above(set(kb.pages) - self.pages)
         self.attachments = {
             target.path
             for path in self.pages
@@ -175,8 +175,10 @@ class Hidden:
         repository = self._kb.tree.repository
         assert repository
         last = repository.blob(f"{gone.commit.id}^" if gone.commit.id else "HEAD", gone.path)
+        if last is None:  # so nobody can tell what it said
+            return True
         try:
-            stated = read_privacy(parse(decode(last or b"")[0])).value
+            stated = read_privacy(parse(decode(last)[0])).value
         except Unreadable:
             return True
         return level_of(stated) < self._least or bool(self._ignored_among([gone.path]))
@@ -188,12 +190,12 @@ class Hidden:
 
     @cached_property
     def _ignored(self) -> set[str]:
-        """The pages that dead links lead to and git ignores. One question is cheaper than many."""
+        """The pages that links lead to and git ignores. One question is cheaper than many."""
         kb = self._kb
         if kb.tree.ignored([f"{kb.prefix}page.md"]):  # all of it is private, so nothing stands out
             return set()
-        dead = (pair for page in kb.pages.all() for pair in self.links_of(page))
-        paths = (p for pair in dead if pair[1].state == "missing" for p in self._meant_by(*pair))
+        links = (pair for page in kb.pages.all() for pair in self.links_of(page))
+        paths = (path for pair in links for path in self._meant_by(*pair))
         return self._ignored_among(filter(is_markdown, paths))
 
     @cached_property
@@ -214,10 +216,10 @@ class Hidden:
         return {words(self._kb.pages.read(path).title) for path in self.pages} - {""}
 
 
-def _folders_above(kb: KnowledgeBase, paths: set[str]) -> set[str]:
+def _folders_above(paths: set[str]) -> set[str]:
     folders = set()
     for folder in {posixpath.dirname(path) for path in paths}:
-        while len(folder) >= len(kb.prefix) and folder:
+        while folder:
             folders.add(folder)
             folder = posixpath.dirname(folder)
     return folders

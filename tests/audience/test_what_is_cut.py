@@ -233,7 +233,20 @@ def test_a_link_to_an_ignored_page_that_a_site_may_generate(shop):
 
 
 def test_a_knowledge_base_that_git_ignores_keeps_its_dead_links(shop):
-    assert each_shown(shop.write({".gitignore": "MEM/\n"}), ["[a](gone.md)"]) == ["[a](gone.md)"]
+    links = ["[a](gone.md) [b](old/ok.md)"]
+    assert each_shown(shop.write({".gitignore": "MEM/\n"}), links) == links
+
+
+def test_a_dead_link_is_kept_unless_a_page_went_out_of_sight(shop):
+    texts = {"MEM/docs/data.txt": "Data. " * 9, "notes/zebra.md": "Zebra. " * 9}
+    shop.commit(texts | {".gitignore": ".cache/\nlocal/\n"})
+    shop.write({"MEM/.old/data.txt": "Data. " * 9, ".old/zebra.md": "Zebra. " * 9})
+    shop.commit(dict.fromkeys(texts) | {"MEM/.cache/a.md": "", "MEM/local/b.txt": ""})
+    shop.write({"MEM/docs/staged.md": "# Staged\n"}).git("add", "-A")
+    shop.write({"MEM/docs/staged.md": None})
+    kept = ["[a](data.txt) [a](a.md) [b](b.md)"]
+    cut = ["A [Zebra](../../notes/zebra.md)", "A [Zebra](staged.md)"]
+    assert each_shown(shop, kept + cut) == [*kept, "A (withheld)", "A (withheld)"]
 
 
 def test_words_that_a_link_repeats_from_a_page_that_lost_them(shop):

@@ -62,7 +62,7 @@ class Bodies:
 
     def of(self, topic: Topic, commit: Commit = UNCOMMITTED) -> Body | None:
         """None if it was not there, or cannot be read. A rename or a move is followed."""
-        body = self.in_version(topic, self.version(topic.path, commit))
+        body = self._in_version(topic, self.version(topic.path, commit))
         if body or not topic.site:
             return body
         moved = self._code.end_of(topic.name, topic.site.fact.kind)
@@ -70,7 +70,7 @@ class Bodies:
             return self._defined(topic, topic.name, self.version(moved.path, commit))
         return None
 
-    def in_version(self, topic: Topic, version: Version) -> Body | None:
+    def _in_version(self, topic: Topic, version: Version) -> Body | None:
         if not topic.site:
             return self._whole(version)
         if body := self._defined(topic, topic.name, version):

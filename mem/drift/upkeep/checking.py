@@ -3,7 +3,6 @@
 A passage is checked by an edit to its own words, or by `mem verify` on its section or its page.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
@@ -20,7 +19,6 @@ from mem.drift.upkeep.topics import Topic, Topics
 from mem.drift.upkeep.verification import Verification, Verified
 from mem.kb.page import Page
 from mem.source.codebase import Codebase
-from mem.source.versions import Edit
 
 
 class Check(NamedTuple):
@@ -99,17 +97,12 @@ class Checking:
         elif before and after and before.digest != after.digest:
             yield Unchecked(passage, topic, check, before, after)
 
-    def last_change(self, unchecked: Unchecked) -> Commit:
-        """The commit that made its code what it is."""
-        topic, now = unchecked.topic, unchecked.after.digest
-        edits = list(self._code.history.edits_of(topic.path))
-
-        def differs(edit: Edit) -> bool:
-            body = self._bodies.in_version(topic, edit.before)
-            return body is None or body.digest != now
-
-        at = bisect_left(edits, True, key=differs)
-        return edits[min(at, len(edits) - 1)].commit if edits else UNCOMMITTED
+    def last_change(self, topic: Topic) -> Commit:
+        """That of its file. Finding the symbol's own would nearly double the time of a lint."""
+        edits = self._code.history.edits_of(topic.path)
+        return next(
+            (edit.commit for edit in edits if edit.before.blob != edit.after.blob), UNCOMMITTED
+        )
 
     def check(self, passage: Passage, topic: Topic | None = None) -> Check:
         """The latest of its edit, the page's `verified` day, and the stamps that cover it."""

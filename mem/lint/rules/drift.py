@@ -168,7 +168,7 @@ def changed_code(
     checking = evidence.checking(page, text, claims) if has_symbols else None
     for each in checking.unchecked(marked_only=True) if checking else ():
         assert checking and each.topic.claim and each.topic.site
-        claim, site, commit = each.topic.claim, each.topic.site, checking.last_change(each)
+        claim, site, commit = each.topic.claim, each.topic.site, checking.last_change(each.topic)
         checked = "edited" if each.check.is_edit else "verified"
         yield Finding(
             f"{claim.name} has changed since this passage was {checked} on {each.check.day}",
@@ -176,8 +176,6 @@ def changed_code(
             span=claim.span,
             subject=claim.typed,
             related=(Related(site.path, line=site.fact.line),),
-            commit=commit,
-            is_provisional=True,
             cause=f"code {claim.name}",
             topic=f"{site.path} {each.topic.label}",
         )

@@ -36,7 +36,7 @@ class Bar(NamedTuple):
 
 
 # Over months every file changes, and only a short list is read. One change has few to begin with.
-FOR_EVERYTHING, FOR_A_CHANGE = Bar(weight=0.45, share=0.2), Bar(weight=0.15, share=0.02)
+FOR_EVERYTHING, FOR_A_CHANGE = Bar(weight=0.45, share=0.2), Bar(weight=0.1, share=0.02)
 
 
 class _Candidate(NamedTuple):
