@@ -120,8 +120,8 @@ class Meanings:
         return citing
 
     def citations_of(self, path: str, among: set[str] | None = None) -> Iterator[Citation]:
-        kb = self._kb
-        for citing in sorted(self._citing.get(path, set()) & (among or self._citing[path])):
+        kb, pages = self._kb, self._citing.get(path, set())
+        for citing in sorted(pages if among is None else pages & among):
             for citation in _citations_in(kb.pages.document(citing), citing):
                 if kb.links.resolve(citing, citation.link).path == path:
                     yield citation
@@ -129,15 +129,19 @@ class Meanings:
     def misled(self) -> Iterator[tuple[Citation, str, int]]:
         """Each citation whose learning has another number now, with its page and that number."""
         kb = self._kb
-        if not any(map(holds_learnings, kb.pages)) or not self._citing:
-            return
-        seen_in = {path for path, _, _ in self._meant}
-        for path in sorted(self._citing) if seen_in else ():
+        for path in sorted(self._citing) if self._citing and self._meant else ():
             page = kb.pages.get(path)
             if page is None or page.unreadable or page.has_conflict:
                 continue
             learnings = learnings_in(kb.pages.text(path))
-            citations = list(self.citations_of(path, among=seen_in))
+            number_of = {each.identity: each.number for each in learnings}
+            # Parsing is what costs, so only the pages that once cited another number are read.
+            doubted = {
+                citing
+                for (citing, _, number), identities in self._meant.items()
+                if any(number_of.get(identity, number) != number for identity in identities)
+            }
+            citations = list(self.citations_of(path, among=doubted))
             cited = {(each.path, each.context, each.number) for each in citations}
             for citation in citations:
                 meant = self._meant.get((citation.path, citation.context, citation.number), ())
@@ -153,8 +157,9 @@ class Meanings:
         known = {identity: (-n, at) for n, o in enumerate(orders) for at, identity in enumerate(o)}
         if all(twin.identity in known for twin in twins):
             return sorted(twins, key=lambda twin: known[twin.identity])
-        births = self._births(path, twins)
-        return (births and sorted(twins, key=lambda twin: births[twin.identity].generation)) or None
+        if births := self._births(path, twins):
+            return sorted(twins, key=lambda twin: births[twin.identity].generation)
+        return None
 
     def meant_by(self, citation: Citation, path: str, twins: list[Learning]) -> Learning | None:
         meant = self._meant.get((citation.path, citation.context, citation.number))
@@ -200,8 +205,8 @@ class Meanings:
             return other == UNCOMMITTED
         return history.leads_to(commit, other)
 
-    def awaits_rebase(self, path: str) -> bool:
-        """Whether commits that a rebase has yet to replay add to the page or cite it.
+    def awaits_rebase(self) -> bool:
+        """Whether commits that a rebase has yet to replay add or cite learnings.
 
         They were written for the old numbers, and would apply without a conflict.
         """

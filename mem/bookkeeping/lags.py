@@ -117,24 +117,30 @@ def _lag(doubted: _Doubted, openings: Openings) -> str:
         now = Opening(stem(page.path), "")
     if line.says(now):
         return ""
-    is_kept_up = openings.is_mem and not doubted.is_withheld
     if line.description in _STARTERS:
         return "" if line.names(now) else Lag.OUTDATED
     if line.description and any(map(line.says, former)):
         return Lag.OUTDATED
     if any(map(line.comes_from, (now, *former))):
         # Somebody may have shortened it, so it gains a description only if there was none to give.
-        was_bare = is_kept_up and any(map(line.says, former))
+        was_bare = openings.is_mem and not doubted.is_withheld and any(map(line.says, former))
         then = openings.at_writing(line, page.path) if was_bare else None
         is_bare = then is not None and not then.description
         if line.names(now):
             return Lag.BARE if is_bare else ""
         return Lag.OUTDATED if is_bare else Lag.RETITLED
+    return "" if doubted.is_withheld else _lag_of_reworded(line, page, former, openings)
+
+
+def _lag_of_reworded(line: Line, page: Page, former: set[Opening], openings: Openings) -> str:
+    now = opening_of(page)
     # The lines for these say what they are for, or when they were archived.
     is_core = page.role != "page" or stem(page.path).startswith("MEM.")
-    if doubted.is_withheld or is_core or page.stage == "archive":
+    if is_core or page.stage == "archive":
         return ""
-    is_askew = is_kept_up and _nearly_says(line, now)
+    if line.says(Opening(stem(page.path), "")):  # the file's name, which still holds
+        return ""
+    is_askew = openings.is_mem and _nearly_says(line, now)
     then = openings.at_writing(line, page.path) if former - {now} else None
     if then and now.title == stem(page.path):  # it has no title, and may only have been renamed
         then = then._replace(title=now.title)

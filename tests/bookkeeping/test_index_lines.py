@@ -169,7 +169,9 @@ def test_a_reworded_line_stays_and_is_flagged_until_it_is_reworded_again(shells,
     assert flags(shells) == []
 
 
-@pytest.mark.parametrize(("label", "flagged"), [("Our shells", [("warning", False)]), ("Here", [])])
+@pytest.mark.parametrize(
+    ("label", "flagged"), [("Our shells", [("warning", False)]), ("Here", []), ("shells", [])]
+)
 def test_a_bare_name_is_flagged_only_if_it_spoke_of_the_title(shells, label, flagged):
     edit(shells, INDEX, f"[Shells](docs/shells.md): {THREE}", f"[{label}](docs/shells.md)")
     shells.commit()

@@ -39,7 +39,7 @@ def duplicate_learning(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
         if number in seen:
             message, typed = f"the number {number} is used twice", str(number)
             found = Finding(message, span=Span(start, start + len(typed)), subject=typed)
-            yield _advised(found, by_number.get(number), kb.once(Meanings).awaits_rebase(page.path))
+            yield _advised(found, by_number.get(number), kb.once(Meanings).awaits_rebase())
         seen.add(number)
 
 
