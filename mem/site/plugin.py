@@ -92,7 +92,8 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         named -= {asset.address for asset in self._site.assets}
         kept = [f for f in files if f.src_dir != config.docs_dir or f.src_uri in named]
         kept = [file for file in kept if not _UNUSED.fullmatch(file.src_uri)]
-        for address in (_STYLE, _SEARCH, _DIAGRAMS):
+        kept.append(_file(config, _STYLE, _STYLE, _stylesheet()))
+        for address in (_SEARCH, _DIAGRAMS):
             kept.append(_file(config, address, address, _STATIC / posixpath.basename(address)))
         kept += (_file(config, a.address, a.address, a.content) for a in self._site.assets)
         kept += (_file(config, name, page.address, b"") for name, page in self._pages.items())
@@ -119,6 +120,12 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         next(self._written, None)  # ends the bar
+
+
+def _stylesheet() -> bytes:
+    """`mem.css` comes first, so that each part's own file can overrule it."""
+    files = sorted(_STATIC.glob("*.css"), key=lambda file: (file.name != "mem.css", file.name))
+    return b"\n".join(file.read_bytes() for file in files)
 
 
 def _head(page: WebPage, mermaid: str) -> Iterator[str]:
