@@ -15,7 +15,7 @@ from mem.recall.context import ESTIMATE as ESTIMATE
 from mem.recall.context import MIN_TOKENS, Brief, brief
 from mem.recall.search import Request
 from mem.work import facts, usage
-from mem.work.sessions import latest_checkpoint
+from mem.work.sessions import checkpointed, latest_checkpoint
 
 # How to write a path, given the folder where it starts. None leaves it as it is.
 Spelling = Callable[[Path, str], str] | None
@@ -57,5 +57,8 @@ def at_start(visit: Visit) -> str:
 
 
 def _first_brief(kb: View, today: date) -> str:
-    text, checkpoint = priming.prime(kb), latest_checkpoint(kb)
-    return f"{text}\n\n## Latest checkpoint\n\n{checkpoint}" if checkpoint else text
+    session = checkpointed(kb)
+    if session is None:
+        return priming.prime(kb)
+    text = priming.prime(kb, without_session=session.path)
+    return f"{text}\n\n## Latest checkpoint\n\n{latest_checkpoint(session)}"

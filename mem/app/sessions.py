@@ -9,7 +9,6 @@ from mem.app.visits import Visit
 from mem.app.writing import Author, Written, write, writes
 from mem.audience.view import View
 from mem.edit.changes import change
-from mem.markdown.quoting import plain
 from mem.work import facts, session_changes
 from mem.work.session_changes import Started
 from mem.work.session_page import Checkpoint
@@ -66,9 +65,9 @@ def before_compaction(visit: Visit) -> None:
         return
     view, branch = kb.once(View), kb.tree.branch
     start = facts.at_start(kb, state)
-    summary = f"Context compacted on branch `{branch}`." if branch else "Context compacted."
+    summary = f"Context compacted on branch {branch}." if branch else "Context compacted."
     if claimed := task_list(view, assignee=own_name(kb))[:_MAX_TASKS]:
-        summary += f" Claimed: {'; '.join(plain(task.title) for task in claimed)}."
+        summary += f" Claimed: {'; '.join(task.title for task in claimed)}."
     # A file that the agent has committed since is no longer among the changed ones.
     touched = dict.fromkeys([*visit.edited, *facts.changed_sources(kb)])
     sources = [path for path in touched if path in view.tree.files and not facts.is_page(kb, path)]

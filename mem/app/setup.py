@@ -13,9 +13,9 @@ from mem.kb.layout import INSTRUCTIONS
 from mem.setup.fetching import address
 from mem.setup.init import choose_root, plan_init
 from mem.setup.install import NAMES as NAMES
-from mem.setup.install import check_request, plan_install, plan_removal, refresh_hooks
+from mem.setup.install import check_request, plan_install, plan_removal
 from mem.setup.install.jobs import refresh_jobs
-from mem.setup.install.skills import refresh_skills
+from mem.setup.install.upkeep import note_second_kb, refresh_installed
 from mem.setup.pointers import project_folder, refresh_pointers
 from mem.setup.update import refresh_instructions, source_of
 
@@ -48,6 +48,8 @@ def init(caller: Caller, folder: str | None, agents: bool) -> SetupResult:
     home = tree.root if tree.repository else project_folder(root, start)
     with changing_files(tree, home, dry_run=caller.dry_run) as draft:
         plan_init(draft, root, home, caller.today, agents=agents, whole_repo=caller.whole_repo)
+        if tree.repository:
+            note_second_kb(draft, root)
     return _result(draft, tree.root, subject=root)
 
 
@@ -108,9 +110,7 @@ def _update_all(caller: Caller, force: bool) -> UpdateResult:
     with changing_files(tree, limit, dry_run=caller.dry_run) as draft:
         refresh_instructions(draft, kb, force=force)
         refresh_pointers(draft, home, kb.root)
-        refresh_hooks(draft, tree.root, kb.prefix.rstrip("/") or ".")
-        refresh_skills(draft)
-        refresh_jobs(draft)
+        refresh_installed(draft, kb.root)
     files = _result(draft, tree.root, subject=kb.root / INSTRUCTIONS)
     return UpdateResult(files, source=url or "package", diff=_diff(draft))
 

@@ -23,7 +23,7 @@ _OPEN_END = re.compile(r"(?i)\s*[-*] (?:\[ \]|\W*(?:pending|todo|next|blocked)\W
 PathWriter = Callable[[str], str]
 
 
-def prime(view: View, shown: PathWriter = str) -> str:
+def prime(view: View, shown: PathWriter = str, without_session: str = "") -> str:
     """At most `MAX_CHARACTERS`. What a part leaves of its share goes to the index."""
     view.require_pages()
     intro = (
@@ -34,7 +34,12 @@ def prime(view: View, shown: PathWriter = str) -> str:
     before = _part("Project", _project(view), 1500)
     after = [
         _part("Tasks", _tasks(view, shown), 1500, "`mem task list`"),
-        _part("Last session", open_ends(view, shown=shown), 1000, "`mem session list`"),
+        _part(
+            "Last session",
+            open_ends(view, shown=shown, unless=without_session),
+            1000,
+            "`mem session list`",
+        ),
         _part("Left pending", _pending(view, shown), 1200),
         _part("Health", _health(view, shown), 700, "`mem lint`"),
     ]

@@ -6,7 +6,6 @@ from datetime import date
 from pathlib import Path
 
 from mem.base.errors import MemError, Refused
-from mem.base.git import Repository
 from mem.base.wording import listed
 from mem.edit.file_draft import FileDraft
 from mem.edit.instructions import packaged
@@ -22,6 +21,7 @@ from mem.kb.page import estimate_tokens
 from mem.setup.contents import IndexLine, by_category, lines_for
 from mem.setup.coverage import Coverage
 from mem.setup.existing_docs import existing_docs
+from mem.setup.ignored import note_ignored
 from mem.setup.pointers import add_pointers, creates_agents_file
 from mem.setup.scope import widen
 from mem.setup.user_file import UserFile
@@ -62,7 +62,7 @@ def plan_init(
     if agents:
         add_pointers(draft, home, root)
     if draft.tree.repository:
-        _note_ignored(draft, draft.tree.repository)
+        note_ignored(draft)
         _note_coverage(draft, root)
         _keep_accepted(draft, root)
     if draft.actions().get(draft.path_of(root / INDEX)) == "created":
@@ -136,15 +136,6 @@ def _index(draft: FileDraft, project: ProjectFacts, lines: list[IndexLine], budg
         notes.append("it is still too long: move large categories to an index.md in their folder")
     draft.notes += notes
     return text
-
-
-def _note_ignored(draft: FileDraft, repository: Repository) -> None:
-    created = [edit.path for edit in draft.edits() if edit.action == "created"]
-    if ignored := repository.ignored(created):
-        draft.notes.append(
-            f"a .gitignore rule hides {listed(sorted(ignored))} from git; if that is not meant, "
-            "find the rule with `git check-ignore -v FILE` and narrow it (`/logs/` for `logs/`)"
-        )
 
 
 def _note_coverage(draft: FileDraft, root: Path) -> None:

@@ -11,6 +11,7 @@ from mem.base.errors import MemError
 from mem.edit.file_draft import FileDraft
 from mem.kb.instructions import imports, is_instructions
 from mem.markdown.parser import parse
+from mem.setup.ignored import ignored
 from mem.setup.user_file import UserFile
 
 AGENTS, CLAUDE, GEMINI, OVERRIDE = "AGENTS.md", "CLAUDE.md", "GEMINI.md", "AGENTS.override.md"
@@ -47,7 +48,13 @@ class InstructionFiles:
         """OpenCode and Codex fall back on these only while there is no `AGENTS.md`."""
         if self.existing(AGENTS):
             return []
-        return self.existing(CLAUDE, *self._codex_fallbacks())
+        return self.fallbacks()
+
+    def fallbacks(self) -> list[str]:
+        return [name for name in self.existing(CLAUDE, *self._codex_fallbacks()) if name != AGENTS]
+
+    def is_ignored(self, name: str) -> bool:
+        return bool(ignored(self._draft, [self._path(name)]))
 
     def has_nested_agents_files(self) -> bool:
         own = self._draft.path_of(self._home / AGENTS)

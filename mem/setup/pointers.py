@@ -8,9 +8,11 @@ from mem.base.errors import Refused
 from mem.base.wording import listed
 from mem.edit.file_draft import FileDraft
 from mem.edit.templates import render
+from mem.kb.discovery import roots_in
 from mem.kb.layout import DEFAULT_FOLDER, INDEX, INSTRUCTIONS
 from mem.markdown.quoting import code
-from mem.markdown.text import splice
+from mem.markdown.text import splice, unix_lines
+from mem.setup import marked_block
 from mem.setup.instruction_files import (
     AGENTS,
     CLAUDE,
@@ -21,8 +23,7 @@ from mem.setup.instruction_files import (
     InstructionFiles,
 )
 
-_START, _END = "<!-- mem:start -->", "<!-- mem:end -->"
-_BLOCK = re.compile(f"(?s){_START}.*?{_END}")
+_CODEX_BYTES = 32 * 1024  # it reads no more, unless told to
 # The files that show a client to be in use, for those that may not read `AGENTS.md`.
 _SIGNS = {
     "codex": (OVERRIDE, CODEX_CONFIG),
@@ -33,17 +34,24 @@ _SIGNS = {
 
 def add_pointers(draft: FileDraft, home: Path, root: Path) -> None:
     """For the clients that read `AGENTS.md`, and for each other that the project uses."""
-    files, block = InstructionFiles(draft, home), _block(home, root)
+    files, block = InstructionFiles(draft, home), _block(draft, home, root)
     try:
         if not files.hidden_by_new_agents_file():
-            _add_once(files, [AGENTS], block)
+            _add_once(draft, files, [AGENTS], block)
         if files.existing(CLAUDE):
-            _add_once(files, files.loaded_by("claude"), block)
+            _add_once(draft, files, files.loaded_by("claude"), block)
     except Refused as error:
         raise Refused(error.code, error.message, "`--no-agents` leaves that file alone") from None
     for client, signs in _SIGNS.items():
         if files.existing(*signs):
             add_pointer(draft, home, root, client)
+    blocks = {name: _block_in(files, name) for name in _loaded(files)}
+    if any(blocks.values()) and not any(_points_to(old, home, root) for old in blocks.values()):
+        names = listed([name for name, old in blocks.items() if old])
+        draft.notes.append(
+            f"the block in {names} points to another knowledge base, and stays: "
+            f"outside it, tell agents when to read {_instructions(home, root)}"
+        )
 
 
 def creates_agents_file(draft: FileDraft, home: Path) -> bool:
@@ -53,19 +61,24 @@ def creates_agents_file(draft: FileDraft, home: Path) -> bool:
 
 def add_pointer(draft: FileDraft, home: Path, root: Path, client: str) -> None:
     """Unless a file that the client loads has the block already."""
-    files, block = InstructionFiles(draft, home), _block(home, root)
+    files, block = InstructionFiles(draft, home), _block(draft, home, root)
     try:
         if loaded := files.loaded_by(client):
-            _add_once(files, loaded, block)
+            _add_once(draft, files, loaded, block)
         elif home == root:
             reason = "a new file for it would be a page that no index lists"
             draft.notes.append(f"{client} is not pointed to {INSTRUCTIONS}: {reason}")
         elif client == "gemini":
-            _add_once(files, files.gemini_names(), block)
+            _add_once(draft, files, files.gemini_names(), block)
         else:
             _add_to_agents_file(draft, files, block)
             if client == "claude":
                 _import_agents_file(draft, files)
+        # Other clones need a pointer too, unless they do not get the knowledge base either.
+        holders = [name for name in files.loaded_by(client) if _block_in(files, name)]
+        is_private = home == root or files.is_ignored(_instructions(home, root))
+        if holders and all(map(files.is_ignored, holders)) and not is_private:
+            _add_to_agents_file(draft, files, block)
     except Refused as error:
         draft.notes.append(f"{client} is not pointed to {INSTRUCTIONS}: {error.message}")
 
@@ -75,29 +88,53 @@ def refresh_pointers(draft: FileDraft, home: Path, root: Path) -> None:
 
     One is taken out of a file that imports the same from `AGENTS.md`.
     """
-    files, block = InstructionFiles(draft, home), _block(home, root)
-    instructions = (root.relative_to(home) / INSTRUCTIONS).as_posix()
-    loaded = (name for client in ("vscode", *_SIGNS) for name in files.loaded_by(client))
-    for name in files.existing(*loaded, GEMINI):
-        old = _BLOCK.search(files.text(name))
-        if not old or (INSTRUCTIONS in old[0] and instructions not in old[0]):
+    files, block = InstructionFiles(draft, home), _block(draft, home, root)
+    for name in _loaded(files):
+        old = _block_in(files, name)
+        if not old:
+            _note_stray_marker(draft, files, name)
+        if not old or (INSTRUCTIONS in old and not _points_to(old, home, root)):
             continue
         file = files.open(name)
-        if AGENTS in files.imported_by(name) and _points_to(files.text(AGENTS), instructions):
-            file.write(_without(file.text, old))
-        else:
-            file.write(splice(file.text, *old.span(), block))
+        if AGENTS in files.imported_by(name) and _points_to(_block_in(files, AGENTS), home, root):
+            file.write(marked_block.without(file.text))
+        elif span := marked_block.find(file.text):
+            file.write(splice(file.text, *span, block))
+            _keep_within_reach(draft, files, name)
+    note_hidden_instructions(draft, home)
 
 
-def _points_to(text: str, instructions: str) -> bool:
-    block = _BLOCK.search(text)
-    return block is not None and code(instructions) in block[0]
+def note_hidden_instructions(draft: FileDraft, home: Path) -> None:
+    """Release 0.1.0 made such an `AGENTS.md`, and a `CLAUDE.md` may come after ours."""
+    files = InstructionFiles(draft, home)
+    if not _block_in(files, AGENTS) or _own_text(files, AGENTS):
+        return
+    if hidden := [name for name in files.fallbacks() if _own_text(files, name)]:
+        draft.notes.append(
+            f"{AGENTS} holds only mem's block, and some clients read it in place of "
+            f"{listed(hidden)}. Start it with: {_referral(files, hidden)}"
+        )
 
 
-def _without(text: str, block: re.Match[str]) -> str:
-    """The blank line that was added before it goes too."""
-    before = re.sub(r"(?<=\n)\r?\n\Z", "", text[: block.start()])
-    return before + re.sub(r"\A\r?\n", "", text[block.end() :])
+def _loaded(files: InstructionFiles) -> list[str]:
+    names = (name for client in ("vscode", *_SIGNS) for name in files.loaded_by(client))
+    return files.existing(*names, GEMINI)
+
+
+def _block_in(files: InstructionFiles, name: str) -> str:
+    return marked_block.text_of(files.text(name))
+
+
+def _own_text(files: InstructionFiles, name: str) -> str:
+    return marked_block.without(files.text(name)).replace(f"@{AGENTS}", "").strip()
+
+
+def _instructions(home: Path, root: Path) -> str:
+    return (root.relative_to(home) / INSTRUCTIONS).as_posix()
+
+
+def _points_to(block: str, home: Path, root: Path) -> bool:
+    return bool(re.search(rf"(?<![\w/.-]){re.escape(_instructions(home, root))}", block))
 
 
 def project_folder(root: Path, start: Path) -> Path:
@@ -107,18 +144,50 @@ def project_folder(root: Path, start: Path) -> Path:
     return start if root.is_relative_to(start) else root
 
 
-def _add_once(files: InstructionFiles, loaded: list[str], block: str) -> None:
+def _add_once(draft: FileDraft, files: InstructionFiles, loaded: list[str], block: str) -> None:
     """Of the files that one client loads, `AGENTS.md` serves the most others."""
-    if not any(_START in files.text(name) for name in loaded):
-        files.open(AGENTS if AGENTS in loaded else loaded[0]).append(block)
+    name = next((name for name in loaded if _block_in(files, name)), None)
+    if name is None:
+        shared = [name for name in loaded if not files.is_ignored(name)] or loaded
+        name = AGENTS if AGENTS in shared else shared[0]
+        _note_stray_marker(draft, files, name)
+        file = files.open(name)
+        file.write(marked_block.added(file.text, block))
+    _keep_within_reach(draft, files, name)
+
+
+def _keep_within_reach(draft: FileDraft, files: InstructionFiles, name: str) -> None:
+    text = files.text(name)
+    span = marked_block.find(text)
+    if span and len(text[: span.end].encode()) > _CODEX_BYTES and name in files.loaded_by("codex"):
+        block = unix_lines(marked_block.text_of(text))
+        files.open(name).write(marked_block.added_at_top(marked_block.without(text), block))
+        draft.notes.append(
+            f"Codex reads only the first 32 KiB of {name}, so the block is at its top"
+        )
+
+
+def _note_stray_marker(draft: FileDraft, files: InstructionFiles, name: str) -> None:
+    if marked_block.has_stray_marker(files.text(name)):
+        draft.notes.append(
+            f"{name} has a `mem:start` or `mem:end` marker without its partner: delete it, "
+            "and any old text of mem's beside it"
+        )
 
 
 def _add_to_agents_file(draft: FileDraft, files: InstructionFiles, block: str) -> None:
     if hidden := files.hidden_by_new_agents_file():
+        files.open(AGENTS).append(_referral(files, hidden))
         names = listed([code(name) for name in hidden])
-        files.open(AGENTS).append(f"Read {names} first: the project's instructions are there.")
         draft.notes.append(f"some clients read {AGENTS} in place of {names}, so it refers to that")
-    _add_once(files, [AGENTS], block)
+    _add_once(draft, files, [AGENTS], block)
+
+
+def _referral(files: InstructionFiles, hidden: list[str]) -> str:
+    names = listed([code(name) for name in hidden])
+    if all(map(files.is_ignored, hidden)):
+        return f"Read {names} first, if this clone has it."
+    return f"Read {names} first: the project's instructions are there."
 
 
 def _import_agents_file(draft: FileDraft, files: InstructionFiles) -> None:
@@ -132,14 +201,17 @@ def _import_agents_file(draft: FileDraft, files: InstructionFiles) -> None:
         files.open(CLAUDE).append(f"@{AGENTS}")
 
 
-def _block(home: Path, root: Path) -> str:
+def _block(draft: FileDraft, home: Path, root: Path) -> str:
     folder = root.relative_to(home)
-    option = "" if folder == Path(DEFAULT_FOLDER) else f" --kb {shlex.quote(folder.as_posix())}"
+    is_found = folder == Path(DEFAULT_FOLDER)
+    if draft.tree.repository and set(roots_in(draft.tree)) - {root}:
+        is_found = False
+    option = "" if is_found else f" --kb {shlex.quote(folder.as_posix())}"
     text = render(
         "agents-block.md",
         folder=f"{folder.as_posix()}/",
-        instructions=(folder / INSTRUCTIONS).as_posix(),
+        instructions=_instructions(home, root),
         index=(folder / INDEX).as_posix(),
         lint=f"mem lint --fix{option}",
     )
-    return f"{_START}\n{text}{_END}"
+    return f"{marked_block.START}\n{text}{marked_block.END}"

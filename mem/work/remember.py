@@ -103,6 +103,8 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
         text, hints = draft.text(page.path), []
         for passage in () if is_said else passages(memory, page.kind, parse(text)):
             text = add(text, passage)
+    if is_new:
+        hints += _name_taken(draft, page, title, today)
     if memory.topic and not page.field("topic"):
         text = set_field(text, page.path, "topic", memory.topic)
     if title and title != page.title:
@@ -149,7 +151,7 @@ def _holder(kb: KnowledgeBase, memory: Memory) -> Page | None:
 def _namesake(kb: KnowledgeBase, memory: Memory, today: date) -> Page | None:
     """The page that has the name already, such as an outline of `mem init`.
 
-    None that has a topic, or text that a revision would replace.
+    None that has another topic, or text that a revision would replace.
     """
     if not (name := memory.topic or memory.title):
         return None
@@ -160,9 +162,24 @@ def _namesake(kb: KnowledgeBase, memory: Memory, today: date) -> Page | None:
         is_open = page.role == "page" and not (page.is_retired or page.is_generated)
         if is_of_kind and is_open and path in kb.once(View).pages and not holds_learnings(path):
             frontmatter = kb.pages.document(path).frontmatter
+            if not memory.topic and _name_of(page.field("topic")) == _name_of(name):
+                return page  # a title only adds to it
             if not (page.field("topic") or frontmatter.problem or FIELD in frontmatter.data):
                 return page
     return None
+
+
+def _name_of(topic: str) -> list[str]:
+    return re.split(r"[-_/\s]+", fold(topic).strip())
+
+
+def _name_taken(draft: Draft, page: Page, title: str, today: date) -> list[str]:
+    """A hint if the new page's name had to be numbered."""
+    name = creating.page_path(draft.kb, page.kind, title, today).rpartition("/")[2]
+    for path in draft.kb.links.named(name):
+        if path != page.path and path in draft.view.pages:
+            return [f"{path} has that name already, so this is a second page beside it"]
+    return []
 
 
 def _require_served(kb: KnowledgeBase, page: Page, topic: str) -> None:

@@ -22,20 +22,24 @@ def open_ends(
     workstream: str = "",
     tasks: Sequence[str] = (),
     shown: Callable[[str], str] = str,
+    unless: str = "",
 ) -> list[str]:
-    """What the last relevant session left to do."""
+    """What the last relevant session left to do, unless it is the one at that path."""
     last = _relevant(kb, workstream, tasks)
-    if last is None or not (last.next_steps or last.blockers or last.status == "active"):
+    if last is None or last.path == unless:
+        return []
+    if not (last.next_steps or last.blockers or last.status == "active"):
         return []
     return _standing(last._replace(path=shown(last.path)))
 
 
-def latest_checkpoint(kb: View) -> str:
-    """Where the session that is active on this branch stands."""
+def checkpointed(kb: View) -> Session | None:
+    """The session that is active on this branch, if it says where it stands."""
     branch = kb.tree.branch
-    found = next((s for s in active(kb) if s.branch == branch and s.summary), None)
-    if found is None:
-        return ""
+    return next((s for s in active(kb) if s.branch == branch and s.summary), None)
+
+
+def latest_checkpoint(found: Session) -> str:
     files = [f"- Touched: {', '.join(found.touched_files)}"] if found.touched_files else []
     text = "\n".join(shortened(line, 400) for line in [*_standing(found), *files])
     return shortened(text, MAX_CHECKPOINT)

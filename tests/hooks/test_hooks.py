@@ -96,8 +96,10 @@ def test_a_checkpoint_survives_compaction_and_is_not_the_agents_save(shop):
     shop.write({"src/new.py": "x = 1\n"})
     said = transcript(shop, {"type": "text", "text": "private words"})
     assert send(shop, "pre-compact", trigger="auto", transcript_path=said) == ""
-    checkpoint = send(shop, "session-start", source="compact").partition("## Latest checkpoint")[2]
-    assert "branch `main`" in checkpoint
+    brief = send(shop, "session-start", source="compact")
+    checkpoint = brief.partition("## Latest checkpoint")[2]
+    assert ("branch main." in checkpoint, brief.count("Context compacted")) == (True, 1)
+    assert b"\nContext compacted on branch main.\n" in b"".join(shop.snapshot().values())
     assert "src/new.py" in checkpoint
     assert not any(b"private words" in data for data in shop.snapshot().values())
     assert "saved nothing" in send(shop, "stop")

@@ -168,6 +168,23 @@ def test_the_gitlab_job_joins_a_pipeline(project):
     assert (list(added), added["mem-lint"]["stage"]) == (["mem-lint"], "check")
 
 
+@pytest.mark.parametrize(
+    ("before", "stage"),
+    [
+        ("include: all.yml", ".pre"),
+        ("include: all.yml\n.unused: {stage: test}\na: {script: x}", ".pre"),
+        ("include: all.yml\na: {stage: test}", "test"),
+        ("include: all.yml\nstages: [check]", "check"),
+        ("default: {services: [postgres], after_script: [x]}", "test"),
+    ],
+)
+def test_the_gitlab_job_has_a_stage_that_exists_and_inherits_no_work(repo, before, stage):
+    told = repo.write({PIPELINE: f"{before}\n"}).mem("install", "gitlab", *SOURCE).err
+    job = yaml.safe_load(repo.read(PIPELINE))["mem-lint"]
+    assert (job["stage"], "`.pre`" in told) == (stage, stage == ".pre")
+    assert job["services"] == job["after_script"] == job["cache"] == []
+
+
 IS_REQUEST = '$CI_PIPELINE_SOURCE == "merge_request_event"'
 
 

@@ -33,7 +33,7 @@ def test_installs_repeats_and_removes(started, client):
     assert load(started.read(name))[key] == {"mem": entry}
     assert started.mem("install", client, "--json").json["changed"] == []
     assert started.mem("install", client, "--remove").code == 0
-    assert load(started.read(name)) == {}
+    assert set(started.git("ls-files", "--others").split()) <= {"CLAUDE.md", "GEMINI.md"}
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,44 @@ def test_a_hook_written_with_args_is_known_as_ours(started):
     started.mem("install", "claude")
     assert json.loads(started.read(SETTINGS))["hooks"]["Stop"] == [{"hooks": [hook]}]
     started.mem("install", "claude", "--remove")
-    assert json.loads(started.read(SETTINGS)) == {}
+    assert SETTINGS not in started.snapshot()
+
+
+@pytest.mark.parametrize(
+    ("command", "stays"),
+    [
+        ("make fmt && mem hook stop", True),
+        ("mem hook stop; make fmt", True),
+        ("mem hook stop\nmake fmt", True),
+        ("mem hook stop --kb gone>log", True),
+        ("mem hook stop --kb $(./where)", True),
+        ("./notify.sh --then mem hook stop", True),
+        ("make;bin/mem hook stop", True),
+        ("uv run mem --kb MEM hook stop", False),
+        ('"$CLAUDE_PROJECT_DIR"/.venv/bin/mem hook stop', False),
+    ],
+)
+def test_a_command_that_does_more_than_ours_is_kept(started, command, stays):
+    started.write({SETTINGS: json.dumps({"hooks": {"Stop": [{"hooks": [{"command": command}]}]}})})
+    started.mem("install", "claude")
+    started.mem("update")
+    assert commands(started.read(SETTINGS))["Stop"] == [command]
+    assert ("by hand" in started.mem("install", "claude", "--remove").err) == stays
+    left = commands(started.snapshot().get(SETTINGS, '{"hooks": {}}'))
+    assert left == ({"Stop": [command]} if stays else {})
+
+
+def test_removing_empties_the_file_behind_a_symlink(started):
+    started.write({"shared.json": "{}\n"})
+    (started.root / ".mcp.json").symlink_to("shared.json")
+    started.mem("install", "claude")
+    started.mem("install", "claude", "--remove")
+    assert started.read(".mcp.json") == "{}\n"
+
+
+def test_files_that_git_ignores_are_named(started):
+    told = started.write({".gitignore": ".claude/\n"}).mem("install", "claude").err
+    assert f"hides {SETTINGS}, .claude/skills/mem-fill/SKILL.md and" in told
 
 
 def test_a_reworded_server_stays(started):

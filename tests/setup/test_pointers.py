@@ -121,3 +121,53 @@ def test_update_refreshes_every_block_and_drops_an_imported_one(started):
     started.mem("update")
     assert (started.read("GEMINI.md"), started.read("AGENTS.override.md")) == (block, block)
     assert started.read("CLAUDE.md") == "@AGENTS.md\r\n\r\nMore\r\n"
+
+
+END = "<!-- mem:end -->"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("mention", "is_stray"),
+    [
+        (f"From `{START}` to `{END}` is generated.", False),
+        (f"From {START} on it is generated.", False),
+        (f"```\n{START}\nAn example\n{END}\n```", False),
+        (f"    {START}", False),
+        (f"> {START}", False),
+        ("```\nA fence that is never closed", False),
+        (START, True),
+        (END, True),
+    ],
+)
+def test_only_a_pair_of_real_markers_makes_a_block(repo, mention, is_stray, newline):
+    rules = f"{mention}\n\nNever deploy on Friday.\n".replace("\n", newline)
+    told = repo.write({"AGENTS.md": f"{RULES}\n".replace("\n", newline) + rules}).mem("init").err
+    pointed = repo.read("AGENTS.md")
+    assert (rules in pointed, pointed.count("`MEM/MEM.md`")) == (True, 1)
+    assert ("without its partner" in told) == is_stray
+    repo.write({"AGENTS.md": pointed.replace("Project memory", "Old")}).mem("update")
+    repo.mem("init")
+    assert repo.read("AGENTS.md") == pointed
+
+
+@pytest.mark.parametrize("rules", [".gitignore", ".git/info/exclude"])
+def test_a_pointer_does_not_go_only_into_an_ignored_file(repo, rules):
+    repo.write({rules: "CLAUDE.md\n", "CLAUDE.md": RULES}).mem("init")
+    assert with_block(repo) == "AGENTS.md CLAUDE.md"
+    assert repo.read("AGENTS.md").startswith("Read `CLAUDE.md` first, if this clone has it.")
+    assert repo.lint() == []
+
+
+def test_a_private_knowledge_base_is_pointed_to_in_private(repo):
+    repo.write({".gitignore": "CLAUDE.md\nMEM/\n", "CLAUDE.md": RULES}).mem("init")
+    assert with_block(repo) == "CLAUDE.md"
+
+
+@pytest.mark.parametrize("command", [["init"], ["update"], ["install", "codex"]])
+def test_the_block_stands_where_codex_still_reads(started, command):
+    block, rules = started.read("AGENTS.md"), "Une règle.\n" * 2800
+    old = "" if command == ["init"] else f"\n{block}"
+    told = started.write({"AGENTS.md": f"{RULES}\n{rules}{old}"}).mem(*command).err
+    assert started.read("AGENTS.md") == f"{RULES}\n{block}\n{rules}"
+    assert "32 KiB" in told

@@ -156,3 +156,19 @@ def test_a_symptom_that_the_text_names_is_revised_like_any_section(started):
     for seen in ("It hangs.", "It crashes."):
         path = save(started, f"## Symptom\n\n{seen}", "--kind=trouble", "--topic=t")["path"]
     assert started.read(path).endswith("# T\n\n## Symptom\n\nIt crashes.\n")
+
+
+def test_a_title_adds_to_the_page_that_has_it_as_its_topic(started):
+    remember = ("remember", "--kind", "convention")
+    started.mem(*remember, "Tests need docker.", "--topic", "coding-style")
+    started.mem(*remember, "Use black.", "--title", "Coding style")
+    started.mem(*remember, "Tests need podman.", "--topic", "coding-style")
+    text = started.read("MEM/conventions/coding-style.md")
+    assert ("black" in text, "podman" in text, "docker" in text) == (True, True, False)
+
+
+def test_a_numbered_page_names_its_namesake(started):
+    first = started.mem("remember", "Use black.", "--title", "Tools", "--json").json
+    second = started.mem("remember", "Deploy by hand.", "--title", "Tools", "--json").json
+    assert second["path"] == first["path"].replace(".md", "-2.md")
+    assert f"{first['path']} has that name already" in second["hints"][0]

@@ -4,20 +4,21 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from mem.base.errors import MemError, Refused
+from mem.base.errors import MemError
 from mem.base.wording import did_you_mean, listed
 from mem.edit.file_draft import FileDraft
 from mem.kb.discovery import discover
 from mem.kb.layout import INSTRUCTIONS
-from mem.setup.install import checks, hooks, pages
+from mem.setup.ignored import note_ignored
+from mem.setup.install import checks, pages
 from mem.setup.install.checks import Installation
 from mem.setup.install.clients import CLIENTS, plan_client
-from mem.setup.install.hook_files import HOOK_FILES
+from mem.setup.install.kb_choice import KbChoice, found_unaided
 from mem.setup.install.source import installed_source, parse_source
-from mem.setup.pointers import add_pointer
+from mem.setup.pointers import add_pointer, note_hidden_instructions
 
 TARGETS: dict[str, Callable[[Installation], str]] = {
-    "pre-commit": checks.pre_commit,
+    "pre-commit": checks.pre_commit_hook,
     "github": checks.github,
     "gitlab": checks.gitlab,
     "github-pages": pages.github_pages,
@@ -52,12 +53,16 @@ def plan_install(
     if kb is None and target in _LINTING:
         options = ["--repo"]
     if target in CLIENTS:
-        path = plan_client(draft, target, [] if _is_found(kb, root) else options, remove=False)
+        needed = [] if found_unaided(root) == kb else options
+        path = plan_client(draft, target, needed, remove=False)
         if kb and (kb / INSTRUCTIONS).is_file():
             add_pointer(draft, root, kb, target)
+            note_hidden_instructions(draft, root)
     else:
-        installation = Installation(draft, kb, options, origin, is_source_typed=bool(source))
+        choice = KbChoice(root, options, is_typed=bool(given_kb))
+        installation = Installation(draft, kb, choice, origin, is_source_typed=bool(source))
         path = TARGETS[target](installation)
+    note_ignored(draft)
     if "--repo" in options:
         if draft.edits():
             draft.notes.append(_WHOLE_REPOSITORY)
@@ -69,24 +74,6 @@ def plan_install(
 
 def plan_removal(draft: FileDraft, client: str) -> str:
     return plan_client(draft, client, [], remove=True)
-
-
-def refresh_hooks(draft: FileDraft, root: Path, kb: str) -> None:
-    """Bring the hooks that are installed up to date. None is added."""
-    options = [] if _is_found(root / kb, root) else ["--kb", kb]
-    for place in HOOK_FILES.values():
-        try:
-            hooks.refresh(draft, place, root, options)
-        except Refused as error:
-            draft.notes.append(f"the hooks are as they were: {error.message}")
-
-
-def _is_found(kb: Path | None, root: Path) -> bool:
-    """Whether a client, which may not have this shell's `MEM_KB`, finds `kb` unaided."""
-    try:
-        return not os.environ.get("MEM_KB") and discover(None, root)[0] == kb
-    except MemError:
-        return False
 
 
 def _find_kb(named: str | None, start: Path, root: Path, *, allow_several: bool) -> Path | None:

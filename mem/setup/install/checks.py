@@ -8,29 +8,11 @@ from mem.base import files
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
 from mem.edit.file_draft import FileDraft
-from mem.setup.install import jobs
-from mem.setup.install.source import GitSource, reach_notes
-from mem.setup.install.yaml_file import append, scalar
+from mem.setup.install import jobs, pre_commit
+from mem.setup.install.kb_choice import KbChoice
+from mem.setup.install.source import GitSource
 from mem.setup.user_file import UserFile
 
-_REMOTE_HOOK = """\
-- repo: {url}
-  rev: {revision}
-  hooks:
-    - id: mem-lint
-      stages: [pre-commit]
-"""
-_LOCAL_HOOK = """\
-- repo: local
-  hooks:
-    - id: mem-lint
-      name: mem lint
-      entry: mem lint --staged
-      language: system
-      pass_filenames: false
-      always_run: true
-      stages: [pre-commit]
-"""
 # `mem lint`, `mem --kb docs lint`
 _LINTS = r"\bmem (?:--kb[ =]\S+ )?lint\b"
 
@@ -40,7 +22,7 @@ class Installation(NamedTuple):
 
     draft: FileDraft  # of the whole repository
     kb: Path | None
-    kb_options: list[str]  # what `mem`, run from the repository's root, needs to find the pages
+    kb_choice: KbChoice  # what `mem`, run from the repository's root, needs to find the pages
     source: GitSource | None
     is_source_typed: bool  # or else it is where this copy came from
 
@@ -52,34 +34,23 @@ class Installation(NamedTuple):
 
     def add(self, job: jobs.Job) -> str:
         requirement = self.source.requirement if self.source else ""
-        return jobs.add(self.draft, job, requirement, self.kb_options)
+        return jobs.add(self.draft, job, requirement, self.kb_choice.options)
 
     def refresh(self, job: jobs.Job) -> bool:
         """Whether the job is there already."""
         typed = self.source.requirement if self.source and self.is_source_typed else ""
-        return jobs.refresh(self.draft, job, typed)
+        return jobs.refresh(self.draft, job, self.kb_choice, typed)
 
 
-def pre_commit(installation: Installation) -> str:
-    file = installation.file(".pre-commit-config.yaml")
-    if _says(file.text, r"""\bid["']?: *["']?mem-lint(?![\w-])"""):
-        return _installed(installation, file.path)
-    installation.note("run `pre-commit install` once in each clone")
-    if installation.source:
-        url, revision = installation.source
-        hook = _REMOTE_HOOK.format(url=scalar(url), revision=scalar(revision or "HEAD"))
-        if not revision:
-            installation.note("`rev` is HEAD: pin it with `pre-commit autoupdate`")
-        installation.note(*reach_notes(url))
-    else:
-        hook = _LOCAL_HOOK
-        installation.note(
-            "the hook runs the `mem` on PATH; with `--source URL` it installs its own"
-        )
-    if installation.kb_options:
-        hook += f"      args: [{', '.join(map(scalar, installation.kb_options))}]\n"
-    append(file, "repos", hook)
-    return file.path
+def pre_commit_hook(installation: Installation) -> str:
+    draft, source, path = installation.draft, installation.source, pre_commit.PATH
+    if not _says(installation.file(path).text, r"""\bid["']?: *["']?mem-lint(?![\w-])"""):
+        pre_commit.add(draft, source, installation.kb_choice.options)
+        return path
+    pre_commit.refresh(
+        draft, installation.kb_choice, source if installation.is_source_typed else None
+    )
+    return _installed(installation, path)
 
 
 def github(installation: Installation) -> str:

@@ -11,6 +11,7 @@ from mem.base.errors import Refused
 from mem.edit.file_draft import FileDraft
 from mem.setup.install import hooks, json_file
 from mem.setup.install.hook_files import HOOK_FILES
+from mem.setup.install.kb_choice import KbChoice
 from mem.setup.install.skills import CLAUDES, SHARED, add_skills, remove_skills
 from mem.setup.user_file import UserFile
 
@@ -48,6 +49,7 @@ _TOML_TABLE = r"""(?mx)
         (?P<setting> [ \t]* [^\s\[\#] .*\n? )
     )*
 """
+_LISTS_OURS = r"""(?<![\w-])mem["']?\s*[:=\]]"""  # `"mem": {`, `[mcp_servers.mem]`
 _RUNS_OURS = r"(?<![\w.-])mem(?:\.exe)? (?:--kb[ =].+ )?mcp\b"  # `uv run mem mcp --read-only`
 _AS_WRITTEN = r"mem mcp(?: --kb (?:(?! --).)+)?"  # `mem mcp --kb my notes`, and no other option
 
@@ -74,6 +76,26 @@ def plan_client(draft: FileDraft, name: str, kb_options: list[str], *, remove: b
     return path
 
 
+def installed(draft: FileDraft) -> list[str]:
+    return [name for name in CLIENTS if _is_installed(draft, name)]
+
+
+def refresh_server(draft: FileDraft, name: str, kb: KbChoice) -> None:
+    client, file = CLIENTS[name], _servers_file(draft, name)
+    is_toml = client.file.endswith(".toml")
+    try:
+        data = tomllib.loads(file.text) if is_toml else json.loads(file.text)
+        line = json_file.command_line(data[client.key]["mem"])
+    except (ValueError, RecursionError, KeyError, TypeError):
+        return  # `mem` never writes such a file, so the entry is the user's
+    # A client expands variables, as in `--kb ${workspaceFolder}/MEM`.
+    if re.fullmatch(_AS_WRITTEN, line) and "$" not in line:
+        options = line.split(" ", 3)[2:]
+        if (wanted := kb.instead_of(options)) != options:
+            edit = _in_toml if is_toml else _in_json
+            edit(file, client, client.server(wanted), remove=False)
+
+
 def _configure(draft: FileDraft, name: str, kb_options: list[str], remove: bool) -> str:
     client = CLIENTS[name]
     file = _servers_file(draft, name)
@@ -83,6 +105,7 @@ def _configure(draft: FileDraft, name: str, kb_options: list[str], remove: bool)
     if remove:
         if place:
             hooks.remove_hooks(draft, place)
+        _delete_emptied(draft)
         remove_skills(draft, client.skills, _skill_folders(draft, without=name))
         return file.path
     if place:
@@ -96,10 +119,16 @@ def _configure(draft: FileDraft, name: str, kb_options: list[str], remove: bool)
     return file.path
 
 
+def _delete_emptied(draft: FileDraft) -> None:
+    """A symlink stays, or the file that it leads to would keep our entries."""
+    for path in draft.actions():
+        if draft.text(path).strip() in ("", "{}") and not (draft.tree.root / path).is_symlink():
+            draft.delete(path)
+
+
 def _skill_folders(draft: FileDraft, without: str = "") -> list[tuple[str, ...]]:
     """Those of each client that is installed."""
-    names = (name for name in CLIENTS if name != without and _is_installed(draft, name))
-    return [CLIENTS[name].skills for name in names]
+    return [CLIENTS[name].skills for name in installed(draft) if name != without]
 
 
 def _servers_file(draft: FileDraft, name: str) -> UserFile:
@@ -111,7 +140,7 @@ def _servers_file(draft: FileDraft, name: str) -> UserFile:
 
 def _is_installed(draft: FileDraft, name: str) -> bool:
     try:
-        return bool(re.search(r"\bmem\b", _servers_file(draft, name).text))
+        return bool(re.search(_LISTS_OURS, _servers_file(draft, name).text))
     except Refused:
         return False
 

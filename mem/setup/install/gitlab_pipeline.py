@@ -12,8 +12,22 @@ _IN_MERGE_REQUEST = (
 def stage_for(pipeline: dict[str, Any]) -> str:
     """GitLab rejects the whole pipeline when a job names a stage that `stages` leaves out."""
     stages = [name for name in _flat(pipeline.get("stages")) if isinstance(name, str)]
+    if not stages and "include" in pipeline:
+        # An included file may list the stages, and only `.pre` and `.post` are in every list.
+        jobs = (job for name, job in pipeline.items() if not name.startswith("."))
+        has_test = any(isinstance(job, dict) and job.get("stage") == "test" for job in jobs)
+        return "test" if has_test else ".pre"
     named = [name for name in stages if not name.startswith(".")]
     return "test" if not named or "test" in named else named[0]
+
+
+def stage_notes(stage: str) -> list[str]:
+    if stage != ".pre":
+        return []
+    return [
+        "the job is in the stage `.pre`, since an included file may say which others exist. GitLab "
+        "starts no pipeline for that stage alone: if you can, change `stage` to one of yours"
+    ]
 
 
 def needs_rules(pipeline: dict[str, Any]) -> bool:

@@ -13,7 +13,6 @@ class HookFile(NamedTuple):
     is_flat: bool = False  # the file has a version, and lists hooks without groups
     timeout: int = _SECONDS
     ending: str = ""  # of each command
-    is_ours_alone: bool = False
 
     def command(self, event: str, kb_options: list[str]) -> str:
         return shlex.join(["mem", "hook", self.events[event], *kb_options]) + self.ending
@@ -53,7 +52,7 @@ HOOK_FILES = {
         is_flat=True,
     ),
     # No matcher: VS Code's local agent would ignore it, and its Copilot agent has other tools.
-    "vscode": HookFile(".github/hooks/mem.json", _EVENTS, is_flat=True, is_ours_alone=True),
+    "vscode": HookFile(".github/hooks/mem.json", _EVENTS, is_flat=True),
     "gemini": HookFile(
         ".gemini/settings.json",
         # No `PreCompress`: it comes before every turn, whether or not anything is compressed.

@@ -4,14 +4,12 @@ import json
 import re
 import shlex
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from mem.base.errors import MemError
 from mem.edit.file_draft import FileDraft
-from mem.kb.discovery import discover
 from mem.setup.install import json_file
 from mem.setup.install.hook_files import HookFile
+from mem.setup.install.kb_choice import KbChoice
 from mem.setup.user_file import UserFile
 
 # `uv run mem --kb docs hook stop`
@@ -19,8 +17,14 @@ _OURS = re.compile(
     r"(?<![\w.-])mem(?:\.exe)?[\"']? (?:--kb[ =]\S+ )?"
     r"hook (?:session-start|post-edit|pre-compact|stop)\b"
 )
+_KB = r"""(?: --kb (?:[\w@%+=:,./-]+|'[^']*'(?:"'"'[^']*')*))?"""  # as `shlex` quotes it
 # `mem hook stop --kb 'my notes'`, and nothing else
-_AS_WRITTEN = re.compile(r"mem hook [\w-]+(?: --kb (?:[^\s;&|]+|'[^']*'))?")
+_AS_WRITTEN = re.compile(rf"mem hook [\w-]+{_KB}")
+# `uv run mem hook stop`, `"$DIR"/bin/mem hook stop`: reworded, but it runs nothing of the user's
+_ONLY_OURS = re.compile(
+    r"(?:\w+ run |uvx |python3? -m )?"
+    rf"""(?:[^\s;&|<>`(]*[/\\])?mem(?:\.exe)?["']?{_KB} hook [\w-]+{_KB}"""
+)
 
 Entry = dict[str, Any]  # a hook, or a group that has some under `hooks`
 
@@ -41,24 +45,20 @@ def add_hooks(draft: FileDraft, place: HookFile, kb_options: list[str]) -> None:
     json_file.store(file, _with_hooks(place, data, hooks))
 
 
-def refresh(draft: FileDraft, place: HookFile, root: Path, kb_options: list[str]) -> None:
-    """Renew installed hooks. Only one that finds no knowledge base gets `kb_options`."""
+def are_installed(draft: FileDraft, place: HookFile) -> bool:
+    root = draft.tree.root
+    return (root / place.path).is_file() and bool(
+        _OURS.search(UserFile(draft, root, place.path).text)
+    )
 
-    def working(installed: str) -> list[str]:
-        try:
-            options = shlex.split(installed)[3:]
-            discover(options[-1] if options else None, root)
-        except (MemError, ValueError):  # ValueError: a quote that is never closed
-            return kb_options
-        return options
 
-    if not (root / place.path).is_file():
+def refresh(draft: FileDraft, place: HookFile, kb: KbChoice) -> None:
+    """Renew installed hooks. None is added."""
+    if not are_installed(draft, place):
         return
-    file = UserFile(draft, root, place.path)
-    if not _OURS.search(file.text):
-        return
-    data = _settings(file, place, kb_options)
-    if hooks := _refreshed(place, data.get("hooks", {}), working):
+    file = UserFile(draft, draft.tree.root, place.path)
+    data = _settings(file, place, kb.options)
+    if hooks := _refreshed(place, data.get("hooks", {}), kb.instead_of):
         json_file.store(file, data | {"hooks": hooks})
 
 
@@ -71,12 +71,19 @@ def remove_hooks(draft: FileDraft, place: HookFile) -> None:
     for event, entries in before.items():
         if not entries or not _holds_entries(entries):
             hooks[event] = entries
-        elif kept := [rest for rest in map(_without_ours, entries) if rest is not None]:
+        elif kept := [
+            rest for entry in entries if (rest := _without_ours(place, entry)) is not None
+        ]:
             hooks[event] = kept
+    if _OURS.search(json.dumps(hooks)):
+        draft.notes.append(
+            f"{place.path} has a command that does more than run `mem hook`, so it is kept: "
+            "take that part out by hand"
+        )
     if hooks == before:
         return
-    if place.is_ours_alone and not hooks:
-        draft.delete(file.path)
+    if not hooks and data.keys() <= {"hooks", "version"}:
+        json_file.store(file, {})
     elif hooks or place.is_flat:
         json_file.store(file, data | {"hooks": hooks})
     else:
@@ -105,7 +112,7 @@ def _holds_entries(value: object) -> bool:
 
 
 def _refreshed(
-    place: HookFile, hooks: dict[str, Any], options_for: Callable[[str], list[str]]
+    place: HookFile, hooks: dict[str, Any], options_for: Callable[[list[str]], list[str]]
 ) -> dict[str, Any]:
     """A command that the user has reworded, to run through `uv` for one, stays theirs."""
 
@@ -115,16 +122,20 @@ def _refreshed(
         installed = str(entry.get("command")).removesuffix(place.ending)
         if not (_is_ours(entry) and _AS_WRITTEN.fullmatch(installed)):
             return entry
-        return entry | {"command": place.command(event, options_for(installed))}
+        return entry | {"command": place.command(event, options_for(shlex.split(installed)[3:]))}
 
     ours = (event for event in hooks if event in place.events)
     return hooks | {event: [renewed(event, entry) for entry in hooks[event]] for event in ours}
 
 
-def _without_ours(entry: Entry) -> Entry | None:
+def _without_ours(place: HookFile, entry: Entry) -> Entry | None:
+    def is_only_ours(hook: Entry) -> bool:
+        command = json_file.command_line(hook).removesuffix(place.ending)
+        return _is_ours(hook) and bool(_ONLY_OURS.fullmatch(command))
+
     if not entry.get("hooks"):
-        return None if _is_ours(entry) else entry
-    kept = [hook for hook in entry["hooks"] if not _is_ours(hook)]
+        return None if is_only_ours(entry) else entry
+    kept = [hook for hook in entry["hooks"] if not is_only_ours(hook)]
     return entry | {"hooks": kept} if kept else None
 
 

@@ -17,6 +17,7 @@ from mem.setup.install.job_text import (
     head_text,
     job_text,
 )
+from mem.setup.install.kb_choice import KbChoice
 from mem.setup.install.source import DISTRIBUTION, installed_source, reach_notes
 from mem.setup.user_file import UserFile
 
@@ -47,6 +48,7 @@ def add(draft: FileDraft, job: Job, requirement: str, options: list[str]) -> str
     if job is GITLAB:
         stage, has_rules = gitlab_pipeline.stage_for(others), gitlab_pipeline.needs_rules(others)
         choices = choices._replace(stage=stage, has_rules=has_rules)
+        draft.notes += gitlab_pipeline.stage_notes(stage)
     if not others:
         file.append(head_text(job.target, _main_branches(draft)).rstrip("\n"))
     yaml_file.append(file, job.parent, job_text(job.target, choices))
@@ -54,41 +56,43 @@ def add(draft: FileDraft, job: Job, requirement: str, options: list[str]) -> str
     return file.path
 
 
-def refresh_jobs(draft: FileDraft) -> list[str]:
+def refresh_jobs(draft: FileDraft, kb: KbChoice | None = None) -> list[str]:
     """Returns the paths of the files that hold a job of ours. No job is added."""
     paths = []
     for job in (GITHUB, GITLAB, PAGES):
         if not draft.tree.repository or not (draft.tree.root / job.path).is_file():
             continue
         try:
-            if refresh(draft, job):
+            if refresh(draft, job, kb):
                 paths.append(job.path)
         except Refused as error:
             draft.notes.append(f"{job.path} is as it was: {error.message}")
     return paths
 
 
-def refresh(draft: FileDraft, job: Job, requirement: str = "") -> bool:
-    """Whether the job is there. It keeps its options and, unless one is given, its source."""
+def refresh(draft: FileDraft, job: Job, kb: KbChoice | None, requirement: str = "") -> bool:
+    """Whether the job is there. It keeps its source, unless one is given."""
     file = UserFile(draft, draft.tree.root, job.path)
     entry = yaml_file.entry(file, job.parent, job.name) if job.name in file.text else None
     if entry is None or not re.search(r"\bmem .*\b(?:lint|build)\b", _script(entry.value)):
         return False
     choices = _choices_of(entry.value)
     release = _release_that_wrote(job, choices, entry)
+    options = kb.instead_of(choices.options) if kb else choices.options
     if release is None:
-        draft.notes += _edited_notes(job, choices, _script(entry.value))
+        draft.notes += _edited_notes(job, choices._replace(options=options), _script(entry.value))
         return True
     requirement = requirement or choices.requirement
-    if release == CURRENT and requirement == choices.requirement:
+    if (release, requirement, options) == (CURRENT, choices.requirement, choices.options):
         return True
     if requirement == DISTRIBUTION:
         source = installed_source()
         requirement = source.requirement if source else ""
-    _rewrite(draft, job, file, entry, choices._replace(requirement=requirement), release)
+    wanted = choices._replace(requirement=requirement, options=options)
+    _rewrite(draft, job, file, entry, wanted, release)
     if requirement != choices.requirement:
         draft.notes += _source_notes(job, requirement)
-    elif job is not PAGES and re.match(_PINNED, requirement):
+    elif release != CURRENT and job is not PAGES and re.match(_PINNED, requirement):
         draft.notes.append(
             f"{job.path} keeps its revision of mem. An old one fails a change for older errors "
             f"too, and writes no review: `mem install {job.target} --source URL@REVISION` moves it"

@@ -36,6 +36,18 @@ class Entry(NamedTuple):
         return has_same_values and _comments(self.text) == _comments(snippet)
 
 
+class Item(NamedTuple):
+    """An item of a top-level list, and the whole lines that it stands on."""
+
+    parent: str
+    value: Any
+    text: str
+    start: int
+
+    def is_same_as(self, snippet: str) -> bool:
+        return _documents(snippet)[-1] == [self.value] and not _comments(self.text)
+
+
 def scalar(value: str) -> str:
     """`value` as YAML text: bare where that reads back as the same string, else quoted."""
     if re.fullmatch(_BARE, value) and yaml.safe_load(value) == value:
@@ -94,6 +106,28 @@ def replace(file: UserFile, old: Entry, snippet: str) -> None:
     last = before | ({old.parent: before[old.parent] | new} if old.parent else new)
     text = splice(file.text, old.start, old.end, textwrap.indent(snippet, " " * old.indent))
     _write_if_it_means(file, text, last, snippet)
+
+
+def items(file: UserFile, parent: str) -> list[Item]:
+    held = entry(file, "", parent)
+    if held is None or not isinstance(held.value, list):
+        return []
+    nodes = [value for key, value in _top_node(file.text).value if key.value == parent][-1].value
+    found = []
+    for node, value in zip(nodes, held.value, strict=True):
+        start = node.start_mark.index - node.start_mark.column
+        # An item reaches to the next one's dash, over the comments that introduce that one.
+        end = _before_comments(file.text, node.end_mark.index, node.start_mark.column)
+        found.append(Item(parent, value, text=file.text[start:end], start=start))
+    return found
+
+
+def replace_item(file: UserFile, old: Item, snippet: str) -> None:
+    before, (new,) = settings(file, snippet), _documents(snippet)[-1]
+    values = [new if value == old.value else value for value in before[old.parent]]
+    indented = textwrap.indent(snippet, " " * (len(old.text) - len(old.text.lstrip(" "))))
+    text = splice(file.text, old.start, old.start + len(old.text), indented)
+    _write_if_it_means(file, text, before | {old.parent: values}, snippet)
 
 
 def _write_if_it_means(file: UserFile, text: str, last: dict[str, Any], snippet: str) -> None:
