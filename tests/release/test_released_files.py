@@ -245,7 +245,8 @@ def test_the_installed_agent_hooks_answer(shop):
 
 def test_install_knows_the_entries_as_its_own(shop):
     assert shop.mem("install", "claude", "--remove").code == 0
-    assert "mem" not in shop.read(".claude/settings.json") + shop.read(".mcp.json")
+    left = shop.snapshot()  # a file that held nothing else is deleted
+    assert b"mem" not in left.get(".claude/settings.json", b"") + left.get(".mcp.json", b"")
     assert shop.mem("install", "pre-commit").code == 0
     assert shop.read(".pre-commit-config.yaml").count("id: mem-lint") == 1
 
