@@ -9,7 +9,7 @@ from mem.app.opening import open_kb
 from mem.audience.view import Audience, View
 from mem.base.errors import MemError
 from mem.site import build as building
-from mem.site import output
+from mem.site import output, serving
 from mem.site.content import Site, assemble
 
 
@@ -44,7 +44,7 @@ def serve(
 ) -> None:
     """`announce` is given the address; `complain` hears why a later build failed."""
     kb = View(open_kb(caller), Audience.PUBLIC)
-    building.serve(
+    serving.serve(
         kb, port, lambda url, site: announce(url, _published(kb, site)), complain, caller.progress
     )
 

@@ -241,6 +241,20 @@ def _listed(tree: Tree, content: _Content) -> list[str] | None:
     return listed
 
 
+def sidebars(tree: Tree, publication: Publication) -> Any:
+    data = exported(tree, publication.config)
+    plugins = _plugins(data) if isinstance(data, dict) else ()
+    contents = (each for plugin in plugins for each in _contents(tree, publication.config, *plugin))
+    return next((each.sidebars for each in contents if each.root == publication.root), None)
+
+
+def ids(path: str, fields: Mapping[str, list[str]]) -> list[str]:
+    """What a sidebar may call the page at `path`, from the publication's root."""
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    page = posixpath.join(folder, next(iter(fields.get("id", ())), name))
+    return [page, _unnumbered(page)]
+
+
 def _unnumbered(path: str) -> str:
     return "/".join(_NUMBER_PREFIX.sub("", part) for part in path.split("/"))
 

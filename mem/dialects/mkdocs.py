@@ -45,7 +45,7 @@ _ICON = re.compile(r":[a-z0-9_+-]+:")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:
-    data = _settings(tree, config)
+    data = settings(tree, config)
     if "site_name" not in data and "docs_dir" not in data:
         return
     root = folder_at(config, setting(data, "docs_dir", str, "docs"))
@@ -85,14 +85,14 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
     )
 
 
-def _settings(tree: Tree, config: str, depth: int = 0) -> dict[str, Any]:
+def settings(tree: Tree, config: str, depth: int = 0) -> dict[str, Any]:
     from mem.markdown.yaml_reader import read_yaml  # late: the result is kept between runs
 
     data = read_yaml(text_of(tree, config)).data
     if not isinstance(data, dict):
         return {}
     if isinstance(parent := data.get("INHERIT"), str) and depth < 5:
-        return _settings(tree, folder_at(config, parent).rstrip("/"), depth + 1) | data
+        return settings(tree, folder_at(config, parent).rstrip("/"), depth + 1) | data
     return data
 
 

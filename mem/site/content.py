@@ -14,7 +14,7 @@ from mem.site.catalog import Catalog, WebPage, printable
 from mem.site.frame import Frame
 from mem.site.html import render
 from mem.site.links import PageLinks
-from mem.site.nav import Navigation, NavItem
+from mem.site.nav import Navigation
 
 Progress = Callable[[Sequence[Any], str], Iterator[Any]]
 
@@ -23,8 +23,7 @@ class Site(NamedTuple):
     settings: settings.Settings
     pages: list[WebPage]
     assets: list[Asset]
-    navigation: list[NavItem]
-    views: list[NavItem]
+    navigation: Navigation
     left_out: list[Page]  # withheld or unreadable
 
     @property
@@ -63,12 +62,12 @@ def assemble(kb: View, progress: Progress = silently) -> Site:
         records.append(search.record(catalog, page, body))
 
     shown = views.views(catalog, report)
+    navigation.add_views(shown)
     generated = views.assets() | {search.ADDRESS: search.script(records)}
     return Site(
         settings=chosen,
         pages=[*pages, *shown],
         assets=[*assets.values(), *(Asset(*pair) for pair in generated.items())],
-        navigation=navigation.items(),
-        views=[NavItem(view.title, view.address) for view in shown if view.in_nav],
+        navigation=navigation,
         left_out=kb.withheld,
     )

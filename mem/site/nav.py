@@ -1,91 +1,171 @@
-"""The navigation, and the listings that take over where it stops.
+"""Where each page stands: its sidebar, its breadcrumbs and its neighbours.
 
-Every page carries the navigation, so one that grew with the pages would cost their square.
+Every page carries these, so any that grew with the pages would cost their square.
 """
 
-import posixpath
-from collections import defaultdict
-from html import escape
+import math
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from mem.site.catalog import Catalog, WebPage, printable, url
+from mem.site.catalog import Catalog, WebPage
+from mem.site.listings import ROWS_A_PAGE, listing_pages
+from mem.site.outline import Node, Outline
 
 MAX_IN_FOLDER = 40
 MAX_ENTRIES = 150
+NEAREST = 7  # on each side, in a folder that is too large to show
 
 
 class NavItem(NamedTuple):
-    """A page, or a section that opens with one."""
-
     title: str
-    address: str
+    address: str  # empty for a bare section
     children: tuple["NavItem", ...] = ()
+    is_section: bool = False
+    is_active: bool = False  # it is the page, or holds it
+
+
+class Whereabouts(NamedTuple):
+    sidebar: list[NavItem]
+    trail: list[NavItem]  # from the home page to the page itself
+    place: NavItem | None  # as in `12 of 300`, with the listing that shows it
+    previous: NavItem | None
+    next: NavItem | None
 
 
 class Navigation:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._folders: dict[str, list[str]] = defaultdict(list)
-        self._pages: dict[str, list[str]] = defaultdict(list)
-        for folder in sorted(catalog.folders - {catalog.root}):
-            self._folders[posixpath.dirname(folder)].append(folder)
-        for path in catalog.pages:
-            if path != catalog.kb.links.index_of(folder := posixpath.dirname(path)):
-                self._pages[folder].append(path)
-        self._shown = self._fit()
-        self._listed = self._place_listings()
-
-    def items(self) -> list[NavItem]:
-        home = self._section(self._catalog.root)
-        return [NavItem("Home", home.address), *home.children]
+        outline = Outline(catalog)
+        self._root, self._views = outline.root, Node("Views")
+        self._listed = self._place_listings(outline)
+        self._nodes = {node.address: node for node in self._root.walk() if node.address}
+        self._before: dict[Node, NavItem] = {}
+        self._after: dict[Node, NavItem] = {}
+        self._chain(list(self._nodes.values()))
+        for node in self._listed:
+            self._nodes |= dict.fromkeys(node.listing, node)
+        self._unfolded = self._fit()
+        self._sections = {
+            node: [child.position for child in node.children if child.children]
+            for node in self._root.walk()
+            if len(node.children) > MAX_IN_FOLDER
+        }
+        self._items: dict[Node, NavItem] = {}
 
     def listings(self) -> list[WebPage]:
-        return [self._listing(folder, address) for folder, address in self._listed.items()]
+        return [page for node in self._listed for page in listing_pages(self._catalog, node)]
 
-    def _contents(self, folder: str) -> list[str]:
-        return self._pages[folder] + self._folders[folder]
+    def add_views(self, views: Sequence[WebPage]) -> None:
+        self._views.children = [Node(view.title, view.address) for view in views if view.in_nav]
+        self._views.settle()
+        self._views.parent = self._root
+        self._unfolded.add(self._views)
+        self._chain(self._views.children)
+        self._nodes |= {v.address: Node(v.title, v.address, parent=self._views) for v in views}
+        self._nodes |= {node.address: node for node in self._views.children}
 
-    def _fit(self) -> dict[str, list[str]]:
-        """What each folder shows: all it holds, else its folders, else nothing. Top first."""
-        shown: dict[str, list[str]] = {}
-        room, queue = MAX_ENTRIES, [self._catalog.root]
-        for folder in queue:
-            choices: list[list[str]] = [self._contents(folder), self._folders[folder], []]
-            shown[folder] = next(c for c in choices if len(c) <= min(room, MAX_IN_FOLDER))
-            room -= len(shown[folder])
-            if shown[folder]:
-                queue += self._folders[folder]
-        return shown
+    def views(self) -> list[NavItem]:
+        return list(map(self._link, self._views.children))
 
-    def _place_listings(self) -> dict[str, str]:
-        """One for each folder that has no index page, or that holds more than it shows."""
-        catalog, listed = self._catalog, {}
-        for folder in sorted(catalog.folders):
-            if not catalog.kb.links.index_of(folder):
-                listed[folder] = catalog.addresses[folder]
-            elif self._shown.get(folder, []) != self._contents(folder):
-                listed[folder] = catalog.claim(folder, "all-pages.html")
-        return listed
+    def sidebar(self, line: Sequence[Node] = (), address: str = "") -> list[NavItem]:
+        """`line` leads from the top to the node of the page at `address`."""
+        home = NavItem("Home", self._root.address, is_active=address == self._root.address)
+        views = [self._item(self._views, line, address)] if self._views.children else []
+        return [home, *views, *self._children(self._root, line, address)]
 
-    def _title(self, path: str) -> str:
-        if path in self._catalog.pages:
-            return printable(self._catalog.pages[path].title)
-        name = printable(posixpath.basename(path) or self._catalog.kb.root.name)
-        return name.replace("-", " ").replace("_", " ").capitalize() if name.islower() else name
+    def of(self, page: WebPage) -> Whereabouts:
+        node = self._nodes[page.address]
+        line = [*node.ancestors(), node]
+        trail = list(map(self._link, line))
+        previous, following = self._before.get(node), self._after.get(node)
+        if page.address != node.address:
+            trail.append(NavItem("All pages", page.address))
+            previous = self._link(node)
+        if page.address in node.listing:
+            number = node.listing.index(page.address)
+            if number > 0:
+                previous = NavItem(f"Part {number}", node.listing[number - 1])
+            if number + 1 < len(node.listing):
+                following = NavItem(f"Part {number + 2}", node.listing[number + 1])
+        sidebar = self.sidebar(line, page.address)
+        return Whereabouts(sidebar, trail, _place(node), previous, following)
 
-    def _section(self, path: str) -> NavItem:
-        address = self._catalog.addresses[path]
-        children = [self._section(child) for child in self._shown.get(path, ())]
-        if self._listed.get(path, address) != address:
-            children.append(NavItem("All pages", self._listed[path]))
-        return NavItem(self._title(path), address, tuple(children))
+    def _place_listings(self, outline: Outline) -> list[Node]:
+        """One for each folder with no index page. In a large site, one for every folder."""
+        catalog = self._catalog
+        folders = {folder: outline.of_folder(folder) for folder in sorted(catalog.folders)}
+        sizes = [len(outline.order.contents(folder)) for folder in folders]
+        is_large = sum(sizes) > MAX_ENTRIES or max(sizes) > MAX_IN_FOLDER
+        homes: dict[Node, str] = {}
+        for folder, node in folders.items():
+            is_long = len(node.children) > MAX_IN_FOLDER
+            if not node.page:
+                node.listing = [node.address]
+            elif is_long or (is_large and outline.order.contents(folder)):
+                node.listing = [catalog.claim(folder, "all-pages.html")]
+            homes[node] = folder
+        for node in self._root.walk():
+            if len(node.children) > MAX_IN_FOLDER and not node.listing:  # a menu's section
+                node.listing = [catalog.claim(catalog.root, "all-pages.html")]
+                homes[node] = catalog.root
+        for node, folder in homes.items():
+            for number in range(2, math.ceil(len(node.children) / ROWS_A_PAGE) + 1):
+                node.listing.append(catalog.claim(folder, f"all-pages-{number}.html"))
+        return [node for node in homes if node.listing]
 
-    def _listing(self, folder: str, address: str) -> WebPage:
-        addresses, index = self._catalog.addresses, self._catalog.kb.links.index_of(folder)
-        below = self._folders[folder]
-        links = [(f"{self._title(f)}/", self._listed.get(f, addresses[f])) for f in below]
-        pages = [index, *self._pages[folder]] if index else self._pages[folder]
-        links += [(self._title(path), addresses[path]) for path in pages]
-        items = (f'<li><a href="{url(address, to)}">{escape(text)}</a></li>' for text, to in links)
-        title = "All pages" if index else self._title(folder)
-        return WebPage(address, title, "<ul>\n{}\n</ul>".format("\n".join(items)))
+    def _chain(self, nodes: list[Node]) -> None:
+        for first, second in pairwise(nodes):
+            self._after[first], self._before[second] = self._link(second), self._link(first)
+
+    def _fit(self) -> set[Node]:
+        """The sections that show their entries on every page, for as long as there is room."""
+        unfolded, room, queue = set(), MAX_ENTRIES, [self._root]
+        for node in queue:
+            if len(node.children) <= min(room, MAX_IN_FOLDER):
+                unfolded.add(node)
+                room -= len(node.children)
+                queue += node.children
+        return unfolded
+
+    def _link(self, node: Node) -> NavItem:
+        return NavItem("Home" if node is self._root else node.title, node.landing)
+
+    def _item(self, node: Node, line: Sequence[Node], address: str) -> NavItem:
+        is_section = bool(node.children)
+        if node in line:
+            children = tuple(self._children(node, line, address))
+            return NavItem(node.title, node.address, children, is_section, is_active=True)
+        if node not in self._items:
+            if node in self._unfolded:
+                children = tuple(self._children(node, (), ""))
+                self._items[node] = NavItem(node.title, node.address, children, is_section)
+            else:
+                self._items[node] = NavItem(node.title, node.landing, (), is_section)
+        return self._items[node]
+
+    def _children(self, node: Node, line: Sequence[Node], address: str) -> list[NavItem]:
+        shown = node.children
+        if len(shown) > MAX_IN_FOLDER:
+            here = next((each.position for each in line if each.parent is node), 0)
+            first = max(0, min(here - NEAREST, len(shown) - 2 * NEAREST - 1))
+            positions = {*range(first, first + 2 * NEAREST + 1)}
+            if len(self._sections[node]) <= MAX_IN_FOLDER:
+                positions.update(self._sections[node])
+            shown = [node.children[position] for position in sorted(positions)]
+        items = [self._item(child, line, address) for child in shown]
+        if node.listing and (node.listing[0] != node.address or shown is not node.children):
+            title = f"All pages ({len(node.children):,})"
+            is_active = address in node.listing and address != node.address
+            items.append(NavItem(title, node.listing[0], is_active=is_active))
+        return items
+
+
+def _place(node: Node) -> NavItem | None:
+    parent = node.parent
+    if not parent or len(parent.children) <= MAX_IN_FOLDER:
+        return None
+    if parent.children[node.position] is not node:  # it stands beside the tree
+        return None
+    title = f"{node.position + 1:,} of {len(parent.children):,}"
+    return NavItem(title, parent.listing[node.position // ROWS_A_PAGE])

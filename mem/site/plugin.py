@@ -3,21 +3,24 @@
 MkDocs never sees a page's Markdown or frontmatter. Its templates escape nothing, so we do.
 """
 
+import copy
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import AnchorLink, TableOfContents
 from mkdocs.theme import Theme
+from mkdocs.utils.templates import TemplateContext
 
 from mem.audience.view import Audience, View
 from mem.base.cache import despite_damage
@@ -31,8 +34,10 @@ from mem.site.content import Progress, Site, assemble, silently
 from mem.site.nav import NavItem
 from mem.site.settings import MERMAID, MERMAID_HASH, Settings
 from mem.site.text import DIAGRAM
+from mem.site.theming import accessible, theme_item
 
 _STATIC = Path(__file__).with_name("static")
+_TEMPLATES = Path(__file__).with_name("templates")
 _STYLE = "assets/stylesheets/mem.css"
 _SEARCH = "assets/javascripts/search.js"
 _DIAGRAMS = "assets/javascripts/diagrams.js"
@@ -40,6 +45,7 @@ _VIEW_STYLE = "_views/views.css"
 # The theme's source maps, and the parts of its own search.
 _UNUSED = re.compile(r"assets/(?:.*\.map|javascripts/(?:lunr|workers)/.*)")
 _FEATURES = ["content.code.copy", "navigation.indexes", "navigation.prune"]
+_ALWAYS = ["navigation.path", "navigation.footer"]  # breadcrumbs and neighbours
 _PALETTE = [
     {
         "media": f"(prefers-color-scheme: {mode})",
@@ -72,7 +78,9 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         self._pages = {_mkdocs_name(page.address): page for page in site.pages}
         self._written = self._progress(site.pages, "Writing pages")
         config.use_directory_urls = False
-        config.nav = _navigation(site, config.nav)
+        self._has_own_nav = bool(config.nav)
+        # Without one, each page gets a sidebar of its own, and MkDocs need only know the home page.
+        config.nav = _own_nav(site, config.nav) if config.nav else ["index.md"]
         config.extra_css.insert(0, _STYLE)
         config.extra_javascript.insert(0, _SEARCH)
         config.update({key: text for key, text in site.settings.mkdocs.items() if not config[key]})
@@ -110,13 +118,39 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         page.toc = _table_of_contents(ours.headings)
         return ours.html
 
+    def on_page_context(
+        self, context: TemplateContext, /, *, page: Page, config: MkDocsConfig, nav: Navigation
+    ) -> TemplateContext:
+        ours = self._pages.get(page.file.src_uri)
+        if ours is None:
+            return context
+        sidebar, trail, place, previous, following = self._site.navigation.of(ours)
+        page.previous_page = cast(Page, previous and theme_item(previous))
+        page.next_page = cast(Page, following and theme_item(following))
+        added = {"trail": list(map(theme_item, trail)), "place": place and theme_item(place)}
+        return cast(TemplateContext, {**self._with_sidebar(context, sidebar), **added})
+
+    def on_template_context(
+        self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
+    ) -> TemplateContext:
+        return self._with_sidebar(context, self._site.navigation.sidebar())
+
+    def _with_sidebar(self, context: TemplateContext, sidebar: list[NavItem]) -> TemplateContext:
+        if not self._has_own_nav:
+            context["nav"] = copy.copy(context["nav"])
+            context["nav"].items = list(map(theme_item, sidebar))
+        return context
+
+    def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
+        return accessible(output)
+
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         ours = self._pages.get(page.file.src_uri)
         if ours is None:
             return output
         next(self._written, None)
         head = "".join(_head(ours, self._site.settings.mermaid))
-        return output.replace("</head>", f"{head}</head>", 1)
+        return accessible(output).replace("</head>", f"{head}</head>", 1)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         next(self._written, None)  # ends the bar
@@ -161,9 +195,10 @@ def _set_theme(config: MkDocsConfig, settings: Settings) -> None:
         config.theme = Theme("material")
     theme = config.theme
     theme.update(settings.theme)
+    theme.dirs.insert(1 if theme.custom_dir else 0, str(_TEMPLATES))
     if theme["font"] == Theme("material")["font"]:
         theme["font"] = False  # nobody asked for them, and they would come from Google
-    features = [*(theme.get("features") or _FEATURES), *settings.features]
+    features = [*(theme.get("features") or _FEATURES), *settings.features, *_ALWAYS]
     # A page's own scripts expect to run once, when it loads.
     theme["features"] = [name for name in features if not name.startswith("navigation.instant")]
     theme["palette"] = theme.get("palette") or [mode | settings.colours for mode in _PALETTE]
@@ -191,13 +226,10 @@ def _file(config: MkDocsConfig, name: str, address: str, content: Path | bytes) 
     return file
 
 
-def _navigation(site: Site, own: Any) -> list[Any]:
-    views = [{"Views": [*map(_nav_item, site.views)]}] if site.views else []
-    if own:
-        names = {page.path: _mkdocs_name(page.address) for page in site.pages if page.path}
-        return [*(_pruned(own, names) or ()), *views]
-    home, *others = map(_nav_item, site.navigation)
-    return [home, *views, *others]
+def _own_nav(site: Site, own: Any) -> list[Any]:
+    names = {page.path: _mkdocs_name(page.address) for page in site.pages if page.path}
+    views = [{escape(view.title): _mkdocs_name(view.address)} for view in site.navigation.views()]
+    return [*(_pruned(own, names) or ()), *([{"Views": views}] if views else [])]
 
 
 def _pruned(item: Any, names: dict[str, str]) -> Any:
@@ -207,14 +239,6 @@ def _pruned(item: Any, names: dict[str, str]) -> Any:
     if isinstance(item, list):
         return [kept for child in item if (kept := _pruned(child, names))]
     return item if is_url(item) or item.startswith("/") else names.get(posixpath.normpath(item))
-
-
-def _nav_item(item: NavItem) -> dict[str, Any]:
-    title, name = escape(item.title), _mkdocs_name(item.address)
-    # Bare, a folder's `index.md` would be taken for that of the section around it.
-    if item.children or name.endswith("/index.md"):
-        return {title: [{title: name}, *map(_nav_item, item.children)]}
-    return {title: name}
 
 
 def _table_of_contents(headings: Sequence[Heading]) -> TableOfContents:

@@ -171,7 +171,7 @@ def test_markup_in_titles_and_names_stays_text(repo):
 def test_navigation_is_bounded_and_reaches_every_page(repo):
     pages = {f"notes/{number}.md": f"# Note {number}" for number in range(45)}
     site = Built(repo, pages | {"notes/index.md": "# Notes", "notes/old/a.md": "# A"})
-    assert "Note 7" not in site.read("notes/8.html")
+    assert "Note 30" not in site.read("notes/8.html")
     reached = ["index.html"]
     for name in reached:
         hrefs = re.findall(r'<a href="([^":#]+\.html)"', site.read(name))

@@ -52,10 +52,10 @@ def test_withheld_pages_stay_out_of_findings_banners_and_backlinks(repo):
     assert "mem-backlinks" not in site.body("a.html")
 
 
-def test_backlinks_are_bounded(repo):
+def test_further_backlinks_are_folded(repo):
     site = Built(repo, {f"n{n}.md": "[a](a.md) [a](a.md)" for n in range(33)} | {"a.md": "# A"})
-    items = re.findall("<li>(.*?)</li>", site.body("a.html"))
-    assert (len(items), items[0], items[-1]) == (31, '<a href="n0.html">n0</a>', "and 3 more")
+    shown, folded = site.body("a.html").split("<summary>3 more</summary>")
+    assert (shown.count("<li><a href"), folded.count("<li><a href")) == (30, 3)
 
 
 @pytest.mark.parametrize(

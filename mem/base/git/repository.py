@@ -125,6 +125,18 @@ class Repository:
             entries[path] = IndexEntry(mode, blob if stage == "0" else "")
         return entries
 
+    def unignored(self, except_folder: str) -> dict[str, str]:
+        """Each file that git does not ignore, with what the index holds for it. Reads no object."""
+        untracked = ("--others", "--exclude-standard", f"--exclude={except_folder}/")
+        files = {}
+        for row in fields(self._git.run("ls-files", "-z", "-t", "--stage", *untracked)):
+            if row.startswith("? "):
+                files[row[2:]] = ""
+            else:
+                entry, _, path = row.partition("\t")
+                files[path] = entry
+        return files
+
     def status(self) -> Status:
         output = self._watchful.run(
             *("status", "--porcelain", "-z", "--no-renames", "--ignore-submodules=all"),

@@ -1,0 +1,163 @@
+"""The pages as one tree: the project's own navigation, and the folders for what it leaves out."""
+
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from mem.dialects.menus import MenuEntry, contents_file, menus
+from mem.kb.page import Page
+from mem.site.catalog import Catalog, printable
+from mem.site.order import Order
+
+
+@dataclass(eq=False)
+class Node:
+    """A page, a section, or a section that opens with a page."""
+
+    title: str
+    address: str = ""  # empty for a bare section
+    page: Page | None = None
+    children: list["Node"] = field(default_factory=list)
+    parent: "Node | None" = None
+    position: int = 0  # among its parent's children
+    listing: list[str] = field(default_factory=list)  # the addresses of the pages that list those
+
+    @property
+    def landing(self) -> str:
+        """Where a link to it leads."""
+        return self.address or self.children[0].landing
+
+    def walk(self) -> Iterator["Node"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def ancestors(self) -> list["Node"]:
+        """From the top."""
+        return [*self.parent.ancestors(), self.parent] if self.parent else []
+
+    def settle(self) -> None:
+        """Drop the sections that came to hold nothing, and tell each node its place."""
+        for child in self.children:
+            child.settle()
+        self.children = [child for child in self.children if child.address or child.children]
+        for position, child in enumerate(self.children):
+            child.parent, child.position = self, position
+
+
+class Outline:
+    def __init__(self, catalog: Catalog) -> None:
+        self._catalog, self.order = catalog, Order(catalog)
+        self._index_of = catalog.kb.links.index_of
+        found = self._read_menus()
+        # The page that opens a menu's folder is not repeated within it.
+        self._placed = {self._index_of(folder) for folder in (catalog.root, *found)}
+        self._hosts: dict[str, Node] = {}  # for a folder, the section that takes its other pages
+        self._menus = {folder: self._menu(folder, entries) for folder, entries in found.items()}
+        self._folders: dict[str, Node] = {}
+        self.root = self._folder_node(catalog.root, self._contents(catalog.root))
+        self.root.settle()
+
+    def of_folder(self, folder: str) -> Node:
+        """A folder that a menu has taken apart is made whole again, beside the tree."""
+        if folder in self._folders:
+            return self._folders[folder]
+        node = self._node(folder)
+        node.parent, node.children = self.root, list(map(self._node, self.order.contents(folder)))
+        return node
+
+    def _read_menus(self) -> dict[str, list[MenuEntry]]:
+        catalog, kb = self._catalog, self._catalog.kb
+        pages = {path: page.fields for path, page in catalog.pages.items()}
+        around = kb.publications.of(f"{kb.prefix}index.md")
+        found: dict[str, list[MenuEntry]] = {}
+        for publication in kb.publications.all:
+            if publication is around or publication.root.rstrip("/") in catalog.folders:
+                for folder, entries in menus(kb.tree, publication, pages).items():
+                    if entries:
+                        within = folder if folder in catalog.folders else catalog.root
+                        found.setdefault(within, []).extend(entries)
+        if not found:
+            # With no tool to say so, a SUMMARY.md may well be a summary.
+            entries = contents_file(kb.tree, kb.prefix)
+            if 2 * len(pages.keys() & set(_paths(entries))) >= len(pages):
+                found[catalog.root] = entries
+        return found
+
+    def _menu(self, folder: str, entries: list[MenuEntry]) -> list[Node]:
+        top = Node("")
+        self._add(entries, top, folder)
+        return top.children
+
+    def _add(self, entries: list[MenuEntry], section: Node, top: str) -> None:
+        """`top` is the folder that the menu is for."""
+        catalog = self._catalog
+        for title, path, children in entries:
+            if path in catalog.pages and path not in self._placed:
+                node = self._node(path)
+                node.title = printable(title) or node.title
+                self._placed.add(path)
+                folder = posixpath.dirname(path)
+                if path != self._index_of(folder):
+                    self._host(folder, section, top)
+                elif section.title and not (section.address or section.children or children):
+                    section.address, section.page = node.address, node.page
+                    self._host(folder, section, top)
+                    continue
+                else:
+                    self._host(folder, node, top)
+            elif path in catalog.folders:
+                node = section
+                if title or not section.title:
+                    node = Node(printable(title) or self.order.title(path))
+                self._host(path, node, top)
+            elif title and (not path or path in catalog.pages):
+                node = Node(printable(title))
+            else:  # the label of a page that is not published may tell of it
+                node = section
+            if node is not section:
+                section.children.append(node)
+            self._add(children, node, top)
+
+    def _host(self, folder: str, section: Node, top: str) -> None:
+        if section.title and folder != top and folder.startswith(top and f"{top}/"):
+            self._hosts.setdefault(folder, section)
+
+    def _contents(self, folder: str) -> list[Node]:
+        nodes = list(self._menus.get(folder, ()))
+        for path in self.order.contents(folder):
+            if path in self._catalog.folders:
+                nodes += self._subfolder(path)
+            elif path not in self._placed:
+                nodes.append(self._node(path))
+        return nodes
+
+    def _subfolder(self, folder: str) -> list[Node]:
+        """Its node; or none, if a menu's sections hold all of it."""
+        nodes, index = self._contents(folder), self._index_of(folder)
+        if folder in self._menus:
+            return [self._folder_node(folder, nodes)]
+        opening = [self._node(index)] if index and index not in self._placed else []
+        if folder in self._hosts:
+            self._hosts[folder].children += opening + nodes
+        elif index and not opening:  # another folder's menu has taken it
+            return [Node(self.order.title(folder), children=nodes)]
+        elif opening or nodes:
+            return [self._folder_node(folder, nodes)]
+        return []
+
+    def _folder_node(self, folder: str, children: list[Node]) -> Node:
+        node = self._folders[folder] = self._node(folder)
+        node.children = children
+        return node
+
+    def _node(self, path: str) -> Node:
+        pages = self._catalog.pages
+        page = pages.get(path) or pages.get(self._index_of(path) or "")
+        return Node(self.order.title(path), self._catalog.addresses[path], page)
+
+
+def _paths(entries: list[MenuEntry]) -> Iterator[str]:
+    for entry in entries:
+        yield entry.path
+        yield from _paths(entry.children)
