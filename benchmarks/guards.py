@@ -10,7 +10,9 @@ import ast
 import json
 import os
 import re
+import resource
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -21,6 +23,7 @@ ROOT = Path(__file__).parent.parent
 TESTS = ["tests/audience", "tests/kb/test_whole_repository.py"]
 # The test that noticed each removal last time is tried first, which makes a second run quick.
 NOTES = Path(tempfile.gettempdir()) / "mem-guards.json"
+CPU_SECONDS = 240  # four times what the tests need: without some guards, a loop has no end
 NEVER, ALWAYS = ast.Constant(False), ast.Constant(True)
 
 
@@ -65,7 +68,10 @@ def failing(copy: Path, first: list[str]) -> str:
         env=os.environ | {"PYTHONPATH": paths, "FIRST_TESTS": json.dumps(first)},
         capture_output=True,
         text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS)),
     )
+    if done.returncode == -signal.SIGKILL:
+        return "a test that never ends"
     failed = re.search(r"(?m)^(?:FAILED|ERROR) (.+?)(?: - .*)?$", done.stdout)
     if done.returncode and not failed:
         sys.exit(done.stdout + done.stderr)
