@@ -68,7 +68,7 @@ def build_site(caller: Caller, out: str | None, as_json: bool) -> None:
     help="The port on 127.0.0.1; 0 takes a free one. Default: 8000.",
 )
 def serve_site(caller: Caller, port: int, as_json: bool) -> None:
-    """Serve the site to this computer, and reload it after each edit or commit.
+    """Serve the site to this computer, and keep it current.
 
     \b
     Example:

@@ -136,4 +136,4 @@ def test_a_killed_init_is_completed(folder, in_git):
 def test_a_killed_install_is_completed(started):
     killed(started, 3, "install", "claude")
     assert started.mem("search", "cart").err.startswith(COMPLETED)
-    assert started.git("status", "-s") == "?? .claude/\n?? .mcp.json"
+    assert started.git("status", "-s") == "?? .claude/\n?? .mcp.json\n?? CLAUDE.md"

@@ -44,7 +44,7 @@ def test_a_session_carries_its_open_ends_forward(started):
 def test_starting_closes_a_session_of_an_earlier_day(started):
     kb, then = KnowledgeBase.open(start=started.root), datetime(2024, 3, 2, 12, tzinfo=UTC)
     old = change(kb, lambda d: checkpoint(d, then, Checkpoint("x" * 5000), or_start=True))
-    assert 400 < len(sessions.latest_checkpoint(kb.reopened())) <= 1500
+    assert 400 < len(sessions.latest_checkpoint(sessions.checkpointed(kb.reopened()))) <= 1500
     assert started.mem("session", "start", "New", "--json").json["closed"] == [old.path]
     closed = listed(started)[1]
     assert closed["close_reason"] == "left active on an earlier day"
