@@ -10,7 +10,7 @@ from mem.audience.view import Audience, View
 from mem.base.errors import MemError
 from mem.site import build as building
 from mem.site import output, serving
-from mem.site.content import Site, assemble
+from mem.site.content import Website, assemble
 
 
 class Published(NamedTuple):
@@ -49,7 +49,7 @@ def serve(
     )
 
 
-def _published(kb: View, site: Site) -> Published:
+def _published(kb: View, site: Website) -> Published:
     unreadable = {page.path: page.unreadable for page in site.left_out if page.unreadable}
     withheld = len(site.left_out) - len(unreadable)
     return Published(kb.tree.root, site.published, withheld, unreadable)

@@ -9,11 +9,11 @@ from mkdocs.commands.build import build as run_mkdocs
 from mkdocs.config import load_config
 
 from mem.site import output
-from mem.site.content import Progress, Site, silently
+from mem.site.content import Progress, Website, silently
 from mem.site.plugin import MemPlugin
 
 
-def build(site: Site, folder: Path, progress: Progress = silently) -> None:
+def build(site: Website, folder: Path, progress: Progress = silently) -> None:
     """Replace what `folder` holds with the site. `output.choose` says whether that is safe."""
     output.mark(folder)
     # MkDocs would walk a real `docs_dir`, symlinks and all.

@@ -19,7 +19,7 @@ from mem.site.nav import Navigation
 Progress = Callable[[Sequence[Any], str], Iterator[Any]]
 
 
-class Site(NamedTuple):
+class Website(NamedTuple):
     settings: settings.Settings
     pages: list[WebPage]
     assets: list[Asset]
@@ -35,7 +35,7 @@ def silently(items: Sequence[Any], label: str) -> Iterator[Any]:
     return iter(items)
 
 
-def assemble(kb: View, progress: Progress = silently) -> Site:
+def assemble(kb: View, progress: Progress = silently) -> Website:
     kb.require_pages()
     catalog = Catalog(kb)
     navigation, frame = Navigation(catalog), Frame(catalog)
@@ -64,7 +64,7 @@ def assemble(kb: View, progress: Progress = silently) -> Site:
     shown = views.views(catalog, report)
     navigation.add_views(shown)
     generated = views.assets() | {search.ADDRESS: search.script(records)}
-    return Site(
+    return Website(
         settings=chosen,
         pages=[*pages, *shown],
         assets=[*assets.values(), *(Asset(*pair) for pair in generated.items())],

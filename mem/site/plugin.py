@@ -1,4 +1,4 @@
-"""Hands a finished `Site` to MkDocs, which adds Material's frame and writes the files.
+"""Hands a finished `Website` to MkDocs, which adds Material's frame and writes the files.
 
 MkDocs never sees a page's Markdown or frontmatter. Its templates escape nothing, so we do.
 """
@@ -30,7 +30,7 @@ from mem.kb.links import is_url
 from mem.markdown.document import Heading
 from mem.site.catalog import WebPage, url
 from mem.site.clean import start_tag
-from mem.site.content import Progress, Site, assemble, silently
+from mem.site.content import Progress, Website, assemble, silently
 from mem.site.nav import NavItem
 from mem.site.settings import MERMAID, MERMAID_HASH, Settings
 from mem.site.text import DIAGRAM
@@ -62,7 +62,7 @@ _PALETTE = [
 class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """Publishes `site`; by default, the knowledge base in `docs_dir`."""
 
-    def __init__(self, site: Site | None = None, progress: Progress = silently) -> None:
+    def __init__(self, site: Website | None = None, progress: Progress = silently) -> None:
         self._given = site
         self._progress = progress
 
@@ -182,7 +182,7 @@ def published(folder: str | Path) -> View:
     return View(open_settled(folder), Audience.PUBLIC)
 
 
-def _read(folder: str) -> Site:
+def _read(folder: str) -> Website:
     site = despite_damage(lambda: assemble(published(folder)))
     for page in site.left_out:
         if page.unreadable:
@@ -226,7 +226,7 @@ def _file(config: MkDocsConfig, name: str, address: str, content: Path | bytes) 
     return file
 
 
-def _own_nav(site: Site, own: Any) -> list[Any]:
+def _own_nav(site: Website, own: Any) -> list[Any]:
     names = {page.path: _mkdocs_name(page.address) for page in site.pages if page.path}
     views = [{escape(view.title): _mkdocs_name(view.address)} for view in site.navigation.views()]
     return [*(_pruned(own, names) or ()), *([{"Views": views}] if views else [])]

@@ -20,7 +20,7 @@ from urllib.parse import quote, unquote
 
 from mem.base.errors import MemError
 from mem.site.catalog import html_text
-from mem.site.content import Site
+from mem.site.content import Website
 
 HOST = "127.0.0.1"
 _HERE = Path(__file__).parent
@@ -65,7 +65,7 @@ class Server(socketserver.ThreadingTCPServer):
             self._edition += 1
             self._turn.notify_all()
 
-    def show(self, site: Site) -> None:
+    def show(self, site: Website) -> None:
         self.failure = ""
         self._titles = {page.address: page.title for page in site.pages}
 

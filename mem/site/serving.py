@@ -12,7 +12,7 @@ from mem.base.cache import despite_damage
 from mem.base.errors import MemError
 from mem.base.state import state_folder
 from mem.site.build import build
-from mem.site.content import Progress, Site, assemble, silently
+from mem.site.content import Progress, Website, assemble, silently
 from mem.site.plugin import published
 from mem.site.server import Server
 from mem.site.watching import Watch
@@ -25,7 +25,7 @@ _SETTLING_PAUSE, _SETTLING_LOOKS = 0.1, 20
 def serve(
     kb: View,
     port: int,
-    on_ready: Callable[[str, Site], None],
+    on_ready: Callable[[str, Website], None],
     on_failure: Callable[[MemError], object],
     progress: Progress = silently,
 ) -> None:
