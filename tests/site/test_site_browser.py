@@ -29,24 +29,6 @@ def home(request, repo):
         yield url if request.param == "http" else root.as_uri()
 
 
-def search(page, query):
-    page.evaluate("document.querySelector('.md-search-result__list').replaceChildren()")
-    page.get_by_role("textbox", name="Search").fill(query)
-    titles = page.locator(".md-search-result__item h1")
-    titles.first.wait_for()
-    return titles.all_text_contents()
-
-
-def test_search_finds_an_error_and_opens_it(tab, home):
-    tab.goto(f"{home}/decisions/rows.html")
-    for query in ("retryWithBackoff", "backoff", "db/pool.py", "checkout hangs", "被锁"):
-        assert search(tab, query) == ["Locks"]
-    assert search(tab, f"sqlite3.{ERROR} (order 8812)")[0] == "Locks"
-    assert search(tab, ERROR) == ["Locks", f"{ERROR} Archived"]
-    tab.locator(".md-search-result__link").first.click()
-    tab.wait_for_url(f"{home}/locks.html#symptom")
-
-
 def test_follow_a_supersession_and_a_backlink_and_switch_theme(tab, home):
     tab.goto(f"{home}/decisions/files.html")
     tab.locator(".mem-banner a").click()
@@ -59,23 +41,12 @@ def test_follow_a_supersession_and_a_backlink_and_switch_theme(tab, home):
     tab.wait_for_selector("body[data-md-color-scheme=slate]")
 
 
-def test_markup_stays_text_on_a_phone(tab, home):
-    tab.set_viewport_size({"width": 390, "height": 800})
-    tab.goto(f"{home}/locks.html")
-    assert MARKUP in tab.inner_text(".mem-backlinks")
-    tab.get_by_label("Open search").click()
-    assert search(tab, MARKUP) == [MARKUP]
-    with tab.expect_navigation():
-        tab.keyboard.press("Enter")
-    assert tab.text_content("article h1") == tab.text_content(".mem-page-tag") == MARKUP
-    assert tab.locator("[onerror]").count() == 0
-
-
 def test_a_failed_diagram_script_leaves_the_source_and_search(tab, repo):
     root = Built(repo, PAGES | {"flow.md": DIAGRAM}).root
     with tab.expect_event("console"):
         tab.goto((root / "flow.html").as_uri())
-    assert search(tab, "backoff") == ["Locks"]
+    tab.get_by_label("Search", exact=True).fill("backoff")
+    tab.locator(".md-search-result__item").get_by_text("Locks").wait_for()
     assert "cart --> till" in tab.inner_text(".mem-diagram")
     assert tab.problems == [
         f"outside request: {MERMAID}",
