@@ -15,7 +15,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from mem.drift.upkeep.passages import Passages
+from mem.drift.upkeep.passages import BlockPassages
 from mem.markdown.parser import parse
 from mem.markdown.text import line_number
 
@@ -27,7 +27,7 @@ def passages_by_line(root: Path, pages: set[str]) -> dict[Place, Place]:
     found = {}
     for page in pages:
         text = (root / page).read_text()
-        for passage in Passages(parse(text)).all:
+        for passage in BlockPassages(parse(text)).all:
             first, last = (line_number(text, offset) for offset in passage.span)
             found |= {(page, line): (page, first) for line in range(first, last + 1)}
     return found

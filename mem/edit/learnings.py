@@ -9,11 +9,11 @@ from mem.audience.view import View
 from mem.base.errors import MemError
 from mem.base.wording import counted
 from mem.bookkeeping.citations import Citation, Meanings, clashes, learnings_in
+from mem.edit.contributions import contained
 from mem.edit.creating import slug
 from mem.edit.draft import Draft
 from mem.edit.fields import set_field
 from mem.edit.moving import home_folder
-from mem.edit.passages import contained
 from mem.edit.text import insertion
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import PREFIX

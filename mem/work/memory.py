@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mem.base.errors import MemError
-from mem.edit.passages import Passage
+from mem.edit.contributions import Contribution
 from mem.edit.text import own_sections
 from mem.kb.kinds import KIND_WORDS, KINDS
 from mem.markdown import quoting
@@ -98,7 +98,7 @@ def _unkeyed(memory: Memory) -> Memory:
     return replace(memory, key="", kind=kind, topic=topic, tags=(*memory.tags, prefix))
 
 
-def passages(memory: Memory, kind: str, page: Document) -> list[Passage]:
+def contributions(memory: Memory, kind: str, page: Document) -> list[Contribution]:
     """For `page`, which is of `kind`. Failing any other symptom, the text is the symptom."""
     home = KINDS[kind].text_section
     has_symptom = sections(page).get("symptom") or (memory.symptom + memory.error).strip()
@@ -109,22 +109,24 @@ def passages(memory: Memory, kind: str, page: Document) -> list[Passage]:
         home = ""  # a page with other sections gains no new one
     stated = (
         *_by_section(memory.text, home),
-        Passage("symptom", "Symptom", literal(memory.symptom)),
-        Passage("error", "Symptom", _quoted(memory.error)),
-        Passage("cause", "Cause", literal(memory.cause)),
-        Passage("fix", "Solution", literal(memory.fix)),
+        Contribution("symptom", "Symptom", literal(memory.symptom)),
+        Contribution("error", "Symptom", _quoted(memory.error)),
+        Contribution("cause", "Cause", literal(memory.cause)),
+        Contribution("fix", "Solution", literal(memory.fix)),
     )
-    return [passage for passage in stated if passage.content or passage.heading]
+    return [contribution for contribution in stated if contribution.content or contribution.heading]
 
 
 def outline(memory: Memory, kind: str) -> str:
     """A new page's headings, if the text has its own. Else the template's will do."""
-    stated = passages(memory, kind, parse(""))
-    if not any(passage.heading for passage in stated):
+    stated = contributions(memory, kind, parse(""))
+    if not any(contribution.heading for contribution in stated):
         return ""
     headings: dict[str, str] = {}
-    for passage in (passage for passage in stated if passage.section):
-        headings.setdefault(words(passage.section), passage.heading or f"## {passage.section}")
+    for contribution in (contribution for contribution in stated if contribution.section):
+        headings.setdefault(
+            words(contribution.section), contribution.heading or f"## {contribution.section}"
+        )
     return "\n\n".join(headings.values())
 
 
@@ -132,7 +134,7 @@ def _quoted(error: str) -> str:
     return literal(quoting.code_block(error)) if error.strip() else ""
 
 
-def _by_section(text: str, home: str) -> Iterator[Passage]:
+def _by_section(text: str, home: str) -> Iterator[Contribution]:
     """The text's own `##` headings name sections. What comes before them goes to `home`."""
     document = parse(LEAD + literal(text))
     named: dict[str, Heading] = {}
@@ -141,11 +143,13 @@ def _by_section(text: str, home: str) -> Iterator[Passage]:
             named.setdefault(words(heading.text), heading)
     stops = [*(heading.start for heading in named.values()), len(document.text)]
     lead = document.text[len(LEAD) : stops[0]].rstrip()
-    yield Passage("lead", "", lead) if words(home) in named else Passage("text", home, lead)
+    yield (
+        Contribution("lead", "", lead) if words(home) in named else Contribution("text", home, lead)
+    )
     for (name, heading), stop in zip(named.items(), stops[1:], strict=True):
         part = "_".join(["text", *re.findall(r"\w+", heading.text.lower())])
         start, end = document.span_of(heading)
-        yield Passage(
+        yield Contribution(
             part="text" if name == words(home) else part,
             section=heading.text,
             content=document.text[end:stop].strip("\n").rstrip(),

@@ -11,10 +11,10 @@ from mem.audience.view import View
 from mem.base.errors import MemError, Refused
 from mem.base.trees import fold
 from mem.edit import creating, indexes, learnings, lifecycle
+from mem.edit.contributions import FIELD, add, put
 from mem.edit.draft import Draft, refuse_secrets
 from mem.edit.fields import set_field
 from mem.edit.following import follow
-from mem.edit.passages import FIELD, add, put
 from mem.kb.kinds import KIND_WORDS
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
@@ -25,7 +25,7 @@ from mem.markdown.parser import LEAD, parse
 from mem.markdown.sections import sections
 from mem.markdown.text import line_bounds, splice
 from mem.work.matches import MAX_MATCHES, Match, matches
-from mem.work.memory import Memory, checked, outline, passages
+from mem.work.memory import Memory, checked, contributions, outline
 
 
 class Remembered(NamedTuple):
@@ -101,8 +101,8 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
         text, hints = _revised(draft.text(page.path), page, memory, is_said)
     else:  # without a topic to revise it by, the text is added for good
         text, hints = draft.text(page.path), []
-        for passage in () if is_said else passages(memory, page.kind, parse(text)):
-            text = add(text, passage)
+        for contribution in () if is_said else contributions(memory, page.kind, parse(text)):
+            text = add(text, contribution)
     if is_new:
         hints += _name_taken(draft, page, title, today)
     if memory.topic and not page.field("topic"):
@@ -123,8 +123,8 @@ def _write_page(draft: Draft, memory: Memory, found: list[Match], today: date) -
 def _revised(old: str, page: Page, memory: Memory, is_said: bool) -> tuple[str, list[str]]:
     """The page's new text, and hints. Text that it has already can only shorten it."""
     text, hints = old, []
-    for passage in passages(memory, page.kind, parse(old)):
-        text, is_whole = put(text, page.path, passage)
+    for contribution in contributions(memory, page.kind, parse(old)):
+        text, is_whole = put(text, page.path, contribution)
         if not is_whole:
             hints = ["the earlier text was edited by hand and stays; check that it still holds"]
     if is_said and len(parse(text).body.split()) >= len(parse(old).body.split()):

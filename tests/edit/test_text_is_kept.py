@@ -8,8 +8,8 @@ from conftest import Project
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mem.edit.contributions import contained
 from mem.edit.markup import bullet
-from mem.edit.passages import contained
 from mem.markdown.literal import Role, literal
 from mem.markdown.parser import parse
 

@@ -13,7 +13,7 @@ from mem.drift.claims import Claim
 from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.drift.upkeep.bodies import Bodies, Body
-from mem.drift.upkeep.passages import Passage, Passages
+from mem.drift.upkeep.passages import BlockPassage, BlockPassages
 from mem.drift.upkeep.revisions import Revisions
 from mem.drift.upkeep.topics import Topic, Topics
 from mem.drift.upkeep.verification import Verification, Verified
@@ -33,7 +33,7 @@ class Check(NamedTuple):
 class Unchecked(NamedTuple):
     """A passage, and code of its own that has changed since it was checked."""
 
-    passage: Passage
+    passage: BlockPassage
     topic: Topic
     check: Check
     before: Body
@@ -58,10 +58,10 @@ class Checking:
         self._revisions = Revisions(code, page.path, text)
         self.topics = Topics(page, self._revisions, claims, paths, symbols)
         self.verification = Verification(page, self._revisions, self.topics, bodies)
-        self._edited: dict[tuple[Passage, str], Commit] = {}
+        self._edited: dict[tuple[BlockPassage, str], Commit] = {}
 
     @property
-    def passages(self) -> Passages:
+    def passages(self) -> BlockPassages:
         return self._revisions.present
 
     @property
@@ -84,7 +84,7 @@ class Checking:
         for passage, topic in self.topics.all:
             yield from self._changed(passage, topic, Check(commit, commit.day))
 
-    def _changed(self, passage: Passage, topic: Topic, check: Check) -> Iterator[Unchecked]:
+    def _changed(self, passage: BlockPassage, topic: Topic, check: Check) -> Iterator[Unchecked]:
         commit, stamp = check.commit, check.stamp
         if stamp and commit == UNCOMMITTED:  # the code has changed again since
             commit = self._code.history.head
@@ -104,7 +104,7 @@ class Checking:
             (edit.commit for edit in edits if edit.before.blob != edit.after.blob), UNCOMMITTED
         )
 
-    def check(self, passage: Passage, topic: Topic | None = None) -> Check:
+    def check(self, passage: BlockPassage, topic: Topic | None = None) -> Check:
         """The latest of its edit, the page's `verified` day, and the stamps that cover it."""
         commit = self._edit_of(passage, topic)
         edit = Check(commit, _day_of(commit))
@@ -115,7 +115,7 @@ class Checking:
         is_tied = latest.stamp and latest.commit == commit
         return edit if is_tied and self.verification.was_followed_by_an_edit(commit) else latest
 
-    def _edit_of(self, passage: Passage, topic: Topic | None) -> Commit:
+    def _edit_of(self, passage: BlockPassage, topic: Topic | None) -> Commit:
         """Another layout, link or path is no edit, and nor is a symbol's new name."""
         valued = {
             claim.name

@@ -21,7 +21,7 @@ OPENING = "top"  # what stands above the first section. Browsers know this ancho
 _LONGEST = 20_000  # characters; a block past that is pasted data
 
 
-class Passage(NamedTuple):
+class BlockPassage(NamedTuple):
     span: Span
     text: str  # as typed
     wording: str  # its words, without layout, links and the names that a tool may replace
@@ -29,7 +29,7 @@ class Passage(NamedTuple):
     lead: tuple[Span, ...]  # its heading, and the line that introduces its list, table or example
 
 
-class Passages:
+class BlockPassages:
     """Those of one version of a page."""
 
     def __init__(self, document: Document) -> None:
@@ -46,13 +46,13 @@ class Passages:
         return next(map(_name, headings), OPENING)
 
     @cached_property
-    def _by_wording(self) -> dict[str, list[Passage]]:
-        groups: dict[str, list[Passage]] = {}
+    def _by_wording(self) -> dict[str, list[BlockPassage]]:
+        groups: dict[str, list[BlockPassage]] = {}
         for passage in self.all:
             groups.setdefault(without_numbers(passage.wording), []).append(passage)
         return groups
 
-    def like(self, passage: Passage) -> list[Passage]:
+    def like(self, passage: BlockPassage) -> list[BlockPassage]:
         """Those that differ from it at most in numbers, and in what `wording` leaves out."""
         return self._by_wording.get(without_numbers(passage.wording), [])
 
@@ -61,8 +61,8 @@ def without_numbers(wording: str) -> str:
     return re.sub(r"\d+(?: \d+)*", "0", wording)
 
 
-def _passages(document: Document) -> list[Passage]:
-    found: list[Passage] = []
+def _passages(document: Document) -> list[BlockPassage]:
+    found: list[BlockPassage] = []
     headings: tuple[Heading, ...] = ()
     lead: dict[str, Span] = {}
     starts = {document.span_of(heading).start: heading for heading in document.headings}
@@ -81,7 +81,9 @@ def _passages(document: Document) -> list[Passage]:
         sections = tuple(map(_name, headings))
         if is_opening(document.headings, block.start):
             sections += (OPENING,)
-        found.append(Passage(span, typed, _wording(text, block), sections, tuple(lead.values())))
+        found.append(
+            BlockPassage(span, typed, _wording(text, block), sections, tuple(lead.values()))
+        )
         if block.kind == "paragraph" and block.text.rstrip("*_ ").endswith((":", "：")):
             lead["introduction"] = block.span
     return found

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 
 from mem.base.git import UNCOMMITTED, Commit
-from mem.drift.upkeep.passages import Passages
+from mem.drift.upkeep.passages import BlockPassages
 from mem.markdown.parser import parse
 from mem.source.codebase import Codebase
 from mem.source.versions import Edit, Version
@@ -18,7 +18,7 @@ class Revisions:
         self._today = text
         self._code = code
         self._path = path
-        self._parsed: dict[str, Passages] = {}
+        self._parsed: dict[str, BlockPassages] = {}
 
     @cached_property
     def _edits(self) -> list[Edit]:
@@ -41,16 +41,16 @@ class Revisions:
     def _text(self, version: Version) -> str:
         return self._code.versions.text(version) or ""
 
-    def passages(self, text: str) -> Passages:
+    def passages(self, text: str) -> BlockPassages:
         if text not in self._parsed:
-            self._parsed[text] = Passages(parse(text))
+            self._parsed[text] = BlockPassages(parse(text))
         return self._parsed[text]
 
     @property
-    def present(self) -> Passages:
+    def present(self) -> BlockPassages:
         return self.passages(self._today)
 
-    def passages_after(self, commit: Commit) -> Passages:
+    def passages_after(self, commit: Commit) -> BlockPassages:
         edits = (edit for edit in self._committed if edit.commit == commit)
         return self.passages(next((self._text(edit.after) for edit in edits), self._today))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mem.drift.claims import Claim, Setting
 from mem.drift.paths import Paths
 from mem.drift.symbols import WITH_BODY, Symbols
-from mem.drift.upkeep.passages import Passage
+from mem.drift.upkeep.passages import BlockPassage
 from mem.drift.upkeep.revisions import Revisions
 from mem.kb.links import join
 from mem.kb.page import Page
@@ -68,26 +68,26 @@ class Topics:
         self._symbols = symbols
 
     @cached_property
-    def marked(self) -> list[tuple[Passage, Topic]]:
+    def marked(self) -> list[tuple[BlockPassage, Topic]]:
         """Much cheaper than `all`."""
         return list(self._marked())
 
     @cached_property
-    def all(self) -> list[tuple[Passage, Topic]]:
+    def all(self) -> list[tuple[BlockPassage, Topic]]:
         return list(self._all()) if self._claims or self._page.links else []
 
     @property
-    def _passages(self) -> list[Passage]:
+    def _passages(self) -> list[BlockPassage]:
         return self._revisions.present.all
 
-    def _marked(self) -> Iterator[tuple[Passage, Topic]]:
+    def _marked(self) -> Iterator[tuple[BlockPassage, Topic]]:
         for passage, claims in self._by_passage.items():
             for claim in (claim for claim in claims if claim.kind == "symbol"):
                 topic = self._definition(claim, passage)
                 if topic and topic.is_marked:
                     yield passage, topic
 
-    def _all(self) -> Iterator[tuple[Passage, Topic]]:
+    def _all(self) -> Iterator[tuple[BlockPassage, Topic]]:
         named = {passage: list(self._named_in(passage)) for passage in self._passages}
         everywhere = [topic for topics in named.values() for topic in topics]
         listed = [topic._replace(closeness=Closeness.LISTED) for topic in self._files]
@@ -105,9 +105,9 @@ class Topics:
             yield from ((passage, topic) for topic in closest.values())
 
     @cached_property
-    def _by_passage(self) -> dict[Passage, list[Claim]]:
+    def _by_passage(self) -> dict[BlockPassage, list[Claim]]:
         """A name in the frontmatter or in a heading goes with the passage that follows it."""
-        found: dict[Passage, list[Claim]] = {passage: [] for passage in self._passages}
+        found: dict[BlockPassage, list[Claim]] = {passage: [] for passage in self._passages}
         passages = iter(self._passages)
         passage = next(passages, None)
         for claim in sorted(self._claims, key=lambda claim: claim.start):
@@ -117,13 +117,13 @@ class Topics:
                 found[passage].append(claim)
         return found
 
-    def _named_in(self, passage: Passage) -> Iterator[Topic]:
+    def _named_in(self, passage: BlockPassage) -> Iterator[Topic]:
         for claim in self._by_passage[passage]:
             if claim.kind in _NAMING and (topic := self._definition(claim, passage)):
                 yield topic
         yield from (topic for topic in self._files if topic.span.overlaps(passage.span))
 
-    def _definition(self, claim: Claim, passage: Passage) -> Topic | None:
+    def _definition(self, claim: Claim, passage: BlockPassage) -> Topic | None:
         files = {topic.path for topic in self._files}
         is_plain = claim.kind != "symbol" or claim.setting == Setting.PROSE
         sites = self._symbols.meant(claim, self._page, files, only_there=is_plain)

@@ -8,7 +8,7 @@ from mem.base.digests import digest
 from mem.base.git import UNCOMMITTED, Commit
 from mem.drift.upkeep import stamps
 from mem.drift.upkeep.bodies import Bodies
-from mem.drift.upkeep.passages import Passage
+from mem.drift.upkeep.passages import BlockPassage
 from mem.drift.upkeep.revisions import Revisions
 from mem.drift.upkeep.stamps import ALL_FILES, WHOLE_PAGE, Mark
 from mem.drift.upkeep.topics import Topic, Topics
@@ -31,14 +31,14 @@ class Verification:
         self._commits: dict[Mark, Commit] = {}
         self._digests: dict[str, str] = {}
 
-    def of(self, passage: Passage, topic: Topic | None) -> list[Verified]:
+    def of(self, passage: BlockPassage, topic: Topic | None) -> list[Verified]:
         """Those that cover the passage. The page's come first, as they replace all before them."""
         labels = (topic.label, ALL_FILES) if topic else (ALL_FILES,)
         marks = (mark for label in labels for mark in self._found(WHOLE_PAGE, label))
         whole = [Verified(WHOLE_PAGE, self._commit_of(mark), self._day) for mark in marks]
         return whole + [each for each in self._sections if self._covers(each, passage)]
 
-    def _covers(self, verified: Verified, passage: Passage) -> bool:
+    def _covers(self, verified: Verified, passage: BlockPassage) -> bool:
         """By where it stood then: headings are reworded, and passages move between them."""
         then = self._revisions.passages_after(verified.commit)
         alike = (old for old in then.like(passage) if verified.section in old.sections)
@@ -122,5 +122,5 @@ def _keys(section: str, label: str) -> set[str]:
     return {stamps.key_of(section, name) for name in names}
 
 
-def _within(section: str, pairs: list[tuple[Passage, Topic]]) -> Iterator[Topic]:
+def _within(section: str, pairs: list[tuple[BlockPassage, Topic]]) -> Iterator[Topic]:
     return (topic for passage, topic in pairs if section in (WHOLE_PAGE, *passage.sections))

@@ -26,7 +26,7 @@ _ONLY_OURS = re.compile(
     rf"""(?:[^\s;&|<>`(]*[/\\])?mem(?:\.exe)?["']?{_KB} hook [\w-]+{_KB}"""
 )
 
-Entry = dict[str, Any]  # a hook, or a group that has some under `hooks`
+HookEntry = dict[str, Any]  # a hook, or a group that has some under `hooks`
 
 
 def snippet(place: HookFile, kb_options: list[str]) -> str:
@@ -116,7 +116,7 @@ def _refreshed(
 ) -> dict[str, Any]:
     """A command that the user has reworded, to run through `uv` for one, stays theirs."""
 
-    def renewed(event: str, entry: Entry) -> Entry:
+    def renewed(event: str, entry: HookEntry) -> HookEntry:
         if "hooks" in entry:
             return entry | {"hooks": [renewed(event, hook) for hook in entry["hooks"]]}
         installed = str(entry.get("command")).removesuffix(place.ending)
@@ -128,8 +128,8 @@ def _refreshed(
     return hooks | {event: [renewed(event, entry) for entry in hooks[event]] for event in ours}
 
 
-def _without_ours(place: HookFile, entry: Entry) -> Entry | None:
-    def is_only_ours(hook: Entry) -> bool:
+def _without_ours(place: HookFile, entry: HookEntry) -> HookEntry | None:
+    def is_only_ours(hook: HookEntry) -> bool:
         command = json_file.command_line(hook).removesuffix(place.ending)
         return _is_ours(hook) and bool(_ONLY_OURS.fullmatch(command))
 
@@ -139,5 +139,5 @@ def _without_ours(place: HookFile, entry: Entry) -> Entry | None:
     return entry | {"hooks": kept} if kept else None
 
 
-def _is_ours(hook: Entry) -> bool:
+def _is_ours(hook: HookEntry) -> bool:
     return bool(_OURS.search(json_file.command_line(hook)))

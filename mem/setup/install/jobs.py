@@ -117,7 +117,7 @@ def _rewrite(
     draft: FileDraft,
     job: Job,
     file: UserFile,
-    entry: yaml_file.Entry,
+    entry: yaml_file.YamlEntry,
     choices: Choices,
     release: str,
 ) -> None:
@@ -180,7 +180,7 @@ def _arguments(command: str, script: str) -> list[str]:
         return []
 
 
-def _release_that_wrote(job: Job, choices: Choices, entry: yaml_file.Entry) -> str | None:
+def _release_that_wrote(job: Job, choices: Choices, entry: yaml_file.YamlEntry) -> str | None:
     """None if it was edited."""
     for release in (CURRENT, *RELEASES):
         if entry.is_same_as(job_text(job.target, choices, release)):

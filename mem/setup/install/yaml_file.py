@@ -16,7 +16,7 @@ from mem.setup.user_file import UserFile
 _BARE = r"[a-zA-Z][\w ./@+>=-]*(?::/[\w./@+-]+)?(?<! )"
 
 
-class Entry(NamedTuple):
+class YamlEntry(NamedTuple):
     """A key with its value, and the whole lines that they stand on."""
 
     parent: str  # the top-level key that holds it; empty if it stands at the top
@@ -82,7 +82,7 @@ def append(file: UserFile, key: str, snippet: str) -> None:
     _write_if_it_means(file, _inserted(file.text, key, snippet), last, snippet)
 
 
-def entry(file: UserFile, parent: str, name: str) -> Entry | None:
+def entry(file: UserFile, parent: str, name: str) -> YamlEntry | None:
     try:
         data = _documents(file.text)[-1]
     except (yaml.YAMLError, RecursionError) as error:
@@ -97,10 +97,10 @@ def entry(file: UserFile, parent: str, name: str) -> Entry | None:
     # A value reaches to the next key, over the comments that introduce that one.
     end = _before_comments(file.text, node.end_mark.index, indent)
     start = key.start_mark.index - indent
-    return Entry(parent, name, data, text=file.text[start:end], start=start, indent=indent)
+    return YamlEntry(parent, name, data, text=file.text[start:end], start=start, indent=indent)
 
 
-def replace(file: UserFile, old: Entry, snippet: str) -> None:
+def replace(file: UserFile, old: YamlEntry, snippet: str) -> None:
     """Put the snippet, which has the same key, in the entry's place."""
     before, new = settings(file, snippet), _documents(snippet)[-1]
     last = before | ({old.parent: before[old.parent] | new} if old.parent else new)

@@ -22,7 +22,7 @@ from mem.markdown.text import Splice, content_end, splice, spliced
 FIELD = "remembered"
 
 
-class Passage(NamedTuple):
+class Contribution(NamedTuple):
     part: str  # what a revision replaces as one, such as text, error or fix
     section: str  # empty for the text before all sections
     content: str  # Markdown, as `literal` gives it
@@ -38,37 +38,37 @@ def _in_section(content: str) -> str:
     return read_section(append("## Part\n", content, "Part"), "Part")
 
 
-def put(text: str, path: str, passage: Passage) -> tuple[str, bool]:
-    """The page with the passage in place of its last version, and whether all of that was found."""
+def put(text: str, path: str, contribution: Contribution) -> tuple[str, bool]:
+    """The page with this in place of its last version, and whether all of that was found."""
     document = parse(text)
     marks = as_texts(document.frontmatter.data.get(FIELD))
-    own = [mark for mark in marks if mark.startswith(f"{passage.part}-")]
-    content = _in_section(passage.content)
-    spans = sorted(_located(document, passage.section, own))
+    own = [mark for mark in marks if mark.startswith(f"{contribution.part}-")]
+    content = _in_section(contribution.content)
+    spans = sorted(_located(document, contribution.section, own))
     if spans:
         removals = (_removal(text, *span) for span in spans[1:])
         text = spliced(text, [(*spans[0], content), *removals])
     else:
-        text = add(text, passage)
-    fresh = [_mark(passage.part, lines) for lines in _paragraphs(content)]
+        text = add(text, contribution)
+    fresh = [_mark(contribution.part, lines) for lines in _paragraphs(content)]
     if fresh != own:
         text = set_field(text, path, FIELD, [mark for mark in marks if mark not in own] + fresh)
     return text, len(spans) == len(own)
 
 
-def add(text: str, passage: Passage) -> str:
-    """The page with the passage in the gap that was left for it, or at its section's end."""
-    document, content = parse(text), _in_section(passage.content)
-    is_named = bool(passage.heading)
-    heading = heading_of(document, passage.section, exact=True) if is_named else None
+def add(text: str, contribution: Contribution) -> str:
+    """The page with the contribution in the gap that was left for it, or at its section's end."""
+    document, content = parse(text), _in_section(contribution.content)
+    is_named = bool(contribution.heading)
+    heading = heading_of(document, contribution.section, exact=True) if is_named else None
     if is_named and not (heading and heading.level == 2):
         if content and (gap := gap_in(document, "")):  # it stood for the whole page
             text = spliced(text, [_removal(text, *gap)])
-        block = f"{passage.heading}\n\n{content}".rstrip()
+        block = f"{contribution.heading}\n\n{content}".rstrip()
         return spliced(text, [insertion(text, content_end(text, 0, len(text)), block)])
-    if content and (gap := gap_in(document, passage.section)):
+    if content and (gap := gap_in(document, contribution.section)):
         return splice(text, *gap, content)
-    return append(text, content, passage.section, exact=is_named)
+    return append(text, content, contribution.section, exact=is_named)
 
 
 def _mark(part: str, lines: list[str]) -> str:
