@@ -73,7 +73,10 @@ class Catalog:
 
 def url(origin: str, address: str) -> str:
     """From the page at one address to another address. Relative, so any sub-path works."""
-    return quote(posixpath.relpath(f"/{address}", posixpath.dirname(f"/{origin}")))
+    here, there = origin.split("/")[:-1], address.split("/")
+    while here and there[1:] and here[0] == there[0]:
+        del here[0], there[0]
+    return "../" * len(here) + quote("/".join(there))
 
 
 def printable(text: str) -> str:

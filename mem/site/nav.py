@@ -24,6 +24,10 @@ class NavItem(NamedTuple):
     is_section: bool = False
     is_active: bool = False  # it is the page, or holds it
 
+    @property
+    def landing(self) -> str:
+        return self.address or self.children[0].landing
+
 
 class Whereabouts(NamedTuple):
     sidebar: list[NavItem]
@@ -92,19 +96,14 @@ class Navigation:
         return Whereabouts(sidebar, trail, _place(node), previous, following)
 
     def _place_listings(self, outline: Outline) -> list[Node]:
-        """One for each folder with no index page. In a large site, one for every folder."""
+        """One for each folder with no index page, and for whatever the sidebar cannot hold."""
         catalog = self._catalog
-        folders = {folder: outline.of_folder(folder) for folder in sorted(catalog.folders)}
-        sizes = [len(outline.order.contents(folder)) for folder in folders]
-        is_large = sum(sizes) > MAX_ENTRIES or max(sizes) > MAX_IN_FOLDER
-        homes: dict[Node, str] = {}
-        for folder, node in folders.items():
-            is_long = len(node.children) > MAX_IN_FOLDER
+        homes = {outline.of_folder(folder): folder for folder in sorted(catalog.folders)}
+        for node, folder in homes.items():
             if not node.page:
                 node.listing = [node.address]
-            elif is_long or (is_large and outline.order.contents(folder)):
+            elif len(node.children) > MAX_IN_FOLDER:
                 node.listing = [catalog.claim(folder, "all-pages.html")]
-            homes[node] = folder
         for node in self._root.walk():
             if len(node.children) > MAX_IN_FOLDER and not node.listing:  # a menu's section
                 node.listing = [catalog.claim(catalog.root, "all-pages.html")]

@@ -19,7 +19,7 @@ _CATEGORY_FILES = ("_category_.json", "_category_.yml", "_category_.yaml")  # Do
 _NUMBERED = re.compile(r"(?P<number>\d{1,5})[-_. ]+[^\W\d]")
 # A line of an index that lists a page, where a sentence only mentions one.
 _LISTS = re.compile(r"[\s>]*(?:[-*+|\[#]|\d+[.)]|<(?:li|td|a)\b)")
-_KNOWLEDGE, _PAST, _SETUP = range(3)
+_KNOWLEDGE, _DRAFTS, _DONE, _ARCHIVE, _SETUP = range(5)
 
 
 class Order:
@@ -105,7 +105,11 @@ def _tier(page: Page) -> int:
     is_setup = page.role in ("core", "template") or page.kind == "extension"
     if is_setup or is_instructions(page.path):
         return _SETUP
-    return _PAST if page.stage in ("done", "archive") or page.kind == "draft" else _KNOWLEDGE
+    if page.stage == "archive":
+        return _ARCHIVE
+    if page.stage == "done":
+        return _DONE
+    return _DRAFTS if page.kind == "draft" else _KNOWLEDGE
 
 
 def _as_counted(title: str) -> str:

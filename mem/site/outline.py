@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mem.dialects.menus import MenuEntry, contents_file, menus
+from mem.dialects.menus import MenuEntry, contents_file, lists_most, menus, paths_in
 from mem.kb.page import Page
 from mem.site.catalog import Catalog, printable
 from mem.site.order import Order
@@ -52,6 +52,13 @@ class Outline:
         found = self._read_menus()
         # The page that opens a menu's folder is not repeated within it.
         self._placed = {self._index_of(folder) for folder in (catalog.root, *found)}
+        # A page that several menus list belongs to the nearest one above it.
+        self._owners = {
+            path: folder
+            for folder in sorted(found, key=len)
+            for path in paths_in(found[folder])
+            if path.startswith(f"{folder}/")
+        }
         self._hosts: dict[str, Node] = {}  # for a folder, the section that takes its other pages
         self._menus = {folder: self._menu(folder, entries) for folder, entries in found.items()}
         self._folders: dict[str, Node] = {}
@@ -80,7 +87,7 @@ class Outline:
         if not found:
             # With no tool to say so, a SUMMARY.md may well be a summary.
             entries = contents_file(kb.tree, kb.prefix)
-            if 2 * len(pages.keys() & set(_paths(entries))) >= len(pages):
+            if lists_most(entries, pages):
                 found[catalog.root] = entries
         return found
 
@@ -93,7 +100,8 @@ class Outline:
         """`top` is the folder that the menu is for."""
         catalog = self._catalog
         for title, path, children in entries:
-            if path in catalog.pages and path not in self._placed:
+            is_free = path not in self._placed and self._owners.get(path, top) == top
+            if path in catalog.pages and is_free:
                 node = self._node(path)
                 node.title = printable(title) or node.title
                 self._placed.add(path)
@@ -155,9 +163,3 @@ class Outline:
         pages = self._catalog.pages
         page = pages.get(path) or pages.get(self._index_of(path) or "")
         return Node(self.order.title(path), self._catalog.addresses[path], page)
-
-
-def _paths(entries: list[MenuEntry]) -> Iterator[str]:
-    for entry in entries:
-        yield entry.path
-        yield from _paths(entry.children)

@@ -34,7 +34,7 @@ from mem.site.content import Progress, Website, assemble, silently
 from mem.site.nav import NavItem
 from mem.site.settings import MERMAID, MERMAID_HASH, Settings
 from mem.site.text import DIAGRAM
-from mem.site.theming import accessible, theme_item
+from mem.site.theming import Sidebar, theme_link
 
 _STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -44,6 +44,8 @@ _DIAGRAMS = "assets/javascripts/diagrams.js"
 _VIEW_STYLE = "_views/views.css"
 # The theme's source maps, and the parts of its own search.
 _UNUSED = re.compile(r"assets/(?:.*\.map|javascripts/(?:lunr|workers)/.*)")
+# The theme's sidebar gives a `nav` a state that only a control may have.
+_EXPANDED = re.compile(r'(<nav class="md-nav" [^<>]*) aria-expanded="\w+"')
 _FEATURES = ["content.code.copy", "navigation.indexes", "navigation.prune"]
 _ALWAYS = ["navigation.path", "navigation.footer"]  # breadcrumbs and neighbours
 _PALETTE = [
@@ -125,9 +127,9 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         if ours is None:
             return context
         sidebar, trail, place, previous, following = self._site.navigation.of(ours)
-        page.previous_page = cast(Page, previous and theme_item(previous))
-        page.next_page = cast(Page, following and theme_item(following))
-        added = {"trail": list(map(theme_item, trail)), "place": place and theme_item(place)}
+        page.previous_page = cast(Page, previous and theme_link(previous))
+        page.next_page = cast(Page, following and theme_link(following))
+        added = {"trail": list(map(theme_link, trail)), "place": place and theme_link(place)}
         return cast(TemplateContext, {**self._with_sidebar(context, sidebar), **added})
 
     def on_template_context(
@@ -138,11 +140,11 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def _with_sidebar(self, context: TemplateContext, sidebar: list[NavItem]) -> TemplateContext:
         if not self._has_own_nav:
             context["nav"] = copy.copy(context["nav"])
-            context["nav"].items = list(map(theme_item, sidebar))
+            context["nav"].items = list(map(theme_link, sidebar))  # for the tabs
+            features = context["config"].theme["features"]
+            added = {"sidebar": Sidebar(sidebar, context["base_url"], features)}
+            return cast(TemplateContext, {**context, **added})
         return context
-
-    def on_post_template(self, output: str, /, *, template_name: str, config: MkDocsConfig) -> str:
-        return accessible(output)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         ours = self._pages.get(page.file.src_uri)
@@ -150,7 +152,9 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return output
         next(self._written, None)
         head = "".join(_head(ours, self._site.settings.mermaid))
-        return accessible(output).replace("</head>", f"{head}</head>", 1)
+        if self._has_own_nav:
+            output = _EXPANDED.sub(r"\1", output)
+        return output.replace("</head>", f"{head}</head>", 1)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         next(self._written, None)  # ends the bar

@@ -1,43 +1,105 @@
-"""A page's whereabouts, in the shapes that Material's templates read."""
+"""A page's whereabouts, in the shapes that Material's templates and styles read."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
 from html import escape
+from typing import NamedTuple
 from urllib.parse import quote
+
+from markupsafe import Markup
 
 from mem.site.nav import NavItem
 
-# The theme gives a `nav` a state that only a control may have, and its folding labels no name.
-_EXPANDED = re.compile(r'(<nav class="md-nav" [^<>]*) aria-expanded="\w+"')
+_ARROW = '<span class="md-nav__icon md-icon"></span>'
 
 
-@dataclass(eq=False)
-class ThemeItem:
-    """Stands for MkDocs' `Section`, `Page` or `Link`. Its title is HTML."""
+class ThemeLink(NamedTuple):
+    """Stands for MkDocs' `Page` in tabs, breadcrumbs and the footer."""
 
-    title: str
+    title: Markup  # the theme escapes it in some places and not in others
     url: str
-    active: bool = False
-    children: list["ThemeItem"] = field(default_factory=list)
-    is_index: bool = False  # it opens the section that it is in
-
-    def __eq__(self, other: object) -> bool:
-        """The theme finds the current page by comparing each entry with it."""
-        if isinstance(other, ThemeItem):
-            return self is other
-        return self.active and not self.children and self.url == getattr(other, "url", None)
+    active: bool
 
 
-def theme_item(item: NavItem) -> ThemeItem:
-    title, address = escape(item.title), quote(item.address)
-    if not item.is_section:
-        return ThemeItem(title, address, item.is_active)
-    children = list(map(theme_item, item.children))
-    if address:
-        is_open = item.is_active and not any(child.active for child in children)
-        children.insert(0, ThemeItem(title, address, is_open, is_index=True))
-    return ThemeItem(title, "", item.is_active, children)
+def theme_link(item: NavItem) -> ThemeLink:
+    return ThemeLink(Markup.escape(item.title), quote(item.landing), item.is_active)
 
 
-def accessible(html: str) -> str:
-    return _EXPANDED.sub(r"\1", html)
+class Sidebar:
+    """The theme's own macros took 1.5 ms a page for this, as long as the rest of its frame."""
+
+    def __init__(self, items: Sequence[NavItem], base_url: str, features: Collection[str]) -> None:
+        self._items = items
+        self._base = base_url.rstrip("/") + "/"
+        self._features = features
+        self._contents = ""
+
+    def html(self, contents: str) -> str:
+        """`contents` is the page's table of contents, which a phone shows within the sidebar."""
+        self._contents = contents
+        return self._entries(self._items, "__nav", level=1, is_in_active=True)
+
+    def _entries(self, items: Sequence[NavItem], name: str, level: int, is_in_active: bool) -> str:
+        rows = []
+        for number, item in enumerate(items, 1):
+            look = "md-nav__item md-nav__item--active" if item.is_active else "md-nav__item"
+            if item.children:
+                look += " md-nav__item--nested"
+                if self._is_heading(item, level, is_in_active):
+                    look += " md-nav__item--section"
+                html = self._section(item, f"{name}_{number}", level)
+            elif item.is_active:
+                html = self._current(item)
+            else:
+                html = self._link(item, after=_ARROW if item.is_section else "")
+            rows.append(f'<li class="{look}">{html}</li>')
+        return "\n".join(rows)
+
+    def _is_heading(self, item: NavItem, level: int, is_in_active: bool) -> bool:
+        """Such a section does not fold."""
+        has_headings = "navigation.sections" in self._features
+        if "navigation.tabs" not in self._features:
+            return has_headings and level == 1
+        if level == 1:
+            return item.is_active
+        return has_headings and level == 2 and is_in_active
+
+    def _link(self, item: NavItem, is_current: bool = False, after: str = "") -> str:
+        look = 'class="md-nav__link"'
+        if is_current:
+            look = 'class="md-nav__link md-nav__link--active" aria-current="page"'
+        return f'<a href="{self._base}{quote(item.address)}" {look}>{_text(item)}{after}</a>'
+
+    def _current(self, item: NavItem) -> str:
+        link = self._link(item, is_current=True)
+        if "<li" not in self._contents:
+            return link
+        return (
+            '<input class="md-nav__toggle md-toggle" type="checkbox" id="__toc">'
+            f'<label class="md-nav__link md-nav__link--active" for="__toc">{_text(item)}{_ARROW}'
+            f"</label>{link}{self._contents}"
+        )
+
+    def _section(self, item: NavItem, name: str, level: int) -> str:
+        title = escape(item.title)
+        look = "md-nav__toggle md-toggle mem-fold"
+        if "navigation.expand" in self._features and not item.is_active:
+            look += " md-toggle--indeterminate"  # open at a desk, closed on a phone
+        state = " checked" if item.is_active else ""
+        toggle = f'<input class="{look}" type="checkbox" id="{name}" aria-label="{title}"{state}>'
+        label = f'<label class="md-nav__link" for="{name}">'
+        if item.address:
+            is_current = item.is_active and not any(child.is_active for child in item.children)
+            parts = f"{self._link(item, is_current)}{label}{_ARROW}</label>"
+            head = f'<div class="md-nav__link md-nav__container">{parts}</div>'
+        else:
+            head = f"{label}{_text(item)}{_ARROW}</label>"
+        entries = self._entries(item.children, name, level + 1, item.is_active)
+        return (
+            f'{toggle}{head}<div class="md-nav" data-md-level="{level}">'
+            f'<label class="md-nav__title" for="{name}">{_ARROW}{title}</label>'
+            f'<ul class="md-nav__list" data-md-scrollfix>{entries}</ul></div>'
+        )
+
+
+def _text(item: NavItem) -> str:
+    return f'<span class="md-ellipsis">{escape(item.title)}</span>'
