@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from mem.base.trees import Tree, is_document
-from mem.dialects import mdx
+from mem.dialects import components, mdx
 from mem.dialects.generated import ANY_ADDRESS, ignored_addresses, literal
 from mem.dialects.javascript import COMPUTED, SPREAD, exported, is_plain, within
 from mem.dialects.publication import Publication, folder_at, setting, text_of
@@ -302,6 +302,7 @@ def dialect(publication: Publication) -> Dialect:
     return Dialect(
         mask=mdx.mask,
         annotate=mdx.annotate,
+        constructs=components.in_mdx,
         explicit_id=_HEADING_ID,
         are_slugs_known=not publication.options.get("own_slugs"),
     )

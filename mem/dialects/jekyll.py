@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from mem.base.trees import Tree
-from mem.dialects import other
+from mem.dialects import attributes, other
 from mem.dialects.masking import add_dashless_anchors, add_include, blank, outside_code, replaced
 from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
 from mem.dialects.templating import add_references, as_target, with_whole_definitions
@@ -188,7 +188,11 @@ def _slugified(text: str, keeping: str = "") -> str:
 
 
 def dialect(publication: Publication) -> Dialect:
-    return Dialect(mask=_mask, annotate=partial(_annotate, publication.options))
+    return Dialect(
+        mask=_mask,
+        annotate=partial(_annotate, publication.options),
+        constructs=attributes.constructs,
+    )
 
 
 def _as_run(text: str) -> str:

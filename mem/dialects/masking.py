@@ -18,7 +18,9 @@ def blank(text: str) -> str:
     return re.sub(r"[^\r\n]", " ", text)
 
 
-def outside_code(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+def outside_code(
+    pattern: re.Pattern[str], text: str, may_open_code: bool = False
+) -> Iterator[re.Match[str]]:
     """The matches that do not start in code."""
     if not pattern.search(text):
         return
@@ -27,7 +29,7 @@ def outside_code(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]
     for found in pattern.finditer(text):
         while span and span.end() <= found.start():
             span = next(code, None)
-        if not span or found.start() < span.start():
+        if not span or found.start() < span.start() + may_open_code:
             yield found
 
 

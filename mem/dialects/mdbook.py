@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from mem.base.trees import Tree
 from mem.dialects.masking import add_dashless_anchors, add_include
 from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
+from mem.markdown.constructs import Construct
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 
@@ -22,7 +23,8 @@ _ALWAYS_BUILT = ("/index.html", "/print.html", "/toc.html", "/404.html", "/favic
 _CHAPTER = re.compile(r"\]\(<?(?P<path>[^()<>#\n]+)")
 # `{{#include ../a.rs:2:10}}`. It works in code too, unless a backslash stands before it.
 _INCLUDE = re.compile(
-    r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:{}]+)[^{}]*\}\}"
+    r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:{}]+)"
+    r"(?::(?P<lines>\d*:\d*|\d+)|:(?P<part>[\w-]+))?[^{}]*\}\}"
 )
 _HEADING_ATTRIBUTES = re.compile(r"\s*\{[^{}]*\}$")
 _HEADING_ID = re.compile(r"\{(?:[^{}#]{0,100} )?#([^\s{}]+)[^{}]{0,200}\}$")  # `{.wide #id}`
@@ -72,7 +74,16 @@ def addresses(publication: Publication, path: str, fields: Mapping[str, list[str
 
 def dialect(publication: Publication) -> Dialect:
     annotate = partial(_annotate, publication.options)
-    return Dialect(annotate=annotate, slug=_slug, explicit_id=_HEADING_ID)
+    return Dialect(annotate=annotate, constructs=_constructs, slug=_slug, explicit_id=_HEADING_ID)
+
+
+def _constructs(body: str) -> Iterator[Construct]:
+    for found in _INCLUDE.finditer(body):
+        lines = found["lines"] or ""
+        if lines.isdigit():  # that line alone
+            lines = f"{lines}:{lines}"
+        options = {"part": found["part"] or "", "lines": lines, "in_code": "yes"}
+        yield Construct("include", *found.span(), name=found["path"], options=options)
 
 
 def _slug(heading: str) -> str:

@@ -1,15 +1,17 @@
-"""MDX, and the components and `:::` containers that other JavaScript tools share with it."""
+"""MDX, and the components that other JavaScript tools share with it."""
 
 import re
+from collections.abc import Iterator
 
+from mem.dialects.containers import without_containers
 from mem.dialects.masking import add_include, blank, outside_code, replaced
 from mem.markdown.document import Document
 
 # `<Tab label="a > b" items={[1, 2]}>`, on any number of lines
-_ATTRIBUTES = r"""(?:\s(?:[^<>{}"'`]|"[^"]*"|'[^']*'|
+ATTRIBUTES = r"""(?:\s(?:[^<>{}"'`]|"[^"]*"|'[^']*'|
                          \{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)?/?>"""
-_LEADING_COMPONENTS = re.compile(rf"(?mx)^(?:[ \t]*</?(?:[A-Z][\w.]*{_ATTRIBUTES}|>))+")
-_LAYOUT_TAG = re.compile(rf"(?x)</?(?!a\b|img\b)[a-z]\w*{_ATTRIBUTES}")
+LEADING_COMPONENTS = re.compile(rf"(?mx)^(?:[ \t]*</?(?:[A-Z][\w.]*{ATTRIBUTES}|>))+")
+LAYOUT_TAG = re.compile(rf"(?x)</?(?!a\b|img\b)[a-z]\w*{ATTRIBUTES}")
 _HTML_BLOCK = re.compile(r"(?m)^[ \t]*</?[a-z].*(?:\n[ \t]*\S.*)*")
 _MARKDOWN = re.compile(r"(?m)\]\(|^[ \t]*(?:#+ |```|~~~)")
 _SCRIPT = re.compile(
@@ -17,11 +19,14 @@ _SCRIPT = re.compile(
                 | export \s (?:const|let|default|function|async|\{) .*(?:\n[ \t]*\S.*)* )"""
 )
 _COMMENT = re.compile(r"(?s)\{\s*/\*(?:(?!\*/|\{/\*).)*+\*/\s*\}")
-_BARE_CONTAINER = re.compile(r"(?m)^[ \t]*:{3,}[ \t]*[\w-]*[ \t]*(?=\r?$)")
-_PARTIAL = re.compile(r"""(?m)^import\s[^'"]*['"](?P<path>(?:\.|@site/)[^'"\n]*\.mdx?)['"]""")
+# Docusaurus reads what is inside such a fence as part of the page.
+_MDX_FENCE = re.compile(
+    r"(?ms)^(?P<opening>(?P<fence>`{3,})mdx-code-block)(?P<inside>[ \r]*\n.*?)^(?P=fence)(?!`)"
+)
+PARTIAL = re.compile(r"""(?m)^import\s[^'"]*['"](?P<path>(?:\.|@site/)[^'"\n]*\.mdx?)['"]""")
 _ID = re.compile(r"""\sid=\{?["'](?P<id>[^"'\s]+)""")
 # `## Title {/* #id */}`, `## Title <!-- #id -->`
-_COMMENTED_ID = re.compile(r"(?:\{/\*|<!--) *#(?P<id>[^\s*]+)")
+COMMENTED_ID = re.compile(r"(?:\{/\*|<!--) *#(?P<id>[^\s*]+)")
 _COMPONENT = re.compile(r"<(?P<name>[A-Z][a-z]\w*|[a-z]+(?:-[a-z]+)+)(?=[\s/>.])")
 _WITHOUT_ANCHORS = re.compile(
     r"Tabs?|TabItem|Admonition|Details|Code(?:Block|Group)|Link|Badge|\w*Image|Icon|TOCInline"
@@ -29,18 +34,38 @@ _WITHOUT_ANCHORS = re.compile(
 )
 
 
-def without_containers(body: str) -> str:
-    """A marker that has a title stays, as the text that it is to CommonMark."""
-    return replaced(_BARE_CONTAINER, body, _blanked)
-
-
 def mask(body: str) -> str:
     """Scripts, comments and tags give way to spaces, so that the Markdown between them shows."""
-    masked = body
-    for pattern in (_COMMENT, _SCRIPT, _LEADING_COMPONENTS):
-        masked = replaced(pattern, masked, _blanked)
+    body = unfenced(body)
+    masked = replaced(LEADING_COMPONENTS, without_scripts(body), _blanked)
     masked = replaced(_HTML_BLOCK, masked, _opened)
     return without_containers(body if masked == body else _unindented(body, masked))
+
+
+def unfenced(body: str) -> str:
+    if "mdx-code-block" not in body:
+        return body
+    # One that is only shown, inside a longer fence, stays.
+    openings = {found.start() for found in outside_code(_MDX_FENCE, body, may_open_code=True)}
+
+    def opened(found: re.Match[str]) -> str:
+        if found.start() not in openings:
+            return found[0]
+        return blank(found["opening"]) + found["inside"] + blank(found["fence"])
+
+    return _MDX_FENCE.sub(opened, body)
+
+
+def without_scripts(body: str) -> str:
+    return replaced(_SCRIPT, replaced(_COMMENT, body, _blanked), _blanked)
+
+
+def opened_tags(body: str) -> Iterator[re.Match[str]]:
+    """The HTML tags that the mask takes away, because there is Markdown between them."""
+    text = replaced(LEADING_COMPONENTS, body, _blanked)
+    for block in outside_code(_HTML_BLOCK, text):
+        if _MARKDOWN.search(block[0]):
+            yield from LAYOUT_TAG.finditer(text, *block.span())
 
 
 def _blanked(found: re.Match[str]) -> str:
@@ -48,7 +73,7 @@ def _blanked(found: re.Match[str]) -> str:
 
 
 def _opened(block: re.Match[str]) -> str:
-    return replaced(_LAYOUT_TAG, block[0], _blanked) if _MARKDOWN.search(block[0]) else block[0]
+    return replaced(LAYOUT_TAG, block[0], _blanked) if _MARKDOWN.search(block[0]) else block[0]
 
 
 def _unindented(body: str, masked: str) -> str:
@@ -73,10 +98,10 @@ def _unindented(body: str, masked: str) -> str:
 
 def annotate(document: Document) -> None:
     text = document.text
-    partials = list(outside_code(_PARTIAL, text))
+    partials = list(outside_code(PARTIAL, text))
     for found in partials:
         add_include(document, found)
-    for pattern in (_ID, _COMMENTED_ID):
+    for pattern in (_ID, COMMENTED_ID):
         document.ids += (found["id"] for found in outside_code(pattern, text))
     # `src={logo}` is an expression.
     document.links = [k for k in document.links if k.form != "html" or k.target[:1] != "{"]

@@ -9,7 +9,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mem.base.trees import Tree
-from mem.dialects.masking import add_include, blank, outside_code, replaced
+from mem.dialects import python_markdown
+from mem.dialects.masking import add_include, outside_code
 from mem.dialects.publication import Publication, folder_at, setting, text_of
 from mem.markdown import anchors
 from mem.markdown.dialect import Dialect
@@ -24,15 +25,6 @@ _PLAIN_PLUGINS = re.compile(
 _OWN_NAVIGATION = ("awesome-pages", "awesome-nav", "literate-nav", "blog", "i18n", "monorepo")
 _THEME_FILES = ("/img/favicon.ico", "/assets/javascripts/", "/assets/stylesheets/", "/sitemap.xml")
 
-# `!!! note "Title"`, `???+ tip`, `=== "Tab"`: a marker, then a body that is indented by four.
-_CONTAINER = re.compile(r"""(?m)^(?P<indent>[ \t]*)(?:!!!|\?\?\?\+?|===[+!]{0,2}) ?(?=[\w"])""")
-_FENCED_BLOCK = re.compile(r"(?m)^[ \t]*///.*")  # `/// note`, which indents nothing
-# `--8<-- "a.md:part"`, `{% include-markdown "a.md" %}`, `{!a.md!}`
-_INCLUDE = re.compile(
-    r"""(?:^[ \t]*-+8<-+[ \t]+["']|\{%-?\s*include(?:-markdown)?\s+["']|\{!>?\s*)
-        (?P<path>[^"'\s:!]+)(?=[:"'!\s])(?!://)""",
-    re.MULTILINE | re.VERBOSE,
-)
 # `::: package.module`, a template's tag, a block of snippets, code whose output is pasted in
 _GENERATED = re.compile(r"""(?m)^[ \t]*(?::::+ ?[\w.]|\{[{%]|-+8<-+(?:\s*$| ["']http)|<!-- *md:)""")
 _EXECUTED = re.compile(r"""(?m)^[ \t]*`{3,}.*\bexec=""")
@@ -40,7 +32,6 @@ _ATTRIBUTE_ID = re.compile(r"""\{:?[^{}\n#]{0,100}?(?:(?<![^ {:])#|\bid=["']?)(?
 _HEADING_ID = re.compile(r"""\{:?(?:[^{}#]{0,100} )? ?#([^\s{}]+)[^{}]{0,200}\}$""")
 _HEADING_ATTRIBUTES = re.compile(r" +\{:? *[.\w][^{}]*\}$")
 _TIGHT_HEADING = re.compile(r"(?m)^#{1,6}(?P<text>[^#\s!][^\n]*)")  # it needs no space after `#`
-_HTML_BLOCK = re.compile(r"(?m)^[ \t]*<\w+ [^<>\n]*\bmarkdown\b[^<>\n]*>[ \t\r]*$")
 _ICON = re.compile(r":[a-z0-9_+-]+:")
 
 
@@ -81,6 +72,7 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
             "separator": setting(extensions, "toc.separator", str, "-"),
             "slug": _slug_style(tree, config, plugins),
             "icons": "pymdownx.emoji" in extensions,
+            "extensions": sorted(extensions),
         },
     )
 
@@ -134,7 +126,8 @@ def addresses(publication: Publication, path: str, fields: Mapping[str, list[str
 
 def dialect(publication: Publication) -> Dialect:
     return Dialect(
-        mask=_mask,
+        mask=python_markdown.mask,
+        constructs=partial(python_markdown.constructs, publication.options.get("extensions", ())),
         annotate=partial(_annotate, publication.options),
         slug=partial(_slug, publication.options),
         repeat="_",
@@ -154,17 +147,9 @@ def _slug(options: Mapping[str, Any], heading: str) -> str:
     return re.sub(rf"[{re.escape(separator)}\s]+", separator, words)
 
 
-def _mask(body: str) -> str:
-    """A container becomes a list item, whose body is indented by four as well."""
-    body = replaced(_CONTAINER, body, lambda found: f"{found['indent']}-")
-    for pattern in (_FENCED_BLOCK, _HTML_BLOCK):
-        body = replaced(pattern, body, lambda found: blank(found[0]))
-    return body
-
-
 def _annotate(options: Mapping[str, Any], document: Document) -> None:
     text = document.text
-    for found in _INCLUDE.finditer(text):
+    for found in python_markdown.INCLUDE.finditer(text):
         if found["path"].endswith(".md") and not document.in_code(found.start("path")):
             add_include(document, found)
     document.ids += (found["id"] for found in outside_code(_ATTRIBUTE_ID, text))

@@ -4,10 +4,13 @@
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
+from mem.dialects.callouts import CALLOUT
 from mem.dialects.masking import blank, outside_code, replaced
+from mem.dialects.spans import spans
+from mem.markdown.constructs import Construct
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document, Span
 from mem.markdown.parser import LEAD, parse
@@ -23,21 +26,25 @@ _IN_COMMENT = re.compile(
 _MOST_PARSES = 20  # after these, every mark opens a comment
 _REST_OF_LINE = re.compile(r"[ \t\r]*(?:\n|\Z)")
 _BLOCK_ID = re.compile(r"(?m)(?<![^\s\]])\^[A-Za-z0-9-]+(?=[ \t|]*\r?$)")  # `Text. ^a1b2`
-# `> [!faq]- Title`. GitHub's own five, alone on their line, are left to the parser.
-_CALLOUT = re.compile(
-    r"""^(?P<quote>[ \t]*>[ \t>]*) \[!(?!(?:note|tip|important|warning|caution)\][ \t\r]*$)
-        (?P<kind>[\w-]+) (?:\|[^\]\n]*)? \] [+-]?""",
-    re.MULTILINE | re.IGNORECASE | re.VERBOSE,
-)
 
 
 def over(below: Dialect) -> Dialect:
-    return below._replace(mask=partial(_mask, below), annotate=partial(_annotate, below))
+    return below._replace(
+        mask=partial(_mask, below),
+        annotate=partial(_annotate, below),
+        constructs=partial(_constructs, below),
+    )
+
+
+def _constructs(below: Dialect, body: str) -> Iterator[Construct]:
+    body = _without(body, _comments(below.mask, body))
+    yield from below.constructs(body)
+    yield from spans("mark", body)
 
 
 def _mask(below: Dialect, body: str) -> str:
     body = _without(body, _comments(below.mask, body))
-    body = replaced(_CALLOUT, body, lambda found: f"{found['quote']}*{found['kind'].title()}:*")
+    body = replaced(CALLOUT, body, lambda found: f"{found['quote']}*{found['kind'].title()}:*")
     return below.mask(replaced(_BLOCK_ID, body, lambda found: ""))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from mem.base.trees import Tree, is_document
-from mem.dialects import DOXYGEN_FILE, mdx
+from mem.dialects import DOXYGEN_FILE, components, mdx
 from mem.dialects.generated import ANY_ADDRESS
 from mem.dialects.masking import outside_code
 from mem.dialects.publication import Publication, folder_at, text_of
@@ -159,7 +159,9 @@ def dialect(publication: Publication) -> Dialect:
         if publication.options.get("has_labels"):
             document.has_unknown_anchors = True
 
-    return GITHUB._replace(mask=mdx.mask, annotate=annotate, are_slugs_known=False)
+    return GITHUB._replace(
+        mask=mdx.mask, annotate=annotate, constructs=components.in_mdx, are_slugs_known=False
+    )
 
 
 def _annotate(document: Document) -> None:

@@ -9,11 +9,12 @@ from functools import partial
 from typing import Any
 
 from mem.base.trees import Tree
-from mem.dialects import mdx
+from mem.dialects import attributes, components, containers, mdx
 from mem.dialects.generated import ignored_addresses
 from mem.dialects.javascript import SPREAD, exported, is_plain
 from mem.dialects.masking import add_include, blank, outside_code, replaced
 from mem.dialects.publication import Publication, folder_at, setting
+from mem.markdown.constructs import Construct, Reach
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 
@@ -21,8 +22,18 @@ _CONFIGS = [
     f"{name}.{end}" for end in ("js", "ts", "mjs", "mts") for name in ("config/index", "config")
 ]
 # `<!--@include: ./a.md#part{3,}-->`, `<<< @/a.js#part{2} [title]`
-_INCLUDE = re.compile(r"<!--\s*@include:\s*(?P<path>[^\n#{<]{1,300}?)(?=[#{]|\s*-->)")
-_SNIPPET = re.compile(r"(?m)^[ \t]*<<<[ \t]*(?P<path>[^\s#{\[<][^\n#{\[]*?)[ \t\r]*(?:[#{\[].*)?$")
+_INCLUDE = re.compile(
+    r"""<!--\s*@include:\s* (?P<path>[^\n\#{<]{1,300}?) (?=[\#{]|\s*-->)
+        (?: (?:\#(?P<part>[^\s{]+?))? (?:\{(?P<first>\d*),(?P<last>\d*)\})? \s*--> )?""",
+    re.VERBOSE,
+)
+_SNIPPET = re.compile(
+    r"""^[ \t]*(?P<mark><<<)[ \t]* (?P<path>[^\s\#{\[<][^\n\#{\[]*?) [ \t\r]*
+        (?: (?=[\#{\[]) (?:\#(?P<part>[\w.-]+))? [ ]? (?:\{(?P<lines>[\d,-]*)(?P<info>[^{}\n]*)\})?
+            [ ]* (?P<title>\[.*\])? .* )? $""",
+    re.MULTILINE | re.VERBOSE,
+)
+_EXPRESSION = re.compile(r"\{\{ *(?:\$frontmatter\.(?P<field>\w+) *|[^{}`\n]{1,200})\}\}")
 # `:name`, `:rest*`, `:slug(.*)`, `(.*)`, or a part of the key that the config computes
 _PARAMETER = re.compile(
     r":(?P<name>\w+)(?P<pattern>\([^()]*\))?(?P<many>[*+])?|(?P<unnamed>\(\.\*\))|\$\{[^{}]*\}"
@@ -163,20 +174,46 @@ def dialect(publication: Publication) -> Dialect:
     return Dialect(
         mask=_mask,
         annotate=partial(_annotate, re.compile(attribute)),
+        constructs=partial(_constructs, attributes.pattern(left, right)),
         slug=partial(_slug, re.compile(rf"{left}[^{{}}]+{right}$")),
         explicit_id=re.compile(f"{attribute}$"),
         are_slugs_known=not options.get("own_slugs"),
     )
 
 
-def _slug(attributes: re.Pattern[str], heading: str) -> str:
-    text = unicodedata.normalize("NFKD", _EMOJI.sub("", attributes.sub("", heading)))
+def _slug(listed: re.Pattern[str], heading: str) -> str:
+    text = unicodedata.normalize("NFKD", _EMOJI.sub("", listed.sub("", heading)))
     text = re.sub(r"[\u0300-\u036f\x00-\x1f]", "", text)
     return re.sub(r"^(?=[0-9])", "_", _SEPARATORS.sub("-", text).strip("-")).lower()
 
 
 def _mask(body: str) -> str:
-    return replaced(_SNIPPET, mdx.without_containers(body), lambda found: blank(found[0]))
+    return replaced(_SNIPPET, containers.without_containers(body), lambda found: blank(found[0]))
+
+
+def _constructs(listed: re.Pattern[str], body: str) -> Iterator[Construct]:
+    yield from components.hidden(body)
+    yield from containers.constructs(body)
+    for found in _INCLUDE.finditer(body):
+        lines = f"{found['first'] or ''}:{found['last'] or ''}"
+        options = {"part": found["part"] or "", "lines": lines, "in_code": "yes"}
+        yield Construct("include", *found.span(), name=found["path"], options=options)
+    yield from map(_snippet, outside_code(_SNIPPET, body))
+    yield from components.in_vue(body)
+    for found in outside_code(_EXPRESSION, body):
+        options = {"field": found["field"] or ""}
+        yield Construct("expression", *found.span(), Reach.INLINE, found[0], options=options)
+    yield from attributes.constructs(body, listed)
+
+
+def _snippet(found: re.Match[str]) -> Construct:
+    name = posixpath.basename(found["path"])
+    language = (found["info"] or "").strip() or name.rpartition(".")[2]
+    fence = f"{language} {{{found['lines'] or ''}}} {found['title'] or f'[{name}]'}"
+    options = {"part": found["part"] or "", "fence": fence}
+    return Construct(
+        "include", found.start("mark"), found.end(), name=found["path"], options=options
+    )
 
 
 def _annotate(attribute: re.Pattern[str], document: Document) -> None:

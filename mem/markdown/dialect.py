@@ -1,10 +1,11 @@
 """How one publishing tool reads Markdown, where that differs from GitHub's way."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mem.markdown import anchors
+from mem.markdown.constructs import Construct
 from mem.markdown.document import Document
 
 
@@ -13,6 +14,8 @@ class Dialect(NamedTuple):
     mask: Callable[[str], str] = str
     # Adds to a parsed document what only the unmasked text tells: includes, ids and so on.
     annotate: Callable[[Document], None] = lambda document: None
+    # For the site: what the body has beyond CommonMark. Of two that overlap, the first counts.
+    constructs: Callable[[str], Iterable[Construct]] = lambda body: ()
     slug: Callable[[str], str] = anchors.slug
     repeat: str = "-"  # what stands between a repeated heading's anchor and its number
     # At the end of a heading; its first group is the id. `{#id}` is not CommonMark, but is usual.

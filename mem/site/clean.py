@@ -12,8 +12,24 @@ _ATTRIBUTES = {
     "align", "alt", "colspan", "dir", "height", "id", "lang", "open", "rowspan", "start", "title",
     "width",
 }
+# Only we write these: an author's own tags are limited to `HTML_ELEMENTS`.
+_MATH_ELEMENTS = {
+    "math", "menclose", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover", "mpadded", "mphantom",
+    "mprescripts", "mroot", "mrow", "mspace", "msqrt", "mstyle", "msub", "msubsup", "msup",
+    "mtable", "mtd", "mtext", "mtr", "munder", "munderover",
+}
+MATH_ATTRIBUTES = {
+    "accent", "accentunder", "columnalign", "depth", "display", "displaystyle", "fence", "form",
+    "height", "largeop", "linethickness", "lspace", "mathcolor", "mathsize", "mathvariant",
+    "maxsize", "minsize", "movablelimits", "notation", "rspace", "scriptlevel", "stretchy",
+    "voffset", "width",
+}
+# Those of the theme's classes that are meant for authors.
+_CLASSES = {
+    "annotate", "card", "cards", "dark-only", "grid", "lg", "light-only", "md-button",
+    "md-button--primary", "middle",
+}
 # fmt: on
-_BOX = {"checked", "disabled"}
 # `alt="a b"`, `alt='a b'`, `width=80` or `open`
 _ATTRIBUTE = re.compile(r"""([^\s/="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
 # The theme finds its settings and switches by these ids; a page must not stand in for them.
@@ -27,7 +43,10 @@ def attributes_of(source: str) -> dict[str, str]:
 
 def harmless(attributes: dict[str, str]) -> dict[str, str]:
     """Those that an author may set as they are."""
-    return {name: value for name, value in attributes.items() if name in _ATTRIBUTES}
+    kept = {name: value for name, value in attributes.items() if name in _ATTRIBUTES}
+    if classes := [name for name in attributes.get("class", "").split() if name in _CLASSES]:
+        kept["class"] = " ".join(classes)
+    return kept
 
 
 def start_tag(name: str, attributes: dict[str, str]) -> str:
@@ -43,9 +62,19 @@ def _vet(tag: str, attribute: str, value: str) -> str | None:
 
 # Balances the tags, and has the last word on what they may carry.
 clean = nh3.Cleaner(
-    tags={*HTML_ELEMENTS, "aside", "input"},
-    attributes={"*": _ATTRIBUTES | {"class"}, "a": {"href"}, "img": {"src"}, "input": _BOX},
-    set_tag_attribute_values={"input": {"type": "checkbox"}},
+    tags={*HTML_ELEMENTS, *_MATH_ELEMENTS, "aside", "input", "label", "path", "svg"},
+    attributes={
+        "*": _ATTRIBUTES | {"class"},
+        "a": {"href"},
+        "div": {"data-tabs"},
+        "img": {"src"},
+        "input": {"aria-label", "checked", "disabled", "name", "type"},
+        "label": {"for"},
+        "path": {"d", "fill-rule"},
+        "span": {"data-linenos", "tabindex"},
+        "svg": {"viewBox"},
+        **dict.fromkeys(_MATH_ELEMENTS, MATH_ATTRIBUTES),
+    },
     attribute_filter=_vet,
     url_schemes={"http", "https", "ftp", "mailto", "tel", "data"},
     link_rel=None,

@@ -1,5 +1,6 @@
 """A page's links and images as tags. Where they lead is the knowledge base's decision."""
 
+import copy
 import re
 from html import escape
 from urllib.parse import quote
@@ -14,6 +15,7 @@ from mem.site.catalog import Catalog, url
 from mem.site.clean import start_tag
 
 _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
+_SCHEME = re.compile(r"#(?:only-|gh-)(?P<name>light|dark)(?:-mode-only)?$")  # `a.png#only-dark`
 
 
 class PageLinks:
@@ -29,14 +31,33 @@ class PageLinks:
         self._assets = assets
         self._address = catalog.addresses[page.path]
         self._used: dict[str, Asset] = {}
+        self._sources = [page.path]  # the files from which a link is followed, in turn
+        self._is_surveyed = True
+
+    def in_included(self, path: str, is_pasted: bool) -> "PageLinks":
+        """For text from another file. Pasted text is part of the page, and starts from there."""
+        links = copy.copy(self)
+        links._sources = [*self._sources, path] if is_pasted else [path]
+        links._is_surveyed = path in self._kb.pages
+        if not is_pasted:
+            links.dialect = self._kb.publications.dialect_of(path)
+        return links
+
+    def may_be_withheld(self, form: str, typed: str) -> bool:
+        """The view cuts such links out of pages. In any other file they only look broken."""
+        if self._is_surveyed or not self._kb.withheld:
+            return False
+        target = self.resolve(form, typed)
+        is_dead = target.state in ("missing", "unknown")
+        return is_dead or (target.exists and not self._kb.is_served(target.path))
 
     def assets_in(self, html: str) -> list[Asset]:
         """Those that the finished page still refers to."""
         return [asset for href, asset in self._used.items() if f'="{href}' in html]
 
-    def anchor(self, form: str, typed: str, **attributes: str) -> str:
+    def anchor(self, form: str, typed: str, attributes: dict[str, str]) -> str:
         """A start tag. It has no `href` if there is nowhere to go."""
-        target = self._resolve(form, typed)
+        target = self.resolve(form, typed)
         if href := self._href(target, typed):
             return start_tag("a", attributes | {"href": href})
         look, why = "unpublished", "Not part of this site"
@@ -46,21 +67,25 @@ class PageLinks:
 
     def image(self, form: str, typed: str, in_link: bool, attributes: dict[str, str]) -> str:
         """An image from another host becomes a link to it: the site makes no outside request."""
-        target = self._resolve(form, typed)
+        if scheme := _SCHEME.search(typed):
+            typed = typed[: scheme.start()]
+            attributes = attributes | {"class": f"{scheme['name']}-only"}
+        target = self.resolve(form, typed)
         if typed.startswith("data:image/"):
             return start_tag("img", attributes | {"src": typed})
         if is_image(target.path) and (asset := self._asset(target)):
             return start_tag("img", attributes | {"src": asset.inline or self._use(asset)})
         label = escape(attributes.get("alt") or typed)
-        return label if in_link else f"{self.anchor(form, typed)}{label}</a>"
+        html = label if in_link else f"{self.anchor(form, typed, {})}{label}</a>"
+        return f'<span class="{attributes["class"]}">{html}</span>' if scheme else html
 
     def names_page(self, code: str) -> bool:
         """Whether inline code is the path of a page."""
-        return code.lower().endswith((".md", ".markdown")) and self._resolve("code", code).exists
+        return code.lower().endswith((".md", ".markdown")) and self.resolve("code", code).exists
 
     def source_url(self, code: str, start: int, end: int) -> str:
         """Where the host shows what the inline code between two offsets names."""
-        if not self._host.pattern:
+        if not self._host.pattern or self._sources != [self._page.path]:
             return ""
         named = [claim for claim in self._kb.claims.of(self._page) if start <= claim.start < end]
         named.sort(key=lambda claim: claim.kind != "symbol")  # it also gives the line
@@ -73,9 +98,12 @@ class PageLinks:
         files = files_claimed(self._kb, self._page, [claim])
         return next((self._host.url(path, line) for path in files), "")
 
-    def _resolve(self, form: str, typed: str) -> Target:
+    def resolve(self, form: str, typed: str) -> Target:
         form = "ref" if typed in self._references else form
-        return self._kb.links.resolve(self._page.path, Link(form, typed, 0, 0))
+        # An include starts from the file that it stands in.
+        sources = self._sources[::-1] if form == "include" else self._sources
+        targets = [self._kb.links.resolve(source, Link(form, typed, 0, 0)) for source in sources]
+        return next((target for target in targets if target.exists), targets[0])
 
     def _href(self, target: Target, typed: str) -> str:
         catalog, anchor = self._catalog, target.anchor

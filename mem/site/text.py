@@ -1,23 +1,22 @@
-"""Runs of text as HTML: prose with its bare URLs linked, and code with its colours."""
+"""A run of prose as HTML, with its bare addresses linked and its emoji drawn."""
 
 import re
-from functools import cache
 from html import escape
 
-import pygments
-from pygments.formatters.html import HtmlFormatter
-from pygments.lexer import Lexer
-from pygments.lexers import get_lexer_by_name
-from pygments.util import ClassNotFound
-
 from mem.markdown.text import WITHHELD
+from mem.site.rendering.emoji import with_emoji
 
 DIAGRAM = '<div class="highlight mem-diagram">'
+WITHHELD_HTML = '<span class="mem-withheld">withheld</span>'
 # `https://example.com/a` or `www.example.com`, up to a space or to Chinese punctuation
 _BARE_URL = re.compile(r"(?<![A-Za-z0-9/@.])(?:https?://|www\.)\w[^\s<>\"，。、；：（）「」]*")
-_FORMATTER = HtmlFormatter(nowrap=True)
-# Some lexers take quadratic time, and nobody reads a dump for its colours.
-_MAX_HIGHLIGHTED = 20_000
+# `ann@example.com`, but not `git@example.com:a/b`, `me:word@example.com` or `logo@2x.png`
+_MAIL = re.compile(
+    r"""(?<![\w.+:/@\\-])
+        (?P<address> \w[\w.+-]{0,63} @ (?!\dx\.) (?:[A-Za-z0-9-]+\.)+ [A-Za-z]{2,} )
+        (?![\w@/-]|[.:][\w/~])""",
+    re.VERBOSE | re.ASCII,
+)
 
 
 def prose(text: str) -> str:
@@ -27,10 +26,17 @@ def prose(text: str) -> str:
         address = _without_punctuation(found[0])
         href = f"https://{address}" if address.startswith("www.") else address
         link = f'<a href="{escape(href)}">{escape(address)}</a>'
-        pieces += escape(text[position : found.start()]), link
+        pieces += _words(text[position : found.start()]), link
         position = found.start() + len(address)
-    html = "".join(pieces) + escape(text[position:])
-    return html.replace(WITHHELD, '<span class="mem-withheld">withheld</span>')
+    html = "".join(pieces) + _words(text[position:])
+    return html.replace(WITHHELD, WITHHELD_HTML)
+
+
+def _words(text: str) -> str:
+    html = escape(text)
+    if "@" in html:
+        html = _MAIL.sub(r'<a href="mailto:\g<address>">\g<address></a>', html)
+    return with_emoji(html)
 
 
 def _without_punctuation(address: str) -> str:
@@ -40,19 +46,3 @@ def _without_punctuation(address: str) -> str:
         end -= 1
         unopened -= address[end] == ")"
     return address[:end]
-
-
-def code_block(code: str, info: str) -> str:
-    language = re.split(r"[\s,{:]", info.strip().lower())[0]
-    lexer = _lexer(language) if language and len(code) <= _MAX_HIGHLIGHTED else None
-    body = pygments.highlight(code, lexer, _FORMATTER) if lexer else escape(code)
-    look = DIAGRAM if language == "mermaid" else '<div class="highlight">'
-    return f"{look}<pre><code>{body}</code></pre></div>\n"
-
-
-@cache
-def _lexer(language: str) -> Lexer | None:
-    try:
-        return get_lexer_by_name(language, stripnl=False)
-    except ClassNotFound:
-        return None

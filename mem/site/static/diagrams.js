@@ -12,7 +12,10 @@
       try {
         const { svg } = await window.mermaid.render(`mem-diagram-${drawn++}`, block.querySelector("code").textContent);
         const figure = block.querySelector(".mem-drawing") ?? block.appendChild(document.createElement("div"));
-        Object.assign(figure, { className: "mem-drawing", innerHTML: svg });
+        Object.assign(figure, { className: "mem-drawing", innerHTML: svg, tabIndex: 0 });
+        // Mermaid shrinks a wide diagram to fit. Below this size its labels cannot be read, so it scrolls.
+        const drawing = figure.querySelector("svg");
+        if (drawing?.viewBox.baseVal?.width) drawing.style.minWidth = `${drawing.viewBox.baseVal.width * 0.75}px`;
         block.querySelector("pre").hidden = true;
       } catch (error) {
         console.warn(error);

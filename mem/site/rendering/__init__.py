@@ -1,0 +1,1 @@
+"""The parts from which `mem.site.html` writes a page."""

@@ -1,0 +1,39 @@
+"""TeX as MathML, which a browser draws with no script and no font from elsewhere."""
+
+import re
+from html import escape, unescape
+from xml.etree.ElementTree import Element
+
+from mem.site.clean import MATH_ATTRIBUTES, start_tag
+
+MAX_FORMULA = 5000  # characters
+# A few macros that call each other can expand without end.
+_DEFINES = re.compile(r"\\(?:[gex]?def|(?:re)?new(?:command|environment)|Declare\w+|let)\b")
+
+
+def is_formula(tex: str, before: str, after: str) -> bool:
+    """Not so the `$5-$` of `$5-$10`, nor the `$HOME/$` of `$HOME/$USER`."""
+    if re.match(r"[A-Za-z0-9]", before) or after.isdigit():
+        return False
+    return not re.match(r"[A-Za-z_{(]", after) or len(tex) == 1 or "\\" in tex
+
+
+def formula(tex: str, is_block: bool) -> str:
+    """One that cannot be drawn shows as its source."""
+    from latex2mathml.converter import convert_to_element  # late: 80 ms, and few sites need it
+
+    source = f"<code>{escape(tex.strip())}</code>"
+    if len(tex) > MAX_FORMULA or _DEFINES.search(tex):
+        return source
+    try:
+        html = _written(convert_to_element(tex, display="block" if is_block else "inline"))
+    except Exception:  # its errors share no base class
+        return source
+    return f'<span class="mem-formula" tabindex="0">{html}</span>' if is_block else html
+
+
+def _written(element: Element) -> str:
+    """The library's own writer would let `\\text{<b>}` through as a tag."""
+    kept = {name: unescape(value) for name, value in element.items() if name in MATH_ATTRIBUTES}
+    inside = escape(unescape(element.text or "")) + "".join(map(_written, element))
+    return f"{start_tag(element.tag, kept)}{inside}</{element.tag}>"
