@@ -145,9 +145,9 @@ class Hidden:
         paths = self._meant_by(link, missing)
         if any(path in self or path in self._ignored for path in paths):
             return True
-        if fold(stem(paths[-1])) in self._file_names:
+        if fold(stem(paths[-1])) in self.file_names:
             return True
-        if words(self.extents(page).label(link)) in self._titles:
+        if words(self.extents(page).label(link)) in self.titles:
             return True
         fates = map(self._kb.once(Evidence).paths.fate, former_paths(self._kb, link, missing))
         for gone in filter(None, fates):
@@ -199,7 +199,7 @@ class Hidden:
         return self._ignored_among(filter(is_markdown, paths))
 
     @cached_property
-    def _file_names(self) -> set[str]:
+    def file_names(self) -> set[str]:
         """Of the hidden pages, and of those that lie on disk but are ignored."""
         kb, paths = self._kb, list(self.pages)
         for path in kb.tree.status.ignored:
@@ -212,7 +212,7 @@ class Hidden:
         return {fold(stem(path)) for path in paths if is_markdown(path)}
 
     @cached_property
-    def _titles(self) -> set[str]:
+    def titles(self) -> set[str]:
         return {words(self._kb.pages.read(path).title) for path in self.pages} - {""}
 
 

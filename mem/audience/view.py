@@ -31,6 +31,7 @@ from mem.markdown.document import Heading, Span
 from mem.markdown.text import WITHHELD, line_number
 
 if TYPE_CHECKING:
+    from mem.audience.chronicle import Chronicle
     from mem.drift.upkeep.checking import Unchecked
 
 
@@ -169,6 +170,12 @@ class View(KnowledgeBase):
                 passage = passage._replace(span=span, text=text[span.start : span.end])
                 shown.append(each._replace(passage=passage))
         return shown
+
+    def chronicle(self) -> "Chronicle":
+        """The pages' past. Only for a knowledge base in git."""
+        from mem.audience.chronicle import Chronicle  # late: it needs the parsers
+
+        return Chronicle(self._whole, self, Level(self.audience))
 
     def whole_heading(self, page: Page, heading: Heading) -> Heading:
         """The same heading in the real file."""

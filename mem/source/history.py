@@ -205,6 +205,15 @@ class History:
                 return
             path, before = first.before.path, first.commit.generation
 
+    def edits_of_pages(self, prefix: str) -> list[Edit]:
+        """The committed edits to Markdown, and to any file in that folder, oldest first."""
+        pages = "path LIKE '%.md' OR path LIKE '%.markdown' OR (path > ? AND path < ?)"
+        # `0` follows `/`. A rename has a row at each end, and either may be the one that fits.
+        bounds = [storable(prefix), storable(f"{prefix[:-1]}0" if prefix else "")]
+        query = f"SELECT {_EDIT} FROM {_CHANGES} AND ({pages}) ORDER BY generation, day, id, path"
+        edits = map(_edit, self._database.execute(query, bounds))
+        return [edit for edit in dict.fromkeys(edits) if edit.before.blob or edit.after.blob]
+
     def had(self, commit: Commit, path: str) -> bool:
         """Whether the file or folder was there after that commit."""
         if commit == UNCOMMITTED:

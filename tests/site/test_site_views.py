@@ -15,7 +15,7 @@ from conftest import Project
 
 TOKEN = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 MARKUP = "</script><img src=x onerror=alert(1)>"
-VIEWS = ["code", "decisions", "glossary", "graph", "health", "logs", "symptoms", "tags", "tasks"]
+VIEWS = "changes code decisions glossary graph health logs symptoms tags tasks".split()  # noqa: SIM905
 
 
 def page(title, body="", **fields):
@@ -32,10 +32,11 @@ class Views:
             path.stem: re.search(r"(?s)<article[^>]*>(.*)</article>", path.read_text("utf-8"))[1]
             for path in sorted(self.site.glob("_views/*.html"))
         }
+        self.names = [name for name in self.html if "-" not in name]
 
     def text(self, name):
         """From the first group on."""
-        html = self.html[name][self.html[name].index("<h2") :]
+        html = self.html[name][re.search("<h2|<details", self.html[name]).start() :]
         return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
 
     def url(self, name):
@@ -51,11 +52,11 @@ def demo(tmp_path_factory):
 
 
 def test_a_view_with_nothing_to_show_is_left_out(repo):
-    assert list(Views(repo, {"a.md": "# A\n"}).html) == ["health"]
+    assert Views(repo, {"a.md": "# A\n"}).names == ["changes", "health"]
 
 
 def test_the_demo_has_every_view_and_every_link_resolves(demo):
-    assert list(demo.html) == VIEWS
+    assert demo.names == VIEWS
     for name, html in demo.html.items():
         for href in re.findall(r'href(?:=|":)"([^"]*)"', html):
             file, _, anchor = unquote(href).partition("#")
@@ -75,12 +76,12 @@ def test_a_tag_on_a_page_leads_to_its_group(demo):
     [
         ("decisions", "Replaced by Store orders in SQLite → Move orders to PostgreSQL"),
         ("tasks", "Open 2 Add gift cards Ready Send receipts by email P3 Ready In progress 1"),
-        ("tasks", "Blocked 1 Add a third machine Waits for Try PgBouncer on staging Completed 1"),
+        ("tasks", "Blocked 1 Add a third machine Waits for Try PgBouncer on staging (In progress)"),
         ("symptoms", "Still happens 1 FATAL: sorry, too many clients already Checkout runs out"),
         ("symptoms", "Closed 1 AmountMismatch: expected 2997, got 2996 Totals are a cent short"),
         ("glossary", "G 1 Gateway the service that charges cards. I 1"),
         ("code", "payments.py Checkout Checkout runs out of connections"),
-        ("health", "Checkout warning src/shop/billing.py no longer exists renamed to"),
+        ("health", "checkout.md:15 missing-path src/shop/billing.py no longer exists renamed to"),
         ("health", "Open doubts 1 Checkout Unverified"),
     ],
 )
@@ -118,7 +119,7 @@ def test_nothing_of_a_withheld_page_or_a_secret_is_shown(repo):
         "logs/2025-01-01.md": "- [Merger][m]\n- Lunch\n\n[m]: ../tasks/merger.md\n",
     }
     views = Views(repo.write({"src/merger.py": ""}), files)
-    assert list(views.html) == VIEWS[1:]
+    assert set(views.names) == set(VIEWS) - {"code"}
     assert re.findall(r"(?i).{0,30}(?:merger|ghp.a1b2)", "".join(views.html.values())) == []
     assert views.text("tasks") == "Open 1 A Waits for 1 page not shown"
 
@@ -165,8 +166,12 @@ def test_markup_stays_text_in_every_view(repo, tab):  # noqa: F811
     fields = {"tags": [MARKUP], "workstream": MARKUP, "assignee": MARKUP, "status": MARKUP}
     folders = ("tasks", "decisions", "troubleshooting", "logs", "glossary", "<img>")
     files = {f"{folder}/a.md": page(MARKUP, body, **fields) for folder in folders}
-    views = Views(repo.write({"src/<img>.py": ""}), files)
+    repo.commit({"src/<img>.py": "", "kb/gone.md": "# Gone\n"})
+    repo.commit(
+        {"kb/gone.md": None, **{f"kb/{name}": files[name] for name in files}}, message=MARKUP
+    )
+    views = Views(repo, {})
     for name in VIEWS:
         tab.goto(views.url(name))
-        assert MARKUP in tab.inner_text("article")
+        assert MARKUP in tab.text_content("article")
         assert tab.locator("article img").count() == 0

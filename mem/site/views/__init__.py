@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mem.lint.report import Report
 from mem.site.catalog import Catalog, WebPage
-from mem.site.views import graph, health, lookup, records
+from mem.site.views import board, changes, code_map, graph, health, lookup, records
 from mem.site.views.cards import Cards
 from mem.site.views.lookup import tag_url
 from mem.site.views.paging import FOLDER
@@ -16,18 +16,19 @@ def views(catalog: Catalog, report: Report) -> list[WebPage]:
     """Those that have something to show, in the navigation's order."""
     cards = Cards(catalog)
     return [
+        *changes.changes(cards),
         *records.decisions(cards),
-        *records.board(cards),
+        *board.board(cards),
         *lookup.symptoms(cards),
         *records.logs(cards),
         *lookup.glossary(cards),
         *lookup.tags(cards),
-        *lookup.code_map(cards),
+        *code_map.code_map(cards),
         *health.health(cards, report),
         *graph.graph(cards),
     ]
 
 
 def assets() -> dict[str, bytes]:
-    names = ("views.css", "graph.js")
+    names = ("views.css", "graph.js", "filter.js")
     return {f"{FOLDER}/{name}": Path(__file__).with_name(name).read_bytes() for name in names}

@@ -7,13 +7,14 @@ from urllib.parse import quote
 
 from mem.kb.page import Page
 from mem.markdown.document import Block
+from mem.markdown.fields import read_fields
 from mem.markdown.sections import headings_for
 from mem.site.catalog import Catalog, printable
 
 
 class Card(NamedTuple):
     title: str
-    href: str  # from any view
+    href: str  # from any view; empty for what is no page
     status: str
     tone: str  # open, blocked, closed, standing, retired or empty
     date: str
@@ -25,6 +26,8 @@ class Cards:
         self.kb = catalog.kb
         # Indexes, templates and instructions are about the other pages, not about the project.
         self.pages = [page for page in catalog.pages.values() if page.role == "page"]
+        repository = self.kb.tree.repository
+        self.chronicle = self.kb.chronicle() if repository and repository.head else None
         self._cards: dict[str, Card] = {}
 
     def of_kind(self, kind: str) -> list[Page]:
@@ -46,17 +49,41 @@ class Cards:
         page = self.catalog.pages.get(path)
         return self.of(page) if page else None
 
+    def all_at(self, paths: Iterable[str]) -> list[Card]:
+        return list(filter(None, map(self.at, paths)))
+
+    def gist(self, page: Page) -> str:
+        """What a decision decides; of any other page, its description."""
+        block = self.opening(page, "decision") if page.kind == "decision" else None
+        return block.text if block and block.kind != "code" else page.description
+
+    def entries(self, log: Page, most: int) -> list[str]:
+        blocks = self.kb.pages.document(log.path).blocks
+        said = (b for b in blocks if b.kind in ("item", "paragraph") and not b.quoted)
+        return [shorten(block.text, 160) for block in islice(said, most)]
+
+    def after_status(self, page: Page) -> str:
+        """`legal must answer`, of the status `Blocked: legal must answer`."""
+        field = read_fields(self.kb.pages.document(page.path)).get("status")
+        if not (field and page.status.name):
+            return ""
+        return field.text.partition(page.status.text)[2].strip(" *_:,.;()—–-")
+
     def opening(self, page: Page, section: str) -> Block | None:
         """The first words of a section, under any name that it goes by."""
         document = self.kb.pages.document(page.path)
         named = headings_for(document, section)
         blocks = (block for heading in named for block in document.section_blocks(heading))
-        first = list(islice(quotable(blocks), 3))
+        first = list(islice(_quotable(blocks), 3))
         # "The build fails with:" only leads up to the point.
         return next((block for block in first if not block.text.rstrip().endswith(":")), None)
 
 
-def quotable(blocks: Iterable[Block]) -> Iterator[Block]:
+def current_first(pages: list[Page]) -> list[Page]:
+    return sorted(pages, key=lambda page: (page.is_retired, page.tense != "present", page.path))
+
+
+def _quotable(blocks: Iterable[Block]) -> Iterator[Block]:
     return (block for block in blocks if block.kind not in ("heading", "header", "html"))
 
 

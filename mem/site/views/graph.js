@@ -1,7 +1,7 @@
 // Draws the graph. Each page takes one cell of a grid, so labels cannot collide.
 (() => {
   "use strict";
-  const [canvas, form, count, legend, data] = ["graph", "filters", "count", "legend", "nodes"].map(
+  const [canvas, form, count, legend, rest, data] = ["graph", "filters", "count", "legend", "rest", "nodes"].map(
     (name) => document.getElementById(`mv-${name}`),
   );
   const FACETS = ["folder", "tag", "workstream"];
@@ -17,6 +17,7 @@
       other.near.add(node);
     }
   }
+  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const area = (node) => node.folder[0] ?? "top level";
   const areas = [...new Set(nodes.map(area))];
   const colour = (name) => COLOURS[areas.indexOf(name)] ?? "#8b8d98";
@@ -33,13 +34,31 @@
     return made;
   }
 
+  // Where room is short, the last give way: a match's neighbours, or else pages without links.
   function matching() {
     const passes = (node, facet) => !form[facet].value || node[facet].includes(form[facet].value);
     const kept = nodes.filter((node) => FACETS.every((facet) => passes(node, facet)));
-    const words = form.around.value.trim().toLowerCase();
-    if (!words) return kept;
-    const hits = new Set(kept.filter((node) => node.title.toLowerCase().includes(words)));
-    return [...new Set([...hits, ...kept.filter((node) => [...node.near].some((n) => hits.has(n)))])];
+    const words = plain(form.around.value).split(/\s+/).filter(Boolean);
+    if (!words.length) return { found: kept, hits: new Set() };
+    const hits = new Set(kept.filter((node) => words.every((word) => plain(node.title).includes(word))));
+    const beside = kept.filter((node) => [...node.near].some((other) => hits.has(other)));
+    return { found: [...new Set([...hits, ...beside])], hits };
+  }
+
+  function describe(found, shown, hits) {
+    const pages = (number) => `${number} ${number === 1 ? "page" : "pages"}`;
+    const left = found.slice(shown.length);
+    let text = left.length ? `The ${shown.length} most linked of ${pages(found.length)}` : pages(found.length);
+    if (hits.size) {
+      const beside = found.length - hits.size;
+      text = `${pages(hits.size)} with those words, marked, and ${beside} linked with them`;
+      if (left.length) text += `; ${shown.length} fit`;
+    }
+    count.textContent = found.length ? text : "No page matches";
+    rest.hidden = !left.length;
+    rest.firstElementChild.textContent = `${pages(left.length)} that did not fit`;
+    const line = (node) => element("a", { href: node.href }, hits.has(node) ? element("mark", {}, node.title) : node.title);
+    rest.lastElementChild.replaceChildren(...left.map((node) => element("div", { className: "mv-line" }, line(node))));
   }
 
   // Swaps cells while that shortens the links, less and less tolerant of a step back.
@@ -93,12 +112,10 @@
   }
 
   function draw() {
-    const found = matching();
+    const { found, hits } = matching();
     const fitting = Math.max(3, Math.floor(canvas.clientWidth / 125));
     const room = Math.min(MAX_PAGES, fitting * 8);
-    // Where room is short, pages without links give way.
-    const linked = found.filter((node) => node.near.size);
-    const shown = (found.length > room && linked.length ? linked : found).slice(0, room);
+    const shown = found.slice(0, room);
     const columns = Math.min(fitting, Math.max(3, Math.ceil(Math.sqrt(shown.length * 2))));
     const width = canvas.clientWidth / columns;
     const near = new Map(shown.map((node) => [node, shown.filter((other) => node.near.has(other))]));
@@ -117,7 +134,7 @@
     const links = shown.map((node) => {
       const size = Math.min(22, 8 + 3 * Math.sqrt(node.near.size));
       const properties = { href: node.href, title: node.title, className: node.retired ? "mv-past" : "" };
-      const link = element("a", properties, dot(area(node), size), element("span", {}, node.title));
+      const link = element("a", properties, dot(area(node), size), element(hits.has(node) ? "mark" : "span", {}, node.title));
       const { x, y } = place.get(node);
       link.style.cssText = `left: ${x - width / 2 + 4}px; top: ${y - 12}px; width: ${width - 8}px`;
       link.onmouseenter = link.onfocus = () => highlight(node);
@@ -132,10 +149,7 @@
     canvas.style.height = `${Math.max(0, ...[...place.values()].map((cell) => cell.y)) + 64}px`;
     const names = [...new Set(shown.map(area))].sort();
     legend.replaceChildren(...names.map((name) => element("span", {}, dot(name, 10), name)));
-    count.textContent =
-      shown.length < found.length
-        ? `The ${shown.length} most linked of ${found.length} pages. Filter to see the others.`
-        : `${found.length} ${found.length === 1 ? "page" : "pages"}`;
+    describe(found, shown, hits);
   }
 
   for (const facet of FACETS) {

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from mem.kb.page import Page
 from mem.site.catalog import WebPage
@@ -26,7 +27,8 @@ def graph(cards: Cards) -> Iterator[WebPage]:
         _node(cards, pages[path], [numbers[to] for to in links[path] if to in numbers])
         for path in kept
     ]
-    html = render("graph", nodes=nodes, left_out=len(pages) - len(kept))
+    home = quote(cards.catalog.addresses[cards.catalog.root])
+    html = render("graph", nodes=nodes, left_out=len(pages) - len(kept), home=home)
     scripts = (f"{FOLDER}/graph.js",)
     yield WebPage(f"{FOLDER}/graph.html", "Graph", html, scripts=scripts, is_view=True)
 

@@ -1,6 +1,5 @@
-"""Ways to a page from what the reader has in hand: an error, a word, a tag or a file."""
+"""Ways to a page from what the reader has in hand: an error, a word or a tag."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
@@ -8,16 +7,13 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from mem.base.trees import fold
-from mem.drift.whereabouts import files_named
 from mem.kb.glossary import Term, terms
 from mem.kb.page import Page
 from mem.kb.tasks import is_open
 from mem.markdown.fields import as_texts
 from mem.site.catalog import WebPage
-from mem.site.views.cards import Card, Cards, shorten
+from mem.site.views.cards import Card, Cards, current_first, shorten
 from mem.site.views.paging import FOLDER, RowGroup, anchor, paged, summarised
-
-_PAGES_A_FILE = 8
 
 
 class Problem(NamedTuple):
@@ -30,12 +26,6 @@ class Definition(NamedTuple):
     name: str
     meaning: str
     href: str
-
-
-class File(NamedTuple):
-    name: str
-    pages: list[Card]
-    more: int
 
 
 def symptoms(cards: Cards) -> Iterator[WebPage]:
@@ -93,34 +83,7 @@ def tag_url(tag: str) -> str:
 
 def tags(cards: Cards) -> Iterator[WebPage]:
     tagged: dict[str, list[Card]] = defaultdict(list)
-    for page in _current_first(list(cards.catalog.pages.values())):
+    for page in current_first(list(cards.catalog.pages.values())):
         for name in {tag_name(tag) for tag in page.fields.get("tags", ())}:
             tagged[name].append(cards.of(page))
     return summarised("tags", "Tags", [RowGroup(name, tagged[name]) for name in sorted(tagged)])
-
-
-def code_map(cards: Cards) -> Iterator[WebPage]:
-    about: dict[str, list[Card]] = defaultdict(list)
-    for page in _current_first(cards.pages):
-        for path in files_named(cards.kb, page):
-            if _is_source(cards, path):
-                about[path].append(cards.of(page))
-    folders: dict[str, list[File]] = defaultdict(list)
-    for path in sorted(about):
-        is_folder = path in cards.kb.tree.folders
-        folder, name = (path, "") if is_folder else posixpath.split(path)
-        shown = about[path][:_PAGES_A_FILE]
-        folders[folder].append(File(shorten(name), shown, len(about[path]) - len(shown)))
-    groups = [RowGroup(shorten(f"{f}/") if f else "Top level", folders[f]) for f in sorted(folders)]
-    return paged("code", "Code map", groups)
-
-
-def _is_source(cards: Cards, path: str) -> bool:
-    kb = cards.kb
-    if kb.prefix:
-        return not f"{path}/".startswith(kb.prefix)
-    return path not in cards.catalog.folders
-
-
-def _current_first(pages: list[Page]) -> list[Page]:
-    return sorted(pages, key=lambda page: (page.is_retired, page.tense != "present", page.path))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from html import escape
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -16,6 +16,7 @@ from mem.site.catalog import WebPage
 from mem.site.views.cards import shorten
 
 FOLDER = "_views"
+FILTER = f"{FOLDER}/filter.js"
 ROWS_A_PAGE = 400
 ROWS_IN_OVERVIEW = 25
 
@@ -37,26 +38,43 @@ def anchor(title: str) -> str:
 
 
 def paged(
-    name: str, title: str, groups: Sequence[RowGroup], template: str = "", **values: object
+    name: str,
+    title: str,
+    groups: Sequence[RowGroup],
+    template: str = "",
+    *,
+    room: int = 0,
+    script: str = "",
+    **values: Any,
 ) -> Iterator[WebPage]:
-    """As many pages as the rows need; none if there are no rows."""
-    pages = _split(groups)
+    """As many pages as the rows need; none if there are no rows. `room` is the rows on each."""
+    pages = _split(groups, room or ROWS_A_PAGE)
     files = [f"{name}-{n + 1}.html" if n else f"{name}.html" for n in range(len(pages))]
+    values |= {"title": title, "files": files, "by_file": dict(zip(files, pages, strict=True))}
+    scripts = (script,) if script else ()
     for file, shown in zip(files, pages, strict=True):
-        html = render(template or name, title=title, groups=shown, files=files, file=file, **values)
+        html = render(template or name, groups=shown, file=file, **values)
         in_nav = file == files[0] and not template
-        yield WebPage(f"{FOLDER}/{file}", title, html, is_view=True, in_nav=in_nav)
+        yield WebPage(f"{FOLDER}/{file}", title, html, scripts=scripts, is_view=True, in_nav=in_nav)
 
 
 def summarised(name: str, title: str, groups: Sequence[RowGroup]) -> Iterator[WebPage]:
     """Every group on one page, cut short. A group that was cut has pages of its own too."""
-    cut = [RowGroup(g.title, g.rows[:ROWS_IN_OVERVIEW], len(g.rows)) for g in groups if g.rows]
-    if cut:
+    if cut := shortened(groups):
         html = render(name, title=title, groups=cut, files=[], name=name)
         yield WebPage(f"{FOLDER}/{name}.html", title, html, is_view=True)
+    yield from parts(name, title, groups, template=name)
+
+
+def shortened(groups: Sequence[RowGroup]) -> list[RowGroup]:
+    return [RowGroup(g.title, g.rows[:ROWS_IN_OVERVIEW], len(g.rows)) for g in groups if g.rows]
+
+
+def parts(name: str, title: str, groups: Sequence[RowGroup], **values: Any) -> Iterator[WebPage]:
+    """The whole of each group that `shortened` cuts."""
     for group in groups:
         if len(group.rows) > ROWS_IN_OVERVIEW:
-            yield from paged(f"{name}-{group.anchor}", f"{title}: {group.title}", [group], name)
+            yield from paged(f"{name}-{group.anchor}", f"{title}: {group.title}", [group], **values)
 
 
 def render(template: str, **values: object) -> str:
@@ -64,7 +82,7 @@ def render(template: str, **values: object) -> str:
     return _templates().select_template([f"{template}.html", "groups.html"]).render(values)
 
 
-def _split(groups: Sequence[RowGroup]) -> list[list[RowGroup]]:
+def _split(groups: Sequence[RowGroup], most: int) -> list[list[RowGroup]]:
     pages: list[list[RowGroup]] = []
     room = 0
     for group in groups:
@@ -72,7 +90,7 @@ def _split(groups: Sequence[RowGroup]) -> list[list[RowGroup]]:
         while taken < len(group.rows):
             if not room:
                 pages.append([])
-                room = ROWS_A_PAGE
+                room = most
             rows = group.rows[taken : taken + room]
             pages[-1].append(RowGroup(group.title, rows, len(group.rows)))
             taken, room = taken + len(rows), room - len(rows)

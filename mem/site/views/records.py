@@ -1,43 +1,46 @@
-"""What was decided, what is to do, and what happened."""
+"""What was decided, and what happened."""
 
 import calendar
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
-from mem.kb import tasks
+from mem.kb.layout import stem
 from mem.kb.page import Page
-from mem.markdown.text import WITHHELD
+from mem.markdown.dates import iso_date
 from mem.site.catalog import WebPage
-from mem.site.views.cards import Card, Cards, quotable, shorten
-from mem.site.views.paging import RowGroup, paged, summarised
+from mem.site.views.cards import Card, Cards, shorten
+from mem.site.views.milestones import accepted
+from mem.site.views.paging import FILTER, RowGroup, paged
 
-_MAX_RELATED = 8
 _LOG_LINES = 4
-_FIRST_COLUMNS = ("Proposed", "Open", "Active", "In progress", "Recurring", "Blocked")
+# `2026/03/02`, `session_20260302`, `2026/03/2026-03-02`, and `2026-03` for a whole month
+_YEAR_FIRST = re.compile(
+    r"""(?<!\d) (?P<year>(?:19|20)\d\d) (?P<gap>[-_./\ ]?) (?P<month>0[1-9]|1[0-2])
+        (?: [-_./\ ]? (?P<day>[0-3]\d) )? (?!\d{1,3}\b)""",
+    re.VERBOSE,
+)
+# Outside the folders of logs, a dated page is one if its path has such a word.
+_LOG_WORD = re.compile(
+    r"(?i)(?<![a-z])(?:(?:dev|work)?logs?|journals?|diary|daily|sessions?|standups?)(?![a-z])"
+)
 
 
 class Decision(NamedTuple):
     card: Card
+    day: str  # on which it was accepted, or else written
+    written: str  # if that was earlier
     summary: str
     replaces: list[Card]
-    onward: list[Card | None]  # the last holds now; None stands for those that are left out
+    onward: list[Card]  # the last holds now
     is_chain: bool  # each of them replaced the one before
-
-
-class Task(NamedTuple):
-    card: Card
-    priority: int | None  # if it is stated
-    assignee: str
-    is_ready: bool
-    blockers: list[Card]
-    obstacles: list[str]  # the blockers that are no page
-    other_blockers: int  # withheld, or too many to name
 
 
 class Log(NamedTuple):
     card: Card
+    day: str  # or only its month
     lines: list[str]
     has_more: bool
 
@@ -48,79 +51,63 @@ def decisions(cards: Cards) -> Iterator[WebPage]:
     for page in cards.pages:
         for path in cards.kb.succession(page).direct if page.is_replaced else ():
             older[path].append(page.path)
+    moments = {}
+    for page in pages:
+        moment = accepted(cards, page)
+        moments[page.path] = moment._replace(day=moment.day or page.date)
 
     def row(page: Page) -> Decision:
-        succession = cards.kb.succession(page)
-        onward: list[Card | None] = [*filter(None, map(cards.at, succession.later))]
-        if len(onward) > _MAX_RELATED:
-            onward[_MAX_RELATED - 2 : -1] = [None]
-        is_chain = len(succession.direct) == len(succession.final) == 1
-        replaces = _first_cards(cards, older[page.path])
-        return Decision(cards.of(page), _decided(cards, page), replaces, onward, is_chain)
+        succession, day = cards.kb.succession(page), moments[page.path].day
+        return Decision(
+            card=cards.of(page),
+            day=day,
+            written=page.date if page.date < day else "",
+            summary=shorten(cards.gist(page)),
+            replaces=cards.all_at(older[page.path]),
+            onward=cards.all_at(succession.later),
+            is_chain=len(succession.direct) == len(succession.final) == 1,
+        )
 
-    years = groupby(_newest_first(pages), lambda page: page.date[:4] or "Undated")
-    groups = [RowGroup(year, list(map(row, pages))) for year, pages in years]
-    return paged("decisions", "Decision timeline", groups)
-
-
-def _decided(cards: Cards, page: Page) -> str:
-    block = cards.opening(page, "decision")
-    return shorten(block.text) if block and block.kind != "code" else shorten(page.description)
-
-
-def board(cards: Cards) -> Iterator[WebPage]:
-    every = tasks.tasks(cards.kb)
-    still_open = [task for task in every if tasks.is_open(task)]
-    closed = [task for task in every if not tasks.is_open(task)]
-    closed.sort(key=lambda t: (t.field("closed") or t.updated or t.date, t.path), reverse=True)
-    columns: dict[str, list[Task]] = {name: [] for name in _FIRST_COLUMNS}
-    for task in (*still_open, *closed):
-        columns.setdefault(_column(task), []).append(_task(cards, task))
-    return summarised("tasks", "Task board", [RowGroup(*column) for column in columns.items()])
-
-
-def _column(task: Page) -> str:
-    if tasks.is_open(task):
-        return shorten(task.status.name) or "Open"
-    if task.status.state == "closed":
-        return shorten(task.status.name)
-    return "Archived" if task.stage == "archive" else "Completed"
-
-
-def _task(cards: Cards, task: Page) -> Task:
-    blockers = cards.kb.blockers(task) if tasks.is_open(task) else []
-    named = _first_cards(cards, blockers)
-    no_pages = [each for each in blockers if each != WITHHELD and each not in cards.kb.pages]
-    obstacles = [shorten(each, 80) for each in no_pages[:_MAX_RELATED]]
-    return Task(
-        card=cards.of(task),
-        priority=tasks.parse_priority(task.field("priority")),
-        assignee=shorten(task.field("assignee"), 40),
-        is_ready=cards.kb.is_ready(task),
-        blockers=named,
-        obstacles=obstacles,
-        other_blockers=len(blockers) - len(named) - len(obstacles),
-    )
+    pages.sort(key=lambda page: (moments[page.path], page.path), reverse=True)
+    years = groupby(map(row, pages), lambda row: row.day[:4] or "Undated")
+    return paged("decisions", "Decision timeline", [RowGroup(y, list(rows)) for y, rows in years])
 
 
 def logs(cards: Cards) -> Iterator[WebPage]:
-    def row(page: Page) -> Log:
-        blocks = quotable(cards.kb.pages.document(page.path).blocks)
-        said = (b for b in blocks if b.kind in ("item", "paragraph") and not b.quoted)
-        lines = [shorten(block.text, 160) for block in islice(said, _LOG_LINES + 1)]
-        return Log(cards.of(page), lines[:_LOG_LINES], len(lines) > _LOG_LINES)
-
-    months = groupby(_newest_first(cards.of_kind("log")), _month)
-    return paged("logs", "Logs by month", [RowGroup(m, [*map(row, pages)]) for m, pages in months])
-
-
-def _month(page: Page) -> str:
-    return f"{calendar.month_name[int(page.date[5:7])]} {page.date[:4]}" if page.date else "Undated"
-
-
-def _newest_first(pages: list[Page]) -> list[Page]:
-    return sorted(pages, key=lambda page: (page.date, page.path), reverse=True)
+    rows = []
+    for page in reversed(cards.pages):
+        path = cards.kb.relative(page.path)
+        day = _day_in(path)
+        if page.kind == "log" or (day and page.kind in ("doc", "record") and _is_log_name(path)):
+            lines = cards.entries(page, _LOG_LINES + 1)
+            has_more = len(lines) > _LOG_LINES
+            rows.append(Log(cards.of(page), day or page.date, lines[:_LOG_LINES], has_more))
+    rows.sort(key=lambda row: row.day, reverse=True)
+    months = [RowGroup(month, list(rows)) for month, rows in groupby(rows, _month)]
+    return paged("logs", "Logs by month", months, script=FILTER)
 
 
-def _first_cards(cards: Cards, paths: Iterable[str]) -> list[Card]:
-    return list(islice(filter(None, map(cards.at, paths)), _MAX_RELATED))
+def _is_log_name(path: str) -> bool:
+    is_only_a_date = not re.search(r"[^\W\d_]", stem(path))
+    return is_only_a_date or bool(_LOG_WORD.search(path))
+
+
+def _day_in(path: str) -> str:
+    """The date in a file's name, or in its folders' names. It may be only `YYYY-MM`."""
+    name = stem(path).replace("_", "-")
+    for word in re.finditer(r"(?<![^\W_])[^\W_]", name):
+        if day := iso_date(name[word.start() :]) or iso_date(
+            name[word.start() :].replace("-", " ")
+        ):
+            return day
+    for found in reversed(list(_YEAR_FIRST.finditer(path))):
+        month = f"{found['year']}-{found['month']}"
+        if found["day"]:
+            return iso_date(f"{month}-{found['day']}")
+        if found["gap"]:
+            return month
+    return ""
+
+
+def _month(row: Log) -> str:
+    return f"{calendar.month_name[int(row.day[5:7])]} {row.day[:4]}" if row.day else "Undated"
