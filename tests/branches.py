@@ -30,8 +30,13 @@ def fork(project: Project, on_main, on_topic) -> None:
 
 
 def join(project: Project, way: str, other: str) -> None:
-    """Merge or rebase, with `mem lint --fix` and nothing else wherever git stops."""
-    is_done = tries(project, way, other)
+    """Merge, rebase, squash or cherry-pick, with `mem lint --fix` wherever git stops."""
+    if way == "squash":
+        if not tries(project, "merge", "--squash", other):
+            project.mem("lint", "--fix", "--yes")
+            project.commit()
+        return
+    is_done = tries(project, way, f"..{other}" if way == "cherry-pick" else other)
     for _ in range(20):
         if is_done:
             return

@@ -163,6 +163,9 @@ class Meanings:
 
     def meant_by(self, citation: Citation, path: str, twins: list[Learning]) -> Learning | None:
         meant = self._meant.get((citation.path, citation.context, citation.number))
+        if meant is None:  # it may have followed its learning to this number
+            place = citation.path, citation.context
+            meant = {i for key, ids in self._meant.items() if key[:2] == place for i in ids} or None
         if meant is None and (births := self._births(path, twins)):
             # Its author saw the one that came with it, or else the only one that there was.
             written = self._first(citation.path, citation)
@@ -184,9 +187,11 @@ class Meanings:
     def _births(self, path: str, twins: list[Learning]) -> dict[str, Commit]:
         """Empty unless each came in a commit of its own, and the number never had other words."""
         births: dict[str, Commit] = {}
+        number, present = twins[0].number, learnings_in(self._kb.pages.text(path))
+        renumbered = {each.identity for each in present if each.number != number}
         for commit, text in self._versions(path):
             for each in learnings_in(text):
-                if each.number == twins[0].number:
+                if each.number == number and each.identity not in renumbered:
                     births.setdefault(each.identity, commit)
         texts = [twin.part.words for twin in twins]
         likeness = (SequenceMatcher(None, texts[0].split(), t.split()).ratio() for t in texts[1:])

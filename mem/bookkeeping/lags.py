@@ -141,11 +141,12 @@ def _lag_of_reworded(line: Line, page: Page, former: set[Opening], openings: Ope
     if line.says(Opening(stem(page.path), "")):  # the file's name, which still holds
         return ""
     is_askew = openings.is_mem and _nearly_says(line, now)
-    then = openings.at_writing(line, page.path) if former - {now} else None
-    if then and now.title == stem(page.path):  # it has no title, and may only have been renamed
-        then = then._replace(title=now.title)
-    if then and (lag := _after_change(line, then, now)):
-        return lag
+    for opening_then in (openings.at_writing, openings.on_its_branch):
+        then = opening_then(line, page.path) if former - {now} else None
+        if then and now.title == stem(page.path):  # it has no title, and may only have been renamed
+            then = then._replace(title=now.title)
+        if then and (lag := _after_change(line, then, now)):
+            return lag
     return Lag.ASKEW if is_askew and openings.came_together(line, page) else ""
 
 

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 from mem.bookkeeping.lists import Listing, Side, beyond, placed, rivals
 from mem.bookkeeping.merges import Meeting, Merges
+from mem.bookkeeping.strays import doubled_headings, strays
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import Place
-from mem.markdown.outline import Part, replaced, with_items
+from mem.markdown.outline import Part, outline, replaced, with_items
 
 
 class Fault(StrEnum):
@@ -61,6 +62,8 @@ def leftovers(kb: KnowledgeBase) -> dict[str, list[tuple[Leftover, Part]]]:
     for rows in kb.once(Merges).each(_of_meeting, _Places(kb)):
         for path, (fault, *rest) in rows:
             known[path].append(Leftover(Fault(fault), *rest))
+    for path, leftover in _without_a_trace(kb):
+        known[path].append(leftover)
     found = {}
     for path, left in known.items():
         page = kb.pages.get(path)
@@ -69,6 +72,14 @@ def leftovers(kb: KnowledgeBase) -> dict[str, list[tuple[Leftover, Part]]]:
             pairs = ((each, each.found_in(parts)) for each in dict.fromkeys(left))
             found[path] = [(each, part) for each, part in pairs if part]
     return found
+
+
+def _without_a_trace(kb: KnowledgeBase) -> Iterator[tuple[str, Leftover]]:
+    for path, title in doubled_headings(kb):
+        yield path, Leftover(Fault.TWICE, f"## {title}", f"## {title}")
+    for stray in strays(kb):
+        wording = outline(stray.line.text)[0].wording
+        yield kb.entry or "", Leftover(Fault.STRAY, stray.heading, wording, stray.home)
 
 
 def parts_of(kb: KnowledgeBase, path: str, text: str) -> list[Part]:

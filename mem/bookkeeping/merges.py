@@ -82,6 +82,10 @@ class Merges:
     def any(self) -> bool:
         return bool(self.unfinished or self.finished)
 
+    def latest_first(self) -> list[Meeting]:
+        joins = (self.unfinished, *self.finished[::-1])
+        return [Meeting(self, join) for join in joins if join]
+
     def each(self, work: Callable[[Meeting, Any], T], given: object = None) -> list[T]:
         """`work(meeting, given)` for every join, oldest first. `given` is this by default."""
         meetings = [Meeting(self, join) for join in self.finished]
@@ -104,8 +108,8 @@ class Merges:
         if path in self.unmerged:
             return self.blob_text(self.unmerged[path].get(1, ""))
         # The markers have been staged or committed.
-        for join in filter(None, (self.unfinished, *self.finished[::-1])):
-            meeting = Meeting(self, join)
+        for meeting in self.latest_first():
+            join = meeting.join
             is_its_own = not join.result or "<<<<<<<" in self.text(join.result, path)
             if is_its_own and meeting.base:
                 return self.text(meeting.base, path)

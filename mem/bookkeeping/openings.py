@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from mem.base.digests import digest
 from mem.base.errors import Unreadable
 from mem.base.git import UNCOMMITTED, Commit
+from mem.base.git.joins import Join
 from mem.bookkeeping.index_lines import Line, Opening, opening_of
 from mem.bookkeeping.merges import Merges
 from mem.drift.evidence import Evidence
@@ -62,7 +63,13 @@ class Openings:
     @property
     def key(self) -> str | None:
         history = self._evidence.key
-        return history and f"{history} {self._kb.reader.key} {self._kb.once(Merges).unfinished}"
+        return history and f"{history} {self._kb.reader.key} {digest(repr(self._replays))}"
+
+    @cached_property
+    def _replays(self) -> list[Join]:
+        """Those after which no commit shows a line as it was written. Oldest first."""
+        joins = (meeting.join for meeting in self._kb.once(Merges).latest_first()[::-1])
+        return [join for join in joins if not (join.is_merge and join.result)]
 
     def former(self, path: str) -> set[Opening]:
         """In any commit, staged, or on the branch that is being merged."""
@@ -128,6 +135,28 @@ class Openings:
         """The page's opening in the commit that brought the line. None if there is none."""
         commit = self._birth(line)
         return None if commit == UNCOMMITTED else self._at(commit.id, path)
+
+    def on_its_branch(self, line: Line, path: str) -> Opening | None:
+        """The page's opening as the line's author had it, if the line came from another branch."""
+        merges = self._kb.once(Merges)
+        for ours, theirs, *_ in self._replays:
+            is_theirs = line.text in merges.text(theirs, self._index).splitlines()
+            if is_theirs and line.text not in merges.text(ours, self._index).splitlines():
+                return self._at(theirs, path)
+        return None
+
+    def arrived_under(self, line: Line, heading: str) -> bool:
+        """Whether its page was first listed by this very line, under a heading that was there."""
+        from mem.markdown.outline import LINK_PATH, outline  # late: it needs the parsers
+
+        edit = self._index_edits.get(self._birth(line))
+        if edit is None:
+            return False
+        before, after = (outline(self._texts.text(v), nested=False) for v in edit[1:])
+        is_there = any((part.heading, part.text) == (heading, line.text) for part in after)
+        link = LINK_PATH.findall(line.text)[:1]
+        is_new = all(LINK_PATH.findall(part.text)[:1] != link for part in before)
+        return is_there and is_new and any(part.heading == heading for part in before)
 
     def came_together(self, line: Line, page: Page) -> bool:
         """Whether one commit brought both the line and the page's present opening, or none has."""

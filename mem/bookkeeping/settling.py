@@ -11,6 +11,7 @@ from mem.bookkeeping.index_lines import Line
 from mem.bookkeeping.lags import is_own
 from mem.bookkeeping.merges import Meeting, Merges
 from mem.bookkeeping.stamps import Head
+from mem.bookkeeping.strays import doubled_items, listed_elsewhere
 from mem.drift.whereabouts import whereabouts
 from mem.kb.distill import title_and_description
 from mem.kb.knowledge_base import KnowledgeBase
@@ -153,47 +154,66 @@ class Astray(NamedTuple):
 def astray(kb: KnowledgeBase) -> Iterator[Astray]:
     """Git tells moves by likeness, and errs both ways with pages as short and few as these."""
     merges = kb.once(Merges)
-    for path, stages in merges.unmerged.items():
+    # The other two are what is left once somebody has staged or committed git's guess.
+    for path in sorted({*merges.unmerged, *listed_elsewhere(kb), *doubled_items(kb)}):
         page = kb.pages.get(path)
         if page is None or page.unreadable or page.has_conflict or not kb.owns(path):
             continue
-        if len(stages) == 2 and 1 in stages:
-            yield from _left_behind(kb, path, merges.blob_text(stages[1]))
-        elif len(stages) == 1 and merges.unfinished:
-            yield from _taken_along(kb, path, is_ours=2 in stages)
+        for meeting in merges.latest_first():
+            if found := _misplaced(kb, meeting, path):
+                yield found
+                break
 
 
-def _left_behind(kb: KnowledgeBase, path: str, base: str | None) -> Iterator[Astray]:
+def _misplaced(kb: KnowledgeBase, meeting: Meeting, path: str) -> Astray | None:
+    assert kb.tree.repository
+    ours, theirs, result, *_ = meeting.join
+    if not meeting.text(result, path):
+        return None
+    # An unfinished rebase has replayed commits on top of what it started from.
+    sides = ours if result else kb.tree.repository.head, theirs
+    holders = [side for side in sides if meeting.text(side, path)]
+    if len(holders) == 2 or not meeting.base:
+        return None
+    if not holders:
+        return _taken_along(kb, meeting, path, sides)
+    mover = sides[1] if holders[0] == sides[0] else sides[0]
+    return _left_behind(kb, meeting, path, mover)
+
+
+def _left_behind(kb: KnowledgeBase, meeting: Meeting, path: str, mover: str) -> Astray | None:
     """One side edited the page. The other moved it, and changed too much of it for git to see."""
     merges = kb.once(Merges)
-    meeting = merges.unfinished and Meeting(merges, merges.unfinished)
-    if base is None or not (meeting and meeting.base):
-        return
+    blob = merges.unmerged.get(path, {}).get(1)
+    base = merges.blob_text(blob) if blob else meeting.text(meeting.base, path)
+    if not base:
+        return None
     title = title_and_description(parse(base), path)[0]
     namesakes = (page for page in kb.pages.all() if page.title == title and page.path != path)
-    twins = [page for page in namesakes if not meeting.text(meeting.base, page.path)]
+    added = (page for page in namesakes if not meeting.text(meeting.base, page.path))
+    twins = [page for page in added if meeting.text(mover, page.path)]
     if len(twins) != 1 or twins[0].unreadable or twins[0].has_conflict:
-        return
+        return None
     [twin] = twins
     old, moved, edited = map(Head.of, (base, kb.pages.text(twin.path), kb.pages.text(path)))
     if old.body in (moved.body, edited.body):
         body = edited.body if moved.body == old.body else moved.body
         moved, edited = moved._replace(body=body), edited._replace(body=body)
-    if text := _merged(kb, path, base, moved.text + moved.body, edited.text + edited.body):
-        yield Astray(path, twin.path, text)
+    text = _merged(kb, path, base, moved.text + moved.body, edited.text + edited.body)
+    return Astray(path, twin.path, text) if text else None
 
 
-def _taken_along(kb: KnowledgeBase, path: str, is_ours: bool) -> Iterator[Astray]:
-    """One side added the page. The other moved its only neighbours, as closing a task does."""
-    merges = kb.once(Merges)
-    assert merges.unfinished and kb.tree.repository
-    meeting = Meeting(merges, merges.unfinished)
-    side = kb.tree.repository.head if is_ours else meeting.join.theirs
-    if not meeting.base or meeting.text(side, path):
-        return
-    added = (new for old, new in meeting.differences(meeting.base, side) if not old)
+def _taken_along(
+    kb: KnowledgeBase, meeting: Meeting, path: str, sides: tuple[str, str]
+) -> Astray | None:
+    """One side put the page in a folder. The other moved all that was there, as closing may."""
+    added = (
+        new for side in sides for old, new in meeting.differences(meeting.base, side) if not old
+    )
     homes = [new for new in added if posixpath.basename(new) == posixpath.basename(path)]
-    if len(homes) == 1 and homes[0] not in kb.tree.files and kb.owns(homes[0]):
-        here, there = kb.place(path), kb.place(homes[0])
-        if (here.kind, here.stage) != (there.kind, there.stage):  # or a whole folder was renamed
-            yield Astray(path, homes[0], None)
+    if len(homes) != 1 or homes[0] in kb.tree.files or not kb.owns(homes[0]):
+        return None
+    here, there = kb.place(path), kb.place(homes[0])
+    if (here.kind, here.stage) == (there.kind, there.stage):  # a whole folder was renamed
+        return None
+    return Astray(path, homes[0], None)

@@ -27,7 +27,7 @@ _AFTER_MERGE: dict[Tidy, Callable[[Draft, str, set[int]], None]] = {
     Tidy.RENUMBER: lambda draft, path, _: learnings.renumber(draft, path),
 }
 # A link that works again may only then show these.
-_UNCOVERED = ("outdated-index-line", "merge-leftover", "wrong-citation")
+_UNCOVERED = ("outdated-index-line", "merge-leftover", "wrong-citation", "cites-superseded")
 
 
 def fix(draft: Draft, selection: Selection, unsafe: bool) -> Draft:

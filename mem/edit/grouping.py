@@ -38,7 +38,12 @@ def regroup(draft: Draft, path: str) -> None:
         index.drop(entry, nested_too=moving.get(entry.path) == entry)
     _place(index, [(pages[path], entry) for path, entry in moving.items()])
     index.save()
-    left = {entry.heading.text for entry in astray if entry.heading}
+    drop_emptied(draft, path, astray)
+
+
+def drop_emptied(draft: Draft, path: str, dropped: list[Entry]) -> None:
+    """The headings of statuses such as Blocked, if these entries were their last."""
+    left = {entry.heading.text for entry in dropped if entry.heading}
     index = IndexPage(draft, path)
     for group in Groups(index.kb, index.page).all:
         if group.heading.text in left and group.name not in UMBRELLAS:

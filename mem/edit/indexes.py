@@ -9,7 +9,7 @@ from mem.drift.whereabouts import whereabouts
 from mem.edit import markup
 from mem.edit.draft import Draft
 from mem.edit.following import catch_up
-from mem.edit.grouping import add_items, regroup
+from mem.edit.grouping import add_items, drop_emptied, regroup
 from mem.edit.index_page import Entry, IndexPage
 from mem.edit.merging import untangle
 from mem.edit.relinking import respell
@@ -215,16 +215,19 @@ def drop_doubles(draft: Draft, path: str) -> None:
     index = IndexPage(draft, path)
     if all(heading.level <= 2 for heading in index.page.headings):
         _join_double_sections(index)
-    index, seen = IndexPage(draft, path), set()
+    index, seen, dropped = IndexPage(draft, path), set(), []
     needless = {listed.link for listed in doubles(index.kb, index.page)}
     for entry in index.entries:
         key = entry.heading, index.text[entry.start : entry.own_end].strip()
         is_double = entry.link in needless or (entry.path and key in seen)
         if is_double and _stands_alone(index, entry):
             index.drop(entry)
+            dropped.append(entry)
         else:
             seen.add(key)
     index.save()
+    if dropped:
+        drop_emptied(draft, path, dropped)
 
 
 def _join_double_sections(index: IndexPage) -> None:

@@ -75,7 +75,9 @@ def renumber(draft: Draft, path: str) -> None:
         text = with_items(text, moved.heading, [_as(moved, number)])
         draft.write(path, set_field(text, path, LAST_NUMBER, number))
         note = f"the later learning {later.number} of {path} is now number {number}"
-        draft.notes.append(f"{note}; {counted(len(cited), 'citation')} followed")
+        if cited:
+            note += f"; {counted(len(cited), 'citation')} followed"
+        draft.notes.append(note)
 
 
 def _as(item: Part, number: int) -> str:

@@ -25,10 +25,12 @@ def reunite(draft: Draft, path: str) -> None:
     for _, home, text in [each for each in settling.astray(draft.kb) if each.path == path]:
         if text is None:  # its links, and those to it, were written for its home
             draft.rename({path: home})
+            note = f"git had moved {home} to {path}, after its neighbours"
         else:
             _rewrite(draft, home, text)
             draft.delete(path)
-        draft.notes.append(f"settled the conflict over {path}, which is {home}; `git add` both")
+            note = f"{path} had been moved, so its changes are now in {home}"
+        draft.notes.append(f"{note}; `git add` both")
 
 
 def untangle(draft: Draft, path: str, starts: Container[int] | None = None) -> None:

@@ -4,8 +4,10 @@ import posixpath
 from pathlib import Path
 
 from mem.base.errors import Refused
+from mem.bookkeeping.strays import strays
 from mem.edit import indexes
 from mem.edit.draft import Draft
+from mem.edit.merging import untangle
 from mem.edit.moving import destination, move
 from mem.kb.indexes import reachable
 from mem.kb.knowledge_base import KnowledgeBase
@@ -56,6 +58,9 @@ def _mend_indexes(draft: Draft, before: KnowledgeBase, reached: set[str]) -> Non
         elif was and now and now.stage == "archive" != was.stage:
             indexes.file(draft, [new], f"moved from {posixpath.dirname(kb.relative(old))}/")
     if kb.entry:
+        # A line that is not committed yet has no place of its own to keep.
+        if lines := {stray.line.start for stray in strays(draft.kb)}:
+            untangle(draft, kb.entry, lines)
         still = reachable(draft.kb, kb.entry)
         if lost := [p for p in kb.pages if draft.moves.get(p, p) in reached and p not in still]:
             indexes.file(draft, lost)

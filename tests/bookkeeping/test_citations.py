@@ -163,9 +163,37 @@ def test_three_branches_and_a_wider_number(helm):
 
 
 def test_a_refused_citation_leaves_the_number_too(helm):
-    clash(helm)
+    clash(helm, days=("2026-03-02", "2026-03-03"))
     join(helm, "merge", "topic")
     (helm.root / "MEM/docs/hooks.md").chmod(0o444)
     before = helm.read(PAGE)
     result = helm.mem("lint", "--fix")
     assert (result.code, "read-only" in result.err, helm.read(PAGE)) == (1, True, before)
+
+
+def test_a_branch_that_goes_on_after_its_merge_keeps_its_citations(helm):
+    clash(helm, days=("2026-03-02", "2026-03-03"))
+    join(helm, "merge", "topic")
+    assert_right(helm)
+    helm.commit()
+    helm.git("switch", "-q", "topic")  # where HOOKS is still number 2
+    learn(helm, "Secrets stay outside.")
+    cite(helm, "again")
+    cite(helm, "secrets", "[learnings-helm.md#3]")
+    helm.commit()
+    helm.git("switch", "-q", "main")
+    join(helm, "merge", "topic")
+    assert_right(helm)
+    assert (cited(helm, "again"), cited(helm, "secrets")) == ([HOOKS], ["Secrets stay outside."])
+
+
+def test_one_fix_parts_three_learnings_that_were_picked_together(helm):
+    clash(helm)
+    helm.git("switch", "-q", "-c", "third", "main^")
+    learn(helm, "Secrets stay outside.")
+    cite(helm, "secrets")
+    helm.commit()
+    helm.git("switch", "-q", "main")
+    helm.git("cherry-pick", "topic", "third")
+    assert_right(helm)
+    assert cited(helm, "secrets") == ["Secrets stay outside."]

@@ -227,6 +227,7 @@ def play(project, seed, way, onto, has_union):
 
 
 WAYS = list(itertools.product(("merge", "rebase"), SIDES, (True, False)))
+WAYS += itertools.product(("squash", "cherry-pick"), SIDES, [True])
 
 
 @pytest.mark.parametrize(("seed", "way"), list(enumerate(WAYS)), ids=str)

@@ -14,6 +14,8 @@ MOST_MERGES = 100
 _MOST_REFLOG = 1000  # entries
 # `rebase (start): checkout main`, `pull --rebase origin main (pick): Add a page`
 _REBASE_STEP = re.compile(r"(?:rebase|pull)\b.*?\((?P<step>[a-z]+)\): ")
+# A commit's id alone, or at the top of the message that `git merge --squash` prepares.
+_NAMED_COMMIT = re.compile(rb"(?:Squashed commit .*\s+commit )?(?P<id>[0-9a-f]{40,64})\b")
 
 
 class Join(NamedTuple):
@@ -46,8 +48,10 @@ class Joins:
             return Join(onto, replayed, "", is_merge=False) if replayed else None
         if picked := self._state("CHERRY_PICK_HEAD"):
             return Join(head, picked, "", is_merge=False, base=f"{picked}^")
-        merged = self._state("MERGE_HEAD")
-        return Join(head, merged, "", is_merge=True) if merged else None
+        if merged := self._state("MERGE_HEAD"):
+            return Join(head, merged, "", is_merge=True)
+        squashed = self._state("SQUASH_MSG")
+        return Join(head, squashed, "", is_merge=False) if squashed else None
 
     def rebased_tip(self) -> str:
         """The last commit that the unfinished rebase is to replay; empty if there is no rebase."""
@@ -64,10 +68,10 @@ class Joins:
         if name in ("REBASE_HEAD", "CHERRY_PICK_HEAD") and _has_reftable(repository.git_dir):
             return text(self._git.run("rev-parse", "-q", "--verify", name, exits=(0, 1))).strip()
         try:
-            found = re.match(rb"[0-9a-f]{40,64}\b", (repository.git_dir / name).read_bytes())
+            found = _NAMED_COMMIT.match((repository.git_dir / name).read_bytes())
         except OSError:
             return ""
-        return found[0].decode() if found else ""
+        return found["id"].decode() if found else ""
 
     def merges(self) -> list[Join]:
         """The latest that HEAD reaches, oldest first."""

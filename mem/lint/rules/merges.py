@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mem.bookkeeping.lags import doubles
 from mem.bookkeeping.merges import Merges
+from mem.bookkeeping.strays import doubled_headings, doubled_items, listed_elsewhere, strays
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
@@ -13,10 +14,10 @@ from mem.markdown.document import Span
 
 # For each `Fault`: what is wrong, and the next step.
 _WORDING = {
-    "stray": ("a merge put this under another heading than it was written under", "move it back"),
+    "stray": ("this belongs under another heading, and a merge can leave it here", "move it back"),
     "replaced": ("a merge kept this beside the version that replaced it", "delete it"),
     "torn": ("a merge gave the ending of this item to the next one", "restore it"),
-    "twice": ("a merge left this heading twice", "join the two sections"),
+    "twice": ("this heading stands twice, as a merge can leave it", "join the two sections"),
     "deleted": (
         "a merge brought this back, though one side had deleted it",
         "delete it, or reword it",
@@ -27,7 +28,7 @@ _WORDING = {
 
 @rule("merge-leftover", Severity.WARNING)
 def merge_leftover(kb: KnowledgeBase) -> Iterator[Finding]:
-    """A merge or a rebase left a line or a page where neither side had put it.
+    """A merge, a rebase or a squash left a line or a page where neither side had put it.
 
     Git joins indexes, logs and learnings by keeping the lines of both sides. A line can then stand
     under a heading that the other side added, stand twice, or come back after it was changed. Git
@@ -40,9 +41,9 @@ def merge_leftover(kb: KnowledgeBase) -> Iterator[Finding]:
     if not kb.is_mem:
         return
     merges = kb.once(Merges)
-    if merges.unmerged:
+    if merges.unmerged or (merges.any and (listed_elsewhere(kb) or doubled_items(kb))):
         yield from _pages_astray(kb)
-    if merges.any:
+    if merges.any or strays(kb) or any(doubled_headings(kb)):
         yield from _lines_left(kb)
     for page in kb.pages.all():
         if page.role == "index":
