@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from mem.base.git import Commit
@@ -16,6 +16,7 @@ from mem.source.index import is_source
 _GENERIC = re.compile(
     r"(?:__\w+__|app|config|conftest|index|lib|main|mod|server|setup|types|utils)\."
 )
+_MOST_ENTRIES = 50
 _MANIFESTS = (
     *("package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json"),
     *("pom.xml", "build.gradle", "build.gradle.kts", "setup.py"),
@@ -34,6 +35,7 @@ class Paths:
         self._tree = kb.tree
         self._history = history
         self._fates: dict[str, Gone | None] = {}
+        self.entries = cache(self._entries)
 
     def readings(self, name: str, page: str) -> list[str]:
         """From the repository root, the page's folder or its package, or the knowledge base."""
@@ -78,6 +80,14 @@ class Paths:
         if path and path in self._tree.folders:
             return sorted(file for file in self._tree.files if file.startswith(f"{path}/"))
         return [path]
+
+    def _entries(self, folder: str) -> list[str]:
+        """The names of the source files and folders in one that is small enough to be listed."""
+        if not folder or folder not in self._tree.folders:
+            return []
+        within = (path for path in self._tree.files if path.startswith(f"{folder}/"))
+        names = {path[len(folder) :].split("/")[1] for path in within if self.is_source(path)}
+        return sorted(names) if len(names) <= _MOST_ENTRIES else []
 
     def is_source(self, path: str) -> bool:
         return path in self._tree.files and is_source(self._kb, path)

@@ -25,7 +25,7 @@ _AT_LEAST_BEFORE = re.compile(
 # "As of shop 2.1", "in Python 3.7" and "if you use Go 1.11" stay true.
 _CONDITION = re.compile(
     r"""\b(?:as\ of|since|from|before|prior\ to|until|starting\ with|(?:new|\w+ed)\ in)\W+
-            (?:\S+\ +){1,3}\S*$
+            (?:\S+\ +){1,3}\S*(?<![~^])$  # a range is no moment
       | \b(?:in|on|under)\ \S+\ (?:>=\ )?$
       | \b(?:if\ you|your|let's\ say|suppose|for\ (?:example|instance)|e\.g\.)""",
     re.IGNORECASE | re.VERBOSE,

@@ -21,10 +21,10 @@ def half_checked(checking: "Checking") -> str:
 
 def share_changed(checking: "Checking") -> str:
     """As in `changed since: 2 of its 5 symbols and 1 of its 3 files`."""
-    named = {(topic.label, bool(topic.site)) for _, topic in checking.topics.all}
+    named = {(topic.label, bool(topic.site)) for _, topic in checking.topics.given}
     if not named:
         return "it names no code"
-    changed = {each.topic.label for each in checking.unchecked()}
+    changed = {each.topic.label for each in checking.unchecked("given")}
     parts = []
     for noun, is_symbol in (("symbol", True), ("file", False)):
         if labels := {label for label, kind in named if kind is is_symbol}:

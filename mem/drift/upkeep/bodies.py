@@ -8,7 +8,7 @@ from mem.base.digests import digest
 from mem.base.git import UNCOMMITTED, Commit
 from mem.drift.paths import Paths
 from mem.drift.symbols import WITH_BODY
-from mem.drift.upkeep.topics import Topic
+from mem.drift.upkeep.topics import FILES, Topic
 from mem.source.code import Code
 from mem.source.codebase import Codebase
 from mem.source.definitions import body_end
@@ -62,6 +62,8 @@ class Bodies:
 
     def of(self, topic: Topic, commit: Commit = UNCOMMITTED) -> Body | None:
         """None if it was not there, or cannot be read. A rename or a move is followed."""
+        if topic.members:
+            return self._set(topic, commit)
         body = self._in_version(topic, self.version(topic.path, commit))
         if body or not topic.site:
             return body
@@ -69,6 +71,17 @@ class Bodies:
         if moved and moved.fact.owner == topic.site.fact.owner:
             return self._defined(topic, topic.name, self.version(moved.path, commit))
         return None
+
+    def _set(self, topic: Topic, commit: Commit) -> Body | None:
+        """The name of one member a line."""
+        if topic.members == FILES:
+            had, entries = self._code.history.had, self._paths.entries(topic.path)
+            names = {name: 1 for name in entries if had(commit, f"{topic.path}/{name}")}
+        else:
+            facts = self._code.versions.facts(self.version(topic.path, commit)) or Facts()
+            alike = (fact for fact in facts.defined if fact.kind == topic.members)
+            names = {fact.name: fact.line for fact in alike if topic.owner in ("", fact.owner)}
+        return Body("", tuple((names[name], name) for name in sorted(names))) if names else None
 
     def _in_version(self, topic: Topic, version: Version) -> Body | None:
         if not topic.site:
@@ -79,8 +92,8 @@ class Bodies:
         return next(filter(None, (self._defined(topic, name, version) for name in names)), None)
 
     def of_file(self, path: str) -> str:
-        """A digest of all of its text today."""
-        return digest(self._code.index.text(path))
+        """A digest of all of its text today; for a folder, of its entries."""
+        return digest(self._code.index.text(path) or " ".join(self._paths.entries(path)))
 
     def by_name_alone(self, topic: Topic, commit: Commit = UNCOMMITTED) -> str:
         """The digest that the first format of stamps has: one for all namesakes in the file."""

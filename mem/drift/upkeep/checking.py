@@ -6,16 +6,17 @@ A passage is checked by an edit to its own words, or by `mem verify` on its sect
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from mem.base.git import UNCOMMITTED, Commit
 from mem.drift.claims import Claim
 from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.drift.upkeep.bodies import Bodies, Body
+from mem.drift.upkeep.clues import Clues
 from mem.drift.upkeep.passages import BlockPassage, BlockPassages
 from mem.drift.upkeep.revisions import Revisions
-from mem.drift.upkeep.topics import Topic, Topics
+from mem.drift.upkeep.topics import FILES, Topic, Topics
 from mem.drift.upkeep.verification import Verification, Verified
 from mem.kb.page import Page
 from mem.source.codebase import Codebase
@@ -56,7 +57,8 @@ class Checking:
         self._page, self._text, self._claims = page, text, claims
         self._code, self._bodies, self._symbols = code, bodies, symbols
         self._revisions = Revisions(code, page.path, text)
-        self.topics = Topics(page, self._revisions, claims, paths, symbols)
+        clues = Clues(page.path, code, paths)
+        self.topics = Topics(page, self._revisions, claims, paths, symbols, clues.of)
         self.verification = Verification(page, self._revisions, self.topics, bodies)
         self._edited: dict[tuple[BlockPassage, str], Commit] = {}
 
@@ -69,12 +71,13 @@ class Checking:
         """That of the page's first commit."""
         return _day_of(self._revisions.first)
 
-    def unchecked(self, marked_only: bool = False) -> Iterator[Unchecked]:
+    def unchecked(self, among: Literal["marked", "given", "all"] = "all") -> Iterator[Unchecked]:
+        """`among` is one of the lists of `Topics`, which is made only if anything may differ."""
         first, verification = self._revisions.first, self.verification
         may_differ = first != UNCOMMITTED and self._code.history.has_source_changes_after(first)
         if not (verification.marks or may_differ):
             return
-        for passage, topic in self.topics.marked if marked_only else self.topics.all:
+        for passage, topic in getattr(self.topics, among):
             stamped = verification.of(passage, topic)
             if not any(verification.saw_todays_code(each, topic) for each in stamped):
                 yield from self._changed(passage, topic, self.check(passage, topic))
@@ -89,7 +92,7 @@ class Checking:
         if stamp and commit == UNCOMMITTED:  # the code has changed again since
             commit = self._code.history.head
         missed = stamp and self.verification.saw_other_code(stamp, topic, commit)
-        if self._bodies.is_untouched(topic.path, commit) and not missed:
+        if topic.members != FILES and self._bodies.is_untouched(topic.path, commit) and not missed:
             return
         before, after = self._bodies.of(topic, commit), self._bodies.of(topic)
         if after and missed:

@@ -45,6 +45,9 @@ class Difference:
         share = _share(old, self._removed_terms[term], self._added_terms[term])
         return share / (1 + old / _COMMON)
 
+    def has_gained(self, term: Term) -> bool:
+        return term in self._new_terms and term not in self._old_terms
+
     def has_lost(self, term: Term) -> bool:
         return term in self._old_terms and term not in self._new_terms
 

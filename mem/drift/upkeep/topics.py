@@ -1,6 +1,6 @@
 """The code that each passage is about. Having words in common with it is never enough."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from mem.kb.page import Page
 from mem.markdown.document import Span
 from mem.source.index import Site
 
+FILES = "file"  # the members of a folder
 _NAMING = ("symbol", "word", "owner", "name", "flag", "subcommand", "key")
 
 
@@ -25,7 +26,7 @@ class Closeness(IntEnum):
 
 
 class Topic(NamedTuple):
-    """A definition or a whole file, and where the page names it."""
+    """A definition, a whole file or a set of names, and where the page speaks of it."""
 
     path: str
     span: Span
@@ -33,6 +34,7 @@ class Topic(NamedTuple):
     site: Site | None = None  # None for a whole file
     owner: str = ""  # the type that the page means; empty for any
     claim: Claim | None = None
+    members: str = ""  # for a set: FILES, or the kind of fact
 
     @property
     def name(self) -> str:
@@ -40,7 +42,14 @@ class Topic(NamedTuple):
 
     @property
     def label(self) -> str:
+        if self.members:
+            return f"the {self.members} list of {self.owner or self.path}"
         return ".".join(filter(None, (self.owner, self.name))) or self.path
+
+    @property
+    def is_clue(self) -> bool:
+        """Whether it is a set, or a file that only holds the claim's name. See `Clues`."""
+        return bool(self.members or (self.claim and not self.site))
 
     @property
     def is_marked(self) -> bool:
@@ -60,21 +69,35 @@ class Topics:
         claims: list[Claim],
         paths: Paths,
         symbols: Symbols,
+        clues: Callable[[BlockPassage, list[Claim], list[Topic]], Iterator[Topic]],
     ) -> None:
         self._page = page
         self._revisions = revisions
         self._claims = [claim for claim in claims if claim.is_current]
         self._paths = paths
         self._symbols = symbols
+        self._clues = clues
 
     @cached_property
     def marked(self) -> list[tuple[BlockPassage, Topic]]:
-        """Much cheaper than `all`."""
+        """Much cheaper than `given`."""
         return list(self._marked())
 
     @cached_property
+    def given(self) -> list[tuple[BlockPassage, Topic]]:
+        """Those that the page itself names, lists or links to."""
+        return list(self._given()) if self._claims or self._files else []
+
+    @cached_property
     def all(self) -> list[tuple[BlockPassage, Topic]]:
-        return list(self._all()) if self._claims or self._page.links else []
+        known: dict[BlockPassage, list[Topic]] = {passage: [] for passage in self._passages}
+        for passage, topic in self.given:
+            known[passage].append(topic)
+        return [
+            (passage, topic)
+            for passage, topics in known.items()
+            for topic in (*topics, *self._clues(passage, self._by_passage[passage], topics))
+        ]
 
     @property
     def _passages(self) -> list[BlockPassage]:
@@ -87,7 +110,7 @@ class Topics:
                 if topic and topic.is_marked:
                     yield passage, topic
 
-    def _all(self) -> Iterator[tuple[BlockPassage, Topic]]:
+    def _given(self) -> Iterator[tuple[BlockPassage, Topic]]:
         named = {passage: list(self._named_in(passage)) for passage in self._passages}
         everywhere = [topic for topics in named.values() for topic in topics]
         listed = [topic._replace(closeness=Closeness.LISTED) for topic in self._files]
@@ -147,6 +170,9 @@ class Topics:
                 found += [(path, claim.span) for path in self._paths.listed(claim.name, page.path)]
             elif claim.kind in ("path", "argument"):
                 found.append((self._paths.file_now(claim.name, page.path), claim.span))
+        if page.is_binding and not page.speaks_of_today:  # its claims leave out its `files:`
+            listed = (self._paths.listed(name, page.path) for name in page.fields.get("files", []))
+            found += [(path, Span(0, 0)) for paths in listed for path in paths]
         for link in page.links:
             if link.form == "markdown" and ":" not in link.target:
                 path = join(page.path.rpartition("/")[0], link.target.partition("#")[0])

@@ -5,10 +5,12 @@ those with the passage's terms. The weights were chosen with `benchmarks/trial.p
 """
 
 import math
+import posixpath
 import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from mem.drift.upkeep.bodies import Body
 from mem.drift.upkeep.checking import Unchecked
 from mem.drift.upkeep.difference import (
     Difference,
@@ -19,11 +21,16 @@ from mem.drift.upkeep.difference import (
     stems,
     terms,
 )
-from mem.drift.upkeep.topics import Closeness
+from mem.drift.upkeep.phrases import closed_kinds, denied_in, is_counting, is_sweeping
+from mem.drift.upkeep.topics import FILES, Closeness
+from mem.source.facts import Kind, folded
 
 # What a passage gives as code or as a value
 _STATED = re.compile(r"""`[^`]+`|"[^"\n]{1,40}"|\b\d[\d.]*\b|\w+_\w+|\w*[a-z][A-Z]\w*""")
-_LOST, _EXACT, _STEM, _ANYWHERE = 0.5, 0.6, 0.3, 0.2
+_LOST, _EXACT, _STEM, _ANYWHERE = 0.55, 0.6, 0.3, 0.2
+_DENIED, _CONTRADICTED, _OUTGROWN = 0.3, 0.8, 0.65
+_MILD = 0.8  # a passage that rules nothing out turns false about half as often
+_MOST = 0.6  # of a set; a passage that names as many means to give them all
 _MOST_TERMS = 5
 
 
@@ -52,10 +59,44 @@ def weighed(unchecked: Unchecked) -> Weighed:
     change = difference(before, after)
     own = _terms_of(passage.text) - exact_terms(topic.name)
     weights = {term: weight for term in own if (weight := _weight(term, change))}
+    if topic.members:
+        return Weighed(unchecked, change, weights, _weight_of_set(unchecked))
+    if topic.is_clue and topic.claim and weights.keys().isdisjoint(exact_terms(topic.claim.typed)):
+        return Weighed(unchecked, change, weights, 0)  # the lines with its name are as they were
     signs = sorted(weights.values())[-_MOST_TERMS:]
     if topic.closeness is not Closeness.LISTED:
         signs.append(_ANYWHERE * change.share)
-    return Weighed(unchecked, change, weights, 1 - math.prod(1 - sign for sign in signs))
+    if any(map(change.has_gained, _terms_of(denied_in(passage.text)))):
+        signs.append(_DENIED)
+    weight = 1 - math.prod(1 - sign for sign in signs)
+    return Weighed(unchecked, change, weights, weight * (1 if is_sweeping(passage.text) else _MILD))
+
+
+def _weight_of_set(unchecked: Unchecked) -> float:
+    """A set matters if a member that the passage names came or went, or if it gave them all."""
+    passage, topic, _, before, after = unchecked
+    old, new = _members(before), _members(after)
+    named = set(map(_bare, re.findall(r"`([^`]+)`", passage.text)))
+    if named & (old.keys() ^ new.keys()):
+        return _CONTRADICTED
+    gained = [line for name, line in new.items() if name not in old]
+    lines = sorted(new[name] for name in named & new.keys())
+    if topic.members == Kind.DEPENDENCY and len(lines) > 2:  # a manifest has several groups
+        return _OUTGROWN if any(lines[0] <= line <= lines[-1] + 1 for line in gained) else 0
+    if topic.members == FILES:
+        is_closed = is_counting(passage.text)
+    else:
+        is_closed = topic.members in closed_kinds(passage.text)
+    return _OUTGROWN if gained and (is_closed or len(lines) >= max(2, _MOST * len(old))) else 0
+
+
+def _members(body: Body) -> dict[str, int]:
+    return {_bare(name): line for line, name in body.lines}
+
+
+def _bare(name: str) -> str:
+    """A page may leave out a file's ending."""
+    return folded(posixpath.splitext(name.rstrip("/"))[0])
 
 
 def _weight(term: Term, change: Difference) -> float:

@@ -166,7 +166,7 @@ def changed_code(
     """
     has_symbols = page.speaks_of_today and any(claim.kind == "symbol" for claim in claims)
     checking = evidence.checking(page, text, claims) if has_symbols else None
-    for each in checking.unchecked(marked_only=True) if checking else ():
+    for each in checking.unchecked("marked") if checking else ():
         assert checking and each.topic.claim and each.topic.site
         claim, site, commit = each.topic.claim, each.topic.site, checking.last_change(each.topic)
         checked = "edited" if each.check.is_edit else "verified"

@@ -64,6 +64,7 @@ def open_tasks(view: View, base: Commit) -> Iterator[Item]:
         is_open = page.status.state != "closed" and page.stage not in ("done", "archive")
         if page.kind == "task" and page.is_item and is_open:
             topics = [each.topic for each in view.changed_passages(page, since=base)]
+            topics = [topic for topic in topics if not topic.is_clue]
             topics.sort(key=lambda topic: not topic.site)
             if labels := list(dict.fromkeys(topic.label for topic in topics)):
                 yield Item([page.path], view.told(f"{page.title}: {some(labels)} changed"))

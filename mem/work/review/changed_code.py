@@ -36,7 +36,7 @@ class Bar(NamedTuple):
 
 
 # Over months every file changes, and only a short list is read. One change has few to begin with.
-FOR_EVERYTHING, FOR_A_CHANGE = Bar(weight=0.45, share=0.2), Bar(weight=0.1, share=0.02)
+FOR_EVERYTHING, FOR_A_CHANGE = Bar(weight=0.42, share=0.2), Bar(weight=0.1, share=0.02)
 
 
 class _Candidate(NamedTuple):
@@ -75,7 +75,7 @@ def _candidates(page: Page, changes: Iterable[Unchecked], bar: Bar) -> Iterator[
         topic = change.unchecked.topic
         if change.weight >= bar.weight or topic.is_marked:
             by_passage[change.unchecked.passage.span].append(change)
-        elif change.difference.share > bar.share:
+        elif change.difference.share > bar.share and not topic.is_clue:
             by_file.setdefault(topic.path, change)
     for span in sorted(by_passage):
         yield _Candidate(page, by_passage[span])
