@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean
 
+from mem.audience.view import View
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.markdown.fields import as_texts
@@ -44,7 +45,7 @@ def cranfield(dataset: Path, folder: Path, modes: list[str]) -> None:
             relevant[int(query)][f"{document}.md"] = int(grade)
     # The judgements number the queries by position, not by their <num>.
     queries = dict(enumerate(tagged("title", (dataset / "cran.qry.xml").read_text()), 1))
-    index = SearchIndex(KnowledgeBase.open(folder))
+    index = SearchIndex(View(KnowledgeBase.open(folder)))
     for mode in modes:
         scores = {}
         for number, query in queries.items():
@@ -84,7 +85,7 @@ def altered(error: str, rng: random.Random) -> str:
 def errors(folders: list[Path]) -> None:
     rng, outcomes = random.Random(0), []
     for kb in map(KnowledgeBase.open, folders):
-        index = SearchIndex(kb)
+        index = SearchIndex(View(kb))
         for page in (page for page in kb.pages.all() if page.kind == "troubleshooting"):
             for error in quoted_errors(kb, page):
                 query = altered(error, rng)

@@ -9,7 +9,7 @@ from mem.drift.whereabouts import files_claimed
 from mem.kb.config import listed_matcher
 from mem.kb.page import Page
 from mem.recall.index import SHIFT, Filters, Ranked, SearchIndex
-from mem.recall.words import phrase
+from mem.recall.query import phrase
 
 FILES_FIELD, CONTENT_MENTION, INFERENCE = "files-field", "content-mention", "inference"
 _STRENGTH = {FILES_FIELD: 4.0, CONTENT_MENTION: 2.0, INFERENCE: 0.0}

@@ -8,28 +8,35 @@ from mem.audience.view import View
 from mem.base.cache import storable
 from mem.base.trees import fold
 from mem.kb.page import Page
-from mem.recall.passages import passages
-from mem.recall.words import Query, indexable, match
+from mem.recall.passages import FIELD_WEIGHTS, passages
+from mem.recall.query import Query
+from mem.recall.spelling import respelled
+from mem.recall.words import Stems, indexed
 
 # A passage's rowid is its page's id, shifted, plus its number in the page.
 SHIFT = 10
-_SCHEMA = """
+# Text is split into words before SQLite sees it, so only a space may part two.
+_AS_SPLIT = """tokenize = "ascii tokenchars '+#.-_:@$'" """
+_SCHEMA = f"""
     CREATE TABLE pages (
         id INTEGER PRIMARY KEY, key TEXT UNIQUE, path TEXT, weight REAL, labels TEXT
     );
     CREATE VIRTUAL TABLE passages USING fts5(
         title, keys, heading, body, section UNINDEXED, start UNINDEXED, stop UNINDEXED,
-        tokenize = 'porter unicode61 remove_diacritics 2'
-    )
+        text UNINDEXED, {_AS_SPLIT}
+    );
+    CREATE VIRTUAL TABLE spellings USING fts5(words, detail = none, columnsize = 0, {_AS_SPLIT});
+    CREATE VIRTUAL TABLE vocabulary USING fts5vocab(spellings, row)
 """
 _ADD_PASSAGE = """
-    INSERT INTO passages (rowid, title, keys, heading, body, section, start, stop)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+    INSERT INTO passages (rowid, title, keys, heading, body, section, start, stop, text)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 """
-_SCORE = "-bm25(passages, 4.0, 4.0, 2.0, 1.0)"
-# What each further kind of match adds, as a share of its own BM25 score.
-_COMPOUNDS, _PAIRS, _VOLATILE = 1.0, 0.2, 0.15
-_ALL_TERMS, _EXACT = 1.25, 1.5
+_SCORE = f"-bm25(passages, {', '.join(map(str, FIELD_WEIGHTS))})"
+# By the part of a query: the share of its own BM25 score that it adds to that of the terms,
+SHARES = {"names": 0.5, "compounds": 1.0, "pairs": 0.2, "volatile": 0.15}
+# and the factor for a passage that holds all of it.
+BOOSTS = {"terms": 1.25, "names": 1.25, "whole": 1.5}
 _CANDIDATES = 300
 
 
@@ -69,7 +76,7 @@ def _labels(page: Page) -> list[str]:
     return [f"{name}={fold(value)}" for name, found in values.items() for value in found if value]
 
 
-def _weight(page: Page) -> float:
+def page_weight(page: Page) -> float:
     if page.role in ("core", "template") or page.unreadable:
         return 0
     if page.is_retired:
@@ -81,7 +88,9 @@ class SearchIndex:
     def __init__(self, view: View) -> None:
         self.view = view
         self.name = f"{view.id}-{view.scope}-{view.audience.name.lower()}"
-        self.database = view.cache.open(f"search-{self.name}", _SCHEMA, view.reading_key)
+        self._stems = Stems(view.config["kb_language"])
+        inputs = f"{view.reading_key} {self._stems.identity}"
+        self.database = view.cache.open(f"search-{self.name}", _SCHEMA, inputs)
         self._paths = {view.pages.standing_key(path): path for path in view.pages}
         if self._stored() != self._paths.keys():
             with self.database:
@@ -102,7 +111,7 @@ class SearchIndex:
             self._add(self.view.pages[path])
 
     def _add(self, page: Page) -> None:
-        view, weight = self.view, _weight(page)
+        view, weight = self.view, page_weight(page)
         details = storable(page.path), weight, json.dumps(_labels(page))
         insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)"
         number = self.database.execute(
@@ -110,11 +119,18 @@ class SearchIndex:
         ).lastrowid
         if not weight:
             return
-        title = indexable(storable(page.title))
-        first = (number or 0) << SHIFT
-        for row, (section, start, end, keys, body) in enumerate(passages(view, page), first):
-            searched = map(indexable, (keys, section, storable(body)))
-            self.database.execute(_ADD_PASSAGE, (row, title, *searched, section, start, end))
+        spellings: set[str] = set()
+        for row, passage in enumerate(passages(view, page), (number or 0) << SHIFT):
+            title, keys, heading, body = fields = passage.fields(page.title)
+            words = list(map(indexed, fields))
+            spellings.update(*words)
+            text = storable(". ".join(filter(None, (title, heading, keys, body))))
+            place = passage.section, passage.start, passage.end
+            self.database.execute(
+                _ADD_PASSAGE, (row, *map(self._stems.joined, words), *place, text)
+            )
+        insert = "INSERT INTO spellings (rowid, words) VALUES (?, ?)"
+        self.database.execute(insert, [number, " ".join(spellings)])
 
     def _forget(self, keys: Iterable[str]) -> None:
         query = "SELECT id FROM pages WHERE key = ?"
@@ -122,6 +138,7 @@ class SearchIndex:
             number = self.database.execute(query, [key]).fetchone()[0]
             bounds = number << SHIFT, (number + 1) << SHIFT
             self.database.execute("DELETE FROM passages WHERE rowid >= ? AND rowid < ?", bounds)
+            self.database.execute("DELETE FROM spellings WHERE rowid = ?", [number])
             self.database.execute("DELETE FROM pages WHERE id = ?", [number])
 
     def _condition(self, filters: Filters) -> tuple[str, list[str]]:
@@ -135,6 +152,23 @@ class SearchIndex:
         condition, values = self._condition(filters)
         rows = self.database.execute(f"SELECT id, key, weight FROM pages WHERE {condition}", values)
         return {id_: (self._paths[key], weight) for id_, key, weight in rows if key in self._paths}
+
+    def read(self, text: str) -> Query:
+        """The query, with its last word completed and its typos mended."""
+        return respelled(Query.parse(text), self._has, self._starting)
+
+    def _has(self, word: str) -> bool:
+        query = "SELECT 1 FROM passages WHERE passages MATCH ? LIMIT 1"
+        return bool(self.database.execute(query, [self._match([word])]).fetchone())
+
+    def _starting(self, start: str) -> dict[str, int]:
+        query = "SELECT term, doc FROM vocabulary WHERE term >= ? AND term < ?"
+        return dict(self.database.execute(query, [start, f"{start}\uffff"]))
+
+    def _match(self, phrases: list[str], operator: str = "OR") -> str:
+        """An FTS5 expression. No word holds a quotation mark, so none is syntax."""
+        stemmed = dict.fromkeys(self._stems.joined(phrase.split()) for phrase in phrases)
+        return f" {operator} ".join(f'"{phrase}"' for phrase in stemmed)
 
     def _scores(self, expression: str, filters: Filters, limit: int) -> dict[int, float]:
         if not expression:
@@ -154,26 +188,23 @@ class SearchIndex:
         if not phrases:
             return []
         limit = max(_CANDIDATES, pages * 4)
-        scores = self._scores(match(phrases), filters, limit)
+        scores = self._scores(self._match(phrases), filters, limit)
         if len(scores) == limit and len({row >> SHIFT for row in scores}) < pages:
-            scores = self._scores(match(phrases), filters, -1)
-        if not scores:  # perhaps only the start of a word was typed
-            starts = " OR ".join(f'"{phrase}"*' for phrase in phrases if len(phrase) > 2)
-            scores = self._scores(starts, filters, limit)
-        extras = (query.compounds, _COMPOUNDS), (query.pairs, _PAIRS), (query.volatile, _VOLATILE)
-        for extra, share in extras:
-            for row, score in self._scores(match(extra), filters, limit).items():
+            scores = self._scores(self._match(phrases), filters, -1)
+        for part, share in SHARES.items():
+            expression = self._match(getattr(query, part))
+            for row, score in self._scores(expression, filters, limit).items():
                 scores[row] = scores.get(row, 0) + share * score
-        if len(query.terms) > 1:
-            boosts = (match(query.terms, "AND"), _ALL_TERMS), (match([query.whole]), _EXACT)
-            for expression, factor in boosts:
+        for part, factor in BOOSTS.items():
+            if len(query.terms) > 1 or part == "names":
+                expression = self._match(getattr(query, part), "AND")
                 for row in self._scores(expression, filters, limit).keys() & scores.keys():
                     scores[row] *= factor
         return sorted(map(Ranked._make, scores.items()), key=lambda ranked: -ranked.score)
 
     def holding(self, phrases: list[str], filters: Filters) -> list[Ranked]:
         """Every passage with one of the phrases, best first."""
-        return list(map(Ranked._make, self._scores(match(phrases), filters, -1).items()))
+        return list(map(Ranked._make, self._scores(self._match(phrases), filters, -1).items()))
 
     def passage(self, ranked: Ranked, link_sources: list[str]) -> Found | None:
         """None if it has just been replaced."""

@@ -12,6 +12,7 @@ from mem.markdown.text import WITHHELD
 from mem.markdown.vocabulary import field_name, section_names
 
 MAX_PASSAGES = 1024
+FIELD_WEIGHTS = (4.0, 4.0, 2.0, 1.0)
 _DATES = ("date", "updated", "closed", "verified")
 _BOOKKEEPING = ("title", "status", "verified_code", "remembered", *_DATES)
 # `a.py` or `a.py#L3`, but not `a.md`
@@ -21,10 +22,16 @@ _LONG = 2400  # characters; a longer section is cut between blocks
 
 class Passage(NamedTuple):
     section: str
+    anchor: str
     start: int
     end: int
     keys: str  # the words by which the page asks to be found
     body: str
+    unseen: str = ""  # the file's name, its other fields, and the code that it links to
+
+    def fields(self, title: str) -> tuple[str, str, str, str]:
+        """What is searched, in the order of `FIELD_WEIGHTS`."""
+        return title, self.keys, self.section, f"{self.body}\n{self.unseen}".strip()
 
 
 def passages(view: View, page: Page) -> list[Passage]:
@@ -34,33 +41,35 @@ def passages(view: View, page: Page) -> list[Passage]:
     # An index's entries repeat other pages' titles, and would compete with those pages.
     links = (link for link in page.links if page.role == "index" and link.role == "entry")
     entries = {document.block_at(link.start) for link in links if "://" not in link.target}
-    groups: list[tuple[str, list[Block]]] = [("", [])]
+    groups: list[tuple[str, str, list[Block]]] = [("", "", [])]
     for block in document.blocks:
-        section, blocks = groups[-1]
+        section, anchor, blocks = groups[-1]
         heading = titles.get(block.start) if block.kind == "heading" else None
         is_long = blocks and block.end - blocks[0].start > _LONG and blocks[-1].kind != "heading"
         is_title = heading and heading.level == 1 and len(groups) == 1 and not blocks
         if ((heading and not is_title) or is_long) and len(groups) < MAX_PASSAGES:
-            groups.append((_words(block) if heading else section, []))
+            if heading:
+                section, anchor = _words(block), heading.anchor
+            groups.append((section, anchor, []))
         if block not in entries or block.kind not in ("item", "row"):
-            groups[-1][1].append(block)
+            groups[-1][2].append(block)
     found = []
-    for section, blocks in groups:
+    for section, anchor, blocks in groups:
         body = "\n".join(_words(b) for b in blocks if b.kind != "heading")
         start = end = document.frontmatter.end
         if blocks:
             start, end = blocks[0].start, blocks[-1].end
         if page.kind == "troubleshooting" and "symptom" in section_names(section):
-            found.append(Passage(section, start, end, keys=body, body=""))
+            found.append(Passage(section, anchor, start, end, keys=body, body=""))
         else:
-            found.append(Passage(section, start, end, keys="", body=body))
+            found.append(Passage(section, anchor, start, end, keys="", body=body))
     found = _with_bare_headings_merged(found)
     keys, others = _frontmatter(page, document.frontmatter.data)
     local = (link.target for link in page.links if "://" not in link.target)
     sources = " ".join(filter(_SOURCE_ENDING.search, local))
     found[0] = found[0]._replace(
         keys=f"{found[0].keys}\n{keys}".strip(),
-        body=f"{found[0].body}\n{others}\n{sources}".strip(),
+        unseen=f"{others}\n{sources}",
     )
     return found
 

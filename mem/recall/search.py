@@ -12,8 +12,9 @@ from mem.kb.page import Page
 from mem.kb.statuses import recognise_status
 from mem.recall.about_code import about_file, about_symbol
 from mem.recall.index import SHIFT, Filters, Found, Ranked, SearchIndex
+from mem.recall.query import Query
 from mem.recall.trust import warnings
-from mem.recall.words import Query
+from mem.recall.words import folded
 
 SNIPPET_LENGTH = 200
 _FUSION = 60  # in reciprocal rank fusion, how slowly a lower rank counts for less
@@ -48,8 +49,9 @@ class Hit(NamedTuple):
 
 def search(view: View, request: Request) -> tuple[list[Hit], bool]:
     """The best passage of each of the best pages, and whether more pages match."""
-    found = find(SearchIndex(view), request._replace(limit=request.limit + 1))
-    terms = Query.parse(f"{request.query} {request.symbol} {request.file.rpartition('/')[2]}")
+    index = SearchIndex(view)
+    found = find(index, request._replace(limit=request.limit + 1))
+    terms = index.read(f"{request.query} {request.symbol} {request.file.rpartition('/')[2]}")
     hits = []
     for page, section, start, end, score, sources in found[: request.limit]:
         offset, snippet = _snippet(view.pages.text(page.path), start, end, terms)
@@ -124,7 +126,7 @@ def _by_text(index: SearchIndex, request: Request, filters: Filters) -> list[Ran
     depth = request.limit
     if mode != "keyword" or request.file or request.symbol:  # most of these will be dropped
         depth = max(depth, 100)
-    by_words = [] if mode == "semantic" else index.rank(Query.parse(request.query), filters, depth)
+    by_words = [] if mode == "semantic" else index.rank(index.read(request.query), filters, depth)
     if mode == "keyword":
         return by_words
     from mem.recall.semantic import Meaning  # late: it needs the `semantic` extra
@@ -175,9 +177,9 @@ def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
         lines += worded.finditer(text, 0, frontmatter.end())
     if not lines:
         return start, ""
-    best = max(lines, key=lambda line: sum(stem in line[0].lower() for stem in stems))
+    best = max(lines, key=lambda line: sum(map(folded(line[0]).__contains__, stems)))
     at = best.start()
-    first = min((found for stem in stems if (found := best[0].lower().find(stem)) >= 0), default=0)
+    first = min((found for stem in stems if (found := folded(best[0]).find(stem)) >= 0), default=0)
     skip = 0  # in a long line, to a word shortly before the first match
     if first > SNIPPET_LENGTH // 2:
         skip = best[0].rfind(" ", 0, first - 60) + 1

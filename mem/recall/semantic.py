@@ -108,8 +108,7 @@ def _vectors(index: SearchIndex, model: Model, progress: Progress) -> tuple[list
     database = index.view.cache.open(
         f"vectors-{index.name}", schema, model.identity, any_build=True
     )
-    query = "SELECT rowid, title, heading, keys, body FROM passages"
-    texts = {row: ". ".join(filter(None, parts)) for row, *parts in index.database.execute(query)}
+    texts = dict(index.database.execute("SELECT rowid, text FROM passages"))
     keys = {row: digest(text) for row, text in texts.items()}
     stored = dict(database.execute("SELECT * FROM vectors"))
     missing = sorted({text for row, text in texts.items() if keys[row] not in stored}, key=len)

@@ -1,117 +1,102 @@
-"""Turns pages and queries into the words that the index holds. Both must go the same way."""
+"""Turns text into the words that the index holds. Pages and queries go the same way.
 
+`mem/site/static/search-words.js` does the same in the browser, and a test compares the two.
+"""
+
+import contextlib
 import re
 import unicodedata
+from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
 
-MAX_QUERY_WORDS = 200
+import Stemmer
 
-# Scripts without spaces are indexed a character at a time, and searched in runs.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+# Thai and Lao, kana, Han, Hangul. The patterns that hold it are slow to compile, so they wait.
+_UNSPACED = "[\u0e01-\u0eff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
+_LETTER = r"[\w\u0900-\u0963\u0966-\u0dff\u0e01-\u0eff]"  # with the vowel signs of South Asia
+_WORD = rf"[a-z]#(?![a-z0-9])|{_LETTER}+(?:\+\+(?![a-z]))?"  # `c#`, `word`, `c++`
+_PUNCTUATION = {code: " " for code in range(128) if not chr(code).isalnum()}
+# Accents, and the vowel points of Hebrew and Arabic. `й` is a letter of its own.
+_ACCENTS = "[\u0300-\u0305\u0307-\u036f\u05b0-\u05bd\u064b-\u065f]|\u0306(?<![иИ]\u0306)"
+PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
 # Between the words of `utf8Text`, `userID` and `HTTPServer`.
-_HUMP = r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
-_VOLATILE = re.compile(
-    r"""^\W*\d                    # a number: 404
-      | \d\W*\d.*\d.*\d.*\d       # an address or a time: ip-10.0.0.1
-      | :\d                       # a line or a port: cart.py:12
-      | \d[a-f]+\d                # an id: c3f9
-      | ://                       # a URL
-      | ^["'`]?(?:~?/|\w:\\)      # a path on some machine: /home/me, C:\Users""",
-    re.VERBOSE,
-)
-_STOP_WORDS = frozenset(
-    """a about after all also an and any anyone are as at be been being but by can could did do does
-    for from had has have how i if in into is it its me my no not of on or our s should so some such
-    t than that the their them then there these they this to us was we were what when where which
-    while who why will with would you your""".split()  # noqa: SIM905
+_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[0-9])(?=.[a-z])|(?<=[A-Z])(?=.[a-z]{2}))")
+_NAME = re.compile(
+    r"""(?<![\w.-]) (?: --?[a-z][\w-]*                        # --dry-run
+                      | [.@$][a-z]\w*                         # .NET, @override, $HOME
+                      | [a-z0-9]+ (?:(?:[._]|::)[a-z0-9]+)+   # a.b.c, max_size, std::move
+                    )""",
+    re.VERBOSE | re.ASCII,
 )
 
 
-def indexable(text: str) -> str:
-    """`flushWriteBuffer` is indexed as its parts, in order, and also whole."""
-    if not text.isascii():
-        text = _spaced(unicodedata.normalize("NFKC", text))
-    if not re.search(r"[a-z][A-Z]|[A-Z0-9][A-Z][a-z]", text):
+def folded(text: str) -> str:
+    """In lower case and without accents."""
+    return _lower(_unaccented(text))
+
+
+def _unaccented(text: str) -> str:
+    if text.isascii():
         return text
-    wholes = (word for word in re.findall(r"[A-Za-z0-9]{2,80}", text) if re.search(_HUMP, word))
-    return f"{re.sub(_HUMP, ' ', text)} . {' '.join(wholes)}"
+    return unicodedata.normalize("NFC", re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text)))
 
 
-def _spaced(text: str) -> str:
-    return re.sub(f"[{_UNSPACED}]+", lambda run: f" {' '.join(run[0])} ", text)
+def _lower(text: str) -> str:
+    text = text.lower()
+    if not text.isascii():
+        for letter, plain in PLAIN_LETTERS.items():
+            text = text.replace(letter, plain)
+    return text
 
 
-class Query(NamedTuple):
-    """Each part is a list of phrases, and each phrase is words with spaces between them."""
-
-    terms: list[str]
-    compounds: list[str]  # what was typed as one: a path, an identifier, a version, a quotation
-    pairs: list[str]  # neighbouring words
-    volatile: list[str]  # in a pasted error, what differs from one occurrence to the next
-    whole: str
-
-    @classmethod
-    def parse(cls, text: str) -> "Query":
-        text = unicodedata.normalize("NFKC", text.encode("utf-8", "replace").decode()[:20_000])
-        chunks = [(chunk, _words(chunk)) for chunk in re.findall(r"[^\s=,;()\[\]]+", text)]
-        chunks = [(chunk, words) for chunk, words in chunks if words][:MAX_QUERY_WORDS]
-        is_pasted = sum(not _VOLATILE.search(chunk) for chunk, _ in chunks) >= 3
-        sequence, compounds, volatile, wholes = list[str](), list[str](), list[str](), list[str]()
-        for chunk, words in chunks:
-            if is_pasted and _VOLATILE.search(chunk):
-                volatile += [" ".join(words[:20]), *filter(str.isalpha, words[-2:])]
-                sequence.append("")
-                continue
-            sequence += _runs(words)
-            if len(words) > 1:
-                compounds.append(" ".join(words[:40]))
-            wholes += (w.lower() for w in re.findall(r"[^\W_]+", chunk) if re.search(_HUMP, w))
-        sequence = sequence[:MAX_QUERY_WORDS]
-        quoted = (" ".join(_words(phrase)[:40]) for phrase in re.findall(r'"([^"]+)"', text))
-        terms = [word for word in sequence if word and word not in _STOP_WORDS]
-        pairs = [
-            f"{first} {second}"
-            for first, second in pairwise(sequence)
-            if first and second and " " not in first and not {first, second} <= _STOP_WORDS
-        ]
-        return cls(
-            terms=_distinct(terms or sequence),
-            compounds=_distinct([*compounds, *wholes, *quoted]),
-            pairs=_distinct(pairs),
-            volatile=_distinct(volatile),
-            whole=" ".join([word for _, words in chunks for word in words][:40]),
-        )
+def split(text: str) -> tuple[list[str], list[str]]:
+    """The words in order, and the names: `--dryRun` is `dry` and `run`, `--dryrun` and `dryrun`."""
+    text = _unaccented(text)
+    # Few words can hold a name, and looking only at those halves the time.
+    odd = " ".join([chunk for chunk in text.split() if not (chunk.isalpha() and chunk.islower())])
+    names = _NAME.findall(odd.lower())
+    if _HUMP.search(odd):
+        names += (run.lower() for run in re.findall("[A-Za-z0-9]{2,80}", odd) if _HUMP.search(run))
+        text = _HUMP.sub(" ", text)
+    text = _lower(text).replace("_", " ")
+    if text.isascii() and "++" not in text and "#" not in text:  # four times as fast
+        return text.translate(_PUNCTUATION).split(), names
+    if not text.isascii():
+        text = re.sub(f"{_UNSPACED}+", _in_twos, text)
+    return re.findall(_WORD, text), names
 
 
-def _words(text: str) -> list[str]:
-    spaced = re.sub(_HUMP, " ", text)
-    if not text.isascii():  # the pattern for the unspaced scripts is slow to compile
-        spaced = _spaced(spaced)
-    return re.findall(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0dff])+", spaced.lower())
+def _in_twos(run: re.Match[str]) -> str:
+    """Most words in a script without spaces are two characters long, so each two make one."""
+    return f" {' '.join(map(''.join, pairwise(run[0]))) or run[0]} "
 
 
-def _runs(words: list[str]) -> list[str]:
-    """Most words in an unspaced script are two characters long, so each two make a term."""
-    lone = [len(word) == 1 and word >= "\u0e00" for word in words]
-    terms = []
-    for at, word in enumerate(words):
-        if lone[at] and lone[at + 1 : at + 2] == [True]:
-            terms.append(f"{word} {words[at + 1]}")
-        elif not lone[at] or not (at and lone[at - 1]):
-            terms.append(word)
-    return terms
+@lru_cache(maxsize=64)  # a title comes with each passage, and many headings recur
+def indexed(text: str) -> list[str]:
+    """All that a text is found by. In Chinese and Japanese, one character may be a word too."""
+    words, names = split(text)
+    if not text.isascii():
+        names += dict.fromkeys(re.findall("[\u3400-\u9fff\uac00-\ud7a3]", text))
+    return words + names
 
 
-def _distinct(phrases: list[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, phrases)))
+class Stems(dict[str, str]):
+    """The stem of any word. English applies in every language, for code and error messages."""
 
+    def __init__(self, language: str) -> None:
+        code = re.split("[^a-z]", language.lower())[0]  # `pt-BR`
+        self.identity = f"{code} {Stemmer.version()}"
+        self._stemmers = [Stemmer.Stemmer("en", 0)]
+        if code not in ("en", "english"):
+            with contextlib.suppress(KeyError):  # Snowball does not know the language
+                self._stemmers.insert(0, Stemmer.Stemmer(code, 0))
 
-def phrase(text: str) -> str:
-    """`text` as one phrase to look for."""
-    return " ".join(_words(text.encode("utf-8", "replace").decode())[:40])
+    def __missing__(self, word: str) -> str:
+        stem = word
+        for stemmer in self._stemmers:
+            stem = stemmer.stemWord(stem) or stem
+        self[word] = stem
+        return stem
 
-
-def match(phrases: list[str], operator: str = "OR") -> str:
-    """An FTS5 expression. Phrases hold only letters, digits and spaces, so none is syntax."""
-    return f" {operator} ".join(f'"{each}"' for each in phrases)
+    def joined(self, words: list[str]) -> str:
+        return " ".join(map(self.__getitem__, words))

@@ -63,7 +63,7 @@ def assemble(kb: View, progress: Progress = silently) -> Website:
 
     shown = views.views(catalog, report)
     navigation.add_views(shown)
-    generated = views.assets() | {search.ADDRESS: search.script(records)}
+    generated = views.assets() | search.files(catalog, records)
     return Website(
         settings=chosen,
         pages=[*pages, *shown],

@@ -96,7 +96,7 @@ def test_the_cache_holds_only_text_and_numbers(started):
     for database in map(sqlite3.connect, caches):
         tables = database.execute(  # but not those in which FTS5 keeps its own index
             "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT GLOB 'passages_*'"
-            " AND name NOT GLOB 'words_*' AND name NOT GLOB 'removed*'"
+            " AND name NOT GLOB 'words_*' AND name NOT GLOB 'removed*' AND name NOT GLOB 'spellings_*'"
         )
         for (table,) in tables.fetchall():
             assert not any(

@@ -37,11 +37,51 @@ def paths(project, *arguments):
         ("Le café est prêt.", "cafe pret"),
         ("Retries are logged.", "retrying logs"),
         ("Use Kubernetes.", "kuber"),
+        ("Use Kubernetes.", "kuberentes"),
+        ("A deployment starts from a tag.", "how do we deploy"),
+        ("这是我的猫。", "猫"),
+        ("Все ещё идёт.", "еще"),
         ("The worker handles NEAR things.", 'worker AND NEAR( "handles * -x: ^'),
     ],
 )
 def test_the_page_is_found_first(repo, text, query):
     assert paths(repo.write(kb({"a.md": text, **NOISE})), "--", query)[0] == "a.md"
+
+
+@pytest.mark.parametrize("name", ["C++", "C#", ".NET", "--force", "a.b.c", "max_size"])
+def test_punctuation_tells_a_name_from_plain_words(repo, name):
+    pages = {"name.md": f"# Build\n\nIt needs {name} now.", "c.md": "# C\n\nPlain C."}
+    pages["words.md"] = "# Net force\n\nPlan a, b, c for the max size."
+    assert paths(repo.write(kb(pages | NOISE)), "--", name)[0] == "name.md"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "query"),
+    [
+        ("ru", "Проверьте настройки очередей.", "очередями"),
+        ("ru", "Ошибка: retries exhausted.", "retrying"),
+        ("de-AT", "Die Häuser stehen leer.", "Haus"),
+        ("Spanish", "Revisa las configuraciones.", "configurar"),
+    ],
+)
+def test_word_forms_follow_the_language(repo, language, text, query):
+    repo.write(kb({"a.md": text, **NOISE}, "kb_language: tlh"))  # one with no stemmer
+    assert paths(repo, "workers", "--limit=1") == ["docs/n0.md"]
+    repo.write(kb({}, f"kb_language: {language}"))
+    assert paths(repo, query, "hello") == ["a.md"]
+
+
+def test_only_a_word_that_no_page_has_is_respelled(repo):
+    repo.write(kb({"a.md": "Mind the clocks.", "b.md": "Mind the clicks."}))
+    assert paths(repo, "clocks") == ["a.md"]
+    repo.write({"MEM/a.md": None})
+    assert (paths(repo, "clocks"), paths(repo, "mint"), paths(repo, "clo")) == (["b.md"], [], [])
+
+
+def test_the_message_of_a_long_traceback_decides(repo):
+    frames = "".join(f'  File "/app/m{n}.py", line 3, in worker\n    job()\n' for n in range(60))
+    pasted = f"Traceback (most recent call last):\n{frames}OSError: disk quota exceeded"
+    assert paths(repo.write(kb({"a.md": "Disk quota exceeded.", **NOISE})), pasted)[0] == "a.md"
 
 
 def test_a_hit_gives_the_section_line_and_warnings(repo):

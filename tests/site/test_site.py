@@ -36,7 +36,10 @@ class Built:
         return re.search(r"<article[^>]*>(.*)</article>", self.read(name), re.DOTALL)[1]
 
     def everything(self):
-        return "".join(map(self.read, [*self.files, *self.views, "search/pages.js"]))
+        return "".join(map(self.read, [*self.files, *self.views])) + self.searched()
+
+    def searched(self):
+        return "".join(path.read_text("utf-8") for path in self.root.glob("search/*/*.js"))
 
 
 def dead_links(root):
@@ -178,7 +181,7 @@ def test_navigation_is_bounded_and_reaches_every_page(repo):
         found = (os.path.join(os.path.dirname(name), unquote(href)) for href in hrefs)
         reached += {os.path.normpath(path).replace(os.sep, "/") for path in found} - set(reached)
     assert set(reached) - site.views == site.files
-    assert '["notes/7.html","Note 7",' in site.read("search/pages.js")
+    assert '["notes/7.html","Note 7",' in site.searched()
 
 
 def test_default_output_leaves_git_clean_and_drops_old_pages(repo):

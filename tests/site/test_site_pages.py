@@ -33,7 +33,7 @@ def test_findings_stand_at_their_block_and_are_not_searched(repo):
     assert "<b>missing-path</b>" in item and "renamed to src/payments.py" in item
     assert site.body().count("missing-path") == 1
     assert '<span class="mem-marker mem-marker-doubt">Unverified</span> it' in site.body()
-    assert "payments" not in site.read("search/pages.js")
+    assert "payments" not in site.searched()
 
 
 def test_withheld_pages_stay_out_of_findings_banners_and_backlinks(repo):

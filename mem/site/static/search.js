@@ -1,7 +1,7 @@
-// Search, in the theme's clothes. The pages' text is loaded when the box is first used, and scanned.
+// The search box, in the theme's clothes. What searches is loaded when it is first needed.
 (() => {
   "use strict";
-  const SHOWN = 30;
+  const AT_ONCE = 10;
   const root = new URL("../../", document.currentScript.src);
   const toggle = document.getElementById("__search");
   const header = document.querySelector(".md-header__inner");
@@ -11,8 +11,8 @@
   const lens = icon("M15 15l5 5M4 10a6 6 0 1 0 12 0a6 6 0 1 0-12 0");
   const template = document.createElement("template");
   template.innerHTML = `
-    <label class="md-header__button md-icon" for="__search" aria-label="Open search">${lens}</label>
-    <div class="md-search" role="search">
+    <label class="md-header__button md-icon mem-search-open" for="__search">${lens}<span>Open search</span></label>
+    <div class="md-search" role="search" aria-label="Site">
       <label class="md-search__overlay" for="__search"></label>
       <div class="md-search__inner">
         <form class="md-search__form">
@@ -23,70 +23,23 @@
         <div class="md-search__output"><div class="md-search__scrollwrap"><div class="md-search-result">
           <div class="md-search-result__meta" aria-live="polite"></div>
           <ol class="md-search-result__list"></ol>
+          <button type="button" class="mem-search-more" hidden>Show more</button>
         </div></div></div>
       </div>
     </div>`;
-  const [box, form, input, meta, list] = [".md-search", "form", "input", "[aria-live]", "ol"].map(
+  const [box, form, input, meta, list, more] = [".md-search", "form", "input", "[aria-live]", "ol", "button"].map(
     (selector) => template.content.querySelector(selector),
   );
   header.insertBefore(template.content, header.querySelector(".md-header__source"));
 
-  const fold = (text) => text.toLowerCase();
-  const wordsOf = (text) => [...new Set(text.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [text])];
-  let pages, loading;
-
-  function load() {
-    if (loading) return;
-    meta.textContent = "Loading…";
-    loading = Object.assign(document.createElement("script"), {
-      src: new URL("search/pages.js", root),
-      charset: "utf-8",
-      onload() {
-        pages = window.memPages.map(([url, title, retired, isIndex, queries, labels, sections]) => {
-          const names = fold(`${title}\n${labels}`);
-          const asked = queries.map(fold);
-          const text = [names, ...asked, fold(sections.map((s) => `${s[1]}\n${s[2]}`).join("\n"))];
-          return { url, title, retired, isIndex, sections, names, asked, text: text.join("\n") };
-        });
-        show();
-      },
-      onerror() {
-        meta.textContent = "The search data could not be loaded";
-        loading = null;
-      },
-    });
-    document.head.append(loading);
-  }
-
-  function count(text, word) {
-    let times = 0;
-    for (let at = text.indexOf(word); at >= 0 && times < 5; at = text.indexOf(word, at + 1)) times++;
-    return times;
-  }
-
-  // A pasted error holds values that no page has, so a page needs only half of the words.
-  function find(phrase, words) {
-    const counts = pages.map((page) => words.map((word) => count(page.text, word)));
-    const rarity = words.map((_, i) => Math.log(1 + pages.length / (1 + counts.filter((c) => c[i]).length)));
-    const whole = rarity.reduce((sum, weight) => sum + weight);
-    const hits = [];
-    pages.forEach((page, n) => {
-      const held = counts[n].filter(Boolean).length;
-      const isAsked = page.asked.some((query) => query === phrase || (query.length > 5 && phrase.includes(query)));
-      if (!isAsked && held * 2 < words.length) return;
-      let score = isAsked ? 10 : 0;
-      words.forEach((word, i) => {
-        if (counts[n][i]) score += (rarity[i] / whole) * (1 + counts[n][i] / 10 + page.names.includes(word));
-      });
-      if (held === words.length && page.text.includes(phrase)) {
-        score += 3 + 2 * page.names.includes(phrase) + 3 * page.names.startsWith(`${phrase}\n`);
-      }
-      hits.push({ page, score: page.isIndex ? score / 2 : score, isFull: isAsked || held === words.length });
-    });
-    const full = hits.filter((hit) => hit.isFull);
-    const best = full.length ? full : hits;
-    best.sort((a, b) => !!a.page.retired - !!b.page.retired || b.score - a.score);
-    return { hits: best, isPartial: !full.length };
+  let engine;
+  function loadEngine() {
+    return (engine ??= new Promise((resolve, reject) => {
+      const script = Object.assign(document.createElement("script"), { src: new URL("search/engine.js", root), charset: "utf-8" });
+      script.onload = () => resolve(window.memSearch);
+      script.onerror = () => reject((engine = undefined));
+      document.head.append(script);
+    }));
   }
 
   function element(tag, className, ...children) {
@@ -95,73 +48,138 @@
     return node;
   }
 
-  function row({ page }, phrase, words) {
-    const fit = ([, heading, text]) => {
-      const folded = fold(`${heading}\n${text}`);
-      return 100 * folded.includes(phrase) + words.filter((word) => folded.includes(word)).length;
-    };
-    const isTitle = fold(page.title).includes(phrase);
-    const [anchor, heading, text] = (isTitle ? [] : page.sections).reduce(
-      (best, section) => (fit(section) > fit(best) ? section : best),
-      page.sections.find((section) => section[2]) ?? ["", "", ""],
-    );
-    const terms = [phrase, ...words.filter((word) => word.length > 1)].sort((a, b) => b.length - a.length);
-    const pattern = new RegExp(`(${terms.map((t) => t.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|")})`, "i");
-    const marked = (part) => part.split(pattern).map((piece, i) => (i % 2 ? element("mark", "", piece) : piece));
-    const at = terms.map((term) => fold(text).indexOf(term)).find((place) => place >= 0) ?? 0;
-    const start = at < 60 ? 0 : Math.min(at, text.indexOf(" ", at - 60) + 1 || at - 60);
-    const excerpt = `${start ? "…" : ""}${text.slice(start, start + 200)}${text.length > start + 200 ? "…" : ""}`;
-    const isSection = anchor && heading !== page.title && !isTitle;
-
-    const title = element("h1", "", ...marked(page.title));
-    if (page.retired) title.append(" ", element("span", "mem-status mem-status-retired", page.retired));
-    const teaser = element("p", "", ...marked(excerpt));
-    if (isSection) teaser.prepend(element("b", "", ...marked(heading)), " · ");
-    const link = element("a", "md-search-result__link", element("article", "md-search-result__article md-typeset", title, teaser));
-    link.href = new URL(`./${page.url}${isSection ? `#${anchor}` : ""}`, root);
+  function row(hit, words) {
+    const marked = (text, isExcerpt) => memSearch.marked(text, words, isExcerpt);
+    const title = element("div", "mem-hit-title", ...marked(hit.title));
+    if (hit.retired) title.append(" ", element("span", "mem-status mem-status-retired", hit.retired));
+    const teaser = element("p", "", ...marked(hit.text, true));
+    if (hit.heading && hit.heading !== hit.title) teaser.prepend(element("b", "", ...marked(hit.heading)), " · ");
+    const link = element("a", "md-search-result__link", element("div", "md-search-result__article md-typeset", title, teaser));
+    const search = new URLSearchParams({ mark: [...words].slice(0, 60).join(" ") });
+    link.href = Object.assign(new URL(`./${hit.url}`, root), { search, hash: hit.anchor });
     return element("li", "md-search-result__item", link);
   }
 
-  function show() {
-    if (!pages) return load();
-    const phrase = fold(input.value.trim().replace(/\s+/g, " ").replace(/^(["`])(.+)\1$/, "$2")).slice(0, 500);
-    if (!phrase) {
-      meta.textContent = "Type words, a name, a path or an error message";
-      return list.replaceChildren();
+  function summary({ total, mended }) {
+    if (!total) return "No page matches";
+    const read = [...mended].map(([typed, meant]) => `, reading “${typed}” as “${meant}”`);
+    return `${total.toLocaleString("en")} ${total === 1 ? "page" : "pages"}${read.join("")}`;
+  }
+
+  const links = () => [...list.querySelectorAll("a")];
+  let latest = 0;
+
+  // Says whether the hits are shown. They are not if a later query has overtaken them.
+  async function show(count = AT_ONCE) {
+    const turn = ++latest;
+    const text = input.value.trim();
+    let [message, rows, hasMore] = ["Type words, a name, a path or an error message", [], false];
+    list.ariaBusy = "true";
+    if (text && !links().length) meta.textContent = "Loading…";
+    try {
+      const found = await (await loadEngine()).search(text, count);
+      const words = new Set(found.words);
+      if (text) [message, rows, hasMore] = [summary(found), found.hits.map((hit) => row(hit, words)), found.total > count];
+    } catch {
+      message = "The search data could not be loaded";
     }
-    const words = wordsOf(phrase).slice(0, 24);
-    const { hits, isPartial } = find(phrase, words);
-    const total = `${hits.length.toLocaleString("en")} ${hits.length === 1 ? "page" : "pages"}`;
-    const cut = hits.length > SHOWN ? `; the best ${SHOWN} are shown` : "";
-    meta.textContent = hits.length ? `${total}${isPartial ? " with some of the words" : ""}${cut}` : "No page matches";
-    list.replaceChildren(...hits.slice(0, SHOWN).map((hit) => row(hit, phrase, words)));
+    if (turn !== latest) return false;
+    meta.textContent = message;
+    list.replaceChildren(...rows);
+    list.ariaBusy = "false";
+    more.hidden = !hasMore;
+    return true;
   }
 
   const setOpen = (isOpen) => toggle.checked !== isOpen && toggle.click();
-  let pending;
-  toggle.addEventListener("change", () => (toggle.checked ? setTimeout(() => input.focus(), 100) : input.blur()));
-  input.addEventListener("focus", () => (setOpen(true), load()));
+  // What Back will find in this entry of the browser's history.
+  const remember = (memSearch) => history.replaceState({ ...history.state, memSearch }, "");
+  let pending, opener;
+
+  toggle.addEventListener("change", () => {
+    if (toggle.checked) {
+      if (!box.contains(document.activeElement)) input.focus();
+      if (!meta.textContent) show();
+    } else if (box.contains(document.activeElement)) {
+      document.activeElement.blur();
+    }
+  });
+  input.addEventListener("focus", () => setOpen(true));
   input.addEventListener("input", () => {
     clearTimeout(pending);
+    latest++;
+    list.ariaBusy = "true";
     pending = setTimeout(show, 60);
   });
-  list.addEventListener("click", () => setOpen(false));
-  form.addEventListener("submit", (event) => {
+  form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    show();
-    list.querySelector("a")?.click();
+    clearTimeout(pending);
+    if ((await show()) && toggle.checked) links()[0]?.click();
+  });
+  more.addEventListener("click", async () => {
+    const count = links().length;
+    if (await show(count + 2 * AT_ONCE)) links()[count]?.focus();
+  });
+  list.addEventListener("click", (event) => {
+    const link = event.target.closest("a");
+    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return; // it opens elsewhere
+    remember({ text: input.value, count: links().length, at: links().indexOf(link) });
+    setOpen(false);
+    // Only the anchor differs, so the page is not loaded again.
+    if (link.pathname + link.search === location.pathname + location.search) setTimeout(openAtMatch, 0, true);
   });
   box.addEventListener("keydown", (event) => {
+    if (event.isComposing) return; // the keys choose among an input method's words
+    const stops = [input, ...links(), ...(more.hidden ? [] : [more])];
+    const at = stops.indexOf(document.activeElement);
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.key === "Escape") setOpen(false);
-    if (!step) return;
-    event.preventDefault();
-    const stops = [input, ...list.querySelectorAll("a")];
-    stops[stops.indexOf(document.activeElement) + step]?.focus();
+    if (step) {
+      event.preventDefault();
+      stops[at + step]?.focus();
+    } else if (event.key === "Escape") {
+      setOpen(false);
+      opener?.focus({ preventScroll: true });
+    } else if (at > 0 && /^(\S|Backspace)$/u.test(event.key) && !event.ctrlKey && !event.metaKey) {
+      input.focus();
+    }
+  });
+  document.addEventListener("focusin", (event) => {
+    if (box.contains(event.target)) return;
+    if (event.target !== toggle) setOpen(false);
+    opener = event.target;
   });
   document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") setOpen(false);
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input[type=text], input[type=search], textarea, select")) return;
     event.preventDefault();
     input.focus();
+    input.select();
+  });
+
+  async function openAtMatch(isArriving) {
+    const words = new URLSearchParams(location.search).get("mark");
+    if (!words) return;
+    const anchor = document.querySelector(":target")?.id;
+    const match = (await loadEngine()).reveal(new Set(words.split(" ")), anchor);
+    if (!match || !isArriving) return; // after Back or a reload, the browser knows where the reader was
+    match.tabIndex = -1; // so that Tab and a screen reader go on from there
+    match.focus({ preventScroll: true });
+    requestAnimationFrame(() => match.scrollIntoView({ block: "center" }));
+  }
+
+  async function restore() {
+    const kept = history.state?.memSearch;
+    if (!kept) return;
+    remember(undefined);
+    input.value = kept.text;
+    input.focus();
+    setOpen(true);
+    if (await show(Math.max(kept.count, AT_ONCE))) links()[kept.at]?.focus();
+  }
+
+  addEventListener("popstate", restore);
+  addEventListener("pageshow", (event) => {
+    if (!event.persisted) openAtMatch(performance.getEntriesByType("navigation")[0]?.type === "navigate");
+    setTimeout(restore); // after the browser has reset the form
   });
 })();
