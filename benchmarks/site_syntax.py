@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/site_syntax.py [--mem PROGRAM] [--keep FOLDER] DOCS...
 
-It reads only the built HTML and shares no pattern with the renderer. Exits 1 if it finds any.
+It reads the built HTML, and shares no pattern with the renderer. Exits 1 if it finds any.
 """
 
 import argparse
@@ -98,6 +98,15 @@ def raw_syntax(html: str) -> Iterator[tuple[str, str]]:
                     )
 
 
+def meant_as_text(source: Path) -> Iterator[str]:
+    """The kinds that the project's own site would show as they are typed."""
+    if source.is_file() and b"````" in source.read_bytes():
+        yield "fence as code"
+    configs = [file for folder in source.parents if (file := folder / "mkdocs.yml").is_file()]
+    if configs and not re.search(rb"macros|extradata", configs[0].read_bytes()):
+        yield "template"
+
+
 def check(program: list[str], docs: Path, out: Path) -> int:
     subprocess.run(
         [*program, "site", "build", "--kb", docs, "--out", out],
@@ -108,7 +117,8 @@ def check(program: list[str], docs: Path, out: Path) -> int:
     kinds, faulty, absent = Counter[str](), 0, 0
     for path in pages:
         html = path.read_text(encoding="utf-8")
-        found = list(raw_syntax(html))
+        meant = set(meant_as_text(docs / path.relative_to(out).with_suffix(".md")))
+        found = [(kind, line) for kind, line in raw_syntax(html) if kind not in meant]
         faulty += bool(found)
         absent += html.count('class="mem-absent"')
         kinds.update(kind for kind, _ in found)

@@ -27,11 +27,12 @@ def constructs(body: str, listed: re.Pattern[str] = _USUAL) -> Iterator[Construc
         start, end = found.span()
         before = body[max(start - 500, 0) : start].rpartition("\n")[2]
         after = body[end : end + 100].partition("\n")[0].strip()
-        ends_heading = before.lstrip(" \t>").startswith("#") and not after.strip("#")
+        is_heading = before.lstrip(" \t>").startswith("#")
+        bounds_heading = is_heading and not (after.strip("#") and before.strip("# "))
         ends_block = before.endswith(" ") and after[:1] in ("", "|") and "#" in found[0]
         if not before.strip(" \t>") and not after:
             yield Construct("attributes", start, end, options=read(found["list"]))
-        elif before.endswith((")", "]", "*", "`", ":")) or ends_heading or ends_block:
+        elif before.endswith((")", "]", "*", "`", ":")) or bounds_heading or ends_block:
             yield Construct("attributes", start, end, Reach.INLINE, options=read(found["list"]))
 
 

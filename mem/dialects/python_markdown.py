@@ -43,6 +43,7 @@ _PART_MARK = re.compile(r"(?m)^[ \t]*-+8<-+ \[(?:start|end):[\w-]+\]")
 _GENERATED = re.compile(
     r"(?m)^(?P<indent>[ \t]*)::: ?(?P<name>\w[\w.:/-]*)[ \t\r]*$(?:\n(?P=indent)[ \t]+\S.*)*"
 )
+_GENERATED_HEADING = re.compile(r"(?m)^#+ (?P<mark>::: ?(?P<name>\w[\w.:/-]*))")
 _ABBREVIATION = re.compile(r"(?m)^\*\[(?P<short>[^\[\]\n]+)\] ?:(?P<long>.*)")
 _MATH = re.compile(r"(?<!\\)\\\((?P<inline>[^\n]{1,500}?)\\\)|(?ms:^\\\[(?P<block>.{1,2000}?)\\\])")
 # `NOTE: Text`, `> TIP: **Title**`, as the extension `callouts` reads them
@@ -90,6 +91,8 @@ def constructs(extensions: Sequence[str], body: str) -> Iterator[Construct]:
         yield Construct("tag", *found.span("tag"), name=found["tag"])
     for found in outside_code(_GENERATED, body):
         yield Construct("generated", found.end("indent"), found.end(), name=found["name"])
+    for found in outside_code(_GENERATED_HEADING, body):
+        yield Construct("expression", *found.span("mark"), Reach.INLINE, found["name"])
     for found in outside_code(_ABBREVIATION, body):
         yield Construct("abbreviation", *found.span(), name=found["short"], title=found["long"])
     if "pymdownx.arithmatex" in extensions:

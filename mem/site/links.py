@@ -79,6 +79,9 @@ class PageLinks:
         html = label if in_link else f"{self.anchor(form, typed, {})}{label}</a>"
         return f'<span class="{attributes["class"]}">{html}</span>' if scheme else html
 
+    def is_published(self, path: str) -> bool:
+        return path in self._catalog.pages
+
     def names_page(self, code: str) -> bool:
         """Whether inline code is the path of a page."""
         return code.lower().endswith((".md", ".markdown")) and self.resolve("code", code).exists

@@ -221,3 +221,12 @@ def test_a_snippet_that_git_ignores_is_written_before_the_build(repo):
     repo.commit({**config, "docs/guide/a.md": page})
     found = repo.findings("--repo", "--select", "broken-link")
     assert [finding["subject"] for finding in found] == ["docs/guide/gone.md"]
+
+
+@pytest.mark.parametrize(
+    "opening", ["???+ tip\n", '===+ "Tab"\n', "Term\n:   Its meaning\n", "!!!note\n"]
+)
+def test_the_body_of_every_container_is_prose(repo, opening):
+    site(repo, {"index.md": f"# Home\n\n{opening}\n    See [it](gone.md).\n"})
+    found = repo.findings("--kb=docs", "--select", "broken-link")
+    assert [finding["subject"] for finding in found] == ["gone.md"]

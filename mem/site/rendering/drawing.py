@@ -7,7 +7,6 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from mem.base.errors import Unreadable
-from mem.base.trees import is_document
 from mem.markdown.constructs import Construct
 from mem.markdown.parser import is_wikilink, parse
 from mem.site.assets import is_image
@@ -113,7 +112,9 @@ class Drawing:
             case "generated":
                 return absent(_BUILT_ELSEWHERE, construct.name)
             case "expression":
-                value = self._writer.document.frontmatter.data.get(construct.options["field"])
+                value = self._writer.document.frontmatter.data.get(
+                    construct.options.get("field", "")
+                )
                 if isinstance(value, str | int | float):
                     return escape(str(value))
                 return f"<code>{escape(construct.name)}</code>"
@@ -196,7 +197,7 @@ class Drawing:
 
     def code_of(self, block: Node) -> str:
         """With its includes. One that names no published file may be an example, and stays."""
-        code = block.text
+        code = self._writer.reading.code(block)
         if includes := self._writer.reading.includes_in(block):
             code = "".join(self._pasted(code, includes))
         return code
@@ -222,7 +223,7 @@ class Drawing:
             return ""
         typed = node.value["dest_url"].removesuffix("\\").strip()
         target = self._links.resolve("wiki", typed)
-        is_page = is_document(target.path) and target.state in ("found", "wrong-case")
+        is_page = target.state in ("found", "wrong-case") and self._links.is_published(target.path)
         if not (is_wikilink(typed) and is_page) or self._writer.raw.in_link:
             return ""
         fragment = typed.rpartition("#")[2]

@@ -11,13 +11,6 @@ MAX_FORMULA = 5000  # characters
 _DEFINES = re.compile(r"\\(?:[gex]?def|(?:re)?new(?:command|environment)|Declare\w+|let)\b")
 
 
-def is_formula(tex: str, before: str, after: str) -> bool:
-    """Not so the `$5-$` of `$5-$10`, nor the `$HOME/$` of `$HOME/$USER`."""
-    if re.match(r"[A-Za-z0-9]", before) or after.isdigit():
-        return False
-    return not re.match(r"[A-Za-z_{(]", after) or len(tex) == 1 or "\\" in tex
-
-
 def formula(tex: str, is_block: bool) -> str:
     """One that cannot be drawn shows as its source."""
     from latex2mathml.converter import convert_to_element  # late: 80 ms, and few sites need it

@@ -11,7 +11,7 @@ from mem.base.errors import Unreadable
 from mem.base.trees import is_document
 from mem.markdown.frontmatter import read_frontmatter
 from mem.markdown.parser import parse
-from mem.markdown.text import unix_lines
+from mem.markdown.text import WITHHELD, unix_lines
 
 MAX_DEPTH = 8
 MAX_INCLUDES = 200  # in one page, at any depth
@@ -67,7 +67,10 @@ class Includes:
         # A symlink's own name has none of the cuts of the page that it leads to.
         real = kb.path_of(kb.location(path) or path)
         try:
-            return kb.pages.text(real) if real in kb.pages else kb.told(kb.tree.text(real))
+            if real in kb.pages:
+                return kb.pages.text(real)
+            # As one word it still ends a link, whose text the writer then leaves out.
+            return kb.told(kb.tree.text(real)).replace("a withheld page", WITHHELD)
         except Unreadable:
             raise NotIncluded("the file is not text") from None
 

@@ -1,29 +1,19 @@
-"""A page as a tree, in which a dialect's constructs stand beside the parser's own elements.
-
-The parser is shown what lint shows it, with a CommonMark stand-in of the same length laid over each
-construct. So the parser says where a construct lies in the tree, and every offset holds.
-"""
+"""The parser's events as a tree."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import pyromark
 
-from mem.dialects import attributes, callouts
-from mem.markdown.constructs import Construct, Reach
-from mem.markdown.dialect import Dialect
-from mem.markdown.document import Document
-from mem.markdown.parser import MAX_NESTING, OPTIONS, cited, masked, offsets
-from mem.markdown.text import unix_returns
+from mem.markdown.parser import OPTIONS, cited, is_wikilink, offsets
 
-STAND_IN = re.compile(r"<x +>")  # for a construct within text
 BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
-_BLOCKS = frozenset(
-    "Paragraph Heading CodeBlock HtmlBlock Table List BlockQuote Rule FootnoteDefinition".split()  # noqa: SIM905
-)
-_HOLDERS = ("List", "Item", "BlockQuote", "FootnoteDefinition")
+# For each mark that the parser can misread, rare punctuation that it is shown instead.
+_DISGUISES = str.maketrans("$[]", "\u2e3f\u2e26\u2e27")
+_MARKS = {disguise: mark for mark, disguise in _DISGUISES.items()}
+_MOST_PARSES = 12
+_TARGET = re.compile(r"\([^\s()]*[./#][^\s()]*[ )]")  # `(a.md)`
 
 
 class Node(NamedTuple):
@@ -47,205 +37,26 @@ class Node(NamedTuple):
         return str(self.value.kind) if self.name == "Construct" else ""
 
 
-class Reading:
-    """`markdown` is what the parser was shown."""
-
-    def __init__(self, document: Document, dialect: Dialect) -> None:
-        self._document = document
-        self._typed = unix_returns(document.text)
-        self._base = document.frontmatter.end
-        self._constructs: list[Construct] = []
-        self._in_code: list[Construct] = []
-        self._by_start: dict[int, Construct] = {}
-        self.markdown = self._staged(masked(document.text, self._base, dialect), dialect)
-        self.nodes = parsed(self.markdown[self._base :], self._base)
-        self.has_constructs = bool(self._constructs)
-        if self.has_constructs:
-            self.nodes = self._nested(self._lifted(self.nodes), depth=0)[0]
-
-    def at(self, node: Node) -> Construct | None:
-        """The construct for which an inline node stands."""
-        return self._by_start.get(node.start)
-
-    def inline_in(self, node: Node) -> list[Construct]:
-        return [each for each in _within(self._constructs, node) if each.reach is Reach.INLINE]
-
-    def includes_in(self, code: Node) -> list[Construct]:
-        return _within(self._in_code, code)
-
-    def typed(self, construct: Construct) -> str:
-        return self._typed[construct.start : construct.end]
-
-    def _found(self, dialect: Dialect) -> list[Construct]:
-        body, base = self._typed[self._base :], self._base
-        found = [
-            *dialect.constructs(body),
-            *callouts.constructs(body),
-            *attributes.image_sizes(body),
-        ]
-        found.sort(key=lambda construct: construct.start)
-        return [each._replace(start=base + each.start, end=base + each.end) for each in found]
-
-    def _staged(self, markdown: str, dialect: Dialect) -> str:
-        pieces, position = list[str](), 0
-        for construct in self._found(dialect):
-            start, end = construct.start, construct.end
-            if start < position or self._is_commented_out(start):
-                continue
-            if self._document.in_code(start):
-                stand_in = self.typed(construct)  # the mask cannot tell indented code
-                if "in_code" in construct.options:
-                    self._in_code.append(construct)
-            elif stand_in := self._stand_in(construct):
-                self._constructs.append(construct)
-            else:
-                continue
-            pieces += markdown[position:start], stand_in
-            position = end
-        return "".join(pieces) + markdown[position:]
-
-    def _is_commented_out(self, offset: int) -> bool:
-        comments = self._document.comments
-        before = bisect_left(comments, offset, key=lambda comment: comment.start)
-        return before > 0 and offset < comments[before - 1].end
-
-    def _stand_in(self, construct: Construct) -> str:
-        """Empty if there is no room for one."""
-        start, length, fence = construct.start, construct.end - construct.start, construct.fence
-        if construct.reach is Reach.AROUND:
-            mark = "~~" if len(fence) == 2 else "*"
-            self._by_start[start] = construct
-            return mark + self.typed(construct)[len(fence) : -len(fence)] + mark
-        # A heading is one line long, and ends whatever block stands above it.
-        opening, closing = "#", ""
-        if construct.reach is Reach.INLINE:
-            opening, closing = f"{fence}<x ", ">"
-        elif construct.kind == "definition":
-            opening = "+"
-        elif construct.reach is Reach.INDENTED:
-            opening = "+   #"
-        elif construct.is_tag or self._is_in_html(start):
-            opening, closing = "\n#", "\n"
-        elif self._typed[construct.end : construct.end + 80].partition("\n")[0].strip():
-            # More text follows on its line, and stays in the same block quote.
-            closing = "\n> " if construct.reach is Reach.QUOTED else "\n"
-        if not re.fullmatch(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) [ >]*)?", self._before(start)):
-            opening = opening.replace("#", "\n#") if opening == "#" else opening
-        if len(opening + closing) > length:
-            return ""
-        self._by_start[start + len(opening) - len(opening.lstrip(")\n"))] = construct
-        return opening.ljust(length - len(closing)) + closing
-
-    def _before(self, offset: int) -> str:
-        return self._typed[max(offset - 200, 0) : offset].rpartition("\n")[2]
-
-    def _is_in_html(self, offset: int) -> bool:
-        block = self._document.block_at(offset)
-        return (
-            block is not None
-            and block.kind == "html"
-            and bool(self._typed[block.start : offset].strip())
-        )
-
-    def _lifted(self, nodes: list[Node]) -> list[Node]:
-        """With each stand-in between blocks as its construct."""
-        lifted: list[Node] = []
-        for node in nodes:
-            if node.name == "Heading" and (construct := self.at(node)):
-                node = Node("Construct", construct, construct.start, construct.end, [])
-            elif node.name in _HOLDERS:
-                node = node._replace(children=self._lifted(node.children))
-            if node.name == "List":
-                lifted += self._split(node)
-            elif node.name == "BlockQuote" and _opens_with(node, Reach.QUOTED):
-                marker, *body = node.children
-                lifted.append(marker._replace(end=node.end, children=body))
-            else:
-                lifted.append(node)
-        return lifted
-
-    def _split(self, listed: Node) -> Iterator[Node]:
-        """Those of a list's items that stand for containers leave it."""
-        items: list[Node] = []
-        for item in listed.children:
-            bullet = re.compile(r"\s*").match(self.markdown, item.start)
-            construct = self._by_start.get(bullet.end()) if bullet else None
-            if construct is None or construct.reach is not Reach.INDENTED:
-                items.append(item)
-                continue
-            if items:
-                yield listed._replace(children=items)
-                items = []
-            body = item.children if construct.kind == "definition" else item.children[1:]
-            yield Node("Construct", construct, item.start, item.end, _in_paragraphs(body))
-        if items:
-            yield listed._replace(children=items)
-
-    def _nested(self, nodes: list[Node], depth: int) -> tuple[list[Node], list[Construct]]:
-        """With the blocks between two markers inside the first; and the ends that end nothing here.
-
-        Those are for the level above: a formatter indents a `:::` into the list before it.
-        """
-        top: list[Node] = []
-        opened: list[Node] = []
-        strays = []
-        for node in nodes:
-            ends = [node.value] if node.kind == "end" else []
-            if node.children and (node.name in _HOLDERS or node.kind):
-                children, ends = self._nested(node.children, depth + len(opened) + 1)
-                node = node._replace(children=children)
-            if node.kind != "end":
-                (opened[-1].children if opened else top).append(node)
-            if opened and opened[-1].value.reach is Reach.NEXT:
-                opened.pop()
-            holds = node.kind and node.value.reach in (Reach.FENCED, Reach.NEXT)
-            if holds and depth + len(opened) < MAX_NESTING:
-                opened.append(node)
-            for end in ends:
-                ended = _ended_by(end, opened)
-                if ended is None:
-                    strays.append(end)
-                else:
-                    del opened[ended:]
-        return top, strays
-
-
-def _ended_by(end: Construct, opened: list[Node]) -> int | None:
-    """The innermost with the same fence; else one with more or fewer of the same marks."""
-    fences = [node.value.fence for node in opened]
-    same = [level for level, fence in enumerate(fences) if fence == end.fence]
-    alike = [level for level, fence in enumerate(fences) if set(fence) == set(end.fence)]
-    return max(same or alike, default=None)
-
-
-def _opens_with(node: Node, reach: Reach) -> bool:
-    return bool(node.children and node.children[0].kind) and node.children[0].value.reach is reach
-
-
-def _in_paragraphs(nodes: list[Node]) -> list[Node]:
-    """In a tight list, the parser puts no paragraph around an item's text."""
-    blocks: list[Node] = []
-    run: list[Node] = []
-    for node in (*nodes, None):
-        if node and node.name not in _BLOCKS and not node.kind:
-            run.append(node)
-            continue
-        if run:
-            blocks.append(Node("Paragraph", None, run[0].start, run[-1].end, run))
-            run = []
-        if node:
-            blocks.append(node)
-    return blocks
-
-
-def _within(constructs: list[Construct], node: Node) -> list[Construct]:
-    first = bisect_left(constructs, node.start, key=lambda each: each.start)
-    return constructs[first : bisect_right(constructs, node.end - 1, key=lambda each: each.start)]
-
-
 def parsed(body: str, base: int) -> list[Node]:
+    """Parsed again while a price is taken for math, or the text of a link for a wikilink."""
+    shown = body
+    for _ in range(_MOST_PARSES):
+        nodes, doubtful = _tree(shown, base, is_disguised=shown is not body)
+        misread = [at - base for node in doubtful for at in _misread(node, body, base)]
+        if not misread:
+            break
+        letters = list(shown)
+        for at in misread:
+            letters[at] = letters[at].translate(_DISGUISES)
+        shown = "".join(letters)
+    return nodes
+
+
+def _tree(body: str, base: int, is_disguised: bool) -> tuple[list[Node], list[Node]]:
+    """The top level; and all math and links, at any level."""
     at = offsets(body, base)
     levels: list[list[Node]] = [[]]
+    doubtful = []
     events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
         body, options=OPTIONS, merge_text=True, broken_link_callback=cited
     )
@@ -255,11 +66,44 @@ def parsed(body: str, base: int) -> list[Node]:
             levels.pop()
             continue
         name, value = named(value) if kind == "Start" else (kind, value)
+        if is_disguised:
+            value = _undisguised(value)
         node = Node(name, value, at(span["start"]), at(span["end"]), [])
         levels[-1].append(node)
         if kind == "Start":
             levels.append(node.children)
-    return levels[0]
+        if name in ("InlineMath", "Link"):
+            doubtful.append(node)
+    return levels[0], doubtful
+
+
+def _undisguised(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _undisguised(item) for key, item in value.items()}
+    return value.translate(_MARKS) if isinstance(value, str) else value
+
+
+def _misread(node: Node, body: str, base: int) -> list[int]:
+    """Where the marks stand that are only text."""
+    start, end = node.start - base, node.end - base
+    if node.name == "InlineMath":
+        after = body[end : end + 1]
+        if _is_formula(node.value, body[max(start - 1, 0) : start], after):
+            return []
+        return [node.start, node.end - 1] if after.isdigit() else [node.start]
+    is_label = body.startswith("]](", end - 2) and named(node.value["link_type"])[0] == "WikiLink"
+    if is_label and (_TARGET.match(body, end) or not is_wikilink(node.value["dest_url"])):
+        return [node.start + 1, node.end - 2]  # `[[1]](https://example.com)`
+    return []
+
+
+def _is_formula(tex: str, before: str, after: str) -> bool:
+    """Not so the `$5-$` of `$5-$10`, nor the `$HOME/$` of `$HOME/$USER`."""
+    if re.match(r"[A-Za-z0-9]", before) or after.isdigit():
+        return False
+    if "`" in tex:  # GitHub's $`x`$, or else the closing mark stands in code
+        return tex[0] == tex[-1] == "`"
+    return not re.match(r"[A-Za-z_{(]", after) or len(tex) == 1 or "\\" in tex
 
 
 def named(event: Any) -> tuple[str, Any]:

@@ -16,9 +16,10 @@ from mem.site.rendering.boxes import ALERTS, admonition, keys
 from mem.site.rendering.code import code_block, inline_code, read_fence
 from mem.site.rendering.drawing import Drawing
 from mem.site.rendering.emoji import with_emoji
-from mem.site.rendering.formulas import formula, is_formula
-from mem.site.rendering.nodes import BREAKS, STAND_IN, Node, Reading, named, parsed
+from mem.site.rendering.formulas import formula
+from mem.site.rendering.nodes import BREAKS, Node, named, parsed
 from mem.site.rendering.raw import RawHtml
+from mem.site.rendering.reading import STAND_IN, Reading
 from mem.site.rendering.sheet import Sheet
 from mem.site.text import WITHHELD_HTML
 
@@ -78,7 +79,7 @@ class Writer:
             case "Text":
                 return self.margin.prose(node.value, node.start, node.end)
             case "InlineMath" | "DisplayMath":
-                return self.math(node)
+                return formula(node.value.strip("`"), is_block=node.name == "DisplayMath")
             case "Code":
                 return self.code(node)
             case "Paragraph":
@@ -140,16 +141,6 @@ class Writer:
         construct = self.reading.at(node)
         tag = construct.name if construct and construct.kind == "span" else _PLAIN[node.name]
         return keys(node.text) if tag == "keys" else f"<{tag}>{self.all(node.children)}</{tag}>"
-
-    def math(self, node: Node) -> str:
-        if node.name == "DisplayMath":
-            return formula(node.value, is_block=True)
-        before, after = (self.markdown[max(at, 0) : at + 1] for at in (node.start - 1, node.end))
-        if node.start >= 0 and not is_formula(node.value, before, after):
-            # What stands between two prices is Markdown like any other.
-            inside = parsed(f"# \\${node.value}\\$".replace("\n", " "), -len(node.value) - 9)
-            return self.all(inside[0].children)
-        return formula(node.value.strip("`"), is_block=False)
 
     def html_block(self, node: Node) -> str:
         constructs = self.reading.inline_in(node)

@@ -1,0 +1,233 @@
+"""A page as a tree, in which a dialect's constructs stand beside the parser's own elements.
+
+The parser is shown what lint shows it, with a CommonMark stand-in of the same length laid over each
+construct. So the parser says where a construct lies in the tree, and every offset holds.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+
+from mem.dialects import attributes, callouts
+from mem.markdown.constructs import Construct, Reach
+from mem.markdown.dialect import Dialect
+from mem.markdown.document import Document
+from mem.markdown.parser import MAX_NESTING, masked
+from mem.markdown.text import unix_returns
+from mem.site.rendering.nodes import Node, parsed
+
+STAND_IN = re.compile(r"<x +>")  # for a construct within text
+_BLOCKS = frozenset(
+    "Paragraph Heading CodeBlock HtmlBlock Table List BlockQuote Rule FootnoteDefinition".split()  # noqa: SIM905
+)
+_HOLDERS = ("List", "Item", "BlockQuote", "FootnoteDefinition")
+
+
+class Reading:
+    """`markdown` is what the parser was shown."""
+
+    def __init__(self, document: Document, dialect: Dialect) -> None:
+        self._document = document
+        self._typed = unix_returns(document.text)
+        self._base = document.frontmatter.end
+        self._constructs: list[Construct] = []
+        self._in_code: list[Construct] = []
+        self._by_start: dict[int, Construct] = {}
+        self.markdown = self._staged(masked(document.text, self._base, dialect), dialect)
+        self.nodes = parsed(self.markdown[self._base :], self._base)
+        self.has_constructs = bool(self._constructs)
+        if self.has_constructs:
+            self.nodes = self._nested(self._lifted(self.nodes), depth=0)[0]
+
+    def at(self, node: Node) -> Construct | None:
+        """The construct for which an inline node stands."""
+        return self._by_start.get(node.start)
+
+    def inline_in(self, node: Node) -> list[Construct]:
+        return [each for each in _within(self._constructs, node) if each.reach is Reach.INLINE]
+
+    def includes_in(self, code: Node) -> list[Construct]:
+        return _within(self._in_code, code)
+
+    def code(self, block: Node) -> str:
+        """Less the indentation that a mask has moved to the ends of its lines."""
+        span = slice(block.start, block.end)
+        if self.markdown[span] == self._typed[span]:
+            return block.text
+        return "\n".join(line.rstrip(" ") for line in block.text.split("\n"))
+
+    def typed(self, construct: Construct) -> str:
+        return self._typed[construct.start : construct.end]
+
+    def _found(self, dialect: Dialect) -> list[Construct]:
+        body, base = self._typed[self._base :], self._base
+        found = [
+            *dialect.constructs(body),
+            *callouts.constructs(body),
+            *attributes.image_sizes(body),
+        ]
+        found.sort(key=lambda construct: construct.start)
+        return [each._replace(start=base + each.start, end=base + each.end) for each in found]
+
+    def _staged(self, markdown: str, dialect: Dialect) -> str:
+        pieces, position = list[str](), 0
+        for construct in self._found(dialect):
+            start, end = construct.start, construct.end
+            if start < position or self._is_commented_out(start):
+                continue
+            if self._is_in_code(construct, markdown):
+                stand_in = self.typed(construct)  # the mask cannot tell indented code
+                if "in_code" in construct.options:
+                    self._in_code.append(construct)
+            elif stand_in := self._stand_in(construct):
+                self._constructs.append(construct)
+            else:
+                continue
+            pieces += markdown[position:start], stand_in
+            position = end
+        return "".join(pieces) + markdown[position:]
+
+    def _is_in_code(self, construct: Construct, markdown: str) -> bool:
+        """The mask moves a tag's indentation up, and so onto the end of a fence above it."""
+        block = self._document.block_at(construct.start)
+        if construct.is_tag and block and not markdown[construct.start : block.end].strip():
+            return False
+        return self._document.in_code(construct.start)
+
+    def _is_commented_out(self, offset: int) -> bool:
+        comments = self._document.comments
+        before = bisect_left(comments, offset, key=lambda comment: comment.start)
+        return before > 0 and offset < comments[before - 1].end
+
+    def _stand_in(self, construct: Construct) -> str:
+        """Empty if there is no room for one."""
+        start, length, fence = construct.start, construct.end - construct.start, construct.fence
+        if construct.reach is Reach.AROUND:
+            mark = "~~" if len(fence) == 2 else "*"
+            self._by_start[start] = construct
+            return mark + self.typed(construct)[len(fence) : -len(fence)] + mark
+        # A heading is one line long, and ends whatever block stands above it.
+        opening, closing = "#", ""
+        if construct.reach is Reach.INLINE:
+            opening, closing = f"{fence}<x ", ">"
+        elif construct.kind == "definition":
+            opening = "+"
+        elif construct.reach is Reach.INDENTED:
+            opening = "+   #"
+        elif construct.is_tag or self._is_in_html(start):
+            opening, closing = "\n#", "\n"
+        elif self._typed[construct.end : construct.end + 80].partition("\n")[0].strip():
+            # More text follows on its line, and stays in the same block quote.
+            closing = "\n> " if construct.reach is Reach.QUOTED else "\n"
+        if not re.fullmatch(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) [ >]*)?", self._before(start)):
+            opening = opening.replace("#", "\n#") if opening == "#" else opening
+        if len(opening + closing) > length:
+            return ""
+        self._by_start[start + len(opening) - len(opening.lstrip(")\n"))] = construct
+        return opening.ljust(length - len(closing)) + closing
+
+    def _before(self, offset: int) -> str:
+        return self._typed[max(offset - 200, 0) : offset].rpartition("\n")[2]
+
+    def _is_in_html(self, offset: int) -> bool:
+        block = self._document.block_at(offset)
+        return (
+            block is not None
+            and block.kind == "html"
+            and bool(self._typed[block.start : offset].strip())
+        )
+
+    def _lifted(self, nodes: list[Node]) -> list[Node]:
+        """With each stand-in between blocks as its construct."""
+        lifted: list[Node] = []
+        for node in nodes:
+            if node.name == "Heading" and (construct := self.at(node)):
+                node = Node("Construct", construct, construct.start, construct.end, [])
+            elif node.name in _HOLDERS:
+                node = node._replace(children=self._lifted(node.children))
+            if node.name == "List":
+                lifted += self._split(node)
+            elif node.name == "BlockQuote" and _opens_with(node, Reach.QUOTED):
+                marker, *body = node.children
+                lifted.append(marker._replace(end=node.end, children=body))
+            else:
+                lifted.append(node)
+        return lifted
+
+    def _split(self, listed: Node) -> Iterator[Node]:
+        """Those of a list's items that stand for containers leave it."""
+        items: list[Node] = []
+        for item in listed.children:
+            bullet = re.compile(r"\s*").match(self.markdown, item.start)
+            construct = self._by_start.get(bullet.end()) if bullet else None
+            if construct is None or construct.reach is not Reach.INDENTED:
+                items.append(item)
+                continue
+            if items:
+                yield listed._replace(children=items)
+                items = []
+            body = item.children if construct.kind == "definition" else item.children[1:]
+            yield Node("Construct", construct, item.start, item.end, _in_paragraphs(body))
+        if items:
+            yield listed._replace(children=items)
+
+    def _nested(self, nodes: list[Node], depth: int) -> tuple[list[Node], list[Construct]]:
+        """With the blocks between two markers inside the first; and the ends that end nothing here.
+
+        Those are for the level above: a formatter indents a `:::` into the list before it.
+        """
+        top: list[Node] = []
+        opened: list[Node] = []
+        strays = []
+        for node in nodes:
+            ends = [node.value] if node.kind == "end" else []
+            if node.children and (node.name in _HOLDERS or node.kind):
+                children, ends = self._nested(node.children, depth + len(opened) + 1)
+                node = node._replace(children=children)
+            if node.kind != "end":
+                (opened[-1].children if opened else top).append(node)
+            if opened and opened[-1].value.reach is Reach.NEXT:
+                opened.pop()
+            holds = node.kind and node.value.reach in (Reach.FENCED, Reach.NEXT)
+            if holds and depth + len(opened) < MAX_NESTING:
+                opened.append(node)
+            for end in ends:
+                ended = _ended_by(end, opened)
+                if ended is None:
+                    strays.append(end)
+                else:
+                    del opened[ended:]
+        return top, strays
+
+
+def _ended_by(end: Construct, opened: list[Node]) -> int | None:
+    """The innermost with the same fence; else one with more or fewer of the same marks."""
+    fences = [node.value.fence for node in opened]
+    same = [level for level, fence in enumerate(fences) if fence == end.fence]
+    alike = [level for level, fence in enumerate(fences) if set(fence) == set(end.fence)]
+    return max(same or alike, default=None)
+
+
+def _opens_with(node: Node, reach: Reach) -> bool:
+    return bool(node.children and node.children[0].kind) and node.children[0].value.reach is reach
+
+
+def _in_paragraphs(nodes: list[Node]) -> list[Node]:
+    """In a tight list, the parser puts no paragraph around an item's text."""
+    blocks: list[Node] = []
+    run: list[Node] = []
+    for node in (*nodes, None):
+        if node and node.name not in _BLOCKS and not node.kind:
+            run.append(node)
+            continue
+        if run:
+            blocks.append(Node("Paragraph", None, run[0].start, run[-1].end, run))
+            run = []
+        if node:
+            blocks.append(node)
+    return blocks
+
+
+def _within(constructs: list[Construct], node: Node) -> list[Construct]:
+    first = bisect_left(constructs, node.start, key=lambda each: each.start)
+    return constructs[first : bisect_right(constructs, node.end - 1, key=lambda each: each.start)]
