@@ -142,6 +142,8 @@ def _escaped(text: str) -> Iterator[Secret]:
     def as_typed(offset: int) -> int:
         return offset + shifts[bisect_right(shifts, offset, key=lambda pair: pair[0]) - 1][1]
 
+    if not ("\\" in text or "%" in text or "&" in text):
+        return
     plain = _compiled(_ESCAPE).sub(undo, text)
     if plain != text:
         for start, end, kind in _candidates(plain):

@@ -3,10 +3,9 @@
 MkDocs never sees a page's Markdown or frontmatter. Its templates escape nothing, so we do.
 """
 
-import copy
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 from typing import Any, cast
@@ -18,7 +17,7 @@ from mkdocs.plugins import BasePlugin, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
-from mkdocs.structure.toc import AnchorLink, TableOfContents
+from mkdocs.structure.toc import TableOfContents
 from mkdocs.theme import Theme
 from mkdocs.utils.templates import TemplateContext
 
@@ -27,14 +26,15 @@ from mem.base.cache import despite_damage
 from mem.base.errors import MemError
 from mem.edit.opening import open_settled
 from mem.kb.links import is_url
-from mem.markdown.document import Heading
+from mem.site import theming
 from mem.site.catalog import WebPage, url
 from mem.site.clean import start_tag
 from mem.site.content import Progress, Website, assemble, silently
+from mem.site.mould import Moulds
 from mem.site.nav import NavItem
 from mem.site.settings import MERMAID, MERMAID_HASH, Settings
 from mem.site.text import DIAGRAM
-from mem.site.theming import Sidebar, theme_link
+from mem.site.theming import Sidebar, ThemeLink, theme_link
 
 _STATIC = Path(__file__).with_name("static")
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -61,6 +61,12 @@ _PALETTE = [
 ]
 
 
+class _ReadyPage(Page):
+    def render(self, config: MkDocsConfig, files: Files) -> None:
+        """MkDocs would set up a Markdown parser for each page, to read no text."""
+        self.content = ""
+
+
 class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     """Publishes `site`; by default, the knowledge base in `docs_dir`."""
 
@@ -76,6 +82,8 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             if self._given:
                 raise  # `mem` has its own way to report it
             raise PluginError(f"{error.message}; {error.hint}".removesuffix("; ")) from None
+        if self._given:
+            config.theme.dirs.insert(0, str(_TEMPLATES / "mould"))
         site = self._site
         self._pages = {_mkdocs_name(page.address): page for page in site.pages}
         self._written = self._progress(site.pages, "Writing pages")
@@ -93,6 +101,8 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> Environment:
         # The theme's indentation would be half of every page.
         env.trim_blocks = env.lstrip_blocks = True
+        if self._given:
+            self._moulds = Moulds(env.get_template("mould.html"))
         return env
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
@@ -106,8 +116,11 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         for address in (_SEARCH, _DIAGRAMS):
             kept.append(_file(config, address, address, _STATIC / posixpath.basename(address)))
         kept += (_file(config, a.address, a.address, a.content) for a in self._site.assets)
-        kept += (_file(config, name, page.address, b"") for name, page in self._pages.items())
-        return Files(kept)
+        pages = [_file(config, name, page.address, b"") for name, page in self._pages.items()]
+        if self._given:
+            for file in pages:
+                file.page = _ReadyPage(None, file, config)
+        return Files([*kept, *pages])
 
     def on_page_content(
         self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files
@@ -117,7 +130,9 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
             return html
         # Without `meta`, the theme would undo the escapes for the window's title.
         page.meta = {"title": escape(ours.title), "hide": ["toc"] if ours.is_view else []}
-        page.toc = _table_of_contents(ours.headings)
+        page.toc = cast(TableOfContents, theming.sections(ours.headings))
+        if self._given:
+            page.meta["template"] = "cast.html"
         return ours.html
 
     def on_page_context(
@@ -126,25 +141,44 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         ours = self._pages.get(page.file.src_uri)
         if ours is None:
             return context
-        sidebar, trail, place, previous, following = self._site.navigation.of(ours)
-        page.previous_page = cast(Page, previous and theme_link(previous))
-        page.next_page = cast(Page, following and theme_link(following))
-        added = {"trail": list(map(theme_link, trail)), "place": place and theme_link(place)}
-        return cast(TemplateContext, {**self._with_sidebar(context, sidebar), **added})
+        where = self._site.navigation.of(ours)
+        previous, following = (item and theme_link(item) for item in (where.previous, where.next))
+        page.previous_page, page.next_page = cast(Page, previous), cast(Page, following)
+        sections = cast(list[theming.Section], page.toc)
+        shown = sections[0].children if sections and sections[0].level == 1 else sections
+        parts = self._sidebar(context, where.sidebar, has_contents=bool(shown))
+        parts["trail"] = theming.trail(where.trail, where.place, context["base_url"])
+        if not self._given:
+            return cast(TemplateContext, {**context, **parts})
+        parts |= {
+            "title": page.meta["title"],
+            "content": ours.html,
+            "contents": theming.contents(shown),
+            "first_anchor": sections[0].url.removeprefix("#") if sections else "",
+            "canonical_url": page.canonical_url or "",
+        }
+        for side, link in (("previous", previous), ("next", following)):
+            parts[f"{side}_title"], parts[f"{side}_url"] = link[:2] if link else ("", "")
+        tabs = _tabs(config, where.sidebar)
+        html = self._moulds.cast(context, parts, tabs, page.meta["hide"])
+        return cast(TemplateContext, {"cast": html})
 
     def on_template_context(
         self, context: TemplateContext, /, *, template_name: str, config: MkDocsConfig
     ) -> TemplateContext:
-        return self._with_sidebar(context, self._site.navigation.sidebar())
+        parts = self._sidebar(context, self._site.navigation.sidebar(), has_contents=False)
+        return cast(TemplateContext, {**context, **parts})
 
-    def _with_sidebar(self, context: TemplateContext, sidebar: list[NavItem]) -> TemplateContext:
-        if not self._has_own_nav:
-            context["nav"] = copy.copy(context["nav"])
-            context["nav"].items = list(map(theme_link, sidebar))  # for the tabs
-            features = context["config"].theme["features"]
-            added = {"sidebar": Sidebar(sidebar, context["base_url"], features)}
-            return cast(TemplateContext, {**context, **added})
-        return context
+    def _sidebar(
+        self, context: TemplateContext, items: list[NavItem], has_contents: bool
+    ) -> dict[str, str]:
+        """It also puts the tabs in `context`."""
+        if self._has_own_nav:
+            return {}
+        config = context["config"]
+        if tabs := _tabs(config, items):
+            context["nav"].items = tabs
+        return Sidebar(context["base_url"], config.theme["features"], has_contents).parts(items)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         ours = self._pages.get(page.file.src_uri)
@@ -158,6 +192,10 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         next(self._written, None)  # ends the bar
+
+
+def _tabs(config: MkDocsConfig, sidebar: list[NavItem]) -> list[ThemeLink]:
+    return list(map(theme_link, sidebar)) if "navigation.tabs" in config.theme["features"] else []
 
 
 def _stylesheet() -> bytes:
@@ -243,17 +281,3 @@ def _pruned(item: Any, names: dict[str, str]) -> Any:
     if isinstance(item, list):
         return [kept for child in item if (kept := _pruned(child, names))]
     return item if is_url(item) or item.startswith("/") else names.get(posixpath.normpath(item))
-
-
-def _table_of_contents(headings: Sequence[Heading]) -> TableOfContents:
-    # The theme shows only what lies below a leading `h1`, so later ones must count as sections.
-    root = AnchorLink("", "", 0)
-    path = [root]
-    for heading in headings:
-        level = max(heading.level, 2) if root.children else heading.level
-        while path[-1].level >= level:
-            path.pop()
-        link = AnchorLink(escape(heading.text), heading.anchor, level)
-        path[-1].children.append(link)
-        path.append(link)
-    return TableOfContents(root.children)

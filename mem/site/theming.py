@@ -7,13 +7,15 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
+from mem.markdown.document import Heading
 from mem.site.nav import NavItem
 
+_CONTENTS = "<contents>"  # no title can hold it, once escaped
 _ARROW = '<span class="md-nav__icon md-icon"></span>'
 
 
 class ThemeLink(NamedTuple):
-    """Stands for MkDocs' `Page` in tabs, breadcrumbs and the footer."""
+    """Stands for MkDocs' `Page` in the tabs and the footer."""
 
     title: Markup  # the theme escapes it in some places and not in others
     url: str
@@ -24,19 +26,66 @@ def theme_link(item: NavItem) -> ThemeLink:
     return ThemeLink(Markup.escape(item.title), quote(item.landing), item.is_active)
 
 
+def trail(steps: Sequence[NavItem], place: NavItem | None, base_url: str) -> str:
+    def link(item: NavItem, look: str) -> str:
+        return f'<a href="{_href(base_url, item)}" class="{look}">{_text(item)}</a>'
+
+    *above, here = steps
+    rows = [f'<li class="md-path__item">{link(step, "md-path__link")}</li>' for step in above]
+    rows.append(f'<li class="md-path__item" aria-current="page">{_text(here)}</li>')
+    return (
+        '<nav class="md-path mem-trail" aria-label="Breadcrumbs">'
+        f'<ol class="md-path__list">{"".join(rows)}</ol>'
+        f"{link(place, 'mem-place') if place else ''}</nav>"
+    )
+
+
+class Section(NamedTuple):
+    """Stands for MkDocs' `AnchorLink`."""
+
+    title: str  # HTML
+    url: str
+    level: int
+    children: list["Section"]
+
+
+def sections(headings: Sequence[Heading]) -> list[Section]:
+    # The theme shows only what lies below a leading `h1`, so later ones must count as sections.
+    path = [root := Section("", "", 0, [])]
+    for heading in headings:
+        level = max(heading.level, 2) if root.children else heading.level
+        while path[-1].level >= level:
+            path.pop()
+        section = Section(escape(heading.text), f"#{escape(heading.anchor)}", level, [])
+        path[-1].children.append(section)
+        path.append(section)
+    return root.children
+
+
+def contents(shown: Sequence[Section]) -> str:
+    rows = []
+    for title, address, _, children in shown:
+        text = f'<span class="md-ellipsis">{title}</span>'
+        row = f'<a href="{address}" class="md-nav__link">{text}</a>'
+        if children:
+            row += f'<div class="md-nav"><ul class="md-nav__list">{contents(children)}</ul></div>'
+        rows.append(f'<li class="md-nav__item">{row}</li>')
+    return "".join(rows)
+
+
 class Sidebar:
     """The theme's own macros took 1.5 ms a page for this, as long as the rest of its frame."""
 
-    def __init__(self, items: Sequence[NavItem], base_url: str, features: Collection[str]) -> None:
-        self._items = items
-        self._base = base_url.rstrip("/") + "/"
+    def __init__(self, base_url: str, features: Collection[str], has_contents: bool) -> None:
+        self._base_url = base_url
         self._features = features
-        self._contents = ""
+        self._has_contents = has_contents
 
-    def html(self, contents: str) -> str:
-        """`contents` is the page's table of contents, which a phone shows within the sidebar."""
-        self._contents = contents
-        return self._entries(self._items, "__nav", level=1, is_in_active=True)
+    def parts(self, items: Sequence[NavItem]) -> dict[str, str]:
+        """Between the two stands the page's table of contents, for a phone."""
+        html = self._entries(items, "__nav", level=1, is_in_active=True)
+        start, _, rest = html.partition(_CONTENTS)
+        return {"sidebar": start, "rest_of_sidebar": rest}
 
     def _entries(self, items: Sequence[NavItem], name: str, level: int, is_in_active: bool) -> str:
         rows = []
@@ -67,16 +116,16 @@ class Sidebar:
         look = 'class="md-nav__link"'
         if is_current:
             look = 'class="md-nav__link md-nav__link--active" aria-current="page"'
-        return f'<a href="{self._base}{quote(item.address)}" {look}>{_text(item)}{after}</a>'
+        return f'<a href="{_href(self._base_url, item)}" {look}>{_text(item)}{after}</a>'
 
     def _current(self, item: NavItem) -> str:
         link = self._link(item, is_current=True)
-        if "<li" not in self._contents:
+        if not self._has_contents:
             return link
         return (
             '<input class="md-nav__toggle md-toggle" type="checkbox" id="__toc">'
             f'<label class="md-nav__link md-nav__link--active" for="__toc">{_text(item)}{_ARROW}'
-            f"</label>{link}{self._contents}"
+            f"</label>{link}{_CONTENTS}"
         )
 
     def _section(self, item: NavItem, name: str, level: int) -> str:
@@ -99,6 +148,10 @@ class Sidebar:
             f'<label class="md-nav__title" for="{name}">{_ARROW}{title}</label>'
             f'<ul class="md-nav__list" data-md-scrollfix>{entries}</ul></div>'
         )
+
+
+def _href(base_url: str, item: NavItem) -> str:
+    return f"{base_url.rstrip('/')}/{quote(item.address)}"
 
 
 def _text(item: NavItem) -> str:

@@ -80,12 +80,19 @@ class History:
     def has_source_changes_after(self, commit: Commit) -> bool:
         if self._has_edited_source or self._last_source_change.generation > commit.generation:
             return True
+        if self._is_linear:  # spares a git process for each commit asked about
+            return False
         if commit not in self._is_outdated:  # a branch that is older may have been merged since
             later = self._repository.commits(self._repository.head, exclude=commit.id)
             query = "SELECT 1 FROM commits WHERE id = ? AND patch > 0"
             rows = (self._database.execute(query, [each.id]).fetchone() for each, _ in later)
             self._is_outdated[commit] = any(rows)
         return self._is_outdated[commit]
+
+    @cached_property
+    def _is_linear(self) -> bool:
+        [count] = self._database.execute("SELECT count(*) FROM commits WHERE live").fetchone()
+        return bool(count == self.head.generation)
 
     @property
     def last_source_day(self) -> str:

@@ -255,6 +255,27 @@ def test_a_task_links_to_its_blockers(tab, repo):
     assert follow(tab, relations.get_by_role("link")) == "Ship"
 
 
+def test_pages_of_one_shape_keep_their_own_parts(tab, repo):
+    config = "```yaml\nsite:\n  mkdocs:\n    site_url: https://example.com/shop/\n```"
+    files = {f"notes/{n}.md": f"# {n} & co\n\n## Part {n}\n\n### Step {n}" for n in "abcd"}
+    site = Built(repo, files | {"MEM.config.md": config})
+    for before, name, after in ("abc", "bcd"):
+        visit(tab, site, f"notes/{name}.html")
+        assert tab.title() == f"{name} & co - shop"
+        links = [
+            tab.get_attribute(f"link[rel={rel}]", "href") for rel in ("canonical", "prev", "next")
+        ]
+        assert links == [
+            f"https://example.com/shop/notes/{name}.html",
+            f"../notes/{before}.html",
+            f"../notes/{after}.html",
+        ]
+        assert tab.get_attribute(".md-skip", "href").endswith(f"#{name}--co")
+        contents = tab.locator(".md-sidebar--secondary a").all_inner_texts()
+        assert contents == [f"Part {name}", f"Step {name}"]
+    assert 'href="/shop/notes/a.html"' in site.read("404.html")
+
+
 def test_the_keyboard_unfolds_a_section(tab, repo):
     visit(tab, Built(repo, GUIDE))
     sidebar = tab.locator(".md-nav--primary")

@@ -35,6 +35,8 @@ _ADDRESS = re.compile(
 _NO_PROSE = re.compile(
     r"\b[a-z]{2,9}://\S+|\]\([^()\s]*|\]\[[^\[\]]*\]|\[\[[^\[\]]*\]\]|<[^<>\n]*>|\{#[\w-]*\}"
 )
+# Every claim in prose has one of these. Most paragraphs have none, and are spared five searches.
+_CLUE = re.compile(r"[/_\d]|--|[a-z][A-Z]")
 
 
 def prose_of(document: Document) -> str:
@@ -50,6 +52,8 @@ def prose_of(document: Document) -> str:
 
 def in_prose(document: Document, prose: str, block: Block) -> Iterator[Claim]:
     text, (start, end) = document.text, block.span
+    if block.kind != "heading" and not _CLUE.search(text, start, end):
+        return iter(())
     # The text of a link is the link rules' business.
     paths = (claim for claim in places(prose, start, end) if not text.startswith("]", claim.end))
     flags = (Claim("flag", flag[0], *flag.span()) for flag in FLAG.finditer(prose, start, end))
