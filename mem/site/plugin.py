@@ -94,6 +94,8 @@ class MemPlugin(BasePlugin):  # type: ignore[type-arg, no-untyped-call]
         config.extra_css.insert(0, _STYLE)
         config.extra_javascript.insert(0, _SEARCH)
         config.update({key: text for key, text in site.settings.mkdocs.items() if not config[key]})
+        if not config.site_url:
+            config.theme.static_templates.discard("404.html")  # it cannot do with relative links
         if stock_search := config.plugins.get("material/search"):
             stock_search.config.enabled = False
         return config
@@ -248,8 +250,6 @@ def _set_theme(config: MkDocsConfig, settings: Settings) -> None:
     if not any(Path(folder, language).is_file() for folder in theme.dirs):
         message = f"the site's theme has no language `{theme['language']}`"
         raise MemError("bad-config", message, "set `site.mkdocs.theme.language` to one like `de`")
-    if not config.site_url:
-        theme.static_templates.discard("404.html")  # it cannot do with relative links
 
 
 def _mkdocs_name(address: str) -> str:
