@@ -25,7 +25,7 @@ def reunite(draft: Draft, path: str) -> None:
     for _, home, text in [each for each in settling.astray(draft.kb) if each.path == path]:
         if text is None:  # its links, and those to it, were written for its home
             draft.rename({path: home})
-            note = f"git had moved {home} to {path}, after its neighbours"
+            note = f"{home} is back from {path}, where git had put it with its neighbours"
         else:
             _rewrite(draft, home, text)
             draft.delete(path)
