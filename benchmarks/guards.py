@@ -30,7 +30,7 @@ NEVER, ALWAYS = ast.Constant(False), ast.Constant(True)
 def removals(module: ast.Module) -> Iterator[tuple[ast.AST, ast.AST]]:
     """Each guard, with what is left of it."""
     for node in ast.walk(module):
-        if isinstance(node, ast.If | ast.IfExp):
+        if isinstance(node, ast.If | ast.IfExp) and ast.unparse(node.test) != "TYPE_CHECKING":
             yield node.test, NEVER
         elif isinstance(node, ast.comprehension):
             yield from ((condition, ALWAYS) for condition in node.ifs)
@@ -68,9 +68,9 @@ def failing(copy: Path, first: list[str]) -> str:
         env=os.environ | {"PYTHONPATH": paths, "FIRST_TESTS": json.dumps(first)},
         capture_output=True,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS)),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 9)),
     )
-    if done.returncode == -signal.SIGKILL:
+    if done.returncode == -signal.SIGXCPU:
         return "a test that never ends"
     failed = re.search(r"(?m)^(?:FAILED|ERROR) (.+?)(?: - .*)?$", done.stdout)
     if done.returncode and not failed:

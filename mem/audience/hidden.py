@@ -132,9 +132,13 @@ class Hidden:
         # Every project has a `README.md`, but this one may also go by another name.
         return [path for path in paths if kb.prefix and path.startswith(kb.prefix)]
 
+    @cached_property
+    def _claims(self) -> Claims:
+        return self._kb.once(Claims).load(self._kb.pages.all())
+
     def _paths_named_in(self, page: Page) -> Iterator[Link]:
         kb = self._kb
-        for claim in kb.once(Claims).of(page):
+        for claim in self._claims.of(page):
             if claim.kind in ("path", "file", "argument"):
                 readings = self._readings(page, claim.name)
                 if any(path in kb.tree and path in self for path in readings):

@@ -5,7 +5,6 @@ from mem.audience.cutting import cuts_in
 from mem.audience.echoes import Echoes
 from mem.audience.hidden import Hidden
 from mem.base.secrets import mask
-from mem.drift.claims import Claims
 from mem.kb.distill import distill
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
@@ -19,15 +18,16 @@ def survey(kb: KnowledgeBase, least: Level) -> tuple[list[str], dict[str, list[C
     hidden = Hidden(kb, least)
     pages = [p for p in (*kb.pages.all(), *kb.other_pages.values()) if p.path not in hidden]
     pages = [page for page in pages if not page.unreadable]
-    if hidden.pages:
-        kb.once(Claims).load(pages)
     cuts = {page.path: cuts_in(kb, hidden, page) for page in pages}
-    differing = [page for page in pages if cuts[page.path] or page.secrets]
-    if differing:
-        echoes = Echoes(kb, hidden, {p.path: _redacted(kb, p, cuts[p.path]) for p in differing})
+
+    def differing() -> list[Page]:
+        return [page for page in pages if cuts[page.path] or page.secrets]
+
+    if redacted := {page.path: _redacted(kb, page, cuts[page.path]) for page in differing()}:
+        echoes = Echoes(kb, hidden, redacted)
         for page in pages:
             cuts[page.path] += echoes.cuts_in(page)
-    settled = {p.path: disjoint(cuts[p.path]) for p in pages if cuts[p.path] or p.secrets}
+    settled = {page.path: disjoint(cuts[page.path]) for page in differing()}
     return sorted(hidden.pages | hidden.attachments), settled
 
 

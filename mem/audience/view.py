@@ -85,8 +85,8 @@ class View(KnowledgeBase):
         return View(self._whole.reopened(), self.audience)
 
     def _hides(self, path: str) -> bool:
-        if path in self._whole.pages or self.audience is Audience.OWNER:
-            return path in self._hidden
+        if self.audience is Audience.OWNER:
+            return False
         return path in self._hidden or self._visibility.withholds_place(path)
 
     @property
