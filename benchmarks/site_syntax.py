@@ -33,6 +33,7 @@ SIGNS = {
     "keys": r"\+\+\w+(?:\+\w+)*\+\+",
     "emoji": r"(?<!\S):[a-z][a-z0-9_+-]+:(?![\w`\ufffc])",
     "math": r"\$\$.+\$\$|\$[^$\n]*\\[a-z]+[^$\n]*\$",
+    "reference": r"\]\[\w+\.[\w.]+\]|\ufffc\]\[\]",
     "link": r"\]\([^()\s]+\)",
 }
 # A container's body that was taken for indented code would hide all of the above.
@@ -103,8 +104,13 @@ def meant_as_text(source: Path) -> Iterator[str]:
     if source.is_file() and b"````" in source.read_bytes():
         yield "fence as code"
     configs = [file for folder in source.parents if (file := folder / "mkdocs.yml").is_file()]
-    if configs and not re.search(rb"macros|extradata", configs[0].read_bytes()):
-        yield "template"
+    if configs:
+        # Of two `plugins` keys, MkDocs reads the last.
+        plugins = configs[0].read_text(encoding="utf-8").rpartition("\nplugins:")[2]
+        if not re.search("macros|extradata", plugins):
+            yield "template"
+        if not re.search("mkdocstrings|autorefs", plugins):
+            yield "reference"
 
 
 def check(program: list[str], docs: Path, out: Path) -> int:

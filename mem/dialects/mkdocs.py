@@ -48,6 +48,8 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
     bases = snippets if isinstance(snippets, list) else [snippets]
     navigation = [root + posixpath.normpath(path) for path in _listed(data.get("nav"))]
     is_written_out = all(path.endswith(".md") for path in navigation)
+    if "mkdocstrings" in plugins or "autorefs" in plugins:
+        extensions["autorefs"] = None
     yield Publication(
         tool="mkdocs",
         root=root,
@@ -159,5 +161,8 @@ def _annotate(options: Mapping[str, Any], document: Document) -> None:
         for label in re.findall(r"\[\^([^\]\s]+)\]:", text)
         for name in (f"fn:{label}", f"fnref:{label}")
     )
+    if "autorefs" in options.get("extensions", ()):
+        starts = {reference.start for reference in python_markdown.references(text)}
+        document.undefined = [each for each in document.undefined if each.start not in starts]
     is_generated = any(outside_code(_GENERATED, text)) or bool(_EXECUTED.search(text))
     document.has_unknown_anchors = is_generated or options.get("slug") == "unknown"

@@ -44,6 +44,10 @@ _GENERATED = re.compile(
     r"(?m)^(?P<indent>[ \t]*)::: ?(?P<name>\w[\w.:/-]*)[ \t\r]*$(?:\n(?P=indent)[ \t]+\S.*)*"
 )
 _GENERATED_HEADING = re.compile(r"(?m)^#+ (?P<mark>::: ?(?P<name>\w[\w.:/-]*))")
+# `[the class][shop.Cart]`, `[shop.Cart][]`
+_REFERENCE = re.compile(
+    r"(?<![\w\]\\!])\[(?P<text>[^\[\]]{1,200})\](?P<tail>\[(?P<label>[\w.-]*)\])"
+)
 _ABBREVIATION = re.compile(r"(?m)^\*\[(?P<short>[^\[\]\n]+)\] ?:(?P<long>.*)")
 _MATH = re.compile(r"(?<!\\)\\\((?P<inline>[^\n]{1,500}?)\\\)|(?ms:^\\\[(?P<block>.{1,2000}?)\\\])")
 # `NOTE: Text`, `> TIP: **Title**`, as the extension `callouts` reads them
@@ -104,10 +108,21 @@ def constructs(extensions: Sequence[str], body: str) -> Iterator[Construct]:
             reach = Reach.QUOTED if found["quote"] else Reach.NEXT
             name, title = found["name"].lower(), found["title"]
             yield Construct("admonition", found.start("name"), found.end(), reach, name, title)
+    if "autorefs" in extensions:
+        yield from references(body)
     for name, extension in _SPANS.items():
         if f"pymdownx.{extension}" in extensions:
             yield from spans(name, body)
     yield from attributes.constructs(body)
+
+
+def references(body: str) -> Iterator[Construct]:
+    """Links that the page does not define, to what mkdocstrings documents."""
+    defined = {label.casefold() for label in re.findall(r"\[([^\[\]\n]+)\]:", body)}
+    for found in outside_code(_REFERENCE, body):
+        label = found["label"] or found["text"]
+        if "." in label and label.casefold() not in defined:
+            yield Construct("reference", *found.span(), Reach.AROUND, fence=found["tail"])
 
 
 def _container(found: re.Match[str]) -> Construct:

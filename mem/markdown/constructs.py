@@ -14,7 +14,7 @@ class Reach(Enum):
     QUOTED = auto()  # the rest of its block quote
     NEXT = auto()  # the block that follows
     INLINE = auto()  # within text; it holds nothing
-    AROUND = auto()  # the text between its first and last marks, each as long as its `fence`
+    AROUND = auto()  # the text between its marks
 
 
 class Construct(NamedTuple):
@@ -28,12 +28,13 @@ class Construct(NamedTuple):
       `own_links` if its links start from its own folder
     - generated: what only the project's own build can draw
     - expression: what only that build can compute; `field` if it is the frontmatter's
+    - reference: a link that only that build can follow; its `fence` is the label at its end
     - tag: an HTML tag that the mask has taken away
     - attributes: those of the element before it, as `options`
     - abbreviation: the short form, with the long one as `title`
     - badge: its type
     - math: its TeX
-    - span: the HTML element, or `keys`
+    - span: the HTML element, or `keys`; its `fence` is the mark on either side
     """
 
     kind: str

@@ -5,6 +5,7 @@ import re
 from html import escape
 from urllib.parse import quote
 
+from mem.audience.view import View
 from mem.drift.claims import Claim
 from mem.drift.whereabouts import files_claimed
 from mem.kb.page import Page
@@ -15,7 +16,16 @@ from mem.site.catalog import Catalog, url
 from mem.site.clean import start_tag
 
 _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
+_WHY_UNLINKED = {"unpublished": "Not part of this site", "broken": "Broken link"}
 _SCHEME = re.compile(r"#(?:only-|gh-)(?P<name>light|dark)(?:-mode-only)?$")  # `a.png#only-dark`
+
+
+class _Unbuilt(set[str]):
+    """The missing files that links lead to and git ignores. To lint, a build may write them."""
+
+    def __init__(self, kb: View) -> None:
+        faults = (target for page in kb.pages.all() for _, target in kb.links.faults(page))
+        super().__init__(kb.tree.ignored(target.path for target in faults))
 
 
 class PageLinks:
@@ -60,10 +70,8 @@ class PageLinks:
         target = self.resolve(form, typed)
         if href := self._href(target, typed):
             return start_tag("a", attributes | {"href": href})
-        look, why = "unpublished", "Not part of this site"
-        if target.state == "missing":
-            look, why = "broken", "Broken link"
-        return start_tag("a", attributes | {"class": f"mem-{look}", "title": why})
+        is_broken = target.state == "missing" and target.path not in self._kb.once(_Unbuilt)
+        return unlinked("broken" if is_broken else "unpublished", attributes)
 
     def image(self, form: str, typed: str, in_link: bool, attributes: dict[str, str]) -> str:
         """An image from another host becomes a link to it: the site makes no outside request."""
@@ -136,6 +144,11 @@ class PageLinks:
         href = url(self._address, asset.address)
         self._used[href] = asset
         return href
+
+
+def unlinked(look: str, attributes: dict[str, str]) -> str:
+    """The start tag of a link with nowhere to go."""
+    return start_tag("a", attributes | {"class": f"mem-{look}", "title": _WHY_UNLINKED[look]})
 
 
 def _line(typed: str) -> int:

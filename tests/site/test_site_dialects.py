@@ -20,7 +20,8 @@ EXTENSIONS = (
 WIDE_DRAWING = """mermaid = {initialize() {}, render: async () => (
     {svg: '<svg width="100%" viewBox="0 0 1600 100" style="max-width: 1600px"></svg>'})}"""
 OUTSIDE_THE_PAGES = {
-    "mkdocs.yml": f"site_name: Shop\ndocs_dir: kb/mk\nmarkdown_extensions: [{EXTENSIONS}]",
+    "mkdocs.yml": f"site_name: Shop\ndocs_dir: kb/mk\nplugins: [mkdocstrings]\nmarkdown_extensions: [{EXTENSIONS}]",
+    ".gitignore": "api/",
     "src/pay.py": "import os\n\n# --8<-- [start:pay]\n# region pay\ndef pay(): ...\n# endregion\n# --8<-- [end:pay]\n",
     "src/billing.py": "def charge_card(order):\n    return order\n",
     "CONTRIBUTING.md": "## Sending a patch\n\nRead [the tabs](kb/mk/tabs.md).\n\n*[PR]: Pull request\n",
@@ -99,6 +100,11 @@ PAGES = {
         <div class="grid cards" markdown>
         - One card
         </div>
+        <div markdown>
+        **Right after**
+        </div>
+
+        See [`Cart`][shop.Cart], [the API](api/cart.html) and [nothing](gone.md).
 
         ::: shop.pay
             options:
@@ -161,7 +167,9 @@ PAGES = {
           <TabItem value="a">
             - Crisp
           </TabItem>
-          <TabItem value="b" label="Banana" default>Soft</TabItem>
+          <TabItem value="b" label="Banana" default>
+            <div>Soft</div>
+          </TabItem>
         </Tabs>
 
         :::tip[Eat *one*]
@@ -309,6 +317,13 @@ def test_keys_marks_icons_and_definitions(read):
     assert shown(page.locator(".mem-absent code")) == ["shop.pay"]
 
 
+def test_a_link_to_what_a_build_makes_is_not_broken(read):
+    page = read("mk/text")
+    assert shown(page.locator(".mem-unpublished")) == ["Cart", "the API"]
+    assert shown(page.locator(".mem-broken")) == ["nothing"]
+    assert "undefined-reference" not in page.inner_text()
+
+
 def test_attribute_lists_set_only_what_is_harmless(read):
     page = read("mk/text")
     assert shown(page.locator("h1")) == ["Text¶"]
@@ -317,6 +332,7 @@ def test_attribute_lists_set_only_what_is_harmless(read):
     assert page.locator(".md-button").evaluate("a => a.getAttributeNames()") == ["class", "href"]
     assert page.locator("img").bounding_box()["width"] == 30
     assert style(page.locator(".grid"), "display") == "grid"
+    assert shown(page.locator("div:not(.grid) > p > strong")) == ["Right after"]
 
 
 def test_snippets(read, tab):

@@ -193,7 +193,10 @@ class Drawing:
             document = parse(f"\n{text}", links.dialect)  # so that a rule is no frontmatter
         except Unreadable as error:
             raise NotIncluded(str(error)) from None
-        return self._writer.included(path, document, links, is_embedded)
+        try:
+            return self._writer.included(path, document, links, is_embedded)
+        except RecursionError:  # each file may nest its blocks to the parser's limit
+            raise NotIncluded("its blocks nest too deeply") from None
 
     def code_of(self, block: Node) -> str:
         """With its includes. One that names no published file may be an example, and stays."""

@@ -12,7 +12,7 @@ from mem.dialects import attributes, callouts
 from mem.markdown.constructs import Construct, Reach
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
-from mem.markdown.parser import MAX_NESTING, masked
+from mem.markdown.parser import masked
 from mem.markdown.text import unix_returns
 from mem.site.rendering.nodes import Node, parsed
 
@@ -20,6 +20,8 @@ STAND_IN = re.compile(r"<x +>")  # for a construct within text
 _BLOCKS = frozenset(
     "Paragraph Heading CodeBlock HtmlBlock Table List BlockQuote Rule FootnoteDefinition".split()  # noqa: SIM905
 )
+_MOST_LEVELS = 20  # a container that lies deeper holds nothing, and its blocks follow it
+_MARGIN = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) [ >]*)?")  # may stand before a block
 _HOLDERS = ("List", "Item", "BlockQuote", "FootnoteDefinition")
 
 
@@ -30,11 +32,12 @@ class Reading:
         self._document = document
         self._typed = unix_returns(document.text)
         self._base = document.frontmatter.end
-        self._constructs: list[Construct] = []
-        self._in_code: list[Construct] = []
-        self._by_start: dict[int, Construct] = {}
-        self.markdown = self._staged(masked(document.text, self._base, dialect), dialect)
-        self.nodes = parsed(self.markdown[self._base :], self._base)
+        self._masked = masked(document.text, self._base, dialect)
+        found = self._found(dialect)
+        self._read(found, swallowed={})
+        # Only the parser can tell that an HTML block has run on over a stand-in.
+        if self._constructs and (swallowed := dict(self._swallowed(self.nodes))):
+            self._read(found, swallowed)
         self.has_constructs = bool(self._constructs)
         if self.has_constructs:
             self.nodes = self._nested(self._lifted(self.nodes), depth=0)[0]
@@ -61,36 +64,51 @@ class Reading:
 
     def _found(self, dialect: Dialect) -> list[Construct]:
         body, base = self._typed[self._base :], self._base
-        found = [
-            *dialect.constructs(body),
-            *callouts.constructs(body),
-            *attributes.image_sizes(body),
+        everywhere = [*callouts.constructs(body), *attributes.image_sizes(body)]
+        # What the dialect's mask has blanked is a comment.
+        shown = [
+            each for each in everywhere if self._masked[base + each.start : base + each.end].strip()
         ]
-        found.sort(key=lambda construct: construct.start)
+        found = sorted([*dialect.constructs(body), *shown], key=lambda each: each.start)
         return [each._replace(start=base + each.start, end=base + each.end) for each in found]
 
-    def _staged(self, markdown: str, dialect: Dialect) -> str:
+    def _read(self, found: list[Construct], swallowed: dict[int, str]) -> None:
+        """`swallowed` names the block in which a construct's stand-in was lost, by its start."""
+        self._constructs: list[Construct] = []
+        self._in_code: list[Construct] = []
+        self._by_start: dict[int, Construct] = {}
         pieces, position = list[str](), 0
-        for construct in self._found(dialect):
+        for construct in found:
             start, end = construct.start, construct.end
             if start < position or self._is_commented_out(start):
                 continue
-            if self._is_in_code(construct, markdown):
+            if swallowed.get(start) == "CodeBlock" or self._is_in_code(construct):
                 stand_in = self.typed(construct)  # the mask cannot tell indented code
                 if "in_code" in construct.options:
                     self._in_code.append(construct)
-            elif stand_in := self._stand_in(construct):
+            elif stand_in := self._stand_in(construct, is_in_html=start in swallowed):
                 self._constructs.append(construct)
             else:
                 continue
-            pieces += markdown[position:start], stand_in
+            pieces += self._masked[position:start], stand_in
             position = end
-        return "".join(pieces) + markdown[position:]
+        self.markdown = "".join(pieces) + self._masked[position:]
+        self.nodes = parsed(self.markdown[self._base :], self._base)
 
-    def _is_in_code(self, construct: Construct, markdown: str) -> bool:
+    def _swallowed(self, nodes: list[Node]) -> Iterator[tuple[int, str]]:
+        for node in nodes:
+            if node.name in _HOLDERS:
+                yield from self._swallowed(node.children)
+            elif node.name in ("HtmlBlock", "CodeBlock"):
+                for construct in _within(self._constructs, node):
+                    is_lost = construct.reach is not Reach.INLINE or node.name == "CodeBlock"
+                    if is_lost and not construct.is_tag:
+                        yield construct.start, node.name
+
+    def _is_in_code(self, construct: Construct) -> bool:
         """The mask moves a tag's indentation up, and so onto the end of a fence above it."""
         block = self._document.block_at(construct.start)
-        if construct.is_tag and block and not markdown[construct.start : block.end].strip():
+        if construct.is_tag and block and not self._masked[construct.start : block.end].strip():
             return False
         return self._document.in_code(construct.start)
 
@@ -99,43 +117,43 @@ class Reading:
         before = bisect_left(comments, offset, key=lambda comment: comment.start)
         return before > 0 and offset < comments[before - 1].end
 
-    def _stand_in(self, construct: Construct) -> str:
-        """Empty if there is no room for one."""
+    def _stand_in(self, construct: Construct, is_in_html: bool) -> str:
+        """Empty if it can have none."""
         start, length, fence = construct.start, construct.end - construct.start, construct.fence
+        if is_in_html and construct.reach in (Reach.AROUND, Reach.QUOTED):
+            return ""
         if construct.reach is Reach.AROUND:
-            mark = "~~" if len(fence) == 2 else "*"
             self._by_start[start] = construct
-            return mark + self.typed(construct)[len(fence) : -len(fence)] + mark
-        # A heading is one line long, and ends whatever block stands above it.
-        opening, closing = "#", ""
-        if construct.reach is Reach.INLINE:
-            opening, closing = f"{fence}<x ", ">"
-        elif construct.kind == "definition":
-            opening = "+"
-        elif construct.reach is Reach.INDENTED:
-            opening = "+   #"
-        elif construct.is_tag or self._is_in_html(start):
-            opening, closing = "\n#", "\n"
-        elif self._typed[construct.end : construct.end + 80].partition("\n")[0].strip():
-            # More text follows on its line, and stays in the same block quote.
-            closing = "\n> " if construct.reach is Reach.QUOTED else "\n"
-        if not re.fullmatch(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) [ >]*)?", self._before(start)):
-            opening = opening.replace("#", "\n#") if opening == "#" else opening
+            opened = self.typed(construct)[: -len(fence)]
+            if construct.kind == "reference":
+                return opened + "(".ljust(len(fence) - 1) + ")"
+            mark = "~~" if len(fence) == 2 else "*"
+            return mark + opened[len(fence) :] + mark
+        opening, closing = self._marks(construct, is_in_html)
         if len(opening + closing) > length:
             return ""
         self._by_start[start + len(opening) - len(opening.lstrip(")\n"))] = construct
         return opening.ljust(length - len(closing)) + closing
 
-    def _before(self, offset: int) -> str:
-        return self._typed[max(offset - 200, 0) : offset].rpartition("\n")[2]
-
-    def _is_in_html(self, offset: int) -> bool:
-        block = self._document.block_at(offset)
-        return (
-            block is not None
-            and block.kind == "html"
-            and bool(self._typed[block.start : offset].strip())
-        )
+    def _marks(self, construct: Construct, is_in_html: bool) -> tuple[str, str]:
+        """Its stand-in's two ends. A heading is one line long, and ends the block above it."""
+        if construct.reach is Reach.INLINE:
+            return f"{construct.fence}<x ", ">"
+        if construct.is_tag:
+            return "\n\n#", "\n"
+        before = self._typed[max(construct.start - 200, 0) : construct.start].rpartition("\n")[2]
+        after = self._typed[construct.end : construct.end + 80].partition("\n")[0]
+        # An HTML block ends only at an empty line.
+        lead = "\n" if is_in_html else ""
+        if not _MARGIN.fullmatch(before):
+            lead += "\n"
+        if construct.kind == "definition":
+            return f"{lead}+", ""
+        if construct.reach is Reach.INDENTED:
+            return f"{lead}+   #", ""
+        if not after.strip():
+            return f"{lead}#", ""
+        return f"{lead}#", "\n> " if construct.reach is Reach.QUOTED else "\n"
 
     def _lifted(self, nodes: list[Node]) -> list[Node]:
         """With each stand-in between blocks as its construct."""
@@ -189,7 +207,7 @@ class Reading:
             if opened and opened[-1].value.reach is Reach.NEXT:
                 opened.pop()
             holds = node.kind and node.value.reach in (Reach.FENCED, Reach.NEXT)
-            if holds and depth + len(opened) < MAX_NESTING:
+            if holds and depth + len(opened) < _MOST_LEVELS:
                 opened.append(node)
             for end in ends:
                 ended = _ended_by(end, opened)

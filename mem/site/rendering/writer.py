@@ -10,7 +10,7 @@ from mem.markdown.dialect import GITHUB
 from mem.markdown.document import Document
 from mem.markdown.parser import is_wikilink
 from mem.site.clean import harmless, start_tag
-from mem.site.links import PageLinks
+from mem.site.links import PageLinks, unlinked
 from mem.site.margin import Margin
 from mem.site.rendering.boxes import ALERTS, admonition, keys
 from mem.site.rendering.code import code_block, inline_code, read_fence
@@ -210,6 +210,8 @@ class Writer:
         outer, self.raw.in_link = self.raw.in_link, True
         label = self.all(node.children)
         self.raw.in_link = outer
+        if self.reading.at(node):  # a reference to a page that only the project's own build makes
+            return f"{unlinked('unpublished', {})}{label}</a>"
         return f"{self.links.anchor(form, typed, attributes | harmless(listed))}{label}</a>"
 
     def table(self, node: Node) -> str:
