@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mem.dialects.masking import outside_code
 from mem.markdown.constructs import Construct, Reach
+from mem.markdown.document import Document
 
 # `#id`, `.wide`, `width=300`, `title="A b"`
 _ATTRIBUTE = r"""[#.][^\s{}"'.][^\s{}"']*+|[\w-]++=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']++)"""
@@ -34,6 +35,16 @@ def constructs(body: str, listed: re.Pattern[str] = _USUAL) -> Iterator[Construc
             yield Construct("attributes", start, end, options=read(found["list"]))
         elif before.endswith((")", "]", "*", "`", ":")) or bounds_heading or ends_block:
             yield Construct("attributes", start, end, Reach.INLINE, options=read(found["list"]))
+
+
+def drop_from_headings(document: Document, listed: re.Pattern[str] = _USUAL) -> None:
+    """A list at a heading's end is no part of its text, nor of the page's title."""
+    for place, heading in enumerate(document.headings):
+        for found in listed.finditer(heading.text):
+            if found.start() and found.end() == len(heading.text):
+                document.headings[place] = heading._replace(
+                    text=heading.text[: found.start()].strip()
+                )
 
 
 def read(listed: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from mem.base.trees import Tree
-from mem.dialects import python_markdown
+from mem.dialects import attributes, python_markdown
 from mem.dialects.masking import add_include, outside_code
 from mem.dialects.publication import Publication, folder_at, setting, text_of
 from mem.markdown import anchors
@@ -151,6 +151,7 @@ def _slug(options: Mapping[str, Any], heading: str) -> str:
 
 def _annotate(options: Mapping[str, Any], document: Document) -> None:
     text = document.text
+    attributes.drop_from_headings(document)
     for found in python_markdown.INCLUDE.finditer(text):
         if found["path"].endswith(".md") and not document.in_code(found.start("path")):
             add_include(document, found)

@@ -218,6 +218,7 @@ def _snippet(found: re.Match[str]) -> Construct:
 
 def _annotate(attribute: re.Pattern[str], document: Document) -> None:
     text = document.text
+    attributes.drop_from_headings(document)
     for pattern in (_INCLUDE, _SNIPPET):
         for found in outside_code(pattern, text):
             add_include(document, found)

@@ -40,6 +40,7 @@ _TOOLTIP = re.compile(r"""<a href="#[^"<>]*" title="[^"<>]+">[^\w<>]{1,12}</a>""
 _NOT_WIKILINK = re.compile(
     r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]|^(?i:_?toc_?)$""", re.DOTALL
 )
+_LABEL_TAIL = re.compile(r"\]\]\([^\s()]*[./#][^\s()]*[ )]")
 _CITATION = re.compile(r"(?:[^\s#:]*/)?learnings-[^\s#/:]+\.md#[0-9]+")
 _ITEM_NUMBER = re.compile(r"[ \t]*([0-9]+)[.)]")
 # `](a.md)`, `](<a b.md> "Title")`
@@ -57,6 +58,11 @@ _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})
 
 def is_wikilink(target: str) -> bool:
     return bool(target.strip()) and not _NOT_WIKILINK.search(target)
+
+
+def is_label(text: str, end: int) -> bool:
+    """Whether the wikilink that ends there is only a link's text, as in `[[1]](a.md)`."""
+    return bool(_LABEL_TAIL.match(text, end - 2))
 
 
 def cited(link: Any) -> tuple[str, str] | None:
@@ -245,7 +251,7 @@ class _Parser:
         elif style == "ShortcutUnknown":
             self.add("citation", target, *self.span_of(target, start, end))
         elif isinstance(style, dict):  # a wikilink
-            if is_wikilink(target):
+            if is_wikilink(target) and not is_label(self.source, end):
                 # In a table the alias follows `\|`, and the parser leaves the backslash in.
                 target = target.removesuffix("\\").strip()
                 self.add("embed" if image else "wiki", target, *self.span_of(target, start, end))

@@ -26,7 +26,7 @@ MATH_ATTRIBUTES = {
 }
 # Those of the theme's classes that are meant for authors.
 _CLASSES = {
-    "annotate", "card", "cards", "dark-only", "grid", "lg", "light-only", "md-button",
+    "card", "cards", "dark-only", "grid", "lg", "light-only", "md-button",
     "md-button--primary", "middle",
 }
 # fmt: on

@@ -2,6 +2,7 @@
 
 import copy
 import re
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
@@ -18,14 +19,6 @@ from mem.site.clean import start_tag
 _WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
 _WHY_UNLINKED = {"unpublished": "Not part of this site", "broken": "Broken link"}
 _SCHEME = re.compile(r"#(?:only-|gh-)(?P<name>light|dark)(?:-mode-only)?$")  # `a.png#only-dark`
-
-
-class _Unbuilt(set[str]):
-    """The missing files that links lead to and git ignores. To lint, a build may write them."""
-
-    def __init__(self, kb: View) -> None:
-        faults = (target for page in kb.pages.all() for _, target in kb.links.faults(page))
-        super().__init__(kb.tree.ignored(target.path for target in faults))
 
 
 class PageLinks:
@@ -70,7 +63,7 @@ class PageLinks:
         target = self.resolve(form, typed)
         if href := self._href(target, typed):
             return start_tag("a", attributes | {"href": href})
-        is_broken = target.state == "missing" and target.path not in self._kb.once(_Unbuilt)
+        is_broken = target.state == "missing" and target.path not in _unbuilt(self._kb)
         return unlinked("broken" if is_broken else "unpublished", attributes)
 
     def image(self, form: str, typed: str, in_link: bool, attributes: dict[str, str]) -> str:
@@ -144,6 +137,13 @@ class PageLinks:
         href = url(self._address, asset.address)
         self._used[href] = asset
         return href
+
+
+@lru_cache(maxsize=1)  # one question to git serves all pages
+def _unbuilt(kb: View) -> set[str]:
+    """The missing files that links lead to and git ignores. To lint, a build may write them."""
+    faults = (target for page in kb.pages.all() for _, target in kb.links.faults(page))
+    return kb.tree.ignored(target.path for target in faults)
 
 
 def unlinked(look: str, attributes: dict[str, str]) -> str:

@@ -209,7 +209,7 @@ PAGES = {
         $$
 
         ```math
-        \\sqrt{{2}}
+        \\begin{{aligned}} a &= \\sqrt{{2}} \\\\ b &= 1 \\end{{aligned}}
         ```
 
         Broken: $x^$ and $\\def\\a{{\\a\\a}}\\a$
@@ -327,7 +327,7 @@ def test_a_link_to_what_a_build_makes_is_not_broken(read):
 def test_attribute_lists_set_only_what_is_harmless(read):
     page = read("mk/text")
     assert shown(page.locator("h1")) == ["Text¶"]
-    assert "{" not in page.inner_text()
+    assert "{" not in page.inner_text() + page.page.title()
     assert page.locator("#pressing").count() == 1
     assert page.locator(".md-button").evaluate("a => a.getAttributeNames()") == ["class", "href"]
     assert page.locator("img").bounding_box()["width"] == 30
@@ -394,7 +394,8 @@ def test_math_is_drawn_and_prices_stay_text(read, tab):
     assert shown(page.locator("p > a[href='images.html']")) == ["a.$on", "a.$off", "[1]"]
     above, below = (part.bounding_box() for part in page.locator("mfrac mi").all())
     assert above["y"] + above["height"] <= below["y"]
-    assert page.locator("msqrt").count() == 1
+    assert (page.locator("mtr").count(), page.locator("msqrt").count()) == (2, 1)
+    assert page.locator(".mem-finding").count() == 0
     assert shown(page.locator("code"))[1:] == ["x^", "\\def\\a{\\a\\a}\\a"]
     assert page.locator("img").count() == 0
     assert page.locator(".mem-formula").first.evaluate("box => box.scrollWidth > box.clientWidth")

@@ -29,7 +29,6 @@ _DIRECTIVE = re.compile(
     r"\s*(?://|#|--|<!--|\{?/\*) *highlight-(?P<name>next-line|start|end) *(?:-->|\*/\}?)?\s*"
 )
 _NOTATIONS = {"++": "hll mem-added", "--": "hll mem-removed", "error": "hll mem-removed"}
-_ANNOTATION = re.compile(r"(?m)\(\d+\)!")  # `# (1)!`, which the list below the block explains
 _OTHER_NAMES = {"yml": "yaml", "jsonc": "js", "json5": "js", "mjs": "js", "mts": "ts"}
 
 
@@ -72,8 +71,7 @@ def code_block(code: str, fence: Fence) -> str:
     if looks or fence.first_number is not None:
         body = _by_line(body, looks, fence.first_number)
     title = f'<span class="filename">{escape(fence.title)}</span> ' if fence.title else ""
-    look = "highlight annotate" if _ANNOTATION.search(code) else "highlight"
-    return f'<div class="{look}">{title}<pre><code>{body}</code></pre></div>\n'
+    return f'<div class="highlight">{title}<pre><code>{body}</code></pre></div>\n'
 
 
 def _without_comments(code: str) -> tuple[str, dict[int, str]]:

@@ -9,6 +9,8 @@ from mem.site.clean import MATH_ATTRIBUTES, start_tag
 MAX_FORMULA = 5000  # characters
 # A few macros that call each other can expand without end.
 _DEFINES = re.compile(r"\\(?:[gex]?def|(?:re)?new(?:command|environment)|Declare\w+|let)\b")
+# The library knows these only as `align*`.
+_ALIGNED = re.compile(r"(\\begin|\\end)\{(?:aligned|gathered|gather\*?|eqnarray\*?)\}")
 
 
 def formula(tex: str, is_block: bool) -> str:
@@ -19,7 +21,11 @@ def formula(tex: str, is_block: bool) -> str:
     if len(tex) > MAX_FORMULA or _DEFINES.search(tex):
         return source
     try:
-        html = _written(convert_to_element(tex, display="block" if is_block else "inline"))
+        html = _written(
+            convert_to_element(
+                _ALIGNED.sub(r"\1{align*}", tex), display="block" if is_block else "inline"
+            )
+        )
     except Exception:  # its errors share no base class
         return source
     return f'<span class="mem-formula" tabindex="0">{html}</span>' if is_block else html

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 import pyromark
 
-from mem.markdown.parser import OPTIONS, cited, is_wikilink, offsets
+from mem.markdown.parser import OPTIONS, cited, is_label, offsets
 
 BREAKS = {"SoftBreak": "\n", "HardBreak": "<br>\n", "Rule": "<hr>\n"}
 # For each mark that the parser can misread, rare punctuation that it is shown instead.
 _DISGUISES = str.maketrans("$[]", "\u2e3f\u2e26\u2e27")
 _MARKS = {disguise: mark for mark, disguise in _DISGUISES.items()}
 _MOST_PARSES = 12
-_TARGET = re.compile(r"\([^\s()]*[./#][^\s()]*[ )]")  # `(a.md)`
 
 
 class Node(NamedTuple):
@@ -91,8 +90,7 @@ def _misread(node: Node, body: str, base: int) -> list[int]:
         if _is_formula(node.value, body[max(start - 1, 0) : start], after):
             return []
         return [node.start, node.end - 1] if after.isdigit() else [node.start]
-    is_label = body.startswith("]](", end - 2) and named(node.value["link_type"])[0] == "WikiLink"
-    if is_label and (_TARGET.match(body, end) or not is_wikilink(node.value["dest_url"])):
+    if named(node.value["link_type"])[0] == "WikiLink" and is_label(body, end):
         return [node.start + 1, node.end - 2]  # `[[1]](https://example.com)`
     return []
 

@@ -33,6 +33,7 @@ class Reading:
         self._typed = unix_returns(document.text)
         self._base = document.frontmatter.end
         self._masked = masked(document.text, self._base, dialect)
+        self.nodes: list[Node] = []
         found = self._found(dialect)
         self._read(found, swallowed={})
         # Only the parser can tell that an HTML block has run on over a stand-in.
