@@ -72,6 +72,7 @@ clean = nh3.Cleaner(
         "label": {"for"},
         "path": {"d", "fill-rule"},
         "span": {"data-linenos", "tabindex"},
+        "table": {"tabindex"},
         "svg": {"viewBox"},
         **dict.fromkeys(_MATH_ELEMENTS, MATH_ATTRIBUTES),
     },

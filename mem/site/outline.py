@@ -92,6 +92,8 @@ class Outline:
         return found
 
     def _menu(self, folder: str, entries: list[MenuEntry]) -> list[Node]:
+        while folder != self._catalog.root and len(entries) == 1 and not entries[0].path:
+            entries = entries[0].children  # the folder stands for its only section
         top = Node("")
         self._add(entries, top, folder)
         return top.children

@@ -134,7 +134,7 @@ def test_each_vitepress_folder_keeps_its_own_sidebar(tab, repo):
     config = """
         export default defineAdditionalConfig({themeConfig: {sidebar: {
           '/guide/': [{text: 'Start', link: '/guide/start'}, {text: 'See the API', link: '/api/theme-nav'}],
-          '/api/': {base: '/api/theme-', items: [{text: 'Nav', link: 'nav'}, {text: 'Footer', link: 'footer'}]},
+          '/api/': {base: '/api/theme-', items: [{text: 'API', items: [{text: 'Nav', link: 'nav'}, {text: 'Footer', link: 'footer'}]}]},
         }}})
     """
     names = ("guide/start", "api/theme-footer", "api/theme-nav")

@@ -224,7 +224,8 @@ class Writer:
 
         head, *rows = node.children
         header, body = row(head.children, "th"), "".join(row(r.children, "td") for r in rows)
-        return f"<table><thead>{header}</thead><tbody>{body}</tbody></table>\n"
+        # With the focus on it, the keyboard can scroll a wide one.
+        return f'<table tabindex="0"><thead>{header}</thead><tbody>{body}</tbody></table>\n'
 
 
 def _described(text: str, name: str) -> dict[str, str]:
