@@ -251,6 +251,8 @@ def test_the_subject_of_a_commit_that_touches_something_hidden(past, files):
 def test_uncommitted_work_is_the_latest_step(past):
     past.repo.write({OPEN: "# Open\n", "kb/new.md": "# New\n"})
     assert (past.days(OPEN), past.days("kb/new.md")) == (["31", "01"], ["31"])
+    view = past.view()
+    assert next(view.chronicle().steps_of(view.pages[OPEN])).before
 
 
 def test_a_shallow_clone_does_not_take_its_first_commit_for_the_start(past, tmp_path):

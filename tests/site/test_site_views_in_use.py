@@ -111,7 +111,7 @@ def test_recent_changes_tell_the_news_and_no_bookkeeping(views, tab):
     ]
     said = tab.inner_text("article")
     assert "Not shown: 2 changes to withheld pages" in said
-    assert "1 decided, 3 finished, 1 added, 2 changed, 1 removed and 1 moved." in said
+    assert ": 1 page decided, 3 pages finished, 1 page added, 2 pages changed, 1 page" in said
     tab.get_by_role("link", name="Setup").click()
     tab.wait_for_url("**/docs/guide.html#setup")
 

@@ -62,13 +62,13 @@ def changes(cards: Cards) -> Iterator[WebPage]:
 
 
 def _fortnight(days: list[Day]) -> str:
-    """As in `2 decided, 9 finished and 14 changed`, of the 14 days up to the latest."""
+    """As in `2 pages decided and 14 pages changed`, of the 14 days up to the latest."""
     pages: dict[str, set[Card]] = defaultdict(set)
     for day in days:
         if date.fromisoformat(days[0].date) - date.fromisoformat(day.date) < timedelta(14):
             for verb, rows in day.news.items():
                 pages[verb] |= {row.card for row in rows}
-    counts = [f"{len(pages[verb]):,} {verb}" for verb in VERBS if pages[verb]]
+    counts = [f"{counted(len(pages[verb]), 'page')} {verb}" for verb in VERBS if pages[verb]]
     return listed(counts) if counts else ""
 
 

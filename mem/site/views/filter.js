@@ -15,6 +15,7 @@
   const groups = [...document.querySelectorAll("[data-group]")];
   const folds = new Map(groups.filter((group) => group.matches("details")).map((fold) => [fold, fold.open]));
   const others = JSON.parse(elsewhere?.dataset.rows ?? "[]"); // of the view's other pages
+  const NAMES = ["words", "since", "verb"];
   const MOST_ELSEWHERE = 50;
 
   function apply() {
@@ -39,9 +40,11 @@
     if (elsewhere) listElsewhere(far);
     const isFiltered = Object.keys(asked).length > 0;
     status.textContent = isFiltered ? `${shown.size + far.length} of ${rows.length + others.length} match` : "";
-    const query = isFiltered ? `?${new URLSearchParams(asked)}` : "";
-    history.replaceState(null, "", location.pathname + query + location.hash);
-    for (const link of document.querySelectorAll(".mv-pages a")) link.search = query;
+    const address = new URL(location);
+    for (const name of NAMES) address.searchParams.delete(name);
+    for (const name in asked) address.searchParams.set(name, asked[name]);
+    history.replaceState(history.state, "", address);
+    for (const link of document.querySelectorAll(".mv-pages a")) link.search = new URLSearchParams(asked);
   }
 
   // The first matches, and after those the first on each page, which leads to that page's others.
@@ -59,7 +62,7 @@
   }
 
   for (const [name, value] of new URLSearchParams(location.search)) {
-    if (["words", "since", "verb"].includes(name) && form[name]) form[name].value = value;
+    if (NAMES.includes(name) && form[name]) form[name].value = value;
   }
   form.hidden = false;
   form.oninput = apply;

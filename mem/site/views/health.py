@@ -55,7 +55,7 @@ def health(cards: Cards, report: Report) -> Iterator[WebPage]:
         pages=len(published),
         sound=len(published.keys() - troubled),
         verified=sum(1 for page in published.values() if page.verified),
-        grades=Counter(trouble.finding.grade for trouble in troubles),
+        grades=dict(zip(_GRADES, groups, strict=True)),
         account=_account(cards, usual, troubles),
         notices=report.notices,
         doubts=[

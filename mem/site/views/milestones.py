@@ -39,8 +39,8 @@ def finished(cards: Cards, task: Page) -> Moment:
         return seen._replace(day=stated)
     if step and step.before:
         return seen
-    # It came finished, as from an import. Its dates tell more than the day on which it came.
-    return seen._replace(day=task.updated or seen.day)
+    # It came finished, as from an import. Its last update may be nearer than its coming.
+    return seen._replace(day=min(filter(None, (task.updated, seen.day)), default=""))
 
 
 def accepted(cards: Cards, decision: Page) -> Moment:
