@@ -7,10 +7,11 @@ subject, and each is left out if it may tell of anything that is hidden or once 
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, timedelta
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import groupby, starmap
 from typing import NamedTuple
 
 from mem.audience.hidden import Hidden
@@ -172,6 +173,10 @@ class Chronicle:
         rules = (rule for rule in self._rules if commit.generation <= rule.until)
         if self._is_hidden_place(version.path) or any(_covers(r, version.path) for r in rules):
             return True
+        return self._says_it_is_private(version)
+
+    def _says_it_is_private(self, version: Version) -> bool:
+        """Or may do so."""
         statement = self._versions.statement(version)
         return statement is None or level_of(statement.privacy) < self._least
 
@@ -210,8 +215,10 @@ class Chronicle:
 
     def _rule(self, version: Version, until: Commit) -> _Rule:
         folder, text = re.sub(r"[^/]*$", "", version.path), self._code.versions.text(version)
-        config = read_config(version.path, text or "")
-        if text is None or any(problem.may_withhold for problem in config.problems):
+        if text is None:
+            return _Rule(folder, None, until.generation)
+        config = read_config(version.path, text)
+        if any(problem.may_withhold for problem in config.problems):
             return _Rule(folder, None, until.generation)
         patterns = config.texts("memory.withhold")
         return _Rule(folder, pattern_matcher(patterns, folder), until.generation)
@@ -233,21 +240,22 @@ class Chronicle:
         return {*filter(None, map(_plain, names)), *(word for word in rare if len(word) > 2)}
 
     def _hidden_sides(self, edit: Edit) -> list[Version]:
-        sides = (side for side in (edit.before, edit.after) if side.blob)
-        return [side for side in sides if self._was_hidden(side, edit.commit)]
+        return [side for side in (edit.before, edit.after) if self._was_hidden(side, edit.commit)]
 
     def _subjects(self, commits: set[Commit], telling: set[str]) -> dict[str, str]:
         """Of the commits that touch nothing hidden, and name nothing hidden."""
+        touched = defaultdict(list)
         for life in self._everything:
             for edit in life.edits:
-                if edit.commit in commits and self._touches_hidden(edit, life):
-                    commits = commits - {edit.commit}
-        subjects = self._repository.subjects_of([commit.id for commit in commits])
+                touched[edit.commit].append((edit, life))
+        harmless = (c for c in commits if not any(starmap(self._touches_hidden, touched[c])))
+        subjects = self._repository.subjects_of([commit.id for commit in harmless])
         return {key: mask(text) for key, text in subjects.items() if not _holds(text, telling)}
 
     def _touches_hidden(self, edit: Edit, life: Life) -> bool:
         if not any(map(self._whole.owns, life.paths)):
-            return life.path in self._hidden
+            is_gone = life.path not in self._whole.tree.files
+            return life.path in self._hidden or (is_gone and self._says_it_is_private(life.last))
         return life in self._out_of_sight or bool(self._hidden_sides(edit))
 
 

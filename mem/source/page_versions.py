@@ -61,9 +61,13 @@ class PageVersions:
 
     def _statement(self, version: Version) -> Statement | None:
         kb, path = self._kb, version.path
+        if not version.blob:
+            return Statement(title="", has_plain_title=True, privacy="", status="", state="")
         if path in kb.pages and version == self._versions.now(path):  # spares reading it again
             page = kb.pages.as_written(path)
-            return Statement(page.title, False, page.privacy.value, *page.status[1:3])
+            return Statement(
+                page.title, False, page.privacy.value, page.status.name, page.status.state
+            )
         if file := self._file(version):
             with suppress(Unreadable):
                 return Statement(*kb.memo.each(_statement, [file])[0])

@@ -152,6 +152,7 @@ def test_a_pattern_that_was_lifted_still_covers_its_time(past, is_committed):
         past.then({}).then({"kb/vault/b.md": "# Kept\n\nMore.\n"})
     edit = ["5 edited kb/vault/b.md"] if is_committed else []
     assert past.told() == [*edit, "3 removed Lion kb/c.md", 3]
+    assert past.recent().steps[0].subject == ("Work" if is_committed else "")
 
 
 def test_a_pattern_covers_a_removed_page_whenever_it_held(past):
@@ -204,7 +205,8 @@ def test_only_the_headings_of_today_are_named(past):
 
 def test_a_subject_is_masked_and_shown(past):
     past.then({"kb/it-is.md": f"{PRIVATE}# The payments plan\n", "notes/a.md": "# Notes\n"})
-    said = past.subject(f"Edit this plan {TOKEN}", {"notes/a.md": "# More notes\n"})
+    others = {"notes/a.md": "# More notes\n", ".github/a.md": "# A\n", "kb/a.png": b"\0"}
+    said = past.subject(f"Edit this plan {TOKEN}", others)
     assert said.startswith("Edit this plan ")
     assert TOKEN not in said
 
@@ -246,6 +248,20 @@ def test_the_subject_of_a_commit_that_touches_something_hidden(past, files):
     )
     past.repo.write({"kb/x2.md": PRIVATE})
     assert {step.subject for step in past.recent().steps if step.commit.day[-1] == "4"} == {""}
+
+
+def test_the_subject_of_a_commit_that_touches_what_is_gone_and_was_hidden(past):
+    past.then({"notes/x1.md": PRIVATE + ZEBRA, "notes/x2.md": "# Open\n"})
+    assert past.subject("Go on", {"notes/x1.md": None}) == ""
+    assert past.subject("Go on", {"notes/x2.md": None}) == "Go on"
+    assert past.subject("Go on", {"kb/x3.md": ZEBRA}) == "Go on"
+    past.then({"kb/x3.md": PRIVATE + ZEBRA}).then({"kb/x3.md": None})
+    assert past.recent().steps[0].subject == ""
+
+
+def test_a_private_page_that_leaves_and_opens_at_once_was_never_here(past):
+    past.then({"kb/a.md": PRIVATE + ZEBRA}).then({"kb/a.md": None, "notes/a.md": ZEBRA})
+    assert past.told() == [0]
 
 
 def test_uncommitted_work_is_the_latest_step(past):
