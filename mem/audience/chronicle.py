@@ -9,7 +9,6 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from datetime import date, timedelta
 from functools import cache, cached_property
 from itertools import groupby, starmap
 from typing import NamedTuple
@@ -30,7 +29,6 @@ from mem.source.page_lives import Life, lives
 from mem.source.page_versions import PageVersions, Rewording
 from mem.source.versions import Edit, Version
 
-MOST_DAYS = 366  # back from the latest change
 MOST_EDITS = 1_000  # the day on which they are reached is the last
 
 
@@ -262,9 +260,8 @@ class Chronicle:
 def _latest(pairs: list[tuple[Edit, Life]]) -> list[tuple[Edit, Life]]:
     """Whole days."""
     kept: list[tuple[Edit, Life]] = []
-    for day, of_day in groupby(pairs, lambda pair: pair[0].commit.day):
-        age = date.fromisoformat(pairs[0][0].commit.day) - date.fromisoformat(day)
-        if len(kept) >= MOST_EDITS or age > timedelta(MOST_DAYS):
+    for _, of_day in groupby(pairs, lambda pair: pair[0].commit.day):
+        if len(kept) >= MOST_EDITS:
             break
         kept.extend(of_day)
     return kept

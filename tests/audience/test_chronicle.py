@@ -278,9 +278,8 @@ def test_a_shallow_clone_does_not_take_its_first_commit_for_the_start(past, tmp_
     assert past.days("kb/a.md") == ["03"]
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MOST_DAYS", 1), ("MOST_EDITS", 2)])
-def test_the_past_is_bounded_by_whole_days(past, monkeypatch, limit, value):
+def test_the_past_is_bounded_by_whole_days(past, monkeypatch):
     past.then({"kb/a.md": "# A\n", "kb/b.md": "# B\n"}).then({"kb/c.md": "# C\n"})
     assert not past.recent().has_older
-    monkeypatch.setattr(f"mem.audience.chronicle.{limit}", value)
+    monkeypatch.setattr("mem.audience.chronicle.MOST_EDITS", 2)
     assert (len(past.recent().steps), past.recent().has_older) == (3, True)

@@ -133,12 +133,13 @@ def test_recent_changes_are_filtered_by_keyboard_and_back_keeps_the_filter(views
 
 
 def test_older_days_are_a_link_away(project, tab, tmp_path, monkeypatch):
-    monkeypatch.setattr("mem.site.views.changes._DAYS_A_PAGE", 3)
+    monkeypatch.setattr("mem.site.views.paging.ROWS_A_PAGE", 9)
     tab.goto(Views(project.clone(tmp_path / "copy"), {}).url("changes"))
-    tab.get_by_label("Filter").fill("swept 10")
-    tab.get_by_role("link", name="2026-01-01 to").click()
+    tab.get_by_label("Filter").fill("use a")
+    tab.get_by_role("link", name="2: 2026-01-01").click()
     tab.wait_for_url("**/changes-2.html?*")
-    assert texts(tab, ".mv-news a") == ["Swept 10"]
+    assert sorted(texts(tab, "[data-verb=decided] a")) == ["Use a cache", "Use a lock"]
+    assert "match on this page" in tab.inner_text("#mv-found")
 
 
 def test_the_board_tells_when_and_why(views, tab):

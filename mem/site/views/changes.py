@@ -19,7 +19,6 @@ from mem.site.views.paging import FILTER, FOLDER, RowGroup, paged, render
 # A page has one entry a day, under the first of these that applies.
 VERBS = ("decided", "finished", "retired", "added", "changed", "removed", "moved", "logged")
 _TITLE = "Recent changes"
-_DAYS_A_PAGE = 30
 _SWEEP = 5  # the same words exchanged on this many pages at once is a search and replace
 _MAX_SECTIONS = 4
 
@@ -37,37 +36,38 @@ class News(NamedTuple):
     subject: str = ""
 
 
-class Day(NamedTuple):
-    date: str
-    name: str
-    news: dict[str, list[News]]  # by verb
-
-
 def changes(cards: Cards) -> Iterator[WebPage]:
     recent = cards.chronicle.recent() if cards.chronicle else Recent([])
-    days = list(_days(cards, recent.steps))
+    days = _by_day(cards, recent.steps)
     values: dict[str, Any] = {
         "recent": recent,
         "notices": _notices(cards, recent),
         "has_gaps": bool(cards.kb.tree.gaps),
-        "verbs": VERBS,
+        "verbs": sorted({row.verb for rows in days.values() for row in rows}, key=VERBS.index),
+        "day_name": _day_name,
         "fortnight": _fortnight(days),
     }
     if days:
-        groups = [RowGroup("", days)]
-        yield from paged("changes", _TITLE, groups, room=_DAYS_A_PAGE, script=FILTER, **values)
+        groups = [RowGroup(day, news) for day, news in days.items()]
+        yield from paged("changes", _TITLE, groups, script=FILTER, **values)
     else:
         html = render("changes", title=_TITLE, groups=[], files=[], **values)
         yield WebPage(f"{FOLDER}/changes.html", _TITLE, html, is_view=True)
 
 
-def _fortnight(days: list[Day]) -> str:
+def _day_name(day: str) -> str:
+    when = date.fromisoformat(day)
+    return f"{when:%A}, {when.day} {when:%B %Y}"
+
+
+def _fortnight(days: dict[str, list[News]]) -> str:
     """As in `2 pages decided and 14 pages changed`, of the 14 days up to the latest."""
     pages: dict[str, set[Card]] = defaultdict(set)
-    for day in days:
-        if date.fromisoformat(days[0].date) - date.fromisoformat(day.date) < timedelta(14):
-            for verb, rows in day.news.items():
-                pages[verb] |= {row.card for row in rows}
+    latest = next(iter(days), "")
+    for day, rows in days.items():
+        if date.fromisoformat(latest) - date.fromisoformat(day) < timedelta(14):
+            for row in rows:
+                pages[row.verb].add(row.card)
     counts = [f"{counted(len(pages[verb]), 'page')} {verb}" for verb in VERBS if pages[verb]]
     return listed(counts) if counts else ""
 
@@ -86,7 +86,9 @@ def _notices(cards: Cards, recent: Recent) -> list[str]:
     return notices
 
 
-def _days(cards: Cards, steps: list[Step]) -> Iterator[Day]:
+def _by_day(cards: Cards, steps: list[Step]) -> dict[str, list[News]]:
+    """Latest first. Under each verb, the largest edits come first."""
+    days = {}
     sweeps = Counter((step.commit, step.rewording.key) for step in steps)
     for day, of_day in groupby(steps, lambda step: step.commit.day):
         by_page = defaultdict(list)
@@ -95,12 +97,10 @@ def _days(cards: Cards, steps: list[Step]) -> Iterator[Day]:
                 step = step._replace(rewording=step.rewording._replace(added=0, removed=0))
             by_page[step.path].append(step)
         found = [news for each in by_page.values() if (news := _news(cards, each))]
-        found.sort(key=lambda news: -(news.added + news.removed))  # the largest edits first
-        by_verb = {verb: [news for news in found if news.verb == verb] for verb in VERBS}
+        found.sort(key=lambda news: (VERBS.index(news.verb), -(news.added + news.removed)))
         if found:
-            when = date.fromisoformat(day)
-            name = f"{when:%A}, {when.day} {when:%B %Y}"
-            yield Day(day, name, {verb: news for verb, news in by_verb.items() if news})
+            days[day] = found
+    return days
 
 
 def _news(cards: Cards, steps: list[Step]) -> News | None:

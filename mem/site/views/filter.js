@@ -15,6 +15,7 @@
   const groups = [...document.querySelectorAll("[data-group]")];
   const folds = new Map(groups.filter((group) => group.matches("details")).map((fold) => [fold, fold.open]));
   const others = JSON.parse(elsewhere?.dataset.rows ?? "[]"); // of the view's other pages
+  const scope = document.querySelector(".mv-pages") && !elsewhere ? " on this page" : "";
   const NAMES = ["words", "since", "verb"];
   const MOST_ELSEWHERE = 50;
 
@@ -39,7 +40,7 @@
     const far = words.length ? others.filter(([text]) => fits(plain(text))) : [];
     if (elsewhere) listElsewhere(far);
     const isFiltered = Object.keys(asked).length > 0;
-    status.textContent = isFiltered ? `${shown.size + far.length} of ${rows.length + others.length} match` : "";
+    status.textContent = isFiltered ? `${shown.size + far.length} of ${rows.length + others.length} match${scope}` : "";
     const address = new URL(location);
     for (const name of NAMES) address.searchParams.delete(name);
     for (const name in asked) address.searchParams.set(name, asked[name]);
