@@ -34,7 +34,7 @@ _ADD_PASSAGE = """
 """
 _SCORE = f"-bm25(passages, {', '.join(map(str, FIELD_WEIGHTS))})"
 # By the part of a query: the share of its own BM25 score that it adds to that of the terms,
-SHARES = {"names": 0.5, "compounds": 1.0, "pairs": 0.2, "volatile": 0.15}
+SHARES = {"names": 0.5, "compounds": 0.6, "pairs": 0.2, "runs": 2.0, "volatile": 0.15}
 # and the factor for a passage that holds all of it.
 BOOSTS = {"terms": 1.25, "names": 1.25, "whole": 1.5}
 _CANDIDATES = 300
@@ -81,7 +81,10 @@ def page_weight(page: Page) -> float:
         return 0
     if page.is_retired:
         return 0.25
-    return 0.6 if page.role == "index" or page.kind == "log" else 1
+    # Many an `index.md` is a manual, with a few links at most.
+    entries = sum(link.role == "entry" for link in page.links)
+    is_listing = page.role == "index" and entries >= len(page.headings)
+    return 0.6 if is_listing or page.kind == "log" else 1
 
 
 class SearchIndex:
@@ -155,7 +158,7 @@ class SearchIndex:
 
     def read(self, text: str) -> Query:
         """The query, with its last word completed and its typos mended."""
-        return respelled(Query.parse(text), self._has, self._starting)
+        return respelled(Query.parse(text), self._has, self._starting, self._stems)
 
     def _has(self, word: str) -> bool:
         query = "SELECT 1 FROM passages WHERE passages MATCH ? LIMIT 1"

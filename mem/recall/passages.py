@@ -1,5 +1,6 @@
 """Cuts a page into the passages that search ranks."""
 
+import posixpath
 import re
 from typing import NamedTuple
 
@@ -65,6 +66,8 @@ def passages(view: View, page: Page) -> list[Passage]:
             found.append(Passage(section, anchor, start, end, keys="", body=body))
     found = _with_bare_headings_merged(found)
     keys, others = _frontmatter(page, document.frontmatter.data)
+    if page.role == "index":  # it goes by its folder's name
+        keys += f"\n{posixpath.basename(posixpath.dirname(view.relative(page.path)))}"
     local = (link.target for link in page.links if "://" not in link.target)
     sources = " ".join(filter(_SOURCE_ENDING.search, local))
     found[0] = found[0]._replace(

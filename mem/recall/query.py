@@ -9,6 +9,7 @@ from mem.recall.words import split
 
 MAX_QUERY_WORDS = 200
 MAX_VOLATILE = 30
+RUN = 4  # words
 STOP_WORDS = frozenset(
     """a about after all also an and any anyone are as at be been being but by can could did do does
     e.g for from had has have how i i.e if in into is it its me my no not of on or our s should so
@@ -40,6 +41,7 @@ class Query(NamedTuple):
     names: list[str]  # with their punctuation: `--force`, `.net`
     compounds: list[str]  # what was typed as one: a path, an identifier, a version, a quotation
     pairs: list[str]  # neighbouring words
+    runs: list[str]  # in a pasted error, more words in a row than recur by chance
     volatile: list[str]  # in a pasted error, what differs from one occurrence to the next
     whole: list[str]
 
@@ -69,11 +71,15 @@ class Query(NamedTuple):
             for first, second in pairwise(sequence)
             if first and second and not {first, second} <= STOP_WORDS
         ]
+        runs = []
+        if volatile or ": " in text:  # a program repeats itself word for word; a question does not
+            runs = [sequence[at : at + RUN] for at in range(len(sequence) - RUN + 1)]
         return cls(
             terms=_distinct(terms or sequence),
             names=_distinct(names),
             compounds=_distinct([*compounds, *map(phrase, re.findall(r'"([^"]+)"', text))]),
             pairs=_distinct(pairs),
+            runs=_distinct([" ".join(run) for run in runs if all(run)]),
             volatile=_distinct(volatile)[:MAX_VOLATILE],
             whole=_distinct([phrase(text)]),
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from mem.recall.query import STOP_WORDS, Query
+from mem.recall.words import Stems
 
 MAX_TYPED = 8  # terms; a longer query was pasted, and means what it says
 MAX_COMPLETIONS = 8
@@ -15,7 +16,9 @@ Vocabulary = Callable[
 ]  # the words with that start, and how many pages use each
 
 
-def respelled(query: Query, is_known: Callable[[str], bool], starting: Vocabulary) -> Query:
+def respelled(
+    query: Query, is_known: Callable[[str], bool], starting: Vocabulary, stems: Stems
+) -> Query:
     if query.volatile or len(query.terms) > MAX_TYPED:
         return query
     last = " ".join(query.whole).rpartition(" ")[2]
@@ -26,8 +29,9 @@ def respelled(query: Query, is_known: Callable[[str], bool], starting: Vocabular
         if word == last:
             meant = _commonest(starting(word))[:MAX_COMPLETIONS]
         if not meant:
-            near = starting(word[0]) | starting(word[1])
-            meant = _commonest({each: near[each] for each in near if _is_slip(word, each)})[:1]
+            near = _commonest(starting(word[0]) | starting(word[1]))
+            meant = [each for each in near if _is_slip(word, each)][:1]
+            meant = meant or [each for each in near if _is_slip(word, stems[each])][:1]
         if meant:
             query = query.replacing(word, meant[0])
             query.volatile.extend(meant[1:])

@@ -100,6 +100,7 @@ def engine() -> bytes:
         "stopWords": sorted(query.STOP_WORDS),
         "maxWords": query.MAX_QUERY_WORDS,
         "maxVolatile": query.MAX_VOLATILE,
+        "run": query.RUN,
         "maxTyped": spelling.MAX_TYPED,
         "maxCompletions": spelling.MAX_COMPLETIONS,
         "minForgiven": spelling.MIN_FORGIVEN,

@@ -78,6 +78,20 @@ def test_only_a_word_that_no_page_has_is_respelled(repo):
     assert (paths(repo, "clocks"), paths(repo, "mint"), paths(repo, "clo")) == (["b.md"], [], [])
 
 
+def test_an_error_quoted_word_for_word_beats_a_page_about_its_words(repo):
+    pages = {
+        "help/index.md": f"# Help\n\n{'Read on. ' * 8}\n\n`lab start failed: runtime handoff failed`",
+        "runtime.md": "# Runtime handoff\n\nThe lab may start, or have failed.",
+    }
+    repo.write(kb(pages | NOISE))
+    assert paths(repo, "web-7 lab start failed: runtime handoff failed")[0] == "help/index.md"
+
+
+def test_an_index_goes_by_its_folders_name(repo):
+    pages = {"deployment/index.md": "Use nginx.", "a.md": "# A\n\nNginx is not for deployment."}
+    assert paths(repo.write(kb(pages | NOISE)), "deploy")[0] == "deployment/index.md"
+
+
 def test_the_message_of_a_long_traceback_decides(repo):
     frames = "".join(f'  File "/app/m{n}.py", line 3, in worker\n    job()\n' for n in range(60))
     pasted = f"Traceback (most recent call last):\n{frames}OSError: disk quota exceeded"

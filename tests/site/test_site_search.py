@@ -38,6 +38,7 @@ FIRST = {
     REFUSED.format("pg-7.internal:6543", "/srv/app"): "refused",
     f'Traceback (most recent call last):\n  File "/a/main.py", line 3, in <module>\n    run()\nOSError: {REFUSED.format("h:1", "/a")}': "refused",
     "how do we deploy": "release",
+    "dpeloy": "release",
     "policies": "retry",
     "retries": "retry",
     "kuberentes cluster": "cluster",
@@ -130,6 +131,7 @@ def test_search_finds_an_error_and_opens_it(tab, home):
     "folded",
     [
         "<details><summary>More</summary>\n\nFeed the walruses.\n\n</details>",
+        '=== "Cats"\n\n    Feed them.\n\n=== "Others"\n\n    ??? note\n\n        Feed the walruses.',
     ],
 )
 def test_a_hit_opens_at_the_match_unfolded(tab, repo, folded):

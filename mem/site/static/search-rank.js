@@ -45,7 +45,8 @@ async function read(index, text) {
     let meant = word === last ? commonest(await index.starting(word)).slice(0, RULES.maxCompletions) : [];
     if (!meant.length) {
       const near = await Promise.all([word[0], word[1]].sort().map((letter) => index.starting(letter)));
-      meant = commonest(near.flat().filter((entry) => isSlip(word, entry.word))).slice(0, 1);
+      const slips = (part) => commonest(near.flat().filter((entry) => isSlip(word, entry[part])));
+      meant = [...slips("word"), ...slips("stem")].slice(0, 1);
     }
     await learn(meant);
     query.volatile.push(...meant.slice(1));
@@ -61,7 +62,7 @@ async function read(index, text) {
 function scored(index, words) {
   // A word that is too common to have all its places given stands for any word.
   const known = words.map((word, at) => ({ ...word, at })).filter((word) => !word.total || words.length === 1);
-  if (known.length < Math.min(words.length, 2)) return new Map();
+  if (known.length <= words.length / 2) return new Map();
   const [first, ...others] = known.sort((a, b) => a.places.length - b.places.length);
   const has = ({ places }, place) => places[floor(places, place)] === place;
   const counts = new Map();

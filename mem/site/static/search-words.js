@@ -47,11 +47,14 @@ function parse(typed) {
   sequence.splice(RULES.maxWords);
   const terms = sequence.filter((word) => word && !isStopWord(word));
   const pairs = pairwise(sequence).filter((two) => two.every(Boolean) && !two.every(isStopWord));
+  const isError = volatile.length || text.includes(": ");
+  const runs = isError ? sequence.slice(RULES.run - 1).map((_, at) => sequence.slice(at, at + RULES.run)) : [];
   return {
     terms: distinct(terms.length ? terms : sequence),
     names: distinct(names),
     compounds: distinct([...compounds, ...all(/"[^"]+"/g, text).map(phrase)]),
     pairs: distinct(pairs.map((two) => two.join(" "))),
+    runs: distinct(runs.filter((run) => run.every(Boolean)).map((run) => run.join(" "))),
     volatile: distinct(volatile).slice(0, RULES.maxVolatile),
     whole: distinct([phrase(text)]),
   };
