@@ -4,6 +4,7 @@ from mem.audience.survey import survey
 from mem.audience.view import View
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.visibility import Level
+from mem.lint.report import Selection
 
 PRIVATE = "---\nvisibility: private\n---\n# Zebra\n"
 
@@ -84,3 +85,22 @@ def test_an_open_task_is_tied_to_the_code_that_it_marks(repo):
 def test_a_changed_passage_is_given_as_it_is_left(repo):
     text = "# A\n\n- [[pay]] calls `apply_tax`.\n\nSee `apply_tax` and [[pay]].\n"
     assert changed(repo, text) == [("See `apply_tax` and (withheld).", "apply_tax")]
+
+
+def test_since_a_commit_older_changes_are_left_out(repo):
+    assert changed(repo, "# A\n\nSee `apply_tax`.\n") == [("See `apply_tax`.", "apply_tax")]
+    result = repo.mem("review", "--since", "HEAD", "--json").json
+    assert [item for section in result["sections"] for item in section["items"]] == []
+
+
+def test_outside_git_no_passage_has_changed(folder):
+    folder.write({"MEM/MEM.index.md": "", "MEM/a.md": "# A\n\nSee `apply_tax`.\n"})
+    view = view_of(folder)
+    assert view.changed_passages(view.pages["MEM/a.md"]) == []
+
+
+def test_withheld_pages_are_not_counted_as_checked(repo):
+    repo.write({"MEM/MEM.index.md": "[[a]]\n", "MEM/pay.md": PRIVATE, "MEM/a.md": "# A\n"})
+    view = view_of(repo)
+    assert view.lint(Selection()).pages == 2
+    assert view.lint(Selection(paths=("MEM/a.md",))).pages == 1
