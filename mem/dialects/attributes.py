@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mem.dialects.masking import outside_code
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 from mem.markdown.document import Document
 
 # `#id`, `.wide`, `width=300`, `title="A b"`
@@ -34,7 +34,7 @@ def constructs(body: str, listed: re.Pattern[str] = _USUAL) -> Iterator[Construc
         if not before.strip(" \t>") and not after:
             yield Construct("attributes", start, end, options=read(found["list"]))
         elif before.endswith((")", "]", "*", "`", ":")) or bounds_heading or ends_block:
-            yield Construct("attributes", start, end, Reach.INLINE, options=read(found["list"]))
+            yield Construct("attributes", start, end, Placement.INLINE, options=read(found["list"]))
 
 
 def drop_from_headings(document: Document, listed: re.Pattern[str] = _USUAL) -> None:
@@ -65,4 +65,4 @@ def image_sizes(body: str) -> Iterator[Construct]:
     for found in outside_code(_SIZE, body):
         size = {name: value for name, value in found.groupdict().items() if value}
         if size and _IMAGE.search(body, max(found.start() - 500, 0), found.start()):
-            yield Construct("attributes", *found.span(), Reach.INLINE, options=size, fence=")")
+            yield Construct("attributes", *found.span(), Placement.INLINE, options=size, fence=")")

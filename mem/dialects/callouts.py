@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mem.dialects.masking import outside_code
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 
 # `> [!faq]- Title`. GitHub's own five, alone on their line, are left to the parser.
 CALLOUT = re.compile(
@@ -22,7 +22,7 @@ def constructs(body: str) -> Iterator[Construct]:
             "admonition",
             found.end("quote"),
             found.end("title"),
-            Reach.QUOTED,
+            Placement.QUOTED,
             name=found["kind"],
             title=found["title"].strip() or None,
             options={"folded": _FOLDED[found["fold"]]},

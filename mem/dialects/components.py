@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mem.dialects import attributes, containers, mdx
 from mem.dialects.masking import outside_code
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 
 _TAG = re.compile(rf"(?x)(?<!\\)<(?P<closes>/?)(?P<name>[A-Z][\w.]*|template){mdx.ATTRIBUTES}")
 # `label="A"`, `label={'A'}`, or `default` with no value
@@ -59,7 +59,7 @@ def in_mdx(typed: str) -> Iterator[Construct]:
         elif tag.start() not in leading:
             yield _inline(tag)
         elif (construct := _inline(tag)).kind != "hidden":  # the mask has hidden it already
-            yield construct._replace(reach=Reach.LINE, is_tag=True)
+            yield construct._replace(placement=Placement.LINE, is_tag=True)
     for tag in mdx.opened_tags(body):
         if _BLOCK_TAG.match(tag[0]):
             yield Construct("tag", *tag.span(), name=tag[0], is_tag=True)
@@ -70,7 +70,9 @@ def _commented_ids(typed: str) -> Iterator[Construct]:
     for found in outside_code(mdx.COMMENTED_ID, typed):
         if rest := re.compile(r" *(?:\*/\}|-->)").match(typed, found.end()):
             options = attributes.read(f"#{found['id']}")
-            yield Construct("attributes", found.start(), rest.end(), Reach.INLINE, options=options)
+            yield Construct(
+                "attributes", found.start(), rest.end(), Placement.INLINE, options=options
+            )
 
 
 def _tags(body: str) -> Iterator[re.Match[str]]:
@@ -86,7 +88,7 @@ def _properties(tag: re.Match[str]) -> dict[str, str]:
 
 
 def _inline(tag: re.Match[str]) -> Construct:
-    construct, given = Construct("hidden", *tag.span(), Reach.INLINE), _properties(tag)
+    construct, given = Construct("hidden", *tag.span(), Placement.INLINE), _properties(tag)
     if tag["name"] == "Badge" and given.get("text"):
         return construct._replace(kind="badge", name=given.get("type", ""), title=given["text"])
     if tag[0].endswith("/>") and tag["name"] != "TOCInline":
@@ -107,7 +109,7 @@ def _container(tag: re.Match[str], labels: dict[str, str]) -> Construct:
     }
     return marker._replace(
         kind=_KINDS.get(name, "admonition"),
-        reach=Reach.FENCED,
+        placement=Placement.FENCED,
         name=given.get("type") or name,
         title=title or labels.get(value) or value or None,
         options=options,

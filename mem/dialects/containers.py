@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mem.dialects.masking import blank, outside_code, replaced
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 
 # `::: tip Title`, `:::note[Title]{.wide}`, `:::{note}`, and the `:::` that ends one
 _MARKER = re.compile(
@@ -30,7 +30,7 @@ def constructs(body: str) -> Iterator[Construct]:
         name, rest = found["directive"] or found["name"], found["rest"].strip()
         marker = Construct("end", found.start("fence"), found.end(), fence=found["fence"])
         if name in _GROUPS or (not name and rest.startswith("{")):
-            yield marker._replace(kind=_GROUPS.get(name, "group"), reach=Reach.FENCED)
+            yield marker._replace(kind=_GROUPS.get(name, "group"), placement=Placement.FENCED)
         elif name:
             yield _admonition(marker, name, rest)
         elif not rest:
@@ -47,7 +47,7 @@ def _admonition(marker: Construct, name: str, rest: str) -> Construct:
         folded = "open" if "open" in options else "closed"
     return marker._replace(
         kind="admonition",
-        reach=Reach.FENCED,
+        placement=Placement.FENCED,
         name=name,
         title="" if "no-title" in options else title or None,
         options={"folded": folded},

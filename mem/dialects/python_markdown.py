@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from mem.dialects import attributes, components
 from mem.dialects.masking import blank, outside_code, replaced
 from mem.dialects.spans import spans
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 
 # `!!! note "Title"`, `???+ tip`, `=== "Tab"`: a marker, then a body that is indented by four.
 _CONTAINER = re.compile(
@@ -43,7 +43,7 @@ _PART_MARK = re.compile(r"(?m)^[ \t]*-+8<-+ \[(?:start|end):[\w-]+\]")
 _GENERATED = re.compile(
     r"(?m)^(?P<indent>[ \t]*)::: ?(?P<name>\w[\w.:/-]*)[ \t\r]*$(?:\n(?P=indent)[ \t]+\S.*)*"
 )
-_GENERATED_HEADING = re.compile(r"(?m)^#+ (?P<mark>::: ?(?P<name>\w[\w.:/-]*))")
+_GENERATED_HEADING = re.compile(r"(?m)^[ \t>]*#+ (?P<mark>::: ?(?P<name>\w[\w.:/-]*))")
 # `[the class][shop.Cart]`, `[shop.Cart][]`
 _REFERENCE = re.compile(
     r"(?<![\w\]\\!])\[(?P<text>[^\[\]]{1,200})\](?P<tail>\[(?P<label>[\w.-]*)\])"
@@ -90,24 +90,24 @@ def constructs(extensions: Sequence[str], body: str) -> Iterator[Construct]:
     yield from map(_fenced_block, outside_code(_FENCED_BLOCK, body))
     yield from _includes(body)
     for found in outside_code(_DEFINITION, body):
-        yield Construct("definition", found.end("indent"), found.end(), Reach.INDENTED)
+        yield Construct("definition", found.end("indent"), found.end(), Placement.INDENTED)
     for found in outside_code(_HTML_BLOCK, body):
         yield Construct("tag", *found.span("tag"), name=found["tag"])
     for found in outside_code(_GENERATED, body):
         yield Construct("generated", found.end("indent"), found.end(), name=found["name"])
     for found in outside_code(_GENERATED_HEADING, body):
-        yield Construct("expression", *found.span("mark"), Reach.INLINE, found["name"])
+        yield Construct("expression", *found.span("mark"), Placement.INLINE, found["name"])
     for found in outside_code(_ABBREVIATION, body):
         yield Construct("abbreviation", *found.span(), name=found["short"], title=found["long"])
     if "pymdownx.arithmatex" in extensions:
         for found in outside_code(_MATH, body):
-            reach = Reach.INLINE if found["inline"] else Reach.LINE
-            yield Construct("math", *found.span(), reach, found["inline"] or found["block"])
+            placement = Placement.INLINE if found["inline"] else Placement.LINE
+            yield Construct("math", *found.span(), placement, found["inline"] or found["block"])
     if "callouts" in extensions:
         for found in outside_code(_LABEL, body):
-            reach = Reach.QUOTED if found["quote"] else Reach.NEXT
+            placement = Placement.QUOTED if found["quote"] else Placement.NEXT
             name, title = found["name"].lower(), found["title"]
-            yield Construct("admonition", found.start("name"), found.end(), reach, name, title)
+            yield Construct("admonition", found.start("name"), found.end(), placement, name, title)
     if "autorefs" in extensions:
         yield from references(body)
     for name, extension in _SPANS.items():
@@ -122,14 +122,14 @@ def references(body: str) -> Iterator[Construct]:
     for found in outside_code(_REFERENCE, body):
         label = found["label"] or found["text"]
         if "." in label and label.casefold() not in defined:
-            yield Construct("reference", *found.span(), Reach.AROUND, fence=found["tail"])
+            yield Construct("reference", *found.span(), Placement.AROUND, fence=found["tail"])
 
 
 def _container(found: re.Match[str]) -> Construct:
     marker = found["marker"]
     words, quote, quoted = found["rest"].strip().partition('"')
     title = quoted.removesuffix('"') if quote else None
-    construct = Construct("tab", found.start("marker"), found.end("rest"), Reach.INDENTED)
+    construct = Construct("tab", found.start("marker"), found.end("rest"), Placement.INDENTED)
     if marker.startswith("==="):
         options = {
             name: "yes" for sign, name in (("+", "selected"), ("!", "first")) if sign in marker
@@ -158,7 +158,7 @@ def _fenced_block(found: re.Match[str]) -> Construct:
         _FENCED_KINDS.get(name, "admonition"),
         start,
         found.end("options"),
-        Reach.FENCED,
+        Placement.FENCED,
         name=stated.get("type") or name,
         title=(found["title"] or "").strip() or None,
         options=options,

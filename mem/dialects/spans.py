@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from mem.dialects.masking import outside_code
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 
 _SPANS = {
     "mark": r"(?<![\w=\\])(?P<fence>==)(?![\s=])[^\n]{1,500}?(?<![\s=])==(?![\w=])",
@@ -17,4 +17,4 @@ _SPANS = {
 
 def spans(name: str, body: str) -> Iterator[Construct]:
     for found in outside_code(re.compile(_SPANS[name]), body):
-        yield Construct("span", *found.span(), Reach.AROUND, name, fence=found["fence"])
+        yield Construct("span", *found.span(), Placement.AROUND, name, fence=found["fence"])

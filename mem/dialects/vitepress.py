@@ -14,7 +14,7 @@ from mem.dialects.generated import ignored_addresses
 from mem.dialects.javascript import SPREAD, exported, is_plain
 from mem.dialects.masking import add_include, blank, outside_code, replaced
 from mem.dialects.publication import Publication, folder_at, setting
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 
@@ -202,7 +202,7 @@ def _constructs(listed: re.Pattern[str], body: str) -> Iterator[Construct]:
     yield from components.in_vue(body)
     for found in outside_code(_EXPRESSION, body):
         options = {"field": found["field"] or ""}
-        yield Construct("expression", *found.span(), Reach.INLINE, found[0], options=options)
+        yield Construct("expression", *found.span(), Placement.INLINE, found[0], options=options)
     yield from attributes.constructs(body, listed)
 
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 
-class Reach(Enum):
+class Placement(Enum):
     """Where a construct stands, and what it holds."""
 
     LINE = auto()  # between blocks; it holds nothing
@@ -40,7 +40,7 @@ class Construct(NamedTuple):
     kind: str
     start: int
     end: int
-    reach: Reach = Reach.LINE
+    placement: Placement = Placement.LINE
     name: str = ""
     title: str | None = None  # Markdown; None leaves it to the name
     options: Mapping[str, str] = {}

@@ -20,12 +20,16 @@ class Margin:
 
     def take(self, start: int, end: int) -> str:
         """The findings within a block. An inner block asks first, and so gets them."""
+        if not self.unplaced:
+            return ""
         first = bisect_left(self.unplaced, start, key=lambda finding: finding.span.start)
         last = bisect_left(self.unplaced, end, key=lambda finding: finding.span.start)
         taken, self.unplaced[first:last] = self.unplaced[first:last], []
         return notes(taken)
 
     def prose(self, text: str, start: int, end: int) -> str:
+        if not self._markers:
+            return prose(text)
         html = ""
         first, last = (bisect_left(self._markers, at, key=lambda m: m.start) for at in (start, end))
         for name, *_ in self._markers[first:last]:

@@ -15,7 +15,7 @@ from mem.site.rendering.boxes import MAX_TABS, Tab, absent, admonition, tab_set
 from mem.site.rendering.code import code_block, read_fence
 from mem.site.rendering.formulas import formula
 from mem.site.rendering.includes import NotIncluded
-from mem.site.rendering.nodes import Node, named
+from mem.site.rendering.nodes import PageNode, named
 
 if TYPE_CHECKING:
     from mem.site.rendering.writer import Writer
@@ -29,12 +29,12 @@ class Drawing:
         self._sheet = writer.sheet
         self._links = writer.links
 
-    def all(self, nodes: Sequence[Node]) -> str:
+    def all(self, nodes: Sequence[PageNode]) -> str:
         return "".join(map(self._run, self._runs(nodes)))
 
-    def _runs(self, nodes: Sequence[Node]) -> list[list[Node]]:
+    def _runs(self, nodes: Sequence[PageNode]) -> list[list[PageNode]]:
         """Each node, with those after it that are drawn together with it."""
-        runs: list[list[Node]] = []
+        runs: list[list[PageNode]] = []
         for node in nodes:
             if runs and self._continues(runs[-1], node):
                 runs[-1].append(node)
@@ -42,7 +42,7 @@ class Drawing:
                 runs.append([node])
         return runs
 
-    def _continues(self, run: list[Node], node: Node) -> bool:
+    def _continues(self, run: list[PageNode], node: PageNode) -> bool:
         last = run[-1]
         if node.kind == "tab":
             return last.kind == "tab" and not node.value.options.get("first")
@@ -53,7 +53,7 @@ class Drawing:
             return construct is not None and construct.kind == "attributes"
         return False
 
-    def _run(self, run: list[Node]) -> str:
+    def _run(self, run: list[PageNode]) -> str:
         writer, first, last = self._writer, run[0], run[-1]
         if first.kind == "tab":
             return self._tab_sets([self._tab(node) for node in run])
@@ -62,21 +62,20 @@ class Drawing:
         if len(run) > 1 and (listed := writer.reading.at(last)):
             return self._with_attributes(first, dict(listed.options))
         if first.kind:
-            notes = "" if first.children else writer.margin.take(first.start, first.end)
-            return self._block(first) + notes
+            return self._block(first) + writer.margin.take(first.start, first.end)
         return writer.one(first) + writer.findings_after(first)
 
-    def _body(self, node: Node) -> str:
+    def _body(self, node: PageNode) -> str:
         """With the findings in its title at the top."""
         notes = self._writer.margin.take(node.value.start, node.value.end)
-        return notes + self.all(node.children) if node.children else ""
+        return notes + self.all(node.children)
 
     def _title(self, construct: Construct) -> str:
         if construct.title is None:
             return escape(construct.name.capitalize())
         return self._writer.title(construct.title)
 
-    def _block(self, node: Node) -> str:
+    def _block(self, node: PageNode) -> str:
         construct: Construct = node.value
         match construct.kind:
             case "admonition":
@@ -123,7 +122,7 @@ class Drawing:
             case _:
                 return ""
 
-    def _with_attributes(self, node: Node, listed: dict[str, str]) -> str:
+    def _with_attributes(self, node: PageNode, listed: dict[str, str]) -> str:
         if node.name in ("Link", "Image"):
             return self._writer.link(node, listed)
         html = self._writer.one(node)
@@ -132,7 +131,7 @@ class Drawing:
         attributes = harmless(listed) | attributes_of(tag[0][len(tag[2]) + 1 : -1])
         return start_tag(tag[2], attributes) + html[tag.end() :]
 
-    def _definitions(self, run: list[Node]) -> str:
+    def _definitions(self, run: list[PageNode]) -> str:
         html = ""
         for node in run:
             if node.kind:
@@ -142,7 +141,7 @@ class Drawing:
                 html += f"<dt>{terms}{self._writer.findings_after(node)}</dt>\n"
         return f"<dl>{html}</dl>\n"
 
-    def _tab(self, node: Node) -> Tab:
+    def _tab(self, node: PageNode) -> Tab:
         is_selected = bool(node.value.options.get("selected"))
         return Tab(self._title(node.value), self._body(node), is_selected)
 
@@ -153,7 +152,7 @@ class Drawing:
             html += tab_set(self._sheet.tab_sets, tabs[first : first + MAX_TABS])
         return html
 
-    def _code_group(self, group: Node) -> str:
+    def _code_group(self, group: PageNode) -> str:
         """A tab for each block of code, named by its title. Anything else stands above them."""
         tabs, others = [], []
         for node in group.children:
@@ -198,7 +197,7 @@ class Drawing:
         except RecursionError:  # each file may nest its blocks to the parser's limit
             raise NotIncluded("its blocks nest too deeply") from None
 
-    def code_of(self, block: Node) -> str:
+    def code_of(self, block: PageNode) -> str:
         """With its includes. One that names no published file may be an example, and stays."""
         code = self._writer.reading.code(block)
         if includes := self._writer.reading.includes_in(block):
@@ -220,7 +219,7 @@ class Drawing:
             yield before + typed
         yield code
 
-    def embed(self, node: Node) -> str:
+    def embed(self, node: PageNode) -> str:
         """`![[page#heading]]` as that page's text. Empty for any other node."""
         if node.name != "Image" or named(node.value["link_type"])[0] != "WikiLink":
             return ""

@@ -15,14 +15,14 @@ _MARKS = {disguise: mark for mark, disguise in _DISGUISES.items()}
 _MOST_PARSES = 12
 
 
-class Node(NamedTuple):
+class PageNode(NamedTuple):
     """One of the parser's events, with those up to its end; or a `Construct` with what it holds."""
 
     name: str
     value: Any
     start: int
     end: int
-    children: list["Node"]
+    children: list["PageNode"]
 
     @property
     def text(self) -> str:
@@ -36,7 +36,7 @@ class Node(NamedTuple):
         return str(self.value.kind) if self.name == "Construct" else ""
 
 
-def parsed(body: str, base: int) -> list[Node]:
+def parsed(body: str, base: int) -> list[PageNode]:
     """Parsed again while a price is taken for math, or the text of a link for a wikilink."""
     shown = body
     for _ in range(_MOST_PARSES):
@@ -51,23 +51,23 @@ def parsed(body: str, base: int) -> list[Node]:
     return nodes
 
 
-def _tree(body: str, base: int, is_disguised: bool) -> tuple[list[Node], list[Node]]:
+def _tree(body: str, base: int, is_disguised: bool) -> tuple[list[PageNode], list[PageNode]]:
     """The top level; and all math and links, at any level."""
     at = offsets(body, base)
-    levels: list[list[Node]] = [[]]
+    levels: list[list[PageNode]] = [[]]
     doubtful = []
     events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(
         body, options=OPTIONS, merge_text=True, broken_link_callback=cited
     )
     for event, span in events:
-        kind, value = named(event)
-        if kind == "End":
+        if "End" in event:
             levels.pop()
             continue
+        kind, value = named(event)
         name, value = named(value) if kind == "Start" else (kind, value)
         if is_disguised:
             value = _undisguised(value)
-        node = Node(name, value, at(span["start"]), at(span["end"]), [])
+        node = PageNode(name, value, at(span["start"]), at(span["end"]), [])
         levels[-1].append(node)
         if kind == "Start":
             levels.append(node.children)
@@ -82,7 +82,7 @@ def _undisguised(value: Any) -> Any:
     return value.translate(_MARKS) if isinstance(value, str) else value
 
 
-def _misread(node: Node, body: str, base: int) -> list[int]:
+def _misread(node: PageNode, body: str, base: int) -> list[int]:
     """Where the marks stand that are only text."""
     start, end = node.start - base, node.end - base
     if node.name == "InlineMath":

@@ -9,12 +9,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
 from mem.dialects import attributes, callouts
-from mem.markdown.constructs import Construct, Reach
+from mem.markdown.constructs import Construct, Placement
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 from mem.markdown.parser import masked
 from mem.markdown.text import unix_returns
-from mem.site.rendering.nodes import Node, parsed
+from mem.site.rendering.nodes import PageNode, parsed
 
 STAND_IN = re.compile(r"<x +>")  # for a construct within text
 _BLOCKS = frozenset(
@@ -33,7 +33,7 @@ class Reading:
         self._typed = unix_returns(document.text)
         self._base = document.frontmatter.end
         self._masked = masked(document.text, self._base, dialect)
-        self.nodes: list[Node] = []
+        self.nodes: list[PageNode] = []
         found = self._found(dialect)
         self._read(found, swallowed={})
         # Only the parser can tell that an HTML block has run on over a stand-in.
@@ -43,17 +43,19 @@ class Reading:
         if self.has_constructs:
             self.nodes = self._nested(self._lifted(self.nodes), depth=0)[0]
 
-    def at(self, node: Node) -> Construct | None:
+    def at(self, node: PageNode) -> Construct | None:
         """The construct for which an inline node stands."""
         return self._by_start.get(node.start)
 
-    def inline_in(self, node: Node) -> list[Construct]:
-        return [each for each in _within(self._constructs, node) if each.reach is Reach.INLINE]
+    def inline_in(self, node: PageNode) -> list[Construct]:
+        return [
+            each for each in _within(self._constructs, node) if each.placement is Placement.INLINE
+        ]
 
-    def includes_in(self, code: Node) -> list[Construct]:
+    def includes_in(self, code: PageNode) -> list[Construct]:
         return _within(self._in_code, code)
 
-    def code(self, block: Node) -> str:
+    def code(self, block: PageNode) -> str:
         """Less the indentation that a mask has moved to the ends of its lines."""
         span = slice(block.start, block.end)
         if self.markdown[span] == self._typed[span]:
@@ -96,13 +98,15 @@ class Reading:
         self.markdown = "".join(pieces) + self._masked[position:]
         self.nodes = parsed(self.markdown[self._base :], self._base)
 
-    def _swallowed(self, nodes: list[Node]) -> Iterator[tuple[int, str]]:
+    def _swallowed(self, nodes: list[PageNode]) -> Iterator[tuple[int, str]]:
         for node in nodes:
             if node.name in _HOLDERS:
                 yield from self._swallowed(node.children)
             elif node.name in ("HtmlBlock", "CodeBlock"):
                 for construct in _within(self._constructs, node):
-                    is_lost = construct.reach is not Reach.INLINE or node.name == "CodeBlock"
+                    is_lost = (
+                        construct.placement is not Placement.INLINE or node.name == "CodeBlock"
+                    )
                     if is_lost and not construct.is_tag:
                         yield construct.start, node.name
 
@@ -121,9 +125,9 @@ class Reading:
     def _stand_in(self, construct: Construct, is_in_html: bool) -> str:
         """Empty if it can have none."""
         start, length, fence = construct.start, construct.end - construct.start, construct.fence
-        if is_in_html and construct.reach in (Reach.AROUND, Reach.QUOTED):
+        if is_in_html and construct.placement in (Placement.AROUND, Placement.QUOTED):
             return ""
-        if construct.reach is Reach.AROUND:
+        if construct.placement is Placement.AROUND:
             self._by_start[start] = construct
             opened = self.typed(construct)[: -len(fence)]
             if construct.kind == "reference":
@@ -138,7 +142,7 @@ class Reading:
 
     def _marks(self, construct: Construct, is_in_html: bool) -> tuple[str, str]:
         """Its stand-in's two ends. A heading is one line long, and ends the block above it."""
-        if construct.reach is Reach.INLINE:
+        if construct.placement is Placement.INLINE:
             return f"{construct.fence}<x ", ">"
         if construct.is_tag:
             return "\n\n#", "\n"
@@ -150,53 +154,53 @@ class Reading:
             lead += "\n"
         if construct.kind == "definition":
             return f"{lead}+", ""
-        if construct.reach is Reach.INDENTED:
+        if construct.placement is Placement.INDENTED:
             return f"{lead}+   #", ""
         if not after.strip():
             return f"{lead}#", ""
-        return f"{lead}#", "\n> " if construct.reach is Reach.QUOTED else "\n"
+        return f"{lead}#", "\n> " if construct.placement is Placement.QUOTED else "\n"
 
-    def _lifted(self, nodes: list[Node]) -> list[Node]:
+    def _lifted(self, nodes: list[PageNode]) -> list[PageNode]:
         """With each stand-in between blocks as its construct."""
-        lifted: list[Node] = []
+        lifted: list[PageNode] = []
         for node in nodes:
             if node.name == "Heading" and (construct := self.at(node)):
-                node = Node("Construct", construct, construct.start, construct.end, [])
+                node = PageNode("Construct", construct, construct.start, construct.end, [])
             elif node.name in _HOLDERS:
                 node = node._replace(children=self._lifted(node.children))
             if node.name == "List":
                 lifted += self._split(node)
-            elif node.name == "BlockQuote" and _opens_with(node, Reach.QUOTED):
+            elif node.name == "BlockQuote" and _opens_with(node, Placement.QUOTED):
                 marker, *body = node.children
                 lifted.append(marker._replace(end=node.end, children=body))
             else:
                 lifted.append(node)
         return lifted
 
-    def _split(self, listed: Node) -> Iterator[Node]:
+    def _split(self, listed: PageNode) -> Iterator[PageNode]:
         """Those of a list's items that stand for containers leave it."""
-        items: list[Node] = []
+        items: list[PageNode] = []
         for item in listed.children:
             bullet = re.compile(r"\s*").match(self.markdown, item.start)
             construct = self._by_start.get(bullet.end()) if bullet else None
-            if construct is None or construct.reach is not Reach.INDENTED:
+            if construct is None or construct.placement is not Placement.INDENTED:
                 items.append(item)
                 continue
             if items:
                 yield listed._replace(children=items)
                 items = []
             body = item.children if construct.kind == "definition" else item.children[1:]
-            yield Node("Construct", construct, item.start, item.end, _in_paragraphs(body))
+            yield PageNode("Construct", construct, item.start, item.end, _in_paragraphs(body))
         if items:
             yield listed._replace(children=items)
 
-    def _nested(self, nodes: list[Node], depth: int) -> tuple[list[Node], list[Construct]]:
+    def _nested(self, nodes: list[PageNode], depth: int) -> tuple[list[PageNode], list[Construct]]:
         """With the blocks between two markers inside the first; and the ends that end nothing here.
 
         Those are for the level above: a formatter indents a `:::` into the list before it.
         """
-        top: list[Node] = []
-        opened: list[Node] = []
+        top: list[PageNode] = []
+        opened: list[PageNode] = []
         strays = []
         for node in nodes:
             ends = [node.value] if node.kind == "end" else []
@@ -205,9 +209,9 @@ class Reading:
                 node = node._replace(children=children)
             if node.kind != "end":
                 (opened[-1].children if opened else top).append(node)
-            if opened and opened[-1].value.reach is Reach.NEXT:
+            if opened and opened[-1].value.placement is Placement.NEXT:
                 opened.pop()
-            holds = node.kind and node.value.reach in (Reach.FENCED, Reach.NEXT)
+            holds = node.kind and node.value.placement in (Placement.FENCED, Placement.NEXT)
             if holds and depth + len(opened) < _MOST_LEVELS:
                 opened.append(node)
             for end in ends:
@@ -219,7 +223,7 @@ class Reading:
         return top, strays
 
 
-def _ended_by(end: Construct, opened: list[Node]) -> int | None:
+def _ended_by(end: Construct, opened: list[PageNode]) -> int | None:
     """The innermost with the same fence; else one with more or fewer of the same marks."""
     fences = [node.value.fence for node in opened]
     same = [level for level, fence in enumerate(fences) if fence == end.fence]
@@ -227,26 +231,29 @@ def _ended_by(end: Construct, opened: list[Node]) -> int | None:
     return max(same or alike, default=None)
 
 
-def _opens_with(node: Node, reach: Reach) -> bool:
-    return bool(node.children and node.children[0].kind) and node.children[0].value.reach is reach
+def _opens_with(node: PageNode, placement: Placement) -> bool:
+    return (
+        bool(node.children and node.children[0].kind)
+        and node.children[0].value.placement is placement
+    )
 
 
-def _in_paragraphs(nodes: list[Node]) -> list[Node]:
+def _in_paragraphs(nodes: list[PageNode]) -> list[PageNode]:
     """In a tight list, the parser puts no paragraph around an item's text."""
-    blocks: list[Node] = []
-    run: list[Node] = []
+    blocks: list[PageNode] = []
+    run: list[PageNode] = []
     for node in (*nodes, None):
         if node and node.name not in _BLOCKS and not node.kind:
             run.append(node)
             continue
         if run:
-            blocks.append(Node("Paragraph", None, run[0].start, run[-1].end, run))
+            blocks.append(PageNode("Paragraph", None, run[0].start, run[-1].end, run))
             run = []
         if node:
             blocks.append(node)
     return blocks
 
 
-def _within(constructs: list[Construct], node: Node) -> list[Construct]:
+def _within(constructs: list[Construct], node: PageNode) -> list[Construct]:
     first = bisect_left(constructs, node.start, key=lambda each: each.start)
     return constructs[first : bisect_right(constructs, node.end - 1, key=lambda each: each.start)]

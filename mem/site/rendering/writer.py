@@ -17,7 +17,7 @@ from mem.site.rendering.code import code_block, inline_code, read_fence
 from mem.site.rendering.drawing import Drawing
 from mem.site.rendering.emoji import with_emoji
 from mem.site.rendering.formulas import formula
-from mem.site.rendering.nodes import BREAKS, Node, named, parsed
+from mem.site.rendering.nodes import BREAKS, PageNode, named, parsed
 from mem.site.rendering.raw import RawHtml
 from mem.site.rendering.reading import STAND_IN, Reading
 from mem.site.rendering.sheet import Sheet
@@ -54,15 +54,15 @@ class Writer:
         writer.learnings = {}
         return writer.all(writer.reading.nodes)
 
-    def all(self, nodes: Sequence[Node]) -> str:
+    def all(self, nodes: Sequence[PageNode]) -> str:
         if not self.reading.has_constructs:
             return "".join([self.one(node) + self.findings_after(node) for node in nodes])
         return self.drawing.all(nodes)
 
-    def findings_after(self, node: Node) -> str:
+    def findings_after(self, node: PageNode) -> str:
         return self.margin.take(node.start, node.end) if node.name in _BLOCKS else ""
 
-    def item(self, node: Node) -> str:
+    def item(self, node: PageNode) -> str:
         return self.all(node.children) + self.margin.take(node.start, node.end)
 
     def title(self, markdown: str) -> str:
@@ -72,7 +72,7 @@ class Writer:
         nodes = parsed(typed, -len(typed) - 1)[0].children
         return self.all(nodes)
 
-    def one(self, node: Node) -> str:
+    def one(self, node: PageNode) -> str:
         match node.name:
             case "Text" if self.raw.in_link:
                 return with_emoji(escape(node.value))
@@ -137,12 +137,12 @@ class Writer:
             case _:
                 return self.span(node)
 
-    def span(self, node: Node) -> str:
+    def span(self, node: PageNode) -> str:
         construct = self.reading.at(node)
         tag = construct.name if construct and construct.kind == "span" else _PLAIN[node.name]
         return keys(node.text) if tag == "keys" else f"<{tag}>{self.all(node.children)}</{tag}>"
 
-    def html_block(self, node: Node) -> str:
+    def html_block(self, node: PageNode) -> str:
         constructs = self.reading.inline_in(node)
         first, *others = STAND_IN.split(node.text, len(constructs)) if constructs else [node.text]
         html = self.raw.written(first, inline=False)
@@ -150,16 +150,16 @@ class Writer:
             html += self.drawing.inline(construct) + self.raw.written(piece, inline=False)
         return html
 
-    def number(self, item: Node) -> int | None:
+    def number(self, item: PageNode) -> int | None:
         typed = self.markdown[item.start : item.end]
         return self.learnings.get(item.end - len(typed.lstrip()))
 
-    def learning(self, item: Node) -> str:
+    def learning(self, item: PageNode) -> str:
         """A list of its own, so that it shows the number it is cited by, even after a gap."""
         number = self.number(item)
         return f'<ol start="{number}"><li id="{number}">{self.item(item)}</li></ol>\n'
 
-    def code(self, node: Node) -> str:
+    def code(self, node: PageNode) -> str:
         code = inline_code(node.value)
         if self.raw.in_link:
             return code
@@ -168,7 +168,7 @@ class Writer:
         href = self.links.source_url(node.value, node.start, node.end)
         return f'<a href="{escape(href)}">{code}</a>' if href else code
 
-    def heading(self, node: Node) -> str:
+    def heading(self, node: PageNode) -> str:
         tag, children, alias = node.value["level"].lower(), node.children, ""
         last = children[-1] if children else node
         if last.name == "Text" and (explicit := self.links.dialect.explicit_id.search(last.value)):
@@ -186,7 +186,7 @@ class Writer:
         link = {"class": "headerlink", "href": f"#{anchor}", "title": "Permanent link"}
         return f"{alias}{start_tag(tag, {'id': anchor})}{body}{start_tag('a', link)}¶</a></{tag}>\n"
 
-    def link(self, node: Node, listed: dict[str, str]) -> str:
+    def link(self, node: PageNode, listed: dict[str, str]) -> str:
         """`listed` is what an attribute list after it says."""
         style, typed = named(node.value["link_type"])[0], node.value["dest_url"]
         attributes = {"title": node.value["title"]} if node.value["title"] else {}
@@ -214,10 +214,10 @@ class Writer:
             return f"{unlinked('unpublished', {})}{label}</a>"
         return f"{self.links.anchor(form, typed, attributes | harmless(listed))}{label}</a>"
 
-    def table(self, node: Node) -> str:
+    def table(self, node: PageNode) -> str:
         sides = ["" if side == "None" else f' align="{side.lower()}"' for side in node.value]
 
-        def row(cells: list[Node], tag: str) -> str:
+        def row(cells: list[PageNode], tag: str) -> str:
             pairs = zip(cells, sides, strict=False)
             written = (f"<{tag}{side}>{self.all(cell.children)}</{tag}>" for cell, side in pairs)
             return f"<tr>{' '.join(written)}</tr>\n"
