@@ -32,7 +32,7 @@ from mem.source.versions import Edit, Version
 MOST_EDITS = 1_000  # the day on which they are reached is the last
 
 
-class Standing(NamedTuple):
+class PageState(NamedTuple):
     """Where a version of a page stood, in mem's own words."""
 
     status: str
@@ -45,8 +45,8 @@ class Step(NamedTuple):
 
     commit: Commit
     path: str  # where the page is now, or was last
-    before: Standing | None  # None if it was not there for this audience
-    after: Standing | None
+    before: PageState | None  # None if it was not there for this audience
+    after: PageState | None
     title: str = ""  # only of a removed page
     moved_from: str = ""
     rewording: Rewording = Rewording()  # without its headings
@@ -60,7 +60,7 @@ class Recent(NamedTuple):
     has_older: bool = False
 
 
-class _Rule(NamedTuple):
+class _OldPatterns(NamedTuple):
     """What an earlier config withheld."""
 
     folder: str
@@ -94,7 +94,7 @@ class Chronicle:
         if page.path in self._whole.tree.changed:
             edits.append(Edit(UNCOMMITTED, life.last if edits else Version(page.path, ""), now))
         for edit in reversed(edits):
-            before, after = self._standings(edit)
+            before, after = self._states(edit)
             if after is None or edit.commit.id in self._boundary:
                 return
             yield Step(edit.commit, page.path, before, after)
@@ -127,7 +127,7 @@ class Chronicle:
 
     def _step(self, edit: Edit, life: Life) -> Step | None:
         """None if there is nothing to tell: a removed page has only its removal."""
-        before, after = self._standings(edit)
+        before, after = self._states(edit)
         if life.path not in self._shown.pages:
             within = [each for each in life.edits if self._whole.owns(each.before.path)]
             has_left = [edit] == within[-1:] and not after
@@ -148,19 +148,19 @@ class Chronicle:
             headings=tuple(heading for heading in today if heading.text in rewording.headings),
         )
 
-    def _removal(self, edit: Edit, before: Standing) -> Step:
+    def _removal(self, edit: Edit, before: PageState) -> Step:
         path, statement = edit.before.path, self._versions.statement(edit.before)
         assert statement
         title = statement.title if statement.has_plain_title else stem(path)
         return Step(edit.commit, path, before, None, title=title)
 
-    def _standings(self, edit: Edit) -> Iterator[Standing | None]:
+    def _states(self, edit: Edit) -> Iterator[PageState | None]:
         for version in (edit.before, edit.after):
             if version.blob and self._was_shown(version, edit.commit):
                 statement = self._versions.statement(version)
                 assert statement
                 stage = self._whole.place(version.path).stage
-                yield Standing(statement.status, statement.state, stage)
+                yield PageState(statement.status, statement.state, stage)
             else:
                 yield None
 
@@ -204,22 +204,22 @@ class Chronicle:
         return not self._was_hidden(life.last, life.edits[-1].commit)
 
     @cached_property
-    def _rules(self) -> list[_Rule]:
+    def _rules(self) -> list[_OldPatterns]:
         configs = [life for life in self._everything if posixpath.basename(life.path) == CONFIG]
         ended = [(edit.before, edit.commit) for life in configs for edit in life.edits]
         changed = self._whole.tree.changed
         ended += [(life.last, UNCOMMITTED) for life in configs if life.path in changed]
         return [self._rule(version, until) for version, until in ended]
 
-    def _rule(self, version: Version, until: Commit) -> _Rule:
+    def _rule(self, version: Version, until: Commit) -> _OldPatterns:
         folder, text = re.sub(r"[^/]*$", "", version.path), self._code.versions.text(version)
         if text is None:
-            return _Rule(folder, None, until.generation)
+            return _OldPatterns(folder, None, until.generation)
         config = read_config(version.path, text)
         if any(problem.may_withhold for problem in config.problems):
-            return _Rule(folder, None, until.generation)
+            return _OldPatterns(folder, None, until.generation)
         patterns = config.texts("memory.withhold")
-        return _Rule(folder, pattern_matcher(patterns, folder), until.generation)
+        return _OldPatterns(folder, pattern_matcher(patterns, folder), until.generation)
 
     def _telling(self, latest: list[tuple[Edit, Life]]) -> set[str]:
         """The names of all that is hidden or was, and each word that only those names have."""
@@ -267,7 +267,7 @@ def _latest(pairs: list[tuple[Edit, Life]]) -> list[tuple[Edit, Life]]:
     return kept
 
 
-def _covers(rule: _Rule, path: str) -> bool:
+def _covers(rule: _OldPatterns, path: str) -> bool:
     """`kb_root` may have put the pages in any folder below the config's."""
     if not path.startswith(rule.folder):
         return False

@@ -12,6 +12,7 @@ from test_site_views import Views, page
 
 FILLER = "".join(f"\nSentence {number} stays as it is.\n" for number in range(9))
 GUIDE = f"# Guide\n\nLast updated: 2026-01-01\n\n## Setup\n\nRun [it](../a.md) twice.\n\n## Use\n{FILLER}"
+CACHED = "## Decision\n\nWe cache:\n\n- prices\n"
 SWEPT = [f"kb/docs/swept-{number}.md" for number in range(11)]
 LOGS = {
     "logs/session-2026-02-03.md": "2026-02-03",
@@ -40,7 +41,7 @@ def history(repo):
         "kb/docs/limits.md": "# Limits\n\nSee [nothing](nowhere.md).\n\n`src/gone.py` does it.\n",
         "kb/docs/pay.md": page("Zebra pay", "[a](lost.md)", visibility="private"),
         "kb/decisions/2026-01-02-queue.md": task("Use a queue", "Proposed", "## Decision\nQueue."),
-        "kb/decisions/2026-01-20-cache.md": task("Use a cache", "Accepted"),
+        "kb/decisions/2026-01-20-cache.md": task("Use a cache", "Accepted", CACHED),
         "kb/decisions/2026-01-03-lock.md": task("Use a lock", "Accepted (2026-01-25)"),
         "kb/tasks/a.md": task("Second done"),
         "kb/tasks/b.md": task("First done"),
@@ -158,6 +159,7 @@ def test_the_board_tells_when_and_why(views, tab):
 def test_the_timeline_goes_by_acceptance(views, tab):
     tab.goto(views.url("decisions"))
     assert texts(tab, ".mv-event time") == ["2026-03-02", "2026-01-25", "2026-01-20"]
+    assert texts(tab, ".mv-event")[2].endswith("We cache: prices")
     assert (
         texts(tab, ".mv-event")[0] == "2026-03-02 Use a queue Accepted Queue. Proposed 2026-01-02"
     )

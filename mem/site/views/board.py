@@ -25,7 +25,7 @@ _REASON_FIELDS = (
 )
 
 
-class Task(NamedTuple):
+class BoardTask(NamedTuple):
     card: Card
     priority: int | None  # if it is stated
     assignee: str
@@ -38,7 +38,7 @@ class Task(NamedTuple):
 
 def board(cards: Cards) -> Iterator[WebPage]:
     every = tasks.tasks(cards.kb)
-    columns: dict[str, list[Task]] = {name: [] for name in _FIRST_COLUMNS}
+    columns: dict[str, list[BoardTask]] = {name: [] for name in _FIRST_COLUMNS}
     for task in filter(tasks.is_open, every):
         columns.setdefault(shorten(task.status.name) or "Open", []).append(_open(cards, task))
     moments = {task.path: finished(cards, task) for task in every if not tasks.is_open(task)}
@@ -56,12 +56,12 @@ def _closed_column(task: Page) -> str:
     return "Archived" if task.stage == "archive" else "Completed"
 
 
-def _task(cards: Cards, task: Page) -> Task:
+def _task(cards: Cards, task: Page) -> BoardTask:
     priority = tasks.parse_priority(task.field("priority"))
-    return Task(cards.of(task), priority, assignee=shorten(task.field("assignee"), 40))
+    return BoardTask(cards.of(task), priority, assignee=shorten(task.field("assignee"), 40))
 
 
-def _open(cards: Cards, task: Page) -> Task:
+def _open(cards: Cards, task: Page) -> BoardTask:
     blockers = cards.kb.blockers(task)
     named = [each for each in blockers if each != WITHHELD]
     row = _task(cards, task)._replace(

@@ -55,7 +55,13 @@ class Cards:
     def gist(self, page: Page) -> str:
         """What a decision decides; of any other page, its description."""
         block = self.opening(page, "decision") if page.kind == "decision" else None
-        return block.text if block and block.kind != "code" else page.description
+        if block is None or block.kind == "code":
+            return page.description
+        # The first item of a list may only continue the sentence that leads up to it.
+        blocks = self.kb.pages.document(page.path).blocks
+        lead = blocks[blocks.index(block) - 1]
+        is_continued = block.kind == "item" and lead.kind == "paragraph"
+        return f"{lead.text} {block.text}" if is_continued else block.text
 
     def entries(self, log: Page, most: int) -> list[str]:
         blocks = self.kb.pages.document(log.path).blocks

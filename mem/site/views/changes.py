@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from mem.audience.chronicle import Recent, Standing, Step
+from mem.audience.chronicle import PageState, Recent, Step
 from mem.base.wording import counted, listed
 from mem.kb.page import Page
 from mem.kb.statuses import RETIRED_STATUSES
@@ -135,7 +135,7 @@ def _news(cards: Cards, steps: list[Step]) -> News | None:
 
 
 def _verb(
-    page: Page, before: Standing | None, after: Standing | None, is_reworded: bool, is_moved: bool
+    page: Page, before: PageState | None, after: PageState | None, is_reworded: bool, is_moved: bool
 ) -> str:
     """Empty for what is no news."""
     if after is None:
@@ -155,11 +155,11 @@ def _verb(
     return "moved" if is_moved else ""
 
 
-def _is_retired(standing: Standing) -> bool:
-    return standing.status in RETIRED_STATUSES or standing.stage == "archive"
+def _is_retired(page: PageState) -> bool:
+    return page.status in RETIRED_STATUSES or page.stage == "archive"
 
 
-def _is_same_status(before: Standing | None, after: Standing | None) -> bool:
+def _is_same_status(before: PageState | None, after: PageState | None) -> bool:
     return bool(before and after and before.status == after.status)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import NamedTuple
 
-from mem.audience.chronicle import Standing, Step
+from mem.audience.chronicle import PageState, Step
 from mem.base.git import UNCOMMITTED
 from mem.kb.page import Page
 from mem.markdown.dates import iso_date
@@ -21,14 +21,14 @@ class Moment(NamedTuple):
     generation: int = 0  # of its commit, which orders those of one day
 
 
-def is_finished(standing: Standing) -> bool:
+def is_finished(page: PageState) -> bool:
     """Without a known status, the folder decides."""
-    is_done = standing.state == "closed" or (standing.stage == "done" and not standing.state)
-    return is_done or standing.stage == "archive"
+    is_done = page.state == "closed" or (page.stage == "done" and not page.state)
+    return is_done or page.stage == "archive"
 
 
-def is_accepted(standing: Standing) -> bool:
-    return standing.status in ("Accepted", "Completed")
+def is_accepted(page: PageState) -> bool:
+    return page.status in ("Accepted", "Completed")
 
 
 def finished(cards: Cards, task: Page) -> Moment:
@@ -57,7 +57,7 @@ def accepted(cards: Cards, decision: Page) -> Moment:
     return seen if was_open or not decision.date else seen._replace(day="")
 
 
-def _reaching(cards: Cards, page: Page, holds: Callable[[Standing], bool]) -> Step | None:
+def _reaching(cards: Cards, page: Page, holds: Callable[[PageState], bool]) -> Step | None:
     """The latest step that made it so."""
     for step in cards.chronicle.steps_of(page) if cards.chronicle else ():
         if step.after and holds(step.after) and not (step.before and holds(step.before)):
