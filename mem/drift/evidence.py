@@ -49,12 +49,15 @@ class Evidence:
 
     def checking(self, page: Page, text: str, claims: list[Claim]) -> "Checking | None":
         """None outside git."""
-        from mem.drift.upkeep.bodies import Bodies  # late: these need the parser
+        from mem.drift.readers import is_readers_file  # late: these need the parser
+        from mem.drift.upkeep.bodies import Bodies
         from mem.drift.upkeep.checking import Checking
 
-        if self.code is None:
+        if self.code is None or self._judge is None:
             return None
         self._bodies = self._bodies or Bodies(self.code, self.paths)
+        if any(map(is_readers_file, claims)) and self._judge.is_guide(page, text, claims):
+            claims = [claim for claim in claims if not is_readers_file(claim)]
         return Checking(page, text, claims, self.code, self._bodies, self.paths, self.symbols)
 
     @cached_property

@@ -30,10 +30,16 @@ class Judge:
 
     def verdicts(self, page: Page, text: str, claims: list[Claim]) -> list[Verdict]:
         if claims is not self._latest[0]:  # every drift rule asks about one page in turn
-            writing = Writing(self._code, page.path, text)
-            scene = Scene(page, claims, writing, self._paths, self._losses)
+            scene = self._scene(page, text, claims)
             self._latest = claims, _one_for_each_place(self._judged(scene))
         return self._latest[1]
+
+    def is_guide(self, page: Page, text: str, claims: list[Claim]) -> bool:
+        return purpose(self._kb, self._scene(page, text, claims)) is Purpose.GUIDE
+
+    def _scene(self, page: Page, text: str, claims: list[Claim]) -> Scene:
+        writing = Writing(self._code, page.path, text)
+        return Scene(page, claims, writing, self._paths, self._losses)
 
     def _judged(self, scene: Scene) -> Iterator[Verdict]:
         of_page = purpose(self._kb, scene)

@@ -110,6 +110,11 @@ def in_section(page: Page, claim: Claim, of_page: Purpose) -> Purpose:
     return of_page
 
 
+def is_readers_file(claim: Claim) -> bool:
+    """In a guide, `package.json` is its reader's, though the project has one too."""
+    return claim.kind in ("path", "argument") and "/" not in claim.name and not is_code(claim.name)
+
+
 def _instructs_own_agents(path: str) -> bool:
     """A skill outside a client's own folder is one that the project ships to its users."""
     is_loaded = path.startswith(".") or stem(path) != "SKILL"

@@ -5,17 +5,12 @@ import unicodedata
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from mem.base.stop_words import STOP_WORDS
 from mem.recall.words import split
 
 MAX_QUERY_WORDS = 200
 MAX_VOLATILE = 30
 RUN = 4  # words
-STOP_WORDS = frozenset(
-    """a about after all also an and any anyone are as at be been being but by can could did do does
-    e.g for from had has have how i i.e if in into is it its me my no not of on or our s should so
-    some such t than that the their them then there these they this to us was we were what when
-    where which while who why will with would you your""".split()  # noqa: SIM905
-)
 _VOLATILE = re.compile(
     r"""^["'`<{\#:+-]*\d          # a number: 404
       | \d\W*\d(?:\D*\d){3}       # an address or a time: ip-10.0.0.1

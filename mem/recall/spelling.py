@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-from mem.recall.query import STOP_WORDS, Query
+from mem.base.stop_words import STOP_WORDS
+from mem.recall.query import Query
 from mem.recall.words import Stems
 
 MAX_TYPED = 8  # terms; a longer query was pasted, and means what it says

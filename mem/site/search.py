@@ -24,6 +24,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from mem.base.digests import digest
+from mem.base.stop_words import STOP_WORDS
 from mem.kb.page import Page
 from mem.recall import query, spelling
 from mem.recall.index import BOOSTS, SHARES, page_weight
@@ -97,7 +98,7 @@ def engine() -> bytes:
         "shares": SHARES,
         "boosts": BOOSTS,
         "plainLetters": PLAIN_LETTERS,
-        "stopWords": sorted(query.STOP_WORDS),
+        "stopWords": sorted(STOP_WORDS),
         "maxWords": query.MAX_QUERY_WORDS,
         "maxVolatile": query.MAX_VOLATILE,
         "run": query.RUN,

@@ -81,7 +81,8 @@ _BY_NAME = [
 # Other people's code, generated code, and what lies among documents or test data.
 _NOT_OURS = re.compile(
     r"""(?:^|/)(?:node_modules|(?i:_?vendor(?:ed)?)|third[_-]?party|dist(?:-[^/]*)?|docs?|testdata|
-        _*fixtures_*|__snapshots__|\.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
+        _*fixtures_*(?!/(?:mod\.rs|__init__\.py)$)  # which is the tests' own module
+        |__snapshots__|\.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
     re.VERBOSE,
 )
 # Tests, examples and a project's own tooling: ours, but nothing that it offers to its users.

@@ -32,6 +32,10 @@ def flag(default, other=""):
     )
 
 
+def config(statement):
+    return f"struct Config {{\n    css_route: String,\n}}\nfn new() {{\n    let {statement};\n}}\n"
+
+
 class Case(NamedTuple):
     text: str
     path: str
@@ -88,6 +92,41 @@ CASES = {
         manifest(),
         {"package.json": manifest(dev=("package",))},
         manifest(version="2.2.0"),
+    ),
+    "a library that is dropped": Case(
+        "Terminals come from `acme/pty`.",
+        "go.mod",
+        "module shop\n\nrequire (\n\tx.org/acme/pty v1.1.0\n\tx.org/b/color v1.0.0\n)\n",
+        {"go.mod": "module shop\n\nrequire (\n\tx.org/acme/pty v1.2.0\n\tx.org/b/ink v1.0.0\n)\n"},
+        "module shop\n\nrequire (\n\tx.org/b/ink v1.0.0\n)\n",
+    ),
+    "a number by its key in the manifest": Case(
+        "Rust, edition 2021.",
+        "Cargo.toml",
+        '[package]\nname = "shop"\nedition = "2021"\n',
+        {"Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\nlicense = "MIT"\n'},
+        '[package]\nname = "shop"\nedition = "2024"\n',
+    ),
+    "a target": Case(
+        "`make init` installs `golint`.",
+        "Makefile",
+        "init:\n\tget golint\n\ncheck:\n\tgolint\n",
+        {"Makefile": "init:\n\tget golint\n\ncheck:\n\tvet\n"},
+        "init:\n\tget vet\n\ncheck:\n\tvet\n",
+    ),
+    "a function with an ordinary name": Case(
+        '`prepare` only writes to "tmp".',
+        "src/build.py",
+        'def prepare():\n    write("tmp")\n',
+        {"src/build.py": 'def prepare():\n    write("tmp")\n\n\nX = "tmp"\n'},
+        'def prepare():\n    write("cache")\n',
+    ),
+    "a field, where it is set": Case(
+        "`css_route` is always 10 digits.",
+        "src/config.rs",
+        config("css_route = random(10)"),
+        {"src/config.rs": config("css_route = random(10)") + "fn other() { digits(); }\n"},
+        config("css_route = fixed()"),
     ),
     "a string": Case(
         "The server may answer `SHOP_TEAM_REQUIRED`.",
@@ -165,6 +204,51 @@ def test_a_name_that_many_files_hold_ties_nothing(repo):
     repo.commit(files | kb({"p.md": f"# Page\n\n{text}\n"}))
     repo.commit({"src/a.js": "fail('NOT_READY', 503)\n"})
     assert quotes(repo) == []
+
+
+def test_a_passage_is_about_the_function_that_its_page_names_elsewhere(repo):
+    page = "# Page\n\n`list_files` draws it.\n\nSizes are always in `KiB`.\n\nDates are in `UTC`.\n"
+    code = 'def list_files():\n    size("KiB")\n\n\ndef other():\n    date("UTC")\n'
+    repo.commit({"src/a.py": code} | kb({"p.md": page}))
+    repo.commit({"src/a.py": code.replace("KiB", "bytes").replace("UTC", "local")})
+    assert quotes(repo) == ["Sizes are always in `KiB`.", "`list_files` draws it."]
+    assert [finding["line"] for finding in repo.findings("--select=changed-code")] == [3]
+    repo.commit(kb({"p.md": page.replace("draws", "shows").replace("in `KiB`", "exact")}))
+    assert quotes(repo) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "count"), [("mod.rs", 1), ("sample.rs", 0), ("project/mod.rs", 0)]
+)
+def test_the_module_that_defines_the_fixtures_is_source(repo, path, count):
+    path, page = f"tests/fixtures/{path}", "# Page\n\n`wait_for_port` gives up soon.\n"
+    repo.commit({path: "fn wait_for_port() {\n    wait(1);\n}\n"} | kb({"p.md": page}))
+    repo.commit({path: "fn wait_for_port() {\n    wait(5);\n}\n"})
+    assert len(quotes(repo)) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("12. It starts.", "wait(12)"),
+        ("It never starts from there, with that, when they would.", "from_there_with_that_when()"),
+        ("It starts in `b.py`.", 'load("c.py")'),
+    ],
+    ids=["a list's number", "words without meaning", "a file's ending"],
+)
+def test_what_says_nothing_of_the_code_has_no_weight(repo, text, line):
+    code = "".join(f"x{n} = {line}\n" for n in range(5))
+    repo.commit({"src/a.py": code} | kb({"p.md": f"# Page\n\nSee `src/a.py`.\n\n{text}\n"}))
+    repo.commit({"src/a.py": "run()\n"})
+    assert text not in quotes(repo)
+
+
+@pytest.mark.parametrize(("page", "count"), [("docs/usage.md", 0), ("CONTRIBUTING.md", 1)])
+def test_the_settings_file_in_a_guide_is_its_readers(repo, page, count):
+    text = "# Page\n\nWrite a `shop.yml`.\n\n```yaml\njobs:\n  lint: eslint\n```\n"
+    repo.commit({"shop.yml": "jobs:\n  lint: eslint\n", page: text})
+    repo.commit({"shop.yml": "jobs:\n  lint: biome\n"})
+    assert len(quotes(repo, "--repo")) == count
 
 
 def test_what_a_passage_denies_counts_when_it_is_new_to_the_code(repo):

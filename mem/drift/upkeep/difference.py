@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from mem.base.stop_words import STOP_WORDS
 from mem.drift.upkeep.bodies import Body
 from mem.source.facts import folded
 from mem.source.lexing import canonical
@@ -93,8 +94,9 @@ def exact_terms(text: str) -> frozenset[Term]:
 
 def stems(text: str) -> frozenset[Term]:
     """`redirect` for "redirects" and for `maxRedirects`, cut to six letters."""
-    words = (word for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text) if len(word) > 3)
-    return frozenset(Term(word.lower()[:6].rstrip("s"), is_exact=False) for word in words)
+    words = {word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)}
+    telling = (word for word in words - STOP_WORDS if len(word) > 3)
+    return frozenset(Term(word[:6].rstrip("s"), is_exact=False) for word in telling)
 
 
 def _hunks(old: tuple[tuple[int, str], ...], new: tuple[tuple[int, str], ...]) -> Iterator[Hunk]:

@@ -35,6 +35,10 @@ def is_counting(text: str) -> bool:
     return bool(_COUNTING.search(text))
 
 
+def speaks_of_dependencies(text: str) -> bool:
+    return "dependenc" in text.lower()
+
+
 def closed_kinds(text: str) -> list[Kind]:
     """As in "five built-in subcommands" and "there is no `--all` flag"."""
     closing = rf"(?i)(?<![\w-])(?:{_COUNT}|no|these)\s+(?:[\w`-]+\s+){{0,2}}"

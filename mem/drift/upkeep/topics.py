@@ -16,6 +16,7 @@ from mem.markdown.document import Span
 from mem.source.index import Site
 
 FILES = "file"  # the members of a folder
+_MOST_SUBJECTS = 12  # symbols; a page that names more is about none in particular
 _NAMING = ("symbol", "word", "owner", "name", "flag", "subcommand", "key")
 
 
@@ -50,6 +51,11 @@ class Topic(NamedTuple):
     def is_clue(self) -> bool:
         """Whether it is a set, or a file that only holds the claim's name. See `Clues`."""
         return bool(self.members or (self.claim and not self.site))
+
+    @property
+    def is_anothers(self) -> bool:
+        """Whether it is a symbol that only another passage names."""
+        return bool(self.site) and self.closeness is Closeness.LISTED
 
     @property
     def is_marked(self) -> bool:
@@ -96,8 +102,22 @@ class Topics:
         return [
             (passage, topic)
             for passage, topics in known.items()
-            for topic in (*topics, *self._clues(passage, self._by_passage[passage], topics))
+            for topic in (
+                *topics,
+                *self._clues(passage, self._by_passage[passage], topics),
+                *self._named_elsewhere(topics),
+            )
         ]
+
+    def _named_elsewhere(self, known: list[Topic]) -> list[Topic]:
+        """A page often names a function once, and then tells what it does."""
+        own = {topic.label for topic in known}
+        return [topic for topic in self._subjects if topic.label not in own]
+
+    @cached_property
+    def _subjects(self) -> list[Topic]:
+        symbols = {t.label: t._replace(closeness=Closeness.LISTED) for _, t in self.marked}
+        return list(symbols.values()) if len(symbols) <= _MOST_SUBJECTS else []
 
     @property
     def _passages(self) -> list[BlockPassage]:

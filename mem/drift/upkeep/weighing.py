@@ -21,14 +21,29 @@ from mem.drift.upkeep.difference import (
     stems,
     terms,
 )
-from mem.drift.upkeep.phrases import closed_kinds, denied_in, is_counting, is_sweeping
+from mem.drift.upkeep.phrases import (
+    closed_kinds,
+    denied_in,
+    is_counting,
+    is_sweeping,
+    speaks_of_dependencies,
+)
 from mem.drift.upkeep.topics import FILES, Closeness
 from mem.source.facts import Kind, folded
+from mem.source.project import last_part
+from mem.source.syntaxes import is_code
 
 # What a passage gives as code or as a value
 _STATED = re.compile(r"""`[^`]+`|"[^"\n]{1,40}"|\b\d[\d.]*\b|\w+_\w+|\w*[a-z][A-Z]\w*""")
+_UNSAID = re.compile(
+    r"""[\w.-]+(?:/[\w.-]+)+\.\w+  # src/cart.py, which is checked as a path
+      | ^\s*\d+[.)](?=\s)         # the number of a list item
+    """,
+    re.VERBOSE,
+)
+_FILE_NAME = re.compile(r"(?<=`)[\w*-]+\.\w+(?=`)")  # `cart.py`, but also `cart.total`
 _LOST, _EXACT, _STEM, _ANYWHERE = 0.55, 0.6, 0.3, 0.2
-_DENIED, _CONTRADICTED, _OUTGROWN = 0.3, 0.8, 0.65
+_DENIED, _CONTRADICTED, _OUTGROWN, _DROPPED = 0.3, 0.8, 0.65, 0.45
 _MILD = 0.8  # a passage that rules nothing out turns false about half as often
 _MOST = 0.6  # of a set; a passage that names as many means to give them all
 _MOST_TERMS = 5
@@ -78,7 +93,9 @@ def _weight_of_set(unchecked: Unchecked) -> float:
     old, new = _members(before), _members(after)
     named = set(map(_bare, re.findall(r"`([^`]+)`", passage.text)))
     if named & (old.keys() ^ new.keys()):
-        return _CONTRADICTED
+        # A library may be in use still, through another.
+        is_aside = topic.members == Kind.DEPENDENCY and not speaks_of_dependencies(passage.text)
+        return _DROPPED if is_aside else _CONTRADICTED
     gained = [line for name, line in new.items() if name not in old]
     lines = sorted(new[name] for name in named & new.keys())
     if topic.members == Kind.DEPENDENCY and len(lines) > 2:  # a manifest has several groups
@@ -95,8 +112,8 @@ def _members(body: Body) -> dict[str, int]:
 
 
 def _bare(name: str) -> str:
-    """A page may leave out a file's ending."""
-    return folded(posixpath.splitext(name.rstrip("/"))[0])
+    """A page may leave out a file's ending, and where a dependency is hosted."""
+    return folded(posixpath.splitext(last_part(name.rstrip("/")))[0])
 
 
 def _weight(term: Term, change: Difference) -> float:
@@ -109,6 +126,7 @@ def _weight(term: Term, change: Difference) -> float:
 
 @lru_cache(maxsize=256)
 def _terms_of(text: str) -> frozenset[Term]:
-    text = re.sub(r"[\w.-]+(?:/[\w.-]+)+\.\w+", " ", text)  # a path is checked as one
+    text = _UNSAID.sub(" ", text)
+    text = _FILE_NAME.sub(lambda name: " " if is_code(name[0]) else name[0], text)
     is_example = text.lstrip().startswith(("```", "~~~"))
     return exact_terms(text if is_example else " ".join(_STATED.findall(text))) | stems(text)

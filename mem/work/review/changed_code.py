@@ -12,6 +12,7 @@ from mem.base.wording import counted
 from mem.drift.upkeep.checking import Unchecked
 from mem.drift.upkeep.difference import Hunk
 from mem.drift.upkeep.passages import OPENING, is_opening
+from mem.drift.upkeep.topics import Closeness
 from mem.drift.upkeep.weighing import Weighed, weighed
 from mem.kb.instructions import is_instructions
 from mem.kb.page import Page
@@ -20,6 +21,7 @@ from mem.source.syntaxes import is_code
 from mem.work.review.items import Item, Quoted, Section, some
 from mem.work.usage import usage_of
 
+_OF_THE_PAGE = 0.85  # code that only its page names ranks a passage lower than its own does
 _LINES_A_SIDE = 4  # of a hunk
 _MAX_QUOTE = 400  # characters
 _MAX_WIDTH = 160
@@ -57,7 +59,7 @@ def changed_code(
     reads = _readership(view) if candidates else Counter[str]()
 
     def urgency(candidate: _Candidate) -> float:
-        weight = 0.01 if candidate.is_general else 0.1 + candidate.changes[0].weight
+        weight = 0.01 if candidate.is_general else 0.1 + max(map(_sureness, candidate.changes))
         return weight * (1 + math.log1p(reads[candidate.page.path]) / 10)
 
     ranked = sorted(candidates, key=urgency, reverse=True)
@@ -69,13 +71,18 @@ def changed_code(
     )
 
 
+def _sureness(change: Weighed) -> float:
+    is_own = change.unchecked.topic.closeness is not Closeness.LISTED
+    return change.weight * (1 if is_own else _OF_THE_PAGE)
+
+
 def _candidates(page: Page, changes: Iterable[Unchecked], bar: Bar) -> Iterator[_Candidate]:
     by_passage, by_file = defaultdict(list), dict[str, Weighed]()
     for change in sorted(map(weighed, changes), key=lambda change: -change.weight):
         topic = change.unchecked.topic
         if change.weight >= bar.weight or topic.is_marked:
             by_passage[change.unchecked.passage.span].append(change)
-        elif change.difference.share > bar.share and not topic.is_clue:
+        elif change.difference.share > bar.share and not (topic.is_clue or topic.is_anothers):
             by_file.setdefault(topic.path, change)
     for span in sorted(by_passage):
         yield _Candidate(page, by_passage[span])
