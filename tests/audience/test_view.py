@@ -96,7 +96,7 @@ def test_since_a_commit_older_changes_are_left_out(repo):
 def test_outside_git_no_passage_has_changed(folder):
     folder.write({"MEM/MEM.index.md": "", "MEM/a.md": "# A\n\nSee `apply_tax`.\n"})
     view = view_of(folder)
-    assert view.changed_passages(view.pages["MEM/a.md"]) == []
+    assert view.changed_passages(view.pages["a.md"]) == []
 
 
 def test_withheld_pages_are_not_counted_as_checked(repo):
