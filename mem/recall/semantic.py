@@ -24,6 +24,7 @@ except ImportError as error:
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 
 _UNRELATED = 0.1  # a cosine below this is chance
+_EXAMPLES = 2  # how much nearness to the examples counts, beside nearness to the query
 _BATCH = 16
 _MAX_TOKENS = 256
 _WEIGHTS, _TOKENIZER = "onnx/model.onnx", "tokenizer.json"
@@ -90,13 +91,13 @@ class Meaning:
         self._query = model.embed([text.encode("utf-8", "replace").decode()])[0]
 
     def rank(self, limit: int, like: Sequence[Ranked] = ()) -> list[Ranked]:
-        """With `like`, passages near to those count as much as those near to the query."""
+        """With `like`, nearness to those passages counts too."""
         if not self._rows:
             return []
         scores = self._vectors @ self._query
         is_near = scores * self._weights > _UNRELATED
         if examples := [self._rows.index(ranked.row) for ranked in like]:
-            scores += self._vectors @ self._vectors[examples].mean(axis=0)
+            scores += self._vectors @ self._vectors[examples].mean(axis=0) * _EXAMPLES
         scores *= self._weights * is_near
         best = np.argsort(-scores, kind="stable")[:limit]
         return [Ranked(self._rows[at], float(scores[at])) for at in best if scores[at] > 0]
