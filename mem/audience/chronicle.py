@@ -1,21 +1,20 @@
 """What an audience may know of the pages' past.
 
 Of a page that it sees today, it learns days, known statuses and which of today's sections changed,
-but no old words. Those come only as the title of a removed page, a former path and a commit's
-subject, and each is left out if it may tell of anything that is hidden or once was.
+but no old words. Those come only as the title of a removed page and as a former path, and each is
+left out if it may tell of anything that is hidden or once was. A commit's message is never told:
+nobody wrote it for this audience.
 """
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
-from itertools import groupby, starmap
+from itertools import groupby
 from typing import NamedTuple
 
 from mem.audience.hidden import Hidden
 from mem.base.git import UNCOMMITTED, Commit
-from mem.base.secrets import mask
 from mem.base.trees import fold, is_hidden
 from mem.drift.evidence import Evidence
 from mem.kb.config_file import read_config
@@ -51,7 +50,6 @@ class Step(NamedTuple):
     moved_from: str = ""
     rewording: Rewording = Rewording()  # without its headings
     headings: tuple[Heading, ...] = ()  # of today's page
-    subject: str = ""
 
 
 class Recent(NamedTuple):
@@ -76,7 +74,7 @@ class Chronicle:
         assert code
         assert repository
         self._whole, self._shown, self._least = whole, shown, least
-        self._code, self._repository = code, repository
+        self._code = code
         self._hidden = Hidden(whole, least)
         self._versions = PageVersions(whole, code.versions)
         self._everything = lives(code.history, whole.prefix)
@@ -109,12 +107,8 @@ class Chronicle:
             found = (self._step(edit, life) for edit, life in latest if edit not in withheld)
             steps = list(filter(None, found))
             telling = self._telling(latest)
-            subjects = self._subjects({step.commit for step in steps}, telling)
         shown = [
-            step._replace(
-                subject=subjects.get(step.commit.id, ""),
-                moved_from="" if _holds(step.moved_from, telling) else step.moved_from,
-            )
+            step._replace(moved_from="") if _holds(step.moved_from, telling) else step
             for step in steps
             if not _holds(step.title, telling)
         ]
@@ -239,22 +233,6 @@ class Chronicle:
 
     def _hidden_sides(self, edit: Edit) -> list[Version]:
         return [side for side in (edit.before, edit.after) if self._was_hidden(side, edit.commit)]
-
-    def _subjects(self, commits: set[Commit], telling: set[str]) -> dict[str, str]:
-        """Of the commits that touch nothing hidden, and name nothing hidden."""
-        touched = defaultdict(list)
-        for life in self._everything:
-            for edit in life.edits:
-                touched[edit.commit].append((edit, life))
-        harmless = (c for c in commits if not any(starmap(self._touches_hidden, touched[c])))
-        subjects = self._repository.subjects_of([commit.id for commit in harmless])
-        return {key: mask(text) for key, text in subjects.items() if not _holds(text, telling)}
-
-    def _touches_hidden(self, edit: Edit, life: Life) -> bool:
-        if not any(map(self._whole.owns, life.paths)):
-            is_gone = life.path not in self._whole.tree.files
-            return life.path in self._hidden or (is_gone and self._says_it_is_private(life.last))
-        return life in self._out_of_sight or bool(self._hidden_sides(edit))
 
 
 def _latest(pairs: list[tuple[Edit, Life]]) -> list[tuple[Edit, Life]]:

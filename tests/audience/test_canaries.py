@@ -164,7 +164,7 @@ class Trial:
         for command in commands[:count]:
             self.run(*command, *self.random.choice([[], ["--json"]]), may_name=True)
             if self.random.random() < 0.3:
-                self.project.commit()
+                self.project.commit(message=f"About {WORD}")
 
     def read_everything(self):
         for command in (

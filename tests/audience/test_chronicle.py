@@ -39,14 +39,6 @@ class Past:
         steps = [step for step in recent.steps[:-1] if "config" not in step.path]
         return [*map(named, steps), recent.withheld]
 
-    def subject(self, message, files=None):
-        """What is shown of it, on a commit that edits the open page."""
-        self.then(
-            {OPEN: f"# Open plan\n\nAll about the payments, {self.day}.\n", **(files or {})},
-            message,
-        )
-        return next(step.subject for step in self.recent().steps if step.path == OPEN)
-
     def days(self, path):
         view = self.view()
         return [step.commit.day[-2:] for step in view.chronicle().steps_of(view.pages[path])]
@@ -152,7 +144,6 @@ def test_a_pattern_that_was_lifted_still_covers_its_time(past, is_committed):
         past.then({}).then({"kb/vault/b.md": "# Kept\n\nMore.\n"})
     edit = ["5 edited kb/vault/b.md"] if is_committed else []
     assert past.told() == [*edit, "3 removed Lion kb/c.md", 3]
-    assert past.recent().steps[0].subject == ("Work" if is_committed else "")
 
 
 def test_a_pattern_covers_a_removed_page_whenever_it_held(past):
@@ -203,16 +194,13 @@ def test_only_the_headings_of_today_are_named(past):
     assert "Zebra" not in repr(step)
 
 
-def test_a_subject_is_masked_and_shown(past):
-    past.then({"kb/it-is.md": f"{PRIVATE}# The payments plan\n", "notes/a.md": "# Notes\n"})
-    others = {"notes/a.md": "# More notes\n", ".github/a.md": "# A\n", "kb/a.png": b"\0"}
-    said = past.subject(f"Edit this plan {TOKEN}", others)
-    assert said.startswith("Edit this plan ")
-    assert TOKEN not in said
+def test_the_title_of_a_removed_page_may_share_common_words_with_a_hidden_one(past):
+    past.then({"kb/it-is.md": f"{PRIVATE}# The payments plan\n", "kb/a.md": "# Edit this plan\n"})
+    assert past.then({"kb/a.md": None}).told() == ["3 removed Edit this plan kb/a.md", 1]
 
 
 @pytest.mark.parametrize(
-    ("steps", "message"),
+    ("steps", "title"),
     [
         ([{"kb/x1.md": PRIVATE + ZEBRA}], "After the MERGER"),
         ([{"kb/x1.md": f"{PRIVATE}# The payments plan\n"}], "Follow the payments plan"),
@@ -225,38 +213,12 @@ def test_a_subject_is_masked_and_shown(past):
         ([{".gitignore": "giraffe.md\n", "kb/giraffe.md": ZEBRA}], "See the giraffe"),
     ],
 )
-def test_a_subject_that_names_something_hidden(past, steps, message):
+def test_a_removed_page_whose_title_names_something_hidden(past, steps, title):
     for files in steps:
         past.then(files)
-    assert (past.subject(message), past.subject("Go on")) == ("", "Go on")
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"kb/x1.md": f"{PRIVATE}{ZEBRA}More.\n"},
-        {"kb/x1.md": "# Lion\n"},
-        {"kb/x2.md": f"# Soon private\n{BODY}More.\n"},
-        {"kb/vault/pay.xlsx": b"\0"},
-        {"notes/x3.md": PRIVATE + ZEBRA},
-    ],
-)
-def test_the_subject_of_a_commit_that_touches_something_hidden(past, files):
-    past.then({"kb/MEM.config.md": config("vault/"), "kb/x1.md": PRIVATE + ZEBRA})
-    past.then({"kb/x2.md": f"# Soon private\n{BODY}"}).then(
-        {OPEN: "# Open plan\n", **files}, "Go on"
-    )
-    past.repo.write({"kb/x2.md": PRIVATE})
-    assert {step.subject for step in past.recent().steps if step.commit.day[-1] == "4"} == {""}
-
-
-def test_the_subject_of_a_commit_that_touches_what_is_gone_and_was_hidden(past):
-    past.then({"notes/x1.md": PRIVATE + ZEBRA, "notes/x2.md": "# Open\n"})
-    assert past.subject("Go on", {"notes/x1.md": None}) == ""
-    assert past.subject("Go on", {"notes/x2.md": None}) == "Go on"
-    assert past.subject("Go on", {"kb/x3.md": ZEBRA}) == "Go on"
-    past.then({"kb/x3.md": PRIVATE + ZEBRA}).then({"kb/x3.md": None})
-    assert past.recent().steps[0].subject == ""
+    past.then({"kb/a.md": f"# {title}\n", "kb/b.md": "# Go on\n"})
+    past.then({"kb/a.md": None, "kb/b.md": None})
+    assert [step.title for step in past.recent().steps if step.title] == ["Go on"]
 
 
 def test_a_private_page_that_leaves_and_opens_at_once_was_never_here(past):

@@ -166,10 +166,8 @@ def test_markup_stays_text_in_every_view(repo, tab):  # noqa: F811
     fields = {"tags": [MARKUP], "workstream": MARKUP, "assignee": MARKUP, "status": MARKUP}
     folders = ("tasks", "decisions", "troubleshooting", "logs", "glossary", "<img>")
     files = {f"{folder}/a.md": page(MARKUP, body, **fields) for folder in folders}
-    repo.commit({"src/<img>.py": "", "kb/gone.md": "# Gone\n"})
-    repo.commit(
-        {"kb/gone.md": None, **{f"kb/{name}": files[name] for name in files}}, message=MARKUP
-    )
+    repo.commit({"src/<img>.py": "", "kb/gone.md": page(MARKUP)})
+    repo.commit({"kb/gone.md": None, **{f"kb/{name}": files[name] for name in files}})
     views = Views(repo, {})
     for name in VIEWS:
         tab.goto(views.url(name))

@@ -102,13 +102,13 @@ def test_recent_changes_tell_the_news_and_no_bookkeeping(views, tab):
     tab.goto(views.url("changes"))
     assert texts(tab, ".mv-day")[:3] == [
         "Wednesday, 4 March 2026 Added 1 Fresh It says what is new. "
-        "Changed 1 Guide +2 −1 words In Setup Tidy up Removed 1 Old ways Tidy up "
-        "Moved 1 Wanderer From docs/wander.md Tidy up",
+        "Changed 1 Guide +2 −1 words In Setup Removed 1 Old ways "
+        "Moved 1 Wanderer From docs/wander.md",
         "Monday, 2 March 2026 Decided 1 Use a queue Proposed → Accepted Queue. "
         "Finished 1 Third done In progress → Completed task Sentence 0 stays as it is.",
         "Sunday, 1 March 2026 Finished 2 Second done Open → Completed task Sentence 0 stays as it is. "
         "First done Open → Completed task Sentence 0 stays as it is. "
-        "Changed 1 Third done Open → In progress task Change",
+        "Changed 1 Third done Open → In progress task",
     ]
     said = tab.inner_text("article")
     assert "Not shown: 2 changes to withheld pages" in said

@@ -306,16 +306,6 @@ class Repository:
         lines = text(self._git.run("rev-list", *options, self.head, "--"))
         return re.findall(r"(?m)^>(\w+) (.*)", lines)
 
-    def subjects_of(self, commits: Sequence[str]) -> dict[str, str]:
-        """The first line of each, by its id."""
-        options = ("--no-walk", "--stdin", "--encoding=UTF-8", "--format=>%H %s")
-        with noting_failure(self.gaps, "the subjects of commits are unknown"):
-            lines = (
-                self._git.run("rev-list", *options, stdin=joined(commits, "\n")) if commits else b""
-            )
-            return dict(re.findall(r"(?m)^>(\w+) (.*)", text(lines)))
-        return {}
-
     def is_ancestor(self, commit: str, other: str) -> bool:
         return not self._git.run("rev-list", "--max-count=1", commit, f"^{other}", "--")
 

@@ -33,7 +33,6 @@ class News(NamedTuple):
     sections: tuple[Card, ...] = ()
     added: int = 0  # words
     removed: int = 0
-    subject: str = ""
 
 
 def changes(cards: Cards) -> Iterator[WebPage]:
@@ -116,11 +115,9 @@ def _news(cards: Cards, steps: list[Step]) -> News | None:
     if not verb or (page.role == "index" and verb != "changed"):
         return None
     kind = "" if page.kind in ("doc", "record", "log") else page.kind
-    telling = [step for step in steps if not _is_same_status(step.before, step.after)]
-    subject = shorten((telling or edits or steps)[0].subject, 120)
     if after is None:
-        return News(verb, Card(shorten(last.title, 200), "", "", "", ""), kind, subject=subject)
-    news = News(verb, cards.of(page), kind, subject=subject)
+        return News(verb, Card(shorten(last.title, 200), "", "", "", ""), kind)
+    news = News(verb, cards.of(page), kind)
     if before and after.status and before.status != after.status:
         news = news._replace(transition=f"{before.status} → {after.status}".lstrip(" →"))
     if verb == "changed":
@@ -157,10 +154,6 @@ def _verb(
 
 def _is_retired(page: PageState) -> bool:
     return page.status in RETIRED_STATUSES or page.stage == "archive"
-
-
-def _is_same_status(before: PageState | None, after: PageState | None) -> bool:
-    return bool(before and after and before.status == after.status)
 
 
 def _sections(card: Card, edits: list[Step]) -> tuple[Card, ...]:
