@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import unquote
 
 from mem.audience.extents import Extents, typed_links
@@ -45,9 +45,10 @@ class Hidden:
         self._out_of_sight: dict[str, bool] = {}
         self.is_in_force = least > Level.WITHHELD
         self._visibility = kb.once(Visibility)
+        self._level_of = cache(self._visibility.of)  # many links lead to each page
         # A change also mends the links in files outside, and so may show them or name them.
         known = (*kb.pages.all(), *kb.other_pages.values())
-        self.pages = {page.path for page in known if self._visibility.of(page.path) < least}
+        self.pages = {page.path for page in known if self._level_of(page.path) < least}
         # A folder's name tells of its pages, unless others lie there too.
         self._folders = _folders_above(self.pages.intersection(kb.pages))
         if self._folders:
@@ -63,7 +64,7 @@ class Hidden:
         if path in self._folders or path in self.attachments:
             return True
         is_folder = path in self._kb.tree.folders
-        return self._visibility.of(f"{path}/" if is_folder else path) < self._least
+        return self._level_of(f"{path}/" if is_folder else path) < self._least
 
     def links_in(self, page: Page) -> list[Link]:
         """Those that lead to something hidden, or did so before it was moved or ignored."""

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from mem.base.errors import Unreadable
@@ -48,6 +49,7 @@ class Encoding(NamedTuple):
         return self.mark + text.encode(self.name)
 
 
+@lru_cache(maxsize=2048)  # git has the same bytes for a page as the disk
 def detect(data: bytes) -> Encoding:
     import chardet  # late: with its models it takes 0.2 s, which a cached page need not pay
 

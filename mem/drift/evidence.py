@@ -1,7 +1,7 @@
 """One way in to what the source and its history say, each part opened on first need."""
 
 from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from mem.drift.claims import Claim
@@ -10,6 +10,8 @@ from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
+from mem.markdown.dialect import GITHUB
+from mem.markdown.document import Document
 from mem.source.codebase import Codebase
 from mem.source.history import History
 
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class Evidence:
-    """It never opens a page, so an edit to one leaves what is known about the others valid."""
+    """It opens only the page asked about, so an edit to one leaves the answers for others valid."""
 
     def __init__(self, kb: KnowledgeBase) -> None:
         self._kb = kb
@@ -52,13 +54,24 @@ class Evidence:
         from mem.drift.readers import is_readers_file  # late: these need the parser
         from mem.drift.upkeep.bodies import Bodies
         from mem.drift.upkeep.checking import Checking
+        from mem.drift.upkeep.revisions import Revisions
 
         if self.code is None or self._judge is None:
             return None
         self._bodies = self._bodies or Bodies(self.code, self.paths)
         if any(map(is_readers_file, claims)) and self._judge.is_guide(page, text, claims):
             claims = [claim for claim in claims if not is_readers_file(claim)]
-        return Checking(page, text, claims, self.code, self._bodies, self.paths, self.symbols)
+        revisions = Revisions(self.code, page.path, text, partial(self._parsed, page.path))
+        return Checking(page, revisions, claims, self.code, self._bodies, self.paths, self.symbols)
+
+    def _parsed(self, path: str, text: str) -> Document:
+        """A version of that page, in no dialect. Today's has mostly been parsed already."""
+        from mem.markdown.parser import parse  # late, as above
+
+        pages = self._kb.pages
+        if self._kb.reader.dialect(path) is GITHUB and text == pages.text(path):
+            return pages.document(path)
+        return parse(text)
 
     @cached_property
     def _judge(self) -> "Judge | None":

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mem.base.scanning import lines_holding
 from mem.markdown.document import Document
 from mem.markdown.fields import as_texts
 from mem.markdown.vocabulary import field_name
@@ -125,8 +126,9 @@ def _is_example(document: Document, offset: int) -> bool:
 
 
 def _labels(document: Document) -> Iterator[int]:
-    headings = document.headings
-    for found in _LABEL.finditer(document.text, document.frontmatter.end):
+    text, headings = document.text, document.headings
+    lines = lines_holding(text, ":：=|", document.frontmatter.end)  # a tenth of the time
+    for found in (found for line in lines for found in _LABEL.finditer(text, *line)):
         if found["key"] and not _is_key(found["key"]):
             continue
         # In "Visibility: `private`" only the value is code.

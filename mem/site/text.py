@@ -22,7 +22,7 @@ _MAIL = re.compile(
 def prose(text: str) -> str:
     pieces: list[str] = []
     position = 0
-    for found in _BARE_URL.finditer(text):
+    for found in _BARE_URL.finditer(text) if "://" in text or "www." in text else ():
         address = _without_punctuation(found[0])
         href = f"https://{address}" if address.startswith("www.") else address
         link = f'<a href="{escape(href)}">{escape(address)}</a>'

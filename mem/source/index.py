@@ -6,6 +6,7 @@ word that is asked about.
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from mem.base.cache import storable
@@ -148,9 +149,13 @@ class SourceIndex:
             self._values[name] = list(found) if len(paths) <= _COMMON else []
         return self._values[name]
 
+    @cached_property
+    def _deprecating(self) -> list[str]:
+        return [word for word in ("deprecated", "obsolete") if self.holders(word)]
+
     def deprecations(self, name: str) -> list[Site]:
         if name not in self._deprecations:
-            holders = {*self.holders(name, "deprecated"), *self.holders(name, "obsolete")}
+            holders = {path for word in self._deprecating for path in self.holders(name, word)}
             paths = sorted(path for path in holders if not is_internal(path))
             marks = ((path, self.facts(path).named(name, Kind.DEPRECATION)) for path in paths)
             self._deprecations[name] = [Site(path, f) for path, facts in marks for f in facts]

@@ -12,7 +12,7 @@ from mem.base.errors import Unreadable
 from mem.base.git import Commit
 from mem.base.trees import Tree
 from mem.source.facts import Facts
-from mem.source.syntaxes import is_data_dump
+from mem.source.syntaxes import is_data_dump, syntax_of
 
 _SCHEMA = "CREATE TABLE facts (blob TEXT, name TEXT, data TEXT, PRIMARY KEY (blob, name))"
 
@@ -111,6 +111,10 @@ def source_text(path: str, data: bytes) -> str | None:
     if is_data_dump(path, len(data)):
         return None
     try:
-        return decode(data)[0].replace("\r\n", "\n")
+        if syntax_of(path):  # chardet would take longer than indexing it
+            text = data.decode(json.detect_encoding(data), errors="replace")
+        else:
+            text = decode(data)[0]
     except Unreadable:
         return None
+    return None if "\0" in text else text.replace("\r\n", "\n")

@@ -31,12 +31,12 @@ _ADDRESS = re.compile(
         (?:main|master|HEAD|develop|trunk)/(?P<path>[\w./@+-]{0,300}\w)(?![\w%{<*$])""",
     re.VERBOSE,
 )
-# An address, a link's target or label, a wikilink, a tag, or a heading's `{#id}`
-_NO_PROSE = re.compile(
-    r"\b[a-z]{2,9}://\S+|\]\([^()\s]*|\]\[[^\[\]]*\]|\[\[[^\[\]]*\]\]|<[^<>\n]*>|\{#[\w-]*\}"
-)
-# Every claim in prose has one of these. Most paragraphs have none, and are spared five searches.
-_CLUE = re.compile(r"[/_\d]|--|[a-z][A-Z]")
+# A link's target or label, a wikilink, a tag, or a heading's `{#id}`
+_MARKUP = re.compile(r"\]\([^()\s]*|\]\[[^\[\]]*\]|\[\[[^\[\]]*\]\]|<[^<>\n]*>|\{#[\w-]*\}")
+_NO_PROSE = re.compile(rf"\b[a-z]{{2,9}}://\S+|{_MARKUP.pattern}")
+# Every claim in prose has a slash, `_`, a digit, `--` or a hump. Most paragraphs have none, and are
+# spared five searches.
+_CLUE = re.compile(r"[/_\dA-Z-](?:(?<![A-Z-])|(?<=--)|(?<=[a-z][A-Z]))")
 
 
 def prose_of(document: Document) -> str:
@@ -47,18 +47,21 @@ def prose_of(document: Document) -> str:
         parts += document.text[done : span.start], " " * (span.end - span.start)
         done = span.end
     text = "".join(parts) + document.text[done:]
-    return _NO_PROSE.sub(lambda found: " " * len(found[0]), text)
+    pattern = _NO_PROSE if "://" in text else _MARKUP  # which takes a tenth of the time
+    return pattern.sub(lambda found: " " * len(found[0]), text)
 
 
 def in_prose(document: Document, prose: str, block: Block) -> Iterator[Claim]:
     text, (start, end) = document.text, block.span
     if block.kind != "heading" and not _CLUE.search(text, start, end):
         return iter(())
-    # The text of a link is the link rules' business.
-    paths = (claim for claim in places(prose, start, end) if not text.startswith("]", claim.end))
-    flags = (Claim("flag", flag[0], *flag.span()) for flag in FLAG.finditer(prose, start, end))
-    numbered = (c for c in lines(prose, start, end) if not _LINKED_AS_IT_WAS.match(text, c.end))
-    found = [*names(prose, start, end), *paths, *flags, *numbered]
+    part, found = prose[start:end], list(names(prose, start, end))
+    if "/" in part:  # the text of a link is the link rules' business
+        found += (c for c in places(prose, start, end) if not text.startswith("]", c.end))
+    if "--" in part:
+        found += (Claim("flag", flag[0], *flag.span()) for flag in FLAG.finditer(prose, start, end))
+    if ":" in part or "#L" in part:
+        found += (c for c in lines(prose, start, end) if not _LINKED_AS_IT_WAS.match(text, c.end))
     found += versions(text, start, end)
     if block.kind == "heading" and re.fullmatch(r"[a-z][\w-]+", block.text):  # a setting's
         at = max(text.find(block.text, start, end), start)

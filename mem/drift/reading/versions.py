@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from mem.drift.claims import Claim
 
-# Not in a date, a percentage, a path or `1.2-beta`.
-_NUMBER = re.compile(r"(?<![\d.])\d{1,4}(?:\.\d{1,4}){0,2}(?![\w%/]|[.,:-]\d|-[A-Za-z])")
+# Not in a date, a percentage, a path or `1.2-beta`. Starting with the digit halves the time.
+_NUMBER = re.compile(r"\d(?<![\d.]\d)\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/]|[.,:-]\d|-[A-Za-z])")
 _WORD = r"@?[A-Za-z][\w.#+/-]{0,80}?"
+_BETWEEN = " \t*`\"'(,|:@=~^>≥"
 # What leads up to one: `Python `, `| Spring Boot | `, `shop==`, `"shop": "^`, `Node.js version >= `
 _SUBJECT = re.compile(
     rf"""(?<![\w./@-])(?:(?P<first>{_WORD})\ )?(?P<name>{_WORD})
          (?:\]\([^()\s]*\))?(?:[*`]*\ [Vv]ersions?(?:\ is|\ of)?\b)?
-         (?P<between>(?:[\ \t*`"'(,|:@=~^>≥]|\bv$){{1,12}}
+         (?P<between>(?:[{_BETWEEN}]|\bv$){{1,12}}
                     |</artifactId>\s*<version>|(?<=\+\+))\Z""",
     re.VERBOSE,
 )
@@ -37,12 +38,19 @@ def versions(text: str, start: int, end: int) -> Iterator[Claim]:
     part = text[start:end].replace("\N{NO-BREAK SPACE}", " ")  # which keeps `Python 3` together
     for number in _NUMBER.finditer(part):
         first = max(number.start() - _REACH, 0)
-        subject = _SUBJECT.search(part, first, number.start())
-        line = part[first : number.start()].rpartition("\n")[2]
+        before = part[first : number.start()]
+        subject = _SUBJECT.search(part, first + _last_words(before), number.start())
+        line = before.rpartition("\n")[2]
         if subject and not _CONDITION.search(line):
             span = start + number.start(), start + number.end()
             unit, owner = _unit(number, line, subject["between"]), subject["first"] or ""
             yield Claim("version", subject["name"], *span, number[0], unit, owner)
+
+
+def _last_words(text: str) -> int:
+    """Where the four start that a subject can have. Searching all takes five times as long."""
+    words = text.rstrip(f"{_BETWEEN}v").rsplit(maxsplit=4)
+    return len(words[0]) if len(words) > 4 else 0
 
 
 def _unit(number: re.Match[str], line: str, between: str) -> str:

@@ -47,16 +47,15 @@ class Checking:
     def __init__(
         self,
         page: Page,
-        text: str,
+        revisions: Revisions,
         claims: list[Claim],
         code: Codebase,
         bodies: Bodies,
         paths: Paths,
         symbols: Symbols,
     ) -> None:
-        self._page, self._text, self._claims = page, text, claims
+        self._page, self._revisions, self._claims = page, revisions, claims
         self._code, self._bodies, self._symbols = code, bodies, symbols
-        self._revisions = Revisions(code, page.path, text)
         clues = Clues(page.path, code, paths)
         self.topics = Topics(page, self._revisions, claims, paths, symbols, clues.of)
         self.verification = Verification(page, self._revisions, self.topics, bodies)
@@ -131,10 +130,15 @@ class Checking:
 
         def since(*names: str) -> Commit:
             def holds(text: str) -> bool:
+                passages = self._revisions.passages(text)
+                if passage.text in passages.texts:  # as most are, which spares wording any
+                    return True
+                if not passages.all:
+                    return False
                 return any(
                     (old.wording == passage.wording or not is_exact)
                     and any(each in old.text for each in names)
-                    for old in self._revisions.passages(text).like(passage)
+                    for old in passages.like(passage)
                 )
 
             return self._revisions.since(holds)
@@ -156,7 +160,7 @@ class Checking:
         def holds(text: str) -> bool:
             return any("verified" in line.lower() and day in line for line in text.splitlines())
 
-        if not holds(self._text):  # as in a table
+        if not holds(self._revisions.today):  # as in a table
             return None
         return Check(self._revisions.since(holds), day, is_edit=False)
 

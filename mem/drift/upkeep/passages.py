@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from mem.markdown.document import Block, Document, Heading, Span
+from mem.markdown.document import Document, Heading, Span
 from mem.markdown.text import spliced
 
 # What a tool rewrites without reading the sentence around it.
@@ -24,9 +24,14 @@ _LONGEST = 20_000  # characters; a block past that is pasted data
 class BlockPassage(NamedTuple):
     span: Span
     text: str  # as typed
-    wording: str  # its words, without layout, links and the names that a tool may replace
+    unlinked: str  # with spaces for links and comments
     sections: tuple[str, ...]  # the names of those that it stands in
     lead: tuple[Span, ...]  # its heading, and the line that introduces its list, table or example
+
+    @property
+    def wording(self) -> str:
+        """Its words, without layout, links and the names that a tool may replace."""
+        return _wording(self.unlinked)
 
 
 class BlockPassages:
@@ -44,6 +49,10 @@ class BlockPassages:
         """The name of the one whose heading starts there; else of the opening."""
         headings = (heading for heading in self.document.headings if heading.start == start)
         return next(map(_name, headings), OPENING)
+
+    @cached_property
+    def texts(self) -> set[str]:
+        return {passage.text for passage in self.all}
 
     @cached_property
     def _by_wording(self) -> dict[str, list[BlockPassage]]:
@@ -81,9 +90,8 @@ def _passages(document: Document) -> list[BlockPassage]:
         sections = tuple(map(_name, headings))
         if is_opening(document.headings, block.start):
             sections += (OPENING,)
-        found.append(
-            BlockPassage(span, typed, _wording(text, block), sections, tuple(lead.values()))
-        )
+        unlinked = text[block.start : block.end]
+        found.append(BlockPassage(span, typed, unlinked, sections, tuple(lead.values())))
         if block.kind == "paragraph" and block.text.rstrip("*_ ").endswith((":", "：")):
             lead["introduction"] = block.span
     return found
@@ -98,11 +106,12 @@ def _name(heading: Heading) -> str:
     return heading.anchor or heading.text
 
 
-def _wording(text: str, block: Block) -> str:
+@lru_cache(maxsize=4096)  # the versions of a page share most of their passages
+def _wording(text: str) -> str:
     # Sparing plain words the pattern cuts the time by two thirds.
     words = (
         word if word.isalpha() and word.islower() else _RENAMEABLE.sub(" x ", word)
-        for word in text[block.start : block.end].split()
+        for word in text.split()
         if len(word) < 200
     )
     return " ".join(re.findall(r"[^\W_]+", " ".join(words).casefold()))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from mem.base.git import UNCOMMITTED, Commit
 from mem.drift.upkeep.passages import BlockPassages
-from mem.markdown.parser import parse
+from mem.markdown.document import Document
 from mem.source.codebase import Codebase
 from mem.source.versions import Edit, Version
 
@@ -14,8 +14,11 @@ from mem.source.versions import Edit, Version
 class Revisions:
     """The versions of one page, under all its names."""
 
-    def __init__(self, code: Codebase, path: str, text: str) -> None:
-        self._today = text
+    def __init__(
+        self, code: Codebase, path: str, text: str, parse: Callable[[str], Document]
+    ) -> None:
+        self._parse = parse
+        self.today = text
         self._code = code
         self._path = path
         self._parsed: dict[str, BlockPassages] = {}
@@ -43,16 +46,16 @@ class Revisions:
 
     def passages(self, text: str) -> BlockPassages:
         if text not in self._parsed:
-            self._parsed[text] = BlockPassages(parse(text))
+            self._parsed[text] = BlockPassages(self._parse(text))
         return self._parsed[text]
 
     @property
     def present(self) -> BlockPassages:
-        return self.passages(self._today)
+        return self.passages(self.today)
 
     def passages_after(self, commit: Commit) -> BlockPassages:
         edits = (edit for edit in self._committed if edit.commit == commit)
-        return self.passages(next((self._text(edit.after) for edit in edits), self._today))
+        return self.passages(next((self._text(edit.after) for edit in edits), self.today))
 
     def since(self, holds: Callable[[str], bool]) -> Commit:
         """The commit that made the page's text so. `holds` is true of today's."""
