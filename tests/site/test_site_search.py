@@ -211,5 +211,6 @@ def test_markup_stays_text_on_a_phone(tab, home):
     assert search(tab, MARKUP)[0] == MARKUP
     with tab.expect_navigation():
         tab.keyboard.press("Enter")
+    expect(tab.locator("article h1 mark").first).to_be_visible()
     assert tab.text_content("article h1") == tab.text_content(".mem-page-tag") == MARKUP
     assert tab.locator("[onerror]").count() == 0
