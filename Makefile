@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# A folder of real repositories for `bench`. Without one of your own, they are cloned from GitHub.
+CLONES ?= build/clones --clone
 
 .PHONY: test demo check docs bench setup
 
@@ -27,6 +29,7 @@ docs: setup
 bench: setup
 	test -x build/peers/bin/rumdl || { $(PYTHON) -m venv build/peers && build/peers/bin/pip install --quiet rumdl; }
 	PATH="$(CURDIR)/build/peers/bin:$$PATH" $(BIN)/python benchmarks/speed.py build/bench
+	$(BIN)/python benchmarks/real.py $(CLONES)
 
 setup: .venv/.installed
 

@@ -31,9 +31,11 @@ class Cost(NamedTuple):
         return f"{self.cpu:6.0f} ms CPU {self.wall:6.0f} ms wall {self.megabytes:4.0f} MB"
 
 
-def run(command: Sequence[str], folder: Path) -> Cost:
-    start, nowhere = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen(command, cwd=folder, stdin=nowhere, stdout=nowhere, stderr=nowhere)
+def run(command: Sequence[str], folder: Path, stdin: str = "") -> Cost:
+    start, nowhere, pipe = time.perf_counter(), subprocess.DEVNULL, subprocess.PIPE
+    process = subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=nowhere, stderr=nowhere)
+    with process.stdin:
+        process.stdin.write(stdin.encode())
     _, status, used = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in (0, 1):
