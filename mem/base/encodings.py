@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,7 +14,10 @@ _LEGACY = "cp1252"
 _CANDIDATES = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", _LEGACY)
 # chardet is not shown the words of a file: it would take a page that starts with "BM25" for a
 # bitmap, and obey a `charset=` in an example. This also saves 0.3 ms of its 0.7 ms a file.
-_WORDLESS = bytes.maketrans(bytes(range(33, 127)), b"A" * 94)
+_WORDLESS = bytes.maketrans(b"\t\n\r" + bytes(range(32, 127)), b"A" * 98)
+# Nor how long a stretch of them is. So an edit seldom changes the sample, whose answer is cached.
+_PLAIN_STRETCH = re.compile(b"A" * 64 + b"+")
+_STRETCH = b"A" * 256  # in less, one stray byte would count for too much
 # For these, chardet's answer leaves the byte order open.
 _MARKS = {
     "utf-16": {"utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE},
@@ -49,21 +53,28 @@ class Encoding(NamedTuple):
         return self.mark + text.encode(self.name)
 
 
-@lru_cache(maxsize=2048)  # git has the same bytes for a page as the disk
-def detect(data: bytes) -> Encoding:
-    import chardet  # late: with its models it takes 0.2 s, which a cached page need not pay
+def name_of_encoding(sample: bytes) -> str | None:
+    import chardet  # late: with its models it takes 0.1 s, which a known sample need not pay
 
-    sample = data if len(data) > 16 else data * 8  # it knows UTF-16 only from ten bytes on
     # With an accent after it, ASCII counts as UTF-8, whatever control codes it holds. In UTF-32
     # an accent is half a character, which chardet allows where `max_bytes` cuts the second off.
-    name = chardet.detect(
-        sample.translate(_WORDLESS) + "ÀÀ".encode(),
+    return chardet.detect(
+        sample + "ÀÀ".encode(),
         max_bytes=len(sample) + 2,
         include_encodings=_CANDIDATES,
         no_match_encoding=_LEGACY,
         prefer_superset=False,
         compat_names=False,
     )["encoding"]
+
+
+_asked_once = lru_cache(maxsize=2048)(name_of_encoding)  # many files give the same sample
+
+
+def detect(data: bytes, ask: Callable[[bytes], str | None] = _asked_once) -> Encoding:
+    """`ask` may answer from a cache."""
+    long_enough = data if len(data) > 16 else data * 8  # chardet knows UTF-16 from ten bytes on
+    name = ask(_PLAIN_STRETCH.sub(_STRETCH, long_enough.translate(_WORDLESS)))
     if name is None:
         raise Unreadable(_BINARY)
     for codec, mark in _MARKS.get(name, {name: codecs.BOM_UTF8}).items():

@@ -4,13 +4,13 @@ import os
 import posixpath
 import re
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from mem.base.cache import Cache
 from mem.base.digests import digest
-from mem.base.encodings import Encoding, decode, detect
+from mem.base.encodings import decode, detect, name_of_encoding
 from mem.base.errors import MemError, Unreadable
 from mem.base.memo import Memo
 from mem.base.state import state_folder
@@ -50,7 +50,8 @@ class KnowledgeBase:
         self.id = digest(self.prefix)[:8]  # tells a repository's knowledge bases apart
         self.memo = Memo(cache, self.id, tree)
         if tree.is_real:
-            tree.encoding_of = partial(_remembered_encoding, self.memo)
+            remembered = lru_cache(partial(_remembered_encoding, self.memo))
+            tree.encoding_of = lambda path, data: detect(data, remembered)
         self._made: dict[Callable[..., Any], Any] = {}
 
     @classmethod
@@ -311,15 +312,9 @@ def _moved_root(root: Path, tree: Tree, setting: str) -> Path:
     return moved if leads and moved.is_relative_to(tree.root) else root
 
 
-def _remembered_encoding(memo: Memo, path: str, data: bytes) -> Encoding:
+def _remembered_encoding(memo: Memo, sample: bytes) -> str | None:
     """Loading the detector would double the time of a warm search."""
-    name, mark = memo.of(_detected, data, slot=path)
-    return Encoding(name, bytes.fromhex(mark))
-
-
-def _detected(data: bytes) -> tuple[str, str]:
-    encoding = detect(data)
-    return encoding.name, encoding.mark.hex()
+    return memo.of(name_of_encoding, sample, slot=digest(sample))
 
 
 def _load_config(tree: Tree, path: str, memo: Memo) -> Config:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mem.base.cache import Cache, storable
 from mem.base.digests import digest
-from mem.base.encodings import decode
+from mem.base.encodings import detect
 from mem.base.errors import Unreadable
 from mem.base.git import Commit
 from mem.base.trees import Tree
@@ -71,7 +71,7 @@ class Versions:
         data = self._uncommitted.get(version.blob) if version.blob else b""
         if data is None and self._tree.repository:
             data = self._tree.repository.content(version.blob)
-        return None if data is None else source_text(version.path, data)
+        return None if data is None else source_text(version.path, data, self._tree)
 
     def facts(self, version: Version) -> Facts | None:
         """None as for `text`. A file that is not there has none, which is `Facts()`."""
@@ -107,14 +107,14 @@ def _key(version: Version) -> tuple[str, str]:
     return version.blob, storable("/".join(version.path.split("/")[-2:]))
 
 
-def source_text(path: str, data: bytes) -> str | None:
+def source_text(path: str, data: bytes, tree: Tree | None = None) -> str | None:
     if is_data_dump(path, len(data)):
         return None
     try:
         if syntax_of(path):  # chardet would take longer than indexing it
             text = data.decode(json.detect_encoding(data), errors="replace")
         else:
-            text = decode(data)[0]
+            text = (tree.encoding_of(path, data) if tree else detect(data)).decode(data)
     except Unreadable:
         return None
     return None if "\0" in text else text.replace("\r\n", "\n")

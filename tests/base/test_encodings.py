@@ -89,3 +89,10 @@ def test_unreadable(data, cause):
 @pytest.mark.parametrize("name", ["utf-16-le", "utf-16-be"])
 def test_the_shortest_utf_16_without_a_mark(name):
     assert decode("A".encode(name)) == ("A", Encoding(name))
+
+
+def test_other_words_in_a_long_text_give_the_same_question():
+    asked = []
+    for words in ("One thing.\n" * 9, "Quite another, and more of it.\r\n" * 20):
+        detect(f"{words}é{words}".encode(), lambda sample: asked.append(sample) or "utf-8")
+    assert len(asked) == 2 and asked[0] == asked[1]
