@@ -8,8 +8,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
 
+from mem.base.build import build_id
 from mem.base.digests import digest
-from mem.base.resources import build_id
 from mem.base.sqlite_support import check_sqlite
 
 T = TypeVar("T")
@@ -42,15 +42,15 @@ class Cache:
         It `is_shared` if no row depends on what is checked out, so that a scratch needs no copy.
         """
         check_sqlite(schema)
-        version = digest(f"{schema if any_build else build_id()} {inputs}")
         if self.folder and not _in_memory.get():
             path = self.folder / f"{name}.sqlite"
             _opened.add(path)
             with contextlib.suppress(OSError, sqlite3.OperationalError):
                 self.folder.mkdir(parents=True, exist_ok=True)
                 if not path.exists() or os.access(path, os.W_OK):
+                    version = digest(f"{schema if any_build else build_id(self.folder)} {inputs}")
                     return _prepared(self._connect(path, is_shared), schema, version)
-        return _prepared(_connected(":memory:"), schema, version)
+        return _prepared(_connected(":memory:"), schema, version="none")
 
     def _connect(self, path: Path, is_shared: bool) -> sqlite3.Connection:
         return _connected(path)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from dataclasses import dataclass
 
@@ -29,6 +30,7 @@ class Host:
         self.variables = {}  # those of the project's settings
         self.depth = None  # overrides the job's
         self.prelude = PIP
+        self.cached = []  # the files that the last run left in the host's cache
 
     def commit_id(self, revision):
         return self.origin.git("rev-parse", revision)
@@ -53,6 +55,14 @@ class Host:
         clone.git("fetch", "-q", *([f"--depth={depth}"] if depth else []), "origin", *refspecs)
         clone.git("checkout", "-q", "--detach", "refs/remotes/pipeline")
         return clone
+
+    def restore(self, clone):
+        for name, file in self.cached:
+            (clone.root / name).parent.mkdir(exist_ok=True)
+            shutil.copyfile(file, clone.root / name)
+
+    def save(self, clone, pattern):
+        self.cached = [(file.relative_to(clone.root), file) for file in clone.root.glob(pattern)]
 
     def shell(self, clone, options, script, variables):
         # These tests may themselves be running on one of the hosts.
@@ -98,17 +108,22 @@ class GitHub(Host):
         clone = self.checkout(ref, checkout["with"].get("fetch-depth", 1), with_branches=True)
         summary = clone.root / ".git/summary"
         summary.touch()
-        log = ""
-        for step in (step for step in steps if "run" in step):
+        log, code = "", 0
+        for step in steps:
+            action = step.get("uses", "").partition("@")[0]
+            if action == "actions/cache/restore":
+                self.restore(clone)
+            if action == "actions/cache/save" and (not code or "if" in step):
+                self.save(clone, step["with"]["path"])
+            if code or "run" not in step:
+                continue
             assert "${{" not in step["run"]
             given = {"GITHUB_REF": ref, "GITHUB_STEP_SUMMARY": str(summary)}
             for name, expression in step.get("env", {}).items():
                 given[name] = contexts.get(re.fullmatch(r"\$\{\{ (\S+) }}", expression)[1], "")
             done = self.shell(clone, ["-e"], step["run"], given)
-            log += done.stdout
-            if done.returncode:
-                break
-        return Run(done.returncode, log, summary.read_text("utf-8"))
+            log, code = log + done.stdout, done.returncode
+        return Run(code, log, summary.read_text("utf-8"))
 
 
 class GitLab(Host):
@@ -161,7 +176,10 @@ class GitLab(Host):
         clone = self.checkout(ref, job["variables"].get("GIT_DEPTH", 20), with_branches=False)
         script = "\n".join([*job["before_script"], *job["script"]])
         variables = always | given | job["variables"] | self.variables
+        self.restore(clone)
         done = self.shell(clone, ["-eo", "pipefail"], script, variables)
+        if job["cache"] and (not done.returncode or job["cache"].get("when") == "always"):
+            self.save(clone, *job["cache"]["paths"])
         report = clone.root / job["artifacts"]["reports"]["codequality"]
         findings = json.loads(report.read_text("utf-8")) if report.exists() else None
         return Run(done.returncode, done.stdout, findings)

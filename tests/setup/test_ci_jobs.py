@@ -1,7 +1,9 @@
 """Runs the generated jobs' own commands, on the checkouts that each host would make."""
 
+import contextlib
 import os
 import shutil
+import sqlite3
 import subprocess
 
 import pytest
@@ -86,6 +88,21 @@ def test_a_push_is_judged_against_its_start(host, change):
     commit(host, "main", OTHER_RENAME)
     start = commit(host, "main", change, {"notes.txt": "The last commit.\n"})
     assert errors(host.push("main", start)) == caused_by(change)
+
+
+def test_a_run_goes_on_from_the_caches_of_one_that_failed(host):
+    def stored(name):
+        [file] = (file for path, file in host.cached if path.name.startswith(name))
+        return contextlib.closing(sqlite3.connect(file))
+
+    assert errors(host.push("main", commit(host, "main", RENAME))) == ["apply_coupon"]
+    for name in ("history", "pages"):
+        with stored(name) as database:  # a cache that is built anew loses this
+            database.execute("CREATE TABLE kept (unused)")
+    assert errors(host.push("main", commit(host, "main", OTHER_RENAME))) == ["add_sales_tax"]
+    for name in ("history", "pages"):
+        with stored(name) as database:
+            assert database.execute("SELECT 1 FROM sqlite_master WHERE name = 'kept'").fetchone()
 
 
 @red_and_green

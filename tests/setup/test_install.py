@@ -111,7 +111,8 @@ def test_an_unsafe_edit_is_refused_with_the_snippet(project, target, text):
 
 def test_the_github_job_has_full_history_and_quotes_the_folder(project):
     project.write({"a: b #c/x.md": "# X\n"}).mem("install", "github", "--kb", "a: b #c", *SOURCE)
-    checkout, _, install, lint = yaml.safe_load(project.read(WORKFLOW))["jobs"]["mem-lint"]["steps"]
+    job = yaml.safe_load(project.read(WORKFLOW))["jobs"]["mem-lint"]
+    checkout, _, install, _, lint, _ = job["steps"]
     assert checkout["with"] == {"fetch-depth": 0}
     assert install == {"run": f"pip install git+{URL}@v1"}
     assert "\nmem lint --kb 'a: b #c' --since " in lint["run"]
@@ -130,7 +131,7 @@ def test_the_pages_job_builds_what_it_uploads_and_says_what_becomes_public(proje
     for fact in ("makes 2 pages public", "human-only pages (1 now)", "Withheld: 1 page"):
         assert fact in said
     job = yaml.safe_load(project.read(PAGES))["jobs"]["mem-pages"]
-    checkout, _, _, build, upload, deploy = job["steps"]
+    checkout, _, _, _, build, _, upload, deploy = job["steps"]
     assert checkout["with"] == {"fetch-depth": 0}
     assert job["permissions"] == {"contents": "read", "pages": "write", "id-token": "write"}
     assert deploy["uses"].startswith("actions/deploy-pages@")
@@ -182,7 +183,8 @@ def test_the_gitlab_job_has_a_stage_that_exists_and_inherits_no_work(repo, befor
     told = repo.write({PIPELINE: f"{before}\n"}).mem("install", "gitlab", *SOURCE).err
     job = yaml.safe_load(repo.read(PIPELINE))["mem-lint"]
     assert (job["stage"], "`.pre`" in told) == (stage, stage == ".pre")
-    assert job["services"] == job["after_script"] == job["cache"] == []
+    assert job["services"] == job["after_script"] == []
+    assert job["cache"]["key"] == "mem-lint"
 
 
 IS_REQUEST = '$CI_PIPELINE_SOURCE == "merge_request_event"'
