@@ -70,7 +70,7 @@ def is_own(kb: KnowledgeBase, index: str, line: Line, page: Page) -> bool:
     present = opening_of(page), Opening(stem(page.path), "")
     if any(map(line.comes_from, present)) or line.description in _STARTERS:
         return True
-    return any(map(line.comes_from, Openings(kb, index).former(page.path)))
+    return any(map(line.comes_from, Openings(kb, index).former(page.path, line)))
 
 
 def doubles(kb: KnowledgeBase, index: Page) -> Iterator[Listed]:
@@ -112,13 +112,16 @@ class _Doubted:
 
 def _lag(doubted: _Doubted, openings: Openings) -> str:
     _, line, page = doubted.listed
-    now, former = opening_of(page), openings.former(page.path)
+    now = opening_of(page)
     if doubted.is_withheld:
         now = Opening(stem(page.path), "")
     if line.says(now):
         return ""
     if line.description in _STARTERS:
         return "" if line.names(now) else Lag.OUTDATED
+    if line.comes_from(now) and not openings.is_mem:  # as in most manuals, so history is not read
+        return ""
+    former = openings.former(page.path, line)
     if line.description and any(map(line.says, former)):
         return Lag.OUTDATED
     if any(map(line.comes_from, (now, *former))):

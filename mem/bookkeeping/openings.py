@@ -1,10 +1,11 @@
 """What history says of the openings of pages, and of when each index line was written."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from itertools import takewhile
+from functools import cached_property, lru_cache
+from itertools import compress, takewhile
 from urllib.parse import unquote
 
 from mem.base.digests import digest
@@ -19,10 +20,13 @@ from mem.kb.layout import stem
 from mem.kb.links import join
 from mem.kb.page import Page
 from mem.kb.visibility import Level, level_of
+from mem.markdown.dialect import Dialect
 from mem.source.versions import Edit, Version
 
 # The digests of the wordings that an edit brought, and each new link with the one that it replaced.
 _Changes = tuple[list[str], list[tuple[str, str]]]
+# Up to the first blank line below those that may state a title
+_TOP = re.compile(r"(?:.*\n){30}(?:.+\n)*+(?=\n)")
 
 
 class _Blobs:
@@ -71,8 +75,11 @@ class Openings:
         joins = (meeting.join for meeting in self._kb.once(Merges).latest_first()[::-1])
         return [join for join in joins if not (join.is_merge and join.result)]
 
-    def former(self, path: str) -> set[Opening]:
-        """In any commit, staged, or on the branch that is being merged."""
+    def former(self, path: str, line: Line) -> set[Opening]:
+        """In any commit, staged, or on the branch that is being merged.
+
+        That of a withheld version is also its file's name, which is looked into if `line` has it.
+        """
         tree, versions = self._kb.tree, set[Version]()
         for commit, before, after in self._history_of(path):
             versions |= {before} if commit == UNCOMMITTED else {before, after}
@@ -83,7 +90,10 @@ class Openings:
             versions.update(self._kb.once(Merges).incoming_versions(path))
         elif len(versions) == 1:  # which is the present one
             return set()
-        return set(self._openings(version for version in versions if version.blob))
+        known = [version for version in versions if version.blob]
+        named = [_Blobs(version) for version in known if line.names(_by_name(version))]
+        withheld = compress(named, self._kb.memo.each(_was_withheld, named, self._texts))
+        return {*self._openings(known), *(_by_name(each.versions[0]) for each in withheld)}
 
     def _edits_of(self, path: str) -> list[Edit]:
         history = self._evidence.history
@@ -187,21 +197,46 @@ class Openings:
         return {wording: edit.commit for edit in edits for wording in self._changes_of(edit)[0]}
 
 
+def _by_name(version: Version) -> Opening:
+    return Opening(stem(version.path), "")
+
+
 def _openings_in(blobs: _Blobs, texts: _OldTexts) -> list[Opening]:
-    """Its own, and the file's name too if it was withheld."""
+    """One, or none if it cannot be read. Parsing whole pages would take ten times as long."""
+    [version] = blobs.versions
+    path, text, dialect = version.path, texts.text(version), texts.dialect(version.path)
+    try:
+        top = _TOP.match(text)
+        opening, is_settled = _read_opening(top[0] if top else text, path, dialect)
+        if top and not is_settled:
+            opening, _ = _read_opening(text, path, dialect)
+    except Unreadable:
+        return []
+    return [opening] if text else []
+
+
+@lru_cache(maxsize=256)  # few edits reach the top of a page
+def _read_opening(text: str, path: str, dialect: Dialect) -> tuple[Opening, bool]:
+    """Also whether it holds whatever follows, such as the definition of a link in it."""
     from mem.kb.distill import title_and_description  # late: these need the parsers
-    from mem.kb.privacy import read_privacy
+    from mem.markdown.parser import parse
+
+    document = parse(text, dialect)
+    title, description = title_and_description(document, path)
+    is_settled = bool(document.headings and description) and "[" not in title + description
+    return Opening.of(title, description), is_settled
+
+
+def _was_withheld(blobs: _Blobs, texts: _OldTexts) -> bool:
+    from mem.kb.privacy import read_privacy  # late, as above
     from mem.markdown.parser import parse
 
     [version] = blobs.versions
     try:
         document = parse(texts.text(version), texts.dialect(version.path))
     except Unreadable:
-        return []
-    openings = [Opening.of(*title_and_description(document, version.path))]
-    if level_of(read_privacy(document).value) < Level.SERVED:
-        openings.append(Opening(stem(version.path), ""))
-    return openings if document.text else []
+        return False
+    return level_of(read_privacy(document).value) < Level.SERVED
 
 
 def _changed_lines(blobs: _Blobs, texts: _OldTexts) -> _Changes:

@@ -52,7 +52,7 @@ def strays(kb: KnowledgeBase) -> list[Stray]:
 
 def _is_unmeant(stray: Stray, openings: Openings) -> bool:
     """A line that somebody has reworded or moved is where they want it."""
-    wordings = opening_of(stray.page), *openings.former(stray.path)
+    wordings = opening_of(stray.page), *openings.former(stray.path, stray.line)
     is_mems = any(map(stray.line.comes_from, wordings))
     return is_mems and openings.arrived_under(stray.line, stray.heading)
 

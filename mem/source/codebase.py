@@ -22,7 +22,7 @@ Finder = Callable[[Facts], list[Fact]]
 _MOST_PARSED = 10  # edits, for one question
 _MOST_READ = 60
 _KEYWORDS = r"def|fn|func|fun|function|class|struct|enum|type|interface|trait|const|\)"
-_COMMAND_LINE = re.compile(r"(?i)cmd|cli|command|main|arg|opt|flag|bin/")
+COMMAND_LINE = re.compile(r"(?i)cmd|cli|command|main|arg|opt|flag|bin/")
 
 
 class Ending(NamedTuple):
@@ -104,7 +104,7 @@ class Codebase:
         if set(kinds) <= STATED:
             edits = self._of_manifests(name.rpartition(" ")[2])  # a command comes with its runner
         elif Kind.FLAG in kinds or Kind.SUBCOMMAND in kinds:  # which may be spelt in another way
-            edits = sorted(edits, key=lambda edit: not _COMMAND_LINE.search(edit.before.path))
+            edits = sorted(edits, key=lambda edit: not COMMAND_LINE.search(edit.before.path))
         else:
             edits = sorted(edits, key=lambda edit: f"/{name}." not in edit.before.path)
             edits = self.that_had(edits, name)

@@ -174,7 +174,8 @@ def _add_removals(
         query = "SELECT * FROM changes WHERE number = ? AND status NOT LIKE 'R%'"
         for change, path, *_, before, after in database.execute(query, [number]).fetchall():
             patch = by_blobs.get((before, after))
-            if patch and syntax_of(path) and not is_data_dump(path, len(patch.removed)):
-                row = change, words.searchable(words.lost(patch.removed, patch.added))
+            is_own = patch and syntax_of(path) and not is_data_dump(path, len(patch.removed))
+            if patch and is_own and (lost := words.lost(patch.removed, patch.added)):
+                row = change, words.searchable(lost)
                 database.execute("INSERT INTO removed (rowid, text) VALUES (?, ?)", row)
         database.execute("UPDATE commits SET patch = 2 WHERE number = ?", [number])

@@ -6,7 +6,7 @@ word that is asked about.
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from mem.base.cache import storable
@@ -54,6 +54,7 @@ class SourceIndex:
         self._kb = kb
         self._versions = versions
         self._database = kb.cache.open(f"source-{kb.id}", _SCHEMA)
+        self.holders = cache(self._holders)
         self._sites: dict[str, list[Site]] = {}
         self._values: dict[str, list[Site]] = {}
         self._deprecations: dict[str, list[Site]] = {}
@@ -105,7 +106,7 @@ class SourceIndex:
         insert = "INSERT INTO words (rowid, text) VALUES (?, ?)"
         self._database.execute(insert, [file, words.searchable(text)])
 
-    def holders(self, *names: str) -> list[str]:
+    def _holders(self, *names: str) -> list[str]:
         """The files that may hold all the names, in any spelling or place. Short ones first."""
         query = "SELECT path FROM words JOIN files ON id = words.rowid WHERE words MATCH ?"
         rows = self._database.execute(f"{query} ORDER BY size, path", [words.query(*names)])

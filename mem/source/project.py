@@ -1,11 +1,11 @@
 """What a repository's manifests call its packages and programs, and what they ask for."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 
 from mem.base.trees import Tree
 from mem.source import formats
-from mem.source.facts import Kind, folded
+from mem.source.facts import STATED, Kind, folded
 from mem.source.index import Site, SourceIndex
 from mem.source.syntaxes import is_code, is_internal, is_ours
 
@@ -27,6 +27,9 @@ class Project:
     def __init__(self, tree: Tree, index: SourceIndex) -> None:
         self._tree = tree
         self._index = index
+        self.stated = cache(self._of_kind)
+        self.stated_like = cache(self._like)
+        self.is_program = cache(self._is_program)
 
     @cached_property
     def _stated(self) -> list[Site]:
@@ -38,9 +41,18 @@ class Project:
             Site(p, fact) for p, each in facts for fact in each.defined if fact.kind != Kind.KEY
         ]
 
-    def stated(self, kind: Kind) -> list[Site]:
+    def _of_kind(self, kind: Kind) -> list[Site]:
         """The root's first."""
         return [site for site in self._stated if site.fact.kind is kind]
+
+    def _like(self, word: str, kind: Kind) -> list[Site]:
+        """Those that hold the word in some spelling, and Gradle's groups, which take any."""
+        part = folded(word).removesuffix(".js")
+        return [site for site, name in self._folded[kind] if part in name or name.endswith(":*")]
+
+    @cached_property
+    def _folded(self) -> dict[Kind, list[tuple[Site, str]]]:
+        return {kind: [(s, folded(s.fact.name)) for s in self.stated(kind)] for kind in STATED}
 
     @cached_property
     def names(self) -> set[str]:
@@ -52,7 +64,7 @@ class Project:
                 names.add(found[1] or found[2])
         return set(map(folded, names))
 
-    def is_program(self, typed: str) -> bool:
+    def _is_program(self, typed: str) -> bool:
         """Whether a command line that starts so runs this project's code."""
         path = typed.removeprefix("./")
         if typed.startswith("cargo run"):

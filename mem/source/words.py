@@ -10,13 +10,27 @@ from collections import Counter
 from mem.source.facts import folded
 
 TABLE_OPTIONS = "detail = none, columnsize = 0, tokenize = ascii"
-_WORD = re.compile(r"""["']?[\w-]+""")
-_NO_CODE = re.compile(r"""(?m)(?:^|\s)(?://|# |/?\* ).*|"[\w.()`']+ [^"\n]*"|'\w+ [^'\n]*'""")
+# Splitting bytes takes a fifth of the time of a pattern. It leaves what is not ASCII in its word.
+_PUNCTUATION = bytes(c for c in range(128) if not re.match(r"""[\w"'-]""", chr(c)))
+_SPACED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
+# `// …`, `# …`, `/* …` and `* …` after a space; then a sentence in either kind of quotes
+_NO_CODE = re.compile(
+    r"""/(?<!\S/)(?:/|\*\ ).* | \#(?<!\S\#)\ .* | \*(?<!\S\*)\ .*
+      | "[\w.()`']+\ [^"\n]*" | '\w+\ [^'\n]*' """,
+    re.VERBOSE,
+)
+
+
+def _words(text: str) -> list[bytes]:
+    """Each with the quote that opens it."""
+    data = text.encode(errors="replace").translate(_SPACED)
+    return data.replace(b'"', b' "').replace(b"'", b" '").split()
 
 
 def searchable(text: str) -> str:
     """`max-age` may be one word or a subtraction, so it is stored both ways."""
-    words = " ".join(set(re.findall(r"[\w-]+", text))).lower().replace("_", "")
+    distinct = b" ".join(set(_words(text))).decode()
+    words = " ".join(re.findall(r"[\w-]+", distinct)).lower().replace("_", "")
     return f"{words} {words.replace('-', '')}"
 
 
@@ -25,8 +39,10 @@ def lost(removed: str, added: str) -> str:
 
     A name that comes back only in a comment, in a sentence or in quotes is lost all the same.
     """
-    added = _NO_CODE.sub(" ", added)
-    return " ".join(Counter(_WORD.findall(removed)) - Counter(_WORD.findall(added)))
+    if not removed:
+        return ""
+    taken, returned = Counter(_words(removed)), Counter(_words(_NO_CODE.sub(" ", added)))
+    return b" ".join([word for word, n in taken.items() if n > returned.get(word, 0)]).decode()
 
 
 def query(*names: str) -> str:

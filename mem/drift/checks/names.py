@@ -19,6 +19,9 @@ def lost_name(claim: Claim, scene: Scene) -> Drift | None:
     is_prefix = claim.name.endswith("_") and not claim.name.startswith("__")
     if len(claim.name) < 3 or is_prefix or claim.typed.startswith("*"):
         return None
+    is_marked = claim.kind == "symbol" or claim.owner or scene.is_imported(claim)
+    if claim.name.isalnum() and claim.name.islower() and not is_marked:  # nothing could tie it
+        return None
     loss = scene.losses.of_name(claim.name)
     if loss is None or (tie := _tie(claim, scene, loss)) is None:
         return None

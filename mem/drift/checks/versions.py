@@ -20,11 +20,13 @@ _MOST_EDITS = 200  # of a manifest, in search of one release
 def changed_version(claim: Claim, scene: Scene) -> Drift | None:
     project = scene.code.project
     packages = project.stated(Kind.PACKAGE)
-    if own := [site for site in packages if _is_package(claim, scene, site.fact)]:
+    alike = project.stated_like(claim.name, Kind.PACKAGE)
+    if own := [site for site in alike if _is_package(claim, scene, site.fact)]:
         # The packages of a workspace often take their version from its root.
         numbered = [site for site in (*own, *packages) if site.fact.value]
         return _own(claim, scene, numbered[0]) if numbered else None
-    sites = [site for site in project.stated(Kind.DEPENDENCY) if _is_named(claim, site.fact)]
+    alike = project.stated_like(claim.name, Kind.DEPENDENCY)
+    sites = [site for site in alike if _is_named(claim, site.fact)]
     return _dependency(claim, scene, [site for site in sites if parts_of(site.fact.value)])
 
 

@@ -27,35 +27,40 @@ _OTHER_TIME_HEADING = re.compile(
       | historial|история|历史|变更|已删除|已移除|迁移""",
     re.VERBOSE,
 )
+# The patterns that search a whole sentence are given it in lower case, and try their words only
+# here. That takes a third of the time.
+_WORD_START = r"\b(?=\w)"
 # "Tokens are removed by `purge`" is about today; "`purge` was removed" is not.
 _NOT_PASSIVE = r"(?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bgets\ )(?<!\bget\ )(?<!ly\ )(?<!\bthen\ )"
 # "§ was removed", "§ no longer exists", where `§` stands for a piece of code
 _OTHER_TIME = re.compile(
-    rf"""{_NOT_PASSIVE}\b(?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
+    rf"""{_WORD_START}(?:
+        {_NOT_PASSIVE}(?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
             extracted|consolidated|refactored|eliminated|superseded|reverted|inlined|folded)\b
             (?!\ (?!as\b|its\b|this\b)[a-z]+s\b)  # "removed rows" are a kind of row
-      | \b(?:was|were|had|formerly|previously|originally|historically|no\ longer|any\ ?more|
+      | (?:was|were|had|formerly|previously|originally|historically|no\ longer|any\ ?more|
             (?<!is\ )(?<!are\ )(?<!be\ )used\ to\ (?:be|live|have|call|hold|do|use|run|exist)|
             (?:is|are|now)\ (?:now\ )?(?:gone|deprecated|obsolete|dead)|deprecated|
             (?:does|do|did)\ ?n[o']t\ (?:yet\ )?exist|not\ yet|planned|proposed|hypothetical|
             will\ (?:be\ )?(?:add|creat|introduc|replac|mov|remov)\w*|to\ be\ (?:added|created)|
             (?:prior\ to|before|until)\ (?:v?\d|the\ (?:refactor|rewrite|migration))\w*)\b
-      | \b(?:eliminad[oa]s?|eliminó|reemplazad[oa]s?|renombrad[oa]s?|ya\ no|
+      | (?:eliminad[oa]s?|eliminó|reemplazad[oa]s?|renombrad[oa]s?|ya\ no|
             entfernt|ersetzt|umbenannt|früher|supprimée?s?|remplacée?s?|renommée?s?|
-            ранее|раньше|больше\ не)\b
+            ранее|раньше|больше\ не)\b )
       | удал[её]н|заменён|заменен|переименован
       | 已删|已移除|删除了|移除了|废弃|原名|原来|此前|重命名|取代|不再""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _GONE = r"removed|deleted|dropped|renamed|retired|replaced|gone|obsolete|已删除|已移除"
-# "¤ was removed", "we deleted ¤", "¤ (legacy)", where `¤` stands for the claim itself
-_SAID_OF_IT = re.compile(
-    rf"""¤\W*(?:(?:was|were|has\ been|have\ been|is\ now|are\ now|will\ be)\ )?(?:{_GONE})
-       | ¤\ (?:was|were)\ \d | ¤\W{{0,3}}\((?i:old|former|legacy|new)\b
-       | ¤\W*(?:no\ longer|does\ not|doesn't)\ exist
-       | {_NOT_PASSIVE}\b(?:{_GONE})\W*(?:the\ )?¤""",
+# " was removed", " (legacy)"
+_DISOWNED_AFTER = re.compile(
+    rf"""\W*(?:(?:was|were|has\ been|have\ been|is\ now|are\ now|will\ be)\ )?(?:{_GONE})
+       | \ (?:was|were)\ \d | \W{{0,3}}\((?:old|former|legacy|new)\b
+       | \W*(?:no\ longer|does\ not|doesn't)\ exist""",
     re.IGNORECASE | re.VERBOSE,
 )
+# "we deleted the "
+_GONE_BEFORE = re.compile(rf"{_WORD_START}{_NOT_PASSIVE}(?:{_GONE})\W*(?:the\ )?$")
 # "Added …", "- **Cart**: fixed …"
 _REPORTS_WORK = re.compile(
     r"""[\W\d]*(?:\*\*[^*]*\*\*\W*)?(?:added|changed|created|fixed|introduced|removed|deleted|updated)
@@ -65,14 +70,15 @@ _REPORTS_WORK = re.compile(
 # "the old", "instead of", "Remove": these count only right before the reference, though other
 # references in a list may come between.
 _DISOWNED_BEFORE = re.compile(
-    r"""(?:\b(?:old|older|legacy|former|previous|original|prior|obsolete|no|not|never|without|avoid|
+    rf"""(?:{_WORD_START}
+           (?:old|older|legacy|former|previous|original|prior|obsolete|no|not|never|without|avoid|
               replaces?|replacing|supersedes|instead\ of|rather\ than|imagine|suppose|
               (?:do(?:es)?\ ?n[o']t|never|must\ not|no\ longer)\ (?:re-?)?\w+)\b
          |(?:^[\W\d]*(?:\*\*[^*]*\*\*\W*)?|\b(?:will|we|should|must|plan\ to)\ )
             (?:delete|remove|rename|drop|retire|replace)\b
          |旧的?|原)
         (?:\ (?:the|a|an|any|separate))?(?:[\s,/*_]|\band\b|\bor\b|§)*$""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 # " → §", " -> removed"
 _ARROW_AFTER = re.compile(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|removed|renamed|now\b)")
@@ -80,7 +86,9 @@ _ARROW_AFTER = re.compile(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|remove
 _NARRATED_AFTER = re.compile(r"\s(?:\w+\s)?(?:[a-z]{2,}[^\We]ed|did|could|threw|kept|ran|took)\b")
 # "2026-03-02: …", "Issue #12: …"
 _DATED = re.compile(r"(?i)\W*(?:20\d\d-\d\d|(?:issue|pr|bug) #\d|(?<=#)\d+:)")
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!etc)[.!?](?=[*_)]*\s)|。")
+_SENTENCE_END = re.compile(r"[.!?。](?:(?<=。)|(?<!e\.g.)(?<!i\.e.)(?<!etc.)(?=[*_)]*\s))")
+_CODE = re.compile(r"`[^`]*`")
+_LINK_TARGET = re.compile(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]")
 _REACH = 600  # how far a sentence is followed in each direction
 
 
@@ -122,22 +130,17 @@ class Narration:
         if block.kind == "item" and len(block.text) <= end - start + 2:
             return led
         before, after = self.sentence(block, start, end)
-        if (
-            _SAID_OF_IT.search(f"{before[-120:]}¤{after[:60]}")
-            or _REPORTS_WORK.match(before)
-            or _DISOWNED_BEFORE.search(before[-120:])
-            or ("§" not in before and _ARROW_AFTER.match(after))
-            or (self._tells_a_story and _NARRATED_AFTER.match(after))
-        ):
+        if self._tells_a_story and _NARRATED_AFTER.match(after):
             return Voice.DISOWNED
-        return Voice.HEDGED if _OTHER_TIME.search(f"{before}§{after}") else led
+        own = _of_sentence(before, after)
+        return led if own is Voice.PLAIN else own
 
     def sentence(self, block: Block, start: int, end: int) -> tuple[str, str]:
         """The sentence before and after a stretch of text, with `§` for each piece of code."""
         text = self._document.text
         before = text[max(block.start, start - _REACH) : start].rstrip("` ")
         after = text[end : min(block.end, end + _REACH)].lstrip("`")
-        before, after = (re.sub(r"\s+", " ", _without_code(part)) for part in (before, after))
+        before, after = (_spaced(_without_code(part)) for part in (before, after))
         return _SENTENCE_END.split(f"{before} ")[-1], _SENTENCE_END.split(after, maxsplit=1)[0]
 
     def _lead_in(self, block: Block) -> Voice:
@@ -158,20 +161,43 @@ class Narration:
         return self._led_in[block.start]
 
 
+@lru_cache(maxsize=50_000)  # a page is read twice, and many follow one template
+def _of_sentence(before: str, after: str) -> Voice:
+    last_words = before[-120:].lower()
+    if (
+        _DISOWNED_AFTER.match(after, 0, 60)
+        or _GONE_BEFORE.search(last_words)
+        or _REPORTS_WORK.match(before)
+        or _DISOWNED_BEFORE.search(last_words)
+        or ("§" not in before and _ARROW_AFTER.match(after))
+    ):
+        return Voice.DISOWNED
+    return Voice.HEDGED if _OTHER_TIME.search(f"{before}§{after}".lower()) else Voice.PLAIN
+
+
+def _spaced(text: str) -> str:
+    """With one space for each run of white space, also at its ends."""
+    return " ".join(f".{text}.".split())[1:-1]
+
+
 def _without_code(text: str) -> str:
     """Nor do the words in a link's target say anything."""
-    return re.sub(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]", "]", re.sub(r"`[^`]*`", "§", text))
+    return _LINK_TARGET.sub("]", _CODE.sub("§", text))
 
 
 def _leading(block: Block, text: str) -> Voice:
     is_label = text.startswith("**", block.start) and len(block.text) < 60
     if not is_label and not block.text.endswith((":", "：")):
         return Voice.PLAIN
-    last = _SENTENCE_END.split(_without_code(block.text[-_REACH:]))[-1]
+    return _of_lead(_SENTENCE_END.split(_without_code(block.text[-_REACH:]))[-1])
+
+
+@lru_cache(maxsize=4096)
+def _of_lead(last: str) -> Voice:
     says_so = re.search(rf"(?i)(?:{_GONE})\W*$", last) or _REPORTS_WORK.match(last)
     if says_so or (len(last) < 60 and _is_other_time(last)):
         return Voice.DISOWNED
-    return Voice.HEDGED if _OTHER_TIME.search(last) else Voice.PLAIN
+    return Voice.HEDGED if _OTHER_TIME.search(last.lower()) else Voice.PLAIN
 
 
 def _compares_times(header: str) -> bool:

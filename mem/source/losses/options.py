@@ -2,7 +2,7 @@
 
 import re
 
-from mem.source.codebase import Codebase
+from mem.source.codebase import COMMAND_LINE, Codebase
 from mem.source.facts import Facts, Kind
 from mem.source.losses.loss import Loss, edits_of_code, is_spelt, offered, quoting
 from mem.source.syntaxes import is_code, is_internal
@@ -15,7 +15,9 @@ def lost_subcommand(code: Codebase, name: str) -> Loss | None:
     if name in _BUILT_IN or not code.removing(name):
         return None
     quoters = {}
-    for path, facts in offered(code, name):
+    paths = (path for path in code.index.holders(name) if not is_internal(path))
+    for path in sorted(paths, key=lambda path: not COMMAND_LINE.search(path)):
+        facts = code.index.facts(path)
         if facts.named(name, Kind.SUBCOMMAND):
             return None
         if name in facts.literals and is_code(path):
@@ -59,4 +61,5 @@ def _is_taken(code: Codebase, flag: str) -> bool:
     texts = (index.text(path) for path in paths if not is_internal(path))
     if any(typed.search(_COMMENT_LINE.sub("", text)) for text in texts if flag in text):
         return True
+    paths.sort(key=lambda path: (is_internal(path), not COMMAND_LINE.search(path)))
     return any(index.facts(path).named(flag, Kind.FLAG) for path in paths)
