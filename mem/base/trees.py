@@ -181,6 +181,12 @@ class Tree:
         self._consulted.add(path)
         return os.path.lexists(self._prefix + path) or path in self.outside
 
+    def is_symlink(self, path: str) -> bool:
+        """On disk. A scan has already told of the files that it met."""
+        if path in self._walked:
+            return path in self._symlinks
+        return os.path.islink(self._prefix + path)
+
     def names_below(self, path: str) -> Iterator[str]:
         """The names of all files on disk below a folder, whether or not git ignores them."""
         for folder, _, names in os.walk(self._prefix + path):

@@ -108,12 +108,21 @@ def listed_pages(kb: KnowledgeBase, index: Page) -> Iterator[Listed]:
     """The lines that stand for a whole page."""
     if index.role != "index" or index.unreadable or index.has_conflict:
         return
+    whole = [
+        (link, target.path)
+        for link, target in kb.links.of(index)
+        if not target.anchor and target.state in ("found", "loose") and target.path in kb.pages
+    ]
+    lines = lines_of(kb, index) if whole else {}
+    for link, path in whole:
+        if link.start in lines:
+            yield Listed(link, lines[link.start], kb.pages[path])
+
+
+def lines_of(kb: KnowledgeBase, index: Page) -> dict[int, Line]:
+    """By where the link of each starts."""
     [rows] = kb.memo.each(_lines, [PageFile(kb.pages, index)])
-    lines = {at: Line(*line) for at, line in rows}
-    for link, target in kb.links.of(index):
-        is_whole = target.state in ("found", "loose") and not target.anchor
-        if is_whole and link.start in lines and target.path in kb.pages:
-            yield Listed(link, lines[link.start], kb.pages[target.path])
+    return {at: Line(*line) for at, line in rows}
 
 
 def _lines(index: PageFile) -> list[tuple[int, Line]]:

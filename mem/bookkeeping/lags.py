@@ -51,9 +51,11 @@ def lagging(
     visibility, doubted = kb.once(Visibility), list[_Doubted]()
     if visibility.broken:  # it is unknown whose words a line may have
         return
+    if not (all_listed := list(listed_pages(kb, index))):
+        return
     telling = dict(telling_entries(kb, index))  # which have a finding of their own
     wanted = None if only is None else set(only)
-    for listed in listed_pages(kb, index):
+    for listed in all_listed:
         link, line, page = listed
         if page.has_conflict or (wanted is not None and page.path not in wanted):
             continue

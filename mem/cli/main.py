@@ -5,7 +5,6 @@ import gc
 import importlib
 import os
 import sys
-import traceback
 from collections.abc import Iterator
 from typing import NoReturn
 
@@ -108,6 +107,8 @@ def _run(arguments: list[str]) -> int:
     except Exception as error:
         if isinstance(error, UnicodeEncodeError) and error.reason == "surrogates not allowed":
             return terminal.fail(not_utf8("a name or a text is not valid UTF-8"), as_json)
+        import traceback  # late: it would cost each run 3 ms
+
         terminal.say(mask(traceback.format_exc()).rstrip(), err=True)
         hint = "please report it, with the traceback"
         terminal.fail(MemError("bug", f"a bug in mem: {error!r}", hint), as_json)

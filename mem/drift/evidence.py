@@ -1,24 +1,26 @@
 """One way in to what the source and its history say, each part opened on first need."""
 
+from __future__ import annotations
+
 from datetime import date
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from mem.drift.claims import Claim
-from mem.drift.drift import Verdict
-from mem.drift.paths import Paths
-from mem.drift.symbols import Symbols
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.markdown.dialect import GITHUB
 from mem.markdown.document import Document
-from mem.source.codebase import Codebase
-from mem.source.history import History
 
 if TYPE_CHECKING:
+    from mem.drift.drift import Verdict
     from mem.drift.judge import Judge
+    from mem.drift.paths import Paths
+    from mem.drift.symbols import Symbols
     from mem.drift.upkeep.bodies import Bodies
     from mem.drift.upkeep.checking import Checking
+    from mem.source.codebase import Codebase
+    from mem.source.history import History
 
 
 class Evidence:
@@ -35,6 +37,10 @@ class Evidence:
 
     @cached_property
     def code(self) -> Codebase | None:
+        from mem.source.codebase import (
+            Codebase,  # late, like the next two: a warm search needs none
+        )
+
         return Codebase(self._kb) if self._kb.tree.repository else None
 
     @property
@@ -43,13 +49,17 @@ class Evidence:
 
     @cached_property
     def paths(self) -> Paths:
+        from mem.drift.paths import Paths
+
         return Paths(self._kb, self.history)
 
     @cached_property
     def symbols(self) -> Symbols:
+        from mem.drift.symbols import Symbols
+
         return Symbols(self.code, self.paths)
 
-    def checking(self, page: Page, text: str, claims: list[Claim]) -> "Checking | None":
+    def checking(self, page: Page, text: str, claims: list[Claim]) -> Checking | None:
         """None outside git."""
         from mem.drift.readers import is_readers_file  # late: these need the parser
         from mem.drift.upkeep.bodies import Bodies
@@ -74,7 +84,7 @@ class Evidence:
         return parse(text)
 
     @cached_property
-    def _judge(self) -> "Judge | None":
+    def _judge(self) -> Judge | None:
         from mem.drift.judge import Judge  # late: a warm run needs none of the checks
 
         return Judge(self._kb, self.code, self.paths) if self.code else None

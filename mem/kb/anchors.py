@@ -26,11 +26,18 @@ class AnchorFinder:
         self._pages = pages
         self._publications = publications
         self._resolve = resolve
+        self._headings: dict[str, set[str]] = {}
         self._spellings: dict[str, tuple[dict[str, str], bool]] = {}
+
+    def is_heading(self, path: str, fragment: str) -> bool:
+        """Whether it is a heading's anchor, letter for letter, as most are."""
+        if path not in self._headings:
+            self._headings[path] = {heading.anchor for heading in self._pages.read(path).headings}
+        return fragment in self._headings[path]
 
     def find(self, source: str, target: Target, fragment: str, by_text: bool) -> Target:
         page = self._pages.read(target.path)
-        if page.unreadable or any(heading.anchor == fragment for heading in page.headings[:50]):
+        if page.unreadable or self.is_heading(target.path, fragment):
             return target._replace(anchor=fragment)
         spellings, are_complete = self._anchors_of(page)
         # Browsers decode the fragment, and GitHub also tries it in lower case.

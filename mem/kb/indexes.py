@@ -57,7 +57,9 @@ def needs_indexing(page: Page, kb: KnowledgeBase) -> bool:
 def telling_entries(kb: KnowledgeBase, index: Page) -> Iterator[tuple[Link, Page]]:
     """The entries of a served index that say more of a withheld page than its file's name."""
     visibility = kb.once(Visibility)
-    if index.role != "index" or visibility.of(index.path) < Level.SERVED:
+    if index.role != "index" or not kb.once(_may_withhold):
+        return
+    if visibility.of(index.path) < Level.SERVED:
         return
     for link, target in kb.links.of(index):
         page = kb.pages.get(target.path) if link.role == "entry" and target.exists else None
@@ -73,6 +75,10 @@ def telling_entries(kb: KnowledgeBase, index: Page) -> Iterator[tuple[Link, Page
                 f" {text} " in f" {words(block.text)} " and f" {text} " not in name for text in own
             ):
                 yield link, page
+
+
+def _may_withhold(kb: KnowledgeBase) -> bool:
+    return kb.once(Visibility).has_patterns or any(page.privacy.value for page in kb.pages.all())
 
 
 class Group(NamedTuple):

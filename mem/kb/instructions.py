@@ -36,10 +36,10 @@ _PLACEHOLDER = re.compile(
 )
 # For each client's rule files, the key that says which files a rule is for.
 _GLOB_KEYS = {
-    r"\.(?:cursor|windsurf)/rules/": "globs",
-    r"\.claude/rules/|\.clinerules/": "paths",
-    r"\.github/instructions/": "applyTo",
-    r"\.kiro/steering/": "fileMatchPattern",
+    re.compile(r"(?:^|/)\.(?:cursor|windsurf)/rules/"): "globs",
+    re.compile(r"(?:^|/)(?:\.claude/rules/|\.clinerules/)"): "paths",
+    re.compile(r"(?:^|/)\.github/instructions/"): "applyTo",
+    re.compile(r"(?:^|/)\.kiro/steering/"): "fileMatchPattern",
 }
 # One of `src/**, "*.{ts,tsx}"`
 _GLOB = re.compile(
@@ -100,7 +100,7 @@ def imports(document: Document, path: str) -> Iterator[Link]:
 
 def glob_key(path: str) -> str:
     """Empty for a file that no client applies by pattern."""
-    keys = (key for folder, key in _GLOB_KEYS.items() if re.search(rf"(?:^|/)(?:{folder})", path))
+    keys = (key for folder, key in _GLOB_KEYS.items() if folder.search(path))
     return next(keys, "")
 
 

@@ -67,12 +67,17 @@ class Resolver:
 
     def _resolve_all(self, page: Page) -> list[Target]:
         targets = self._resolved[page.path] = []
-        found = self._plainly_found
+        found, is_heading = self._plainly_found, self._anchors.is_heading
         for link in page.links:
-            target = found.get(link.path)
+            name, _, anchor = link.target.partition("#")
+            # Tables of contents hold most of the links of long pages.
+            is_own = not name and link.form == "markdown" and "://" not in anchor
+            target = found.get(page.path if is_own else link.path)
             if target is None:
                 target = self.resolve(page.path, link)
-            elif "#" in link.target and (anchor := link.target.partition("#")[2]):
+            elif anchor and is_heading(target.path, anchor):
+                target = Target("found", target.path, anchor)
+            elif anchor:
                 target = self._anchors.find(page.path, target, anchor, by_text=False)
             if target.state != "found" and target.state != "external":
                 self._faulty.add(page.path)

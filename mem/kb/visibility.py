@@ -44,6 +44,7 @@ class Visibility:
         self._patterns = [patterns for base in bases for patterns in _patterns_of(base)]
         self._settings = [(base.root, base.config.key, _outside_patterns(base)) for base in bases]
         self.has_patterns = bool(self._patterns)
+        self._doubts: dict[str, str] = {}
 
     @cached_property
     def key(self) -> str:
@@ -117,6 +118,11 @@ class Visibility:
 
     def doubt_about_place(self, path: str) -> str:
         """Why the path withholds its file though nobody asked for that; else empty."""
+        if path not in self._doubts:  # each page is asked about three times in a lint
+            self._doubts[path] = self._doubt_about_place(path)
+        return self._doubts[path]
+
+    def _doubt_about_place(self, path: str) -> str:
         if find_secrets(path):
             return "its name holds a possible secret"
         real = self._followed(path)
@@ -129,8 +135,9 @@ class Visibility:
         return ""
 
     def _followed(self, path: str) -> str:
-        location = self._top + path
-        return self._kb.path_of(os.path.realpath(location)) if os.path.islink(location) else path
+        if not self._kb.tree.is_symlink(path):
+            return path
+        return self._kb.path_of(os.path.realpath(self._top + path))
 
 
 def level_of(stated: str) -> Level:

@@ -1,22 +1,21 @@
 """Lints. Severity, suppression and positions are settled here, once for all rules."""
 
-import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import date
 
-from mem.base.errors import Unreadable
 from mem.base.trees import Tree
 from mem.kb.config import as_list, matcher
 from mem.kb.discovery import roots_in_submodules
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.store import PageFile
 from mem.kb.whole_repository import WholeRepository
 from mem.lint import baseline
 from mem.lint.dismissals import Dismissals
-from mem.lint.finding import WHOLE_PAGE, Finding, Severity, Tag
+from mem.lint.finding import Finding, Severity, Tag
 from mem.lint.inherited import inherited
 from mem.lint.origin import Origin, commits_under_review
+from mem.lint.positions import located
 from mem.lint.report import Report, Selection, merged
 from mem.lint.rules import FOLLOWS, RULES, answers_to, named_rule
 from mem.lint.running import run
@@ -123,7 +122,7 @@ def _report(
     change = commits_under_review(kb.tree, selection.since)
     graded = [_graded(f, levels[f.rule], change) for f in raw if not f.is_unknown]
     distinct = graded if selection.compared_rules else _one_for_each_cause(graded)
-    findings = list(_located(kb, list(_unsuppressed(kb, distinct))))
+    findings = located(kb, _unsuppressed(kb, distinct))
     return Report(
         findings=_one_for_each_topic(findings),
         pages=len(pages),
@@ -205,7 +204,8 @@ def _unsuppressed(kb: KnowledgeBase, findings: list[Finding]) -> Iterator[Findin
                 ignored += names
         if (path in kb.pages or path in kb.also) and (comments := kb.pages.read(path).ignores):
             # Frontmatter cannot hold a comment, so one anywhere on the page speaks for it.
-            in_body = finding.span.start >= kb.pages.document(path).frontmatter.end
+            [body_start] = kb.memo.each(_body_start, [PageFile(kb.pages, kb.pages.read(path))])
+            in_body = finding.span.start >= body_start
             ignored += [
                 name
                 for name, start, end in comments
@@ -215,28 +215,8 @@ def _unsuppressed(kb: KnowledgeBase, findings: list[Finding]) -> Iterator[Findin
             yield finding
 
 
-def _located(kb: KnowledgeBase, findings: list[Finding]) -> Iterator[Finding]:
-    by_path = defaultdict(list)
-    for finding in findings:
-        if finding.span == WHOLE_PAGE:
-            yield finding
-        else:
-            by_path[finding.path].append(finding)
-    for path, found in by_path.items():
-        try:
-            text = kb.pages.text(path)
-        except Unreadable:
-            text = ""
-        starts = [0, *(line_end.end() for line_end in re.finditer(r"\r\n?|\n", text))]
-        for finding in found:
-            end = max(finding.span.end, finding.span.start + 1)
-            first, last = bisect_right(starts, finding.span.start), bisect_right(starts, end - 1)
-            yield finding._replace(
-                line=first,
-                column=finding.span.start - starts[first - 1] + 1,
-                end_line=last,
-                end_column=end - starts[last - 1] + 1,
-            )
+def _body_start(file: PageFile) -> int:
+    return file.document.frontmatter.end
 
 
 def _not_checked(tree: Tree, names: Collection[str]) -> dict[str, str]:

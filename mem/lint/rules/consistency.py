@@ -13,6 +13,7 @@ from mem.kb.glossary import repeated_terms
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.similarity import SKETCH_SIZE
+from mem.kb.store import PageFile
 from mem.lint.finding import Finding, Related, Severity, Tag, naming
 from mem.lint.rule import rule
 from mem.markdown.document import Span
@@ -34,15 +35,30 @@ def conflicting_value(kb: KnowledgeBase) -> Iterator[Finding]:
     Good: one page states it, and the other links there.
     """
     pages = [page for page in kb.pages.all() if page.speaks_of_today]
-    claims = kb.once(Claims).load(pages)
+    numbers = kb.memo.each(_numbers, [_Stating(kb, page) for page in pages])
     by_name: dict[str, list[tuple[Page, Claim]]] = defaultdict(list)
-    for page in pages:
-        for claim in claims.of(page):
-            if claim.kind == "value" and claim.is_current and _NUMBER.fullmatch(claim.detail):
-                by_name[claim.name].append((page, claim))
+    for page, rows in zip(pages, numbers, strict=True):
+        for claim in map(Claim._make, rows):
+            by_name[claim.name].append((page, claim))
     for name, stated in by_name.items():
         if len({claim.detail for _, claim in stated}) > 1:
             yield from _conflicts(name, stated, kb.once(Evidence))
+
+
+class _Stating(PageFile):
+    def __init__(self, kb: KnowledgeBase, page: Page) -> None:
+        super().__init__(kb.pages, page)
+        self._claims = kb.once(Claims)
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self._claims.of(self.page)
+
+
+def _numbers(file: _Stating) -> list[Claim]:
+    """Kept apart, as they are few among a page's claims."""
+    values = (claim for claim in file.claims if claim.kind == "value" and claim.is_current)
+    return [claim for claim in values if _NUMBER.fullmatch(claim.detail)]
 
 
 def _conflicts(

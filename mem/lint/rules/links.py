@@ -2,11 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
+from functools import cache
 from urllib.parse import quote
 
 from mem.base.trees import is_document
 from mem.base.wording import listed, nearest
+from mem.bookkeeping.index_lines import lines_of
 from mem.drift.evidence import Evidence
 from mem.drift.whereabouts import namesake, whereabouts
 from mem.kb.indexes import included_pages
@@ -14,10 +16,11 @@ from mem.kb.instructions import is_given_as_example, is_instructions, is_placeho
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
+from mem.kb.store import PageFile
 from mem.kb.target import Target
 from mem.lint.certainty import Certainty
 from mem.lint.excuses import Excuses, pages_published_elsewhere
-from mem.lint.finding import Finding, Related, Repoint, Severity, Tag, Tidy, naming
+from mem.lint.finding import WHOLE_PAGE, Finding, Related, Repoint, Severity, Tag, Tidy, naming
 from mem.lint.rule import rule
 from mem.markdown.anchors import slug
 from mem.markdown.document import Document, Link, Span
@@ -26,6 +29,7 @@ from mem.markdown.document import Document, Link, Span
 _INVISIBLE = re.compile("[\ufe00-\ufe0f]")
 _SHOWN = ("markdown", "image", "definition", "html")  # a build does not fail for these
 _LIKE_AN_ANCHOR = 0.75  # below it, long headings match by their common words
+_NO_SUGGESTION = "correct the anchor or remove it", WHOLE_PAGE
 _HEADING_LINE = re.compile(r"(?m)^#{1,6} +(?P<text>.+)")
 
 
@@ -107,8 +111,11 @@ def _missing(page: Page, link: Link, target: Target, kb: KnowledgeBase) -> Findi
 def _is_index_entry(page: Page, link: Link, kb: KnowledgeBase) -> bool:
     if page.role != "index" or link.role != "entry":
         return False
-    block = kb.pages.document(page.path).block_at(link.start)
-    return block is not None and block.kind in ("item", "row") and not block.quoted
+    return link.start in kb.once(_index_lines)(page.path)
+
+
+def _index_lines(kb: KnowledgeBase) -> Callable[[str], Container[int]]:
+    return cache(lambda path: lines_of(kb, kb.pages.read(path)))
 
 
 def _is_record(page: Page) -> bool:
@@ -204,21 +211,29 @@ def broken_anchor(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
             found = _at(link, f"{where} has no learning {target.anchor}", "correct the number")
             yield found._replace(related=naming(target.path))
             continue
+        hint, span = _NO_SUGGESTION
         # Comparing spellings is slow, so a page with very many faults gets only some suggestions.
-        headings = kb.pages.read(target.path).headings[: 300 if number < 50 else 0]
-        choices = {f"#{h.text if link.form == 'wiki' else h.anchor}": h for h in headings}
-        hint, related = "correct the anchor or remove it", Related(target.path)
-        if number < 50 and _is_heading_in_code(kb.pages.document(target.path), target.anchor):
-            hint = "that heading is inside a code block; check the fences above it"
-        elif meant := nearest(f"#{target.anchor}", choices, _LIKE_AN_ANCHOR):
-            hint = f"did you mean `{_INVISIBLE.sub(lambda mark: quote(mark[0]), meant)}`?"
-            related = Related(target.path, kb.pages.document(target.path).span_of(choices[meant]))
+        if number < 50:
+            file = PageFile(kb.pages, kb.pages.read(target.path))
+            wanted = target.anchor, link.form == "wiki"
+            [(hint, span)] = kb.memo.each(_suggestion, [file], *wanted, shelf=repr(wanted))
         found = _at(link, f"{where} has no heading #{target.anchor}", hint)
         minor = _is_record(page) or _is_excused(page, link, kb)
         if _is_outside(page, kb):
             minor = minor or target.path in kb.once(pages_published_elsewhere)
             minor = minor or not kb.once(Certainty).of_anchor(page, link, target)
-        yield found._replace(related=(related,), minor=minor)
+        yield found._replace(related=(Related(target.path, Span(*span)),), minor=minor)
+
+
+def _suggestion(file: PageFile, anchor: str, by_text: bool) -> tuple[str, Span]:
+    """The hint, and the part of the file that it repeats."""
+    if _is_heading_in_code(file.document, anchor):
+        return "that heading is inside a code block; check the fences above it", WHOLE_PAGE
+    choices = {f"#{h.text if by_text else h.anchor}": h for h in file.page.headings[:300]}
+    if meant := nearest(f"#{anchor}", choices, _LIKE_AN_ANCHOR):
+        visible = _INVISIBLE.sub(lambda mark: quote(mark[0]), meant)
+        return f"did you mean `{visible}`?", file.document.span_of(choices[meant])
+    return _NO_SUGGESTION
 
 
 def _is_heading_in_code(document: Document, anchor: str) -> bool:
