@@ -38,7 +38,8 @@ def after_edit(visit: Visit, files: Sequence[str], *, only_read: bool = False) -
     sources += [path for path in paths if _is_deleted_source(visit.kb, path)]
     lines = _about_sources(kb, sources[:MAX_FILES], visit)
     for page in pages[:MAX_FILES]:
-        errors = [_line(finding) for finding in kb.lint(Selection(paths=[page])).errors]
+        report = kb.lint(Selection(paths=[page], errors_only=True))
+        errors = [_line(finding) for finding in report.errors]
         lines += _listed(f"{page} has lint errors:", errors, "mem lint")
     return "\n".join(lines)
 

@@ -9,6 +9,7 @@ from mem.app.caller import Caller
 from mem.app.opening import Rooted, note_unknowns, open_view, start_of
 from mem.app.visits import Visit
 from mem.audience.view import View
+from mem.base.time_limits import OutOfTime, Seconds, time_limit
 from mem.recall import prime as priming
 from mem.recall import show as showing
 from mem.recall.context import ESTIMATE as ESTIMATE
@@ -17,6 +18,7 @@ from mem.recall.search import Request
 from mem.work import facts, usage
 from mem.work.sessions import checkpointed, latest_checkpoint
 
+WAIT_FOR_HEALTH = Seconds(processor=8, clock=30)
 # How to write a path, given the folder where it starts. None leaves it as it is.
 Spelling = Callable[[Path, str], str] | None
 
@@ -51,14 +53,18 @@ def prime(caller: Caller, shown: Spelling = None) -> str:
 
 def at_start(visit: Visit) -> str:
     """When an agent starts, and after compaction: the brief and the latest checkpoint."""
-    kb = visit.kb
-    facts.at_start(kb, visit.state)
-    return kb.memo.of(_first_brief, kb.once(View), visit.caller.today)
+    kb, view, today = visit.kb, visit.kb.once(View), visit.caller.today
+    try:
+        with time_limit(WAIT_FOR_HEALTH):
+            facts.at_start(kb, visit.state)
+            return kb.memo.of(_first_brief, view, today)
+    except OutOfTime:
+        return _first_brief(view, today, with_health=False)
 
 
-def _first_brief(kb: View, today: date) -> str:
+def _first_brief(kb: View, today: date, with_health: bool = True) -> str:
     session = checkpointed(kb)
     if session is None:
-        return priming.prime(kb)
-    text = priming.prime(kb, without_session=session.path)
+        return priming.prime(kb, with_health=with_health)
+    text = priming.prime(kb, without_session=session.path, with_health=with_health)
     return f"{text}\n\n## Latest checkpoint\n\n{latest_checkpoint(session)}"

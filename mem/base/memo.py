@@ -19,6 +19,7 @@ from typing import Any, Protocol, TypeVar
 
 from mem.base.cache import Cache, storable
 from mem.base.digests import digest
+from mem.base.time_limits import check_time
 from mem.base.trees import Tree
 
 _SCHEMA = """
@@ -95,34 +96,36 @@ class Memo:
             raise TypeError(f"{work} could read more than its arguments")
         common = _key(inputs) if self._cache.folder else None
         if common is None:
-            return [compute(subject) for subject in subjects]
+            return [_in_time(compute, subject) for subject in subjects]
         shelf = digest(f"{work.__module__}.{work.__name__} {shelf}")[:8]
         stored = self._stored(shelf, subjects)
         results, fresh = [], []
         with self.batch():
-            for subject in subjects:
-                slot, key = storable(subject.path), common + subject.key
-                stored_key, unkeyed, data = stored.get(slot, ("", "", ""))
-                if stored_key == key and self._still_holds(unkeyed):
-                    results.append(restore([] if data == "[]" else json.loads(data)))
-                else:
-                    results.append(compute(subject))
-                    fresh.append((shelf, slot, key, json.dumps(results[-1])))
-            # The work itself may have shown that an input is incomplete, as partial history is.
-            if fresh and _key(inputs) == common:
-                self._unsaved += fresh
+            try:
+                for subject in subjects:
+                    slot, key = storable(subject.path), common + subject.key
+                    stored_key, unkeyed, data = stored.get(slot, ("", "", ""))
+                    if stored_key == key and self._still_holds(unkeyed):
+                        results.append(restore([] if data == "[]" else json.loads(data)))
+                    else:
+                        results.append(_in_time(compute, subject))
+                        fresh.append((shelf, slot, key, json.dumps(results[-1])))
+            finally:
+                # The work itself may have shown that an input is incomplete, as partial history is.
+                if fresh and _key(inputs) == common:
+                    self._unsaved += fresh
         return results
 
     @contextmanager
     def batch(self) -> Iterator[None]:
-        """The results of all work within are saved in one transaction."""
+        """The results of all work within are saved in one transaction, also if time runs out."""
         self._depth += 1
         try:
             yield
         finally:
             self._depth -= 1
-        if self._unsaved and not self._depth:
-            self._save()
+            if self._unsaved and not self._depth:
+                self._save()
 
     def _save(self) -> None:
         states = self._tree.unkeyed() if self._tree else {}
@@ -152,6 +155,11 @@ class Memo:
     @cached_property
     def _database(self) -> sqlite3.Connection:
         return self._cache.open(f"results-{self._name}", _SCHEMA)
+
+
+def _in_time(compute: Callable[[S], T], subject: S) -> T:
+    check_time()
+    return compute(subject)
 
 
 def _key(inputs: Sequence[object]) -> str | None:

@@ -70,13 +70,13 @@ _PLACEHOLDER = (
 _STAND_INS = (
     r"(?i)(?:my|super|top)?[_-]?(?:pass(?:w(?:or)?d)?|pwd|secret|token|key|admin|root|guest)\d{0,3}"
 )
-_ESCAPE = r"""(?x)
+_ESCAPE = r"""(?x) (?=[\\%&]) (?:                                         # halves the time
     \\(?P<itself>[!-/:-@\[-`{-~])                                        # Markdown: \_
   | (?:\\x|\\u00|\\U000000|%)(?P<code>[2-7][0-9A-Fa-f])                  # YAML and URLs: \x5f, %5F
   | (?P<entity>&\#?\w{2,12};)                                            # HTML: &#95;
   | (?P<space>\\[nrt])
   | \\\r?\n[ \t]*                                                        # YAML: the line goes on
-"""
+)"""
 
 
 @cache

@@ -3,11 +3,14 @@
 from mem import app
 from mem.app.caller import Caller
 from mem.base.errors import MemError
+from mem.base.time_limits import OutOfTime, Seconds, time_limit
 from mem.hooks import transcript
 from mem.hooks.clients import Answer
 from mem.hooks.event import Event
 
 MAX_CONTEXT = 10_000  # Claude Code counts UTF-16 units
+PATIENCE = Seconds(processor=20, clock=45)  # clients are told to wait for 60
+_NOT_READY = "[mem] The project's memory has yet to be read. Run `mem prime` before you work."
 _NO_KB = ("no-kb", "several-kbs", "no-pages")
 # For an input that does not name its event.
 _USUAL_NAMES = {"session-start": "SessionStart", "post-edit": "PostToolUse", "stop": "Stop"}
@@ -19,7 +22,10 @@ def answer(name: str, event: Event, given_kb: str | None) -> Answer | None:
         return None
     caller = Caller(given_kb, folder=event.cwd, is_agent=True)
     try:
-        text = caller.answer(lambda: _text(name, event, caller))
+        with time_limit(PATIENCE):
+            text = caller.answer(lambda: _text(name, event, caller))
+    except OutOfTime:
+        text = _NOT_READY if name == "session-start" else ""
     except MemError as error:
         if error.code in _NO_KB:
             return None

@@ -10,6 +10,7 @@ from mem.base.digests import digest
 from mem.base.encodings import Encoding
 from mem.base.errors import Unreadable
 from mem.base.memo import Memo
+from mem.base.time_limits import check_time
 from mem.base.trees import Tree
 from mem.kb.layout import Place, stem
 from mem.kb.page import Page
@@ -145,14 +146,16 @@ class PageStore(Mapping[str, Page]):
         elif not self._pages.keys() >= self.digests.keys():
             rows = self._database.execute("SELECT key, data FROM pages") if self._database else ()
             stored, fresh = dict(rows), {}
-            with self.reader.memo.batch():
-                for path, key in self.digests.items():
-                    if path not in self._pages:
-                        data = stored.get(key)
-                        self._pages[path] = Page.load(data) if data else self._parse(path)
-                    if key not in stored:
-                        fresh[path] = key
-            self._save(fresh)
+            try:
+                with self.reader.memo.batch():
+                    for path, key in self.digests.items():
+                        if path not in self._pages:
+                            data = stored.get(key)
+                            self._pages[path] = Page.load(data) if data else self._parse(path)
+                        if key not in stored:
+                            fresh[path] = key
+            finally:  # a run that is out of time leaves the next one less to do
+                self._save(fresh)
 
     @cached_property
     def replaced(self) -> Collection[str]:
@@ -203,6 +206,7 @@ class PageStore(Mapping[str, Page]):
         if path not in self._documents:
             from mem.markdown.parser import parse
 
+            check_time()
             self._documents[path] = parse(self.text(path), self.reader.dialect(path))
         return self._documents[path]
 

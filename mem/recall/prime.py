@@ -19,11 +19,14 @@ MAX_CHARACTERS = 8000
 _PENDING = re.compile(r"pending|next|to ?do|open|follow up|blocker|blocked|remaining|notes for")
 # `- [ ] retry`, `- **Next:** retry`
 _OPEN_END = re.compile(r"(?i)\s*[-*] (?:\[ \]|\W*(?:pending|todo|next|blocked)\W*:)")
+_UNCHECKED = "Not checked yet, as that takes a while here: run `mem lint`."
 
 PathWriter = Callable[[str], str]
 
 
-def prime(view: View, shown: PathWriter = str, without_session: str = "") -> str:
+def prime(
+    view: View, shown: PathWriter = str, without_session: str = "", with_health: bool = True
+) -> str:
     """At most `MAX_CHARACTERS`. What a part leaves of its share goes to the index."""
     view.require_pages()
     intro = (
@@ -41,7 +44,7 @@ def prime(view: View, shown: PathWriter = str, without_session: str = "") -> str
             "`mem session list`",
         ),
         _part("Left pending", _pending(view, shown), 1200),
-        _part("Health", _health(view, shown), 700, "`mem lint`"),
+        _part("Health", _health(view, shown) if with_health else [_UNCHECKED], 700, "`mem lint`"),
     ]
     room = MAX_CHARACTERS - sum(len(part) + 2 for part in (intro, before, *after)) - 1
     index = _part("Index", _index(view, shown, room - 100), room, "`mem search`")

@@ -13,7 +13,7 @@ from mem.kb.statuses import recognise_status
 from mem.recall.about_code import about_file, about_symbol
 from mem.recall.index import SHIFT, Filters, Found, Ranked, SearchIndex
 from mem.recall.query import Query
-from mem.recall.trust import warnings
+from mem.recall.trust import prompt_warnings
 from mem.recall.words import folded
 
 SNIPPET_LENGTH = 200
@@ -52,6 +52,7 @@ def search(view: View, request: Request) -> tuple[list[Hit], bool]:
     index = SearchIndex(view)
     found = find(index, request._replace(limit=request.limit + 1))
     terms = index.read(f"{request.query} {request.symbol} {request.file.rpartition('/')[2]}")
+    warnings = prompt_warnings(view, [each.page for each in found[: request.limit]])
     hits = []
     for page, section, start, end, score, sources in found[: request.limit]:
         offset, snippet = _snippet(view.pages.text(page.path), start, end, terms)
@@ -64,7 +65,7 @@ def search(view: View, request: Request) -> tuple[list[Hit], bool]:
             score=round(score, 4),
             status=page.status.name or page.status.text,
             status_text=page.status.label,
-            warnings=warnings(view, page),
+            warnings=warnings[page.path],
             kind=page.kind,
             link_sources=sources,
         )

@@ -1,8 +1,10 @@
 """Reasons not to believe a page."""
 
+from contextlib import nullcontext, suppress
 from datetime import date
 
 from mem.audience.view import View
+from mem.base.time_limits import OutOfTime, Seconds, time_limit
 from mem.base.wording import listed, on_lines
 from mem.kb.page import Page
 from mem.lint.finding import WHOLE_PAGE, Finding, Tag
@@ -10,11 +12,37 @@ from mem.lint.report import Selection
 from mem.markdown.text import WITHHELD
 
 MAX_WARNINGS = 5
+PATIENCE = Seconds(processor=1.5, clock=10)
+LONG_HISTORY = 200  # commits
+NOT_READY = "drift warnings are not ready yet: `mem lint` prepares them"
 
 
 def warnings(view: View, page: Page) -> list[str]:
+    return _with_standing(view, page, _linted(view, page))
+
+
+def prompt_warnings(view: View, pages: list[Page]) -> dict[str, list[str]]:
+    """By path. A first check may read all history, and a search does not wait for that."""
+    linted = {page.path: [NOT_READY] for page in pages}
+    with time_limit(PATIENCE) if view.memo.of(_has_long_history, view) else nullcontext():
+        for page in pages:
+            with suppress(OutOfTime):  # later pages may have theirs in the cache
+                linted[page.path] = _linted(view, page)
+    return {page.path: _with_standing(view, page, linted[page.path]) for page in pages}
+
+
+def _has_long_history(view: View) -> bool:
+    """With a short one, what is slow is only Python compiling a new install."""
+    repository = view.tree.repository
+    return repository is not None and len(repository.subjects(LONG_HISTORY)) == LONG_HISTORY
+
+
+def _linted(view: View, page: Page) -> list[str]:
     # Loading the rules costs more than a search, so their answers last while nothing changes.
-    linted = view.memo.of(_findings, view, page.path, date.today(), slot=page.path)
+    return view.memo.of(_findings, view, page.path, date.today(), slot=page.path)
+
+
+def _with_standing(view: View, page: Page, linted: list[str]) -> list[str]:
     marks = (marker.name for marker in page.markers if marker.name != "Confirmed by runtime test")
     doubts = [
         *_standing(view, page),

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mem.base.errors import MemError
+from mem.base.time_limits import OutOfTime, check_time
 
 LACKS_HISTORY = (
     "git lacks the content of some old files, so some renames, removals and dates are unknown;"
@@ -84,8 +85,13 @@ class Git(NamedTuple):
 
     def run(self, *arguments: str, stdin: bytes = b"", exits: Collection[int] = (0,)) -> bytes:
         """`exits` are the statuses that mean an answer."""
+        seconds_left = check_time()
         with self.start(*arguments, stderr=subprocess.PIPE) as process:
-            output, complaint = process.communicate(stdin)
+            try:
+                output, complaint = process.communicate(stdin, seconds_left)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                raise OutOfTime from None
         if process.returncode not in exits:
             raise GitFailed(arguments[0], text(complaint), output)
         return output

@@ -20,6 +20,7 @@ from mem.base.git.process import (
     text,
 )
 from mem.base.git.records import Commit, IndexEntry, Listing, Status
+from mem.base.time_limits import check_time
 
 _OLDEST_GIT = "2.25"  # for `%as` and `add --pathspec-from-file`
 _LOCATION = (
@@ -253,6 +254,7 @@ class Repository:
 
     def content(self, blob: str, if_lacking: str = LACKS_HISTORY) -> bytes | None:
         """A file by its id. None always comes with a gap."""
+        check_time()
         with noting_failure(self.gaps, "some files were not read"):
             if (data := self.objects.read(blob)) is not None:
                 return data

@@ -1,0 +1,115 @@
+"""Work that runs out of time says so, keeps what is done, and leaves no wrong answer behind."""
+
+import itertools
+import json
+
+import pytest
+
+from mem.base import time_limits
+from mem.base.cache import Cache
+from mem.base.git.process import Git
+from mem.base.memo import Memo
+from mem.base.time_limits import OutOfTime, Seconds, time_limit
+from mem.recall.trust import NOT_READY
+
+NO_TIME = Seconds(processor=0, clock=0)
+PAGE = "MEM/architecture/cards.md"
+calls = []
+
+
+class Named:
+    def __init__(self, path):
+        self.path = self.key = path
+
+
+def noted(subject):
+    calls.append(subject.path)
+    return subject.path
+
+
+@pytest.fixture
+def ticking(monkeypatch):
+    """Each look at the time takes one second."""
+    ticks = itertools.count()
+    monkeypatch.setattr(time_limits, "_now", lambda: Seconds(next(ticks), clock=0))
+
+
+@pytest.fixture
+def drifted(started):
+    started.commit({"src/pay.py": "def charge_card():\n    pass\n"})
+    started.commit({PAGE: "# Cards\n\nCall `charge_card()` in `src/pay.py` once.\n"})
+    started.commit({"src/pay.py": "def bill():\n    pass\n"})
+    return started
+
+
+def warnings(project):
+    return project.mem("search", "charge_card", "--json").json["hits"][0]["warnings"]
+
+
+def hook(project, event):
+    edit = {"tool_name": "Edit", "tool_input": {"file_path": PAGE}}
+    result = project.mem("hook", event, stdin=json.dumps({"cwd": str(project.root), **edit}))
+    assert (result.code, result.err) == (0, "")
+    return result.out
+
+
+def test_the_next_run_goes_on_where_time_ran_out(tmp_path, ticking):
+    calls.clear()
+    subjects = list(map(Named, "abcd"))
+    with pytest.raises(OutOfTime), time_limit(Seconds(processor=3, clock=9)):
+        Memo(Cache(tmp_path), "test").each(noted, subjects)
+    assert calls == ["a", "b"]
+    assert Memo(Cache(tmp_path), "test").each(noted, subjects) == calls == list("abcd")
+
+
+def test_an_inner_limit_gives_no_more_time():
+    with time_limit(NO_TIME), time_limit(Seconds(9, 9)), pytest.raises(OutOfTime):
+        time_limits.check_time()
+
+
+def test_a_git_that_does_not_end_is_stopped(repo):
+    git = Git.at(repo.root).setting("alias.slow=!exec sleep 3 <&- >&- 2>&-")
+    with pytest.raises(OutOfTime), time_limit(Seconds(processor=9, clock=0.2)):
+        git.run("slow")
+
+
+def test_a_search_says_when_warnings_are_not_ready(drifted, monkeypatch):
+    monkeypatch.setattr("mem.recall.trust.LONG_HISTORY", 2)
+    with monkeypatch.context() as patch:
+        patch.setattr("mem.recall.trust.PATIENCE", NO_TIME)
+        assert warnings(drifted) == [NOT_READY]
+    monkeypatch.setattr("mem.recall.trust.PATIENCE", Seconds(99, 99))
+    [warning] = warnings(drifted)
+    assert warning.startswith("missing-symbol")
+    monkeypatch.setattr("mem.recall.trust.PATIENCE", NO_TIME)
+    assert warnings(drifted) == [warning]
+
+
+def test_a_short_history_is_waited_for(drifted, monkeypatch):
+    monkeypatch.setattr("mem.recall.trust.PATIENCE", NO_TIME)
+    assert warnings(drifted)[0].startswith("missing-symbol")
+
+
+def test_wherever_time_runs_out_a_later_run_is_right(drifted, monkeypatch, ticking):
+    monkeypatch.setattr("mem.recall.trust.LONG_HISTORY", 2)
+    for seconds in itertools.count(1):
+        monkeypatch.setattr("mem.recall.trust.PATIENCE", Seconds(seconds, clock=99))
+        if (found := warnings(drifted)) != [NOT_READY]:
+            break
+    assert seconds > 3 and found[0].startswith("missing-symbol")
+    assert drifted.findings() == drifted.findings("--no-cache")
+
+
+def test_a_session_gets_its_brief_before_the_pages_are_checked(drifted, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("mem.app.reading.WAIT_FOR_HEALTH", NO_TIME)
+        brief = hook(drifted, "session-start")
+    assert "cards.md" in brief and "Not checked yet" in brief
+    assert "1 missing-symbol" in drifted.mem("prime").out
+
+
+@pytest.mark.parametrize("event", ["session-start", "post-edit", "pre-compact", "stop"])
+def test_a_hook_gives_up_before_its_client_does(drifted, monkeypatch, event):
+    monkeypatch.setattr("mem.hooks.PATIENCE", NO_TIME)
+    told = hook(drifted, event)
+    assert "Run `mem prime`" in told if event == "session-start" else told == ""

@@ -1,0 +1,26 @@
+"""What lint keeps of one page for the findings of another changes with that page."""
+
+import pytest
+
+LINKING = "# A\n\nSee [it](b.md#time-to-lives).\n\n`MAX_TRIES` is 3.\n"
+TARGET = "# B\n\n## Time to live\n\n`MAX_TRIES` is 5.\n"
+INDEX = "# Index\n\n- [A](a.md)\n- [B](b.md)\n- [Gone](gone.md)\n"
+CHANGES = {
+    "the nearest heading": {"b.md": TARGET.replace("live", "lie")},
+    "a fence around it": {"b.md": "# B\n\n```\n## Time to lives\n```\n"},
+    "the anchor": {"a.md": LINKING.replace("time-to-lives", "zzzz-zz-zzzzz")},
+    "the form of the link": {"a.md": "# A\n\nSee [[b#time-to-lives]].\n"},
+    "the lines before a finding": {"a.md": LINKING.replace("See [", "Se\n\n[")},
+    "a number": {"b.md": TARGET.replace("5", "4")},
+    "an index line": {"MEM.index.md": INDEX.replace("- [Gone", "> [Gone")},
+    "a page's visibility": {"b.md": "---\nvisibility: private\n---\n" + TARGET},
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_finding_follows(repo, change):
+    pages = {"a.md": LINKING, "b.md": TARGET, "MEM.index.md": INDEX}
+    repo.commit({f"MEM/{name}": text for name, text in pages.items()})
+    before = repo.findings()
+    repo.write({f"MEM/{name}": text for name, text in CHANGES[change].items()})
+    assert before != repo.findings() == repo.findings("--no-cache")
