@@ -113,11 +113,11 @@ def _naming_what_changed(kb: View, path: str) -> list[Page]:
         name = folded(re.split(r"[\s./:]", claim.name)[-1])
         return len(name) if name in words and claim.kind not in _PATHS else 0
 
-    with kb.memo.batch():
-        scored = [
-            (max(map(closeness, kb.claims.throughout(page)), default=0), page)
-            for page in kb.pages.all()
-        ]
+    kb.claims.load_throughout(kb.pages.all())
+    scored = [
+        (max(map(closeness, kb.claims.throughout(page)), default=0), page)
+        for page in kb.pages.all()
+    ]
     return [page for score, page in sorted(scored, key=lambda pair: -pair[0]) if score]
 
 

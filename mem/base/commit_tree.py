@@ -19,6 +19,7 @@ class CommitTree(Tree):
     def __init__(self, present: Tree, commit: str) -> None:
         assert present.repository
         super().__init__(present.root, PastRepository(present.repository, commit, present.status))
+        self.encoding_of = present.encoding_of
 
     @cached_property
     def _added_since(self) -> set[str]:

@@ -75,6 +75,11 @@ class Tree:
 
         None outside git, where file times decide; for a planned change; and once there is a gap.
         """
+        content = self.key_however_staged(except_content_of)
+        return content and digest(repr((content, self.is_staged, self.status.staged)))
+
+    def key_however_staged(self, except_content_of: Container[str]) -> str | None:
+        """For work that never reads the index. So `git add` of an edit leaves its results valid."""
         if not self.repository or not self.is_real or self.gaps:
             return None
         changes = [
@@ -82,8 +87,10 @@ class Tree:
             for path in sorted(self.changed)
             if path not in except_content_of or not self._is_only_edited(path)
         ]
+        # Git finds renames in another way among staged files.
+        is_staged = self.is_staged and not all(map(self._is_only_edited, self.changed))
         history = self.repository.head, self.repository.shallow_boundary()
-        return digest(repr((history, self.is_staged, changes, self.status.ignored)))
+        return digest(repr((history, is_staged, changes, self.status.ignored)))
 
     def unkeyed(self) -> dict[str, str]:
         """What this run has consulted and `key` does not cover, since git does not look there.
@@ -106,7 +113,7 @@ class Tree:
         return _stamp(self.root / path, time.time_ns() - _SETTLING_NS)
 
     def _is_only_edited(self, path: str) -> bool:
-        return self.status.unstaged.get(path) == "M" and path not in self.status.staged
+        return {self.status.unstaged.get(path), self.status.staged.get(path)} - {None} == {"M"}
 
     def _content_key(self, path: str) -> str:
         if path not in self._content_keys:

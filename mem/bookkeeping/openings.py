@@ -66,7 +66,8 @@ class Openings:
 
     @property
     def key(self) -> str | None:
-        history = self._evidence.key
+        tree = self._kb.tree
+        history = tree.key(except_content_of=tree.changed)  # what the source says has no part in it
         return history and f"{history} {self._kb.reader.key} {digest(repr(self._replays))}"
 
     @cached_property

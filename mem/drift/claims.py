@@ -96,10 +96,13 @@ class Claims:
     def throughout(self, page: Page) -> list[Claim]:
         """All that the page says of today's code, also in its examples and its prose."""
         if page.path not in self._throughout:
-            file = PageFile(self._kb.pages, page)
-            [found] = self._kb.memo.each(_read_throughout, [file], restore=_restored)
-            self._throughout[page.path] = found
+            self.load_throughout([page])
         return self._throughout[page.path]
+
+    def load_throughout(self, pages: Iterable[Page]) -> None:
+        files = [PageFile(self._kb.pages, p) for p in pages if p.path not in self._throughout]
+        found = self._kb.memo.each(_read_throughout, files, restore=_restored)
+        self._throughout.update(zip((file.path for file in files), found, strict=True))
 
 
 def _read(file: PageFile) -> list[Claim]:

@@ -32,8 +32,10 @@ class Evidence:
 
     @property
     def key(self) -> str | None:
-        tree = self._kb.tree.key(except_content_of=self._kb.pages)
-        return tree and f"{tree} {date.today()}"  # an uncommitted change is as new as the day
+        tree = self._kb.tree
+        state = tree.key_however_staged(except_content_of=self._kb.pages)
+        # A folder that git ignores may hold pages. An uncommitted change is as new as the day.
+        return state and f"{state} {len(tree.files)} {date.today()}"
 
     @cached_property
     def code(self) -> Codebase | None:

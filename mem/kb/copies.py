@@ -7,6 +7,7 @@ from itertools import chain, combinations
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.similarity import likeness
+from mem.kb.store import PageFile
 
 
 def alike_pages(kb: KnowledgeBase, shared_hashes: int) -> Iterator[tuple[Page, Page, float]]:
@@ -26,7 +27,20 @@ def alike_pages(kb: KnowledgeBase, shared_hashes: int) -> Iterator[tuple[Page, P
             combinations(paths, 2) if len(paths) < 30 else ((paths[0], p) for p in paths[1:])
         )
     )
-    for (first, second), count in sorted(shared.items()):
-        if count >= shared_hashes:
-            texts = (kb.pages.document(path).body for path in (first, second))
-            yield kb.pages[first], kb.pages[second], likeness(*texts)
+    pairs = [_Pair(kb, *paths) for paths, count in sorted(shared.items()) if count >= shared_hashes]
+    for pair, share in zip(pairs, kb.memo.each(_likeness, pairs), strict=True):
+        yield pair.first.page, pair.second.page, share
+
+
+class _Pair:
+    """Two pages, as the subject of work whose result is kept."""
+
+    def __init__(self, kb: KnowledgeBase, first: str, second: str) -> None:
+        self.first = PageFile(kb.pages, kb.pages[first])
+        self.second = PageFile(kb.pages, kb.pages[second])
+        self.path = repr((first, second))
+        self.key = self.first.key + self.second.key
+
+
+def _likeness(pair: _Pair) -> float:
+    return likeness(pair.first.document.body, pair.second.document.body)

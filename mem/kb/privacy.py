@@ -4,6 +4,7 @@ import difflib
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from mem.base.scanning import lines_holding
@@ -27,24 +28,19 @@ _SWITCH = rf"""(?:
   | (?:visible|access|audience|privacy|classification|sensitivity)        # access: internal
     [*_"'\ ]{{0,4}} [:=]{{1,2}} [*_"'\ ]{{0,6}} {_CLOSED}
 ){_VALUE_ENDS}"""
+# The next two take 4 ms to compile, which a page from the cache need not pay.
 # In frontmatter, or what was meant to be: `visibility:team`, `visibility = "x"`, `"private": true`.
-_FIELD = re.compile(
-    rf"""(?:(?<![^\r\n])[^\w\r\n]{{0,12}}|[{{,]\ ?["']?)
+_FIELD = rf"""(?:(?<![^\r\n])[^\w\r\n]{{0,12}}|[{{,]\ ?["']?)
         (?: {_SWITCH}
           | (?P<key>[a-z]{{6,14}}) [*_"'\ \t]{{0,20}}
             (?: [:：=] [^\w\r\n]{{0,20}} (?P<value>\w[\w-]*)
-              | [^\w\r\n]{{1,3}} {_CLOSED} {_VALUE_ENDS} ) )""",
-    _FLAGS,
-)
+              | [^\w\r\n]{{1,3}} {_CLOSED} {_VALUE_ENDS} ) )"""
 # In the body: `Private: yes`, `**Visibility:** private`, `| Visibility | private |`.
-_LABEL = re.compile(
-    rf"""(?<![^\r\n])[^\w\r\n"{{]{{0,12}} {_SWITCH}
+_LABEL = rf"""(?<![^\r\n])[^\w\r\n"{{]{{0,12}} {_SWITCH}
       | (?: (?P<bold>\*\*|__|<b>|<strong>) | (?<![^\r\n])[^\w\r\n{{]{{0,12}} )
         (?P<key>[a-z]{{6,14}}) (?:</\w+>|[*_\ \t]){{0,20}} [:：=|] (?:</\w+>|[^\w\r\n]|_){{0,20}}
         (?(bold) {_CLOSED}
-          | (?!hidden) {_CLOSED} (?!\ [a-z]+\ [a-z]+) )    # neither CSS nor a sentence""",
-    _FLAGS,
-)
+          | (?!hidden) {_CLOSED} (?!\ [a-z]+\ [a-z]+) )    # neither CSS nor a sentence"""
 _FENCE = re.compile(r"(?m)^[ \t]*(?:---|\+\+\+)\s*$|\A\{[^}]*\}")
 _ONLY_CLOSED = re.compile(rf"\W*{_CLOSED}\W*", _FLAGS)
 _PRIVATE_TAG = re.compile(r"(?i)(?:^|,)\s*#?(?:private|confidential)\s*(?:,|$)")
@@ -90,7 +86,7 @@ def _is_key(typed: str) -> bool:
 
 
 def _fields(document: Document, stated: str) -> Iterator[int]:
-    for found in _FIELD.finditer(document.text, 0, _fields_end(document)):
+    for found in re.compile(_FIELD, _FLAGS).finditer(document.text, 0, _fields_end(document)):
         is_open = (found["value"] or "?").lower() in (stated, "null", *FOR_AGENTS)
         is_closed = not found["key"] or (_is_key(found["key"]) and not is_open)
         if is_closed and not _is_example(document, found.end() - 1):
@@ -128,7 +124,8 @@ def _is_example(document: Document, offset: int) -> bool:
 def _labels(document: Document) -> Iterator[int]:
     text, headings = document.text, document.headings
     lines = lines_holding(text, ":：=|", document.frontmatter.end)  # a tenth of the time
-    for found in (found for line in lines for found in _LABEL.finditer(text, *line)):
+    matches = (re.compile(_LABEL, _FLAGS).finditer(text, *line) for line in lines)
+    for found in chain.from_iterable(matches):
         if found["key"] and not _is_key(found["key"]):
             continue
         # In "Visibility: `private`" only the value is code.

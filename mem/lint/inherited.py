@@ -78,12 +78,12 @@ class _Side:
                 return ""
 
         self._text = text
-        self.lines = cache(lambda path: list(map(_wording, unix_lines(text(path)).split("\n"))))
-        self.words = cache(lambda path: " ".join(filter(None, self.lines(path))))
+        self._lines = cache(lambda path: unix_lines(text(path)).split("\n"))
+        self.words = cache(lambda path: " ".join(filter(None, map(_wording, self._lines(path)))))
 
     def line(self, mention: Finding, offset: int = 0) -> str:
-        lines, at = self.lines(mention.path), mention.line - 1 + offset
-        return lines[at] if mention.span != WHOLE_PAGE and 0 <= at < len(lines) else ""
+        lines, at = self._lines(mention.path), mention.line - 1 + offset
+        return _wording(lines[at]) if mention.span != WHOLE_PAGE and 0 <= at < len(lines) else ""
 
     # Ways to tell that two mentions are one, the surest first. None pairs with nothing.
 
@@ -119,7 +119,7 @@ class _Comparison:
 
     def is_new_claim(self, mention: Finding) -> bool:
         """Drift on a line that the change wrote, and did not only move, indent or wrap anew."""
-        if Tag.DRIFT not in RULES[mention.rule].tags:
+        if Tag.DRIFT not in RULES[mention.rule].tags or not self._origin.has_changed(mention.path):
             return False
         before = self._before.words(self._origin.path_of(mention.path))
         return self._after.line(mention) not in before

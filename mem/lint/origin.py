@@ -47,6 +47,11 @@ class Origin:
         """Whether it is part of the change."""
         return commit is not None and commit.id in self._commits
 
+    def has_changed(self, path: str) -> bool:
+        """Whether the file may differ from what it was. Git does not know an ignored one."""
+        is_link = self.present.tree.is_symlink(path)
+        return is_link or path in self.tree.repository.differing or path not in self.tree.tracked
+
     @cached_property
     def tree(self) -> CommitTree:
         return CommitTree(self.present.tree, self.commit)

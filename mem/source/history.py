@@ -235,7 +235,7 @@ class History:
             return ""
         with noting_failure(self._repository.gaps, "some old files are unknown"):
             data = self._repository.objects.read(f"{self._parent(commit)}:{path}")
-            return source_text(path, data or b"") or ""
+            return source_text(path, data or b"", self._tree) or ""
         return ""
 
     def pages_before(self, commit: Commit, text: str) -> list[str]:
