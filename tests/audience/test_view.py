@@ -1,10 +1,15 @@
 """A view hides what it must, and is otherwise the knowledge base."""
 
+from conftest import Project
+
+from mem.audience.cut import Cut, Offsets
 from mem.audience.survey import survey
-from mem.audience.view import View
+from mem.audience.view import Audience, View
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.visibility import Level
+from mem.lint.finding import Finding, Related
 from mem.lint.report import Selection
+from mem.markdown.document import Span
 
 PRIVATE = "---\nvisibility: private\n---\n# Zebra\n"
 
@@ -104,3 +109,31 @@ def test_withheld_pages_are_not_counted_as_checked(repo):
     view = view_of(repo)
     assert view.lint(Selection()).pages == 2
     assert view.lint(Selection(paths=("MEM/a.md",))).pages == 1
+
+
+def test_a_finding_may_point_at_source_that_holds_a_secret(repo):
+    line = f'TOKEN = "ghp_{"a1B2c3" * 6}"\n'
+    repo.write({"MEM/MEM.index.md": "", "MEM/a.md": line, "src/a.py": line})
+    view = view_of(repo)
+
+    def tells_of(path):
+        related = (Related(path, Span(0, len(line))),)
+        return view.tells(Finding("it changed", path="MEM/MEM.index.md", related=related))
+
+    assert (tells_of("MEM/a.md"), tells_of("src/a.py")) == (True, False)
+
+
+def test_the_owner_sees_the_findings_on_a_withheld_page_of_a_submodule(repo, tmp_path):
+    shared = Project(tmp_path / "shared").init()
+    shared.commit({"MEM.index.md": "", "zebra.md": PRIVATE})
+    repo.commit({"MEM/MEM.index.md": ""})
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(shared.root), "shared")
+    whole, finding = KnowledgeBase.open(repo.root / "MEM"), Finding("odd", path="shared/zebra.md")
+    assert View(whole, Audience.AGENTS).tells(finding)
+    assert not View(whole, Audience.OWNER).tells(finding)
+
+
+def test_a_span_is_cut_whole_only_if_both_of_its_ends_are():
+    offsets = Offsets([Cut(5, 10, "")])
+    spans = [Span(5, 10), Span(4, 10), Span(5, 11)]
+    assert [offsets.is_cut_whole(span) for span in spans] == [True, False, False]
