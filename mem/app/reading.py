@@ -18,7 +18,7 @@ from mem.recall.search import Request
 from mem.work import facts, usage
 from mem.work.sessions import checkpointed, latest_checkpoint
 
-WAIT_FOR_HEALTH = Seconds(processor=8, clock=30)
+WAIT_FOR_HEALTH = Seconds(processor=5, clock=30)
 # How to write a path, given the folder where it starts. None leaves it as it is.
 Spelling = Callable[[Path, str], str] | None
 

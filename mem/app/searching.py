@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from mem.app.caller import Caller
 from mem.app.opening import note_unknowns, open_kb, start_of, view_of
+from mem.base import time_limits
 from mem.base.errors import MemError
 from mem.edit.opening import open_scope
 from mem.kb.knowledge_base import KnowledgeBase
@@ -38,6 +39,7 @@ class Searched(NamedTuple):
 
 def search(caller: Caller, request: Request, scopes: Sequence[str]) -> Searched:
     """Scores from different bases do not compare, so each base's best come in turn."""
+    request = request._replace(started=time_limits.now())
     if "repo" in scopes:  # the local scope, widened
         caller = replace(caller, whole_repo=True)
         scopes = ["local" if scope == "repo" else scope for scope in scopes]

@@ -25,16 +25,16 @@ class Seconds(NamedTuple):
 _end: ContextVar[Seconds | None] = ContextVar("end", default=None)
 
 
-def _now() -> Seconds:
+def now() -> Seconds:
     return Seconds(processor=sum(os.times()[:4]), clock=time.monotonic())
 
 
 @contextmanager
 def time_limit(limit: Seconds) -> Iterator[None]:
-    now, outer = _now(), _end.get() or Seconds(inf, inf)
+    start, outer = now(), _end.get() or Seconds(inf, inf)
     end = Seconds(
-        processor=min(now.processor + limit.processor, outer.processor),
-        clock=min(now.clock + limit.clock, outer.clock),
+        processor=min(start.processor + limit.processor, outer.processor),
+        clock=min(start.clock + limit.clock, outer.clock),
     )
     token = _end.set(end)
     try:
@@ -48,7 +48,7 @@ def check_time() -> float | None:
     end = _end.get()
     if end is None:
         return None
-    now = _now()
-    if now.processor >= end.processor or now.clock >= end.clock:
+    processor, clock = now()
+    if processor >= end.processor or clock >= end.clock:
         raise OutOfTime
-    return end.clock - now.clock
+    return end.clock - clock

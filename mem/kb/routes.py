@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from urllib.parse import urljoin
 
 from mem.base.trees import Tree, is_document
@@ -50,7 +51,7 @@ class Routes:
         as_file = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
         if as_file.startswith(publication.root):
             addresses.append(as_file.removeprefix(publication.root))
-        return "" in addresses or any(map(matcher(list(publication.made)), addresses))
+        return "" in addresses or any(map(_matcher_of(tuple(publication.made)), addresses))
 
     def _may_lie_beside(self, publication: Publication, source: str, name: str) -> bool:
         """Where the config does not give the site's base, a link may start with it, or leave it."""
@@ -121,6 +122,11 @@ class Routes:
                 for address in self._addresses(publication, path):
                     served.setdefault(_ENDING.sub("", address, count=1), []).append(path)
         return self._served[publication.root]
+
+
+@cache
+def _matcher_of(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    return matcher(list(patterns))
 
 
 def aliased(publication: Publication, name: str) -> list[str]:

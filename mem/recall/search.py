@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mem.audience.view import View
+from mem.base.time_limits import Seconds, now
 from mem.base.trees import fold
 from mem.kb.kinds import FOLDER_KINDS, KIND_WORDS
 from mem.kb.page import Page
@@ -31,6 +32,7 @@ class Request(NamedTuple):
     limit: int = 10
     mode: str = ""  # the config's, if empty
     progress: Callable[[Sequence[Any], str], Iterable[Any]] = lambda items, label: items
+    started: Seconds | None = None  # when its asker began to wait
 
 
 class Hit(NamedTuple):
@@ -52,7 +54,9 @@ def search(view: View, request: Request) -> tuple[list[Hit], bool]:
     index = SearchIndex(view)
     found = find(index, request._replace(limit=request.limit + 1))
     terms = index.read(f"{request.query} {request.symbol} {request.file.rpartition('/')[2]}")
-    warnings = prompt_warnings(view, [each.page for each in found[: request.limit]])
+    pages = [each.page for each in found[: request.limit]]
+    spent = now().processor - request.started.processor if request.started else 0
+    warnings = prompt_warnings(view, pages, spent)
     hits = []
     for page, section, start, end, score, sources in found[: request.limit]:
         offset, snippet = _snippet(view.pages.text(page.path), start, end, terms)

@@ -12,7 +12,6 @@ from mem.lint.report import Selection
 from mem.markdown.text import WITHHELD
 
 MAX_WARNINGS = 5
-PATIENCE = Seconds(processor=1.5, clock=10)
 LONG_HISTORY = 200  # commits
 NOT_READY = "drift warnings are not ready yet: `mem lint` prepares them"
 
@@ -21,14 +20,20 @@ def warnings(view: View, page: Page) -> list[str]:
     return _with_standing(view, page, _linted(view, page))
 
 
-def prompt_warnings(view: View, pages: list[Page]) -> dict[str, list[str]]:
+def prompt_warnings(view: View, pages: list[Page], spent: float) -> dict[str, list[str]]:
     """By path. A first check may read all history, and a search does not wait for that."""
     linted = {page.path: [NOT_READY] for page in pages}
-    with time_limit(PATIENCE) if view.memo.of(_has_long_history, view) else nullcontext():
+    is_long = view.memo.of(_has_long_history, view)
+    with time_limit(patience(spent)) if is_long else nullcontext():
         for page in pages:
             with suppress(OutOfTime):  # later pages may have theirs in the cache
                 linted[page.path] = _linted(view, page)
     return {page.path: _with_standing(view, page, linted[page.path]) for page in pages}
+
+
+def patience(spent: float) -> Seconds:
+    """Two seconds with those that the search has `spent`, but always enough to get a little on."""
+    return Seconds(processor=max(2 - spent, 0.75), clock=10)
 
 
 def _has_long_history(view: View) -> bool:

@@ -10,7 +10,7 @@ from mem.base.cache import Cache
 from mem.base.git.process import Git
 from mem.base.memo import Memo
 from mem.base.time_limits import OutOfTime, Seconds, time_limit
-from mem.recall.trust import NOT_READY
+from mem.recall.trust import NOT_READY, patience
 
 NO_TIME = Seconds(processor=0, clock=0)
 PAGE = "MEM/architecture/cards.md"
@@ -31,7 +31,7 @@ def noted(subject):
 def ticking(monkeypatch):
     """Each look at the time takes one second."""
     ticks = itertools.count()
-    monkeypatch.setattr(time_limits, "_now", lambda: Seconds(next(ticks), clock=0))
+    monkeypatch.setattr(time_limits, "now", lambda: Seconds(next(ticks), clock=0))
 
 
 @pytest.fixture
@@ -76,24 +76,28 @@ def test_a_git_that_does_not_end_is_stopped(repo):
 def test_a_search_says_when_warnings_are_not_ready(drifted, monkeypatch):
     monkeypatch.setattr("mem.recall.trust.LONG_HISTORY", 2)
     with monkeypatch.context() as patch:
-        patch.setattr("mem.recall.trust.PATIENCE", NO_TIME)
+        patch.setattr("mem.recall.trust.patience", lambda spent: NO_TIME)
         assert warnings(drifted) == [NOT_READY]
-    monkeypatch.setattr("mem.recall.trust.PATIENCE", Seconds(99, 99))
+    monkeypatch.setattr("mem.recall.trust.patience", lambda spent: Seconds(99, 99))
     [warning] = warnings(drifted)
     assert warning.startswith("missing-symbol")
-    monkeypatch.setattr("mem.recall.trust.PATIENCE", NO_TIME)
+    monkeypatch.setattr("mem.recall.trust.patience", lambda spent: NO_TIME)
     assert warnings(drifted) == [warning]
 
 
+def test_a_search_that_was_slow_to_find_spends_less_on_warnings():
+    assert [patience(spent).processor for spent in (0, 0.5, 9)] == [2, 1.5, 0.75]
+
+
 def test_a_short_history_is_waited_for(drifted, monkeypatch):
-    monkeypatch.setattr("mem.recall.trust.PATIENCE", NO_TIME)
+    monkeypatch.setattr("mem.recall.trust.patience", lambda spent: NO_TIME)
     assert warnings(drifted)[0].startswith("missing-symbol")
 
 
 def test_wherever_time_runs_out_a_later_run_is_right(drifted, monkeypatch, ticking):
     monkeypatch.setattr("mem.recall.trust.LONG_HISTORY", 2)
     for seconds in itertools.count(1):
-        monkeypatch.setattr("mem.recall.trust.PATIENCE", Seconds(seconds, clock=99))
+        monkeypatch.setattr("mem.recall.trust.patience", lambda _, most=seconds: Seconds(most, 99))
         if (found := warnings(drifted)) != [NOT_READY]:
             break
     assert seconds > 3 and found[0].startswith("missing-symbol")

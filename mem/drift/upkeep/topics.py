@@ -87,7 +87,14 @@ class Topics:
     @cached_property
     def marked(self) -> list[tuple[BlockPassage, Topic]]:
         """Much cheaper than `given`."""
-        return list(self._marked())
+        files = {topic.path for topic in self._files}
+        # Finding the passages takes a parse, and most pages name no symbol of this project.
+        is_any = any(
+            self._symbols.meant(claim, self._page, files, claim.setting == Setting.PROSE)
+            for claim in self._claims
+            if claim.kind == "symbol"
+        )
+        return list(self._marked()) if is_any else []
 
     @cached_property
     def given(self) -> list[tuple[BlockPassage, Topic]]:
