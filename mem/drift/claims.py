@@ -64,6 +64,7 @@ class Claim(NamedTuple):
     setting: Setting = Setting.INLINE
     voice: Voice = Voice.PLAIN
     typed: str = ""
+    is_settled: bool = False  # it is only context: the change under review cannot have affected it
 
     @property
     def span(self) -> Span:

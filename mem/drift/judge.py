@@ -45,7 +45,7 @@ class Judge:
         of_page = purpose(self._kb, scene)
         if of_page is Purpose.RECORD:
             return
-        spoken = (claim for claim in scene.claims if claim.voice != Voice.DISOWNED)
+        spoken = (c for c in scene.claims if c.voice != Voice.DISOWNED and not c.is_settled)
         for drift in filter(None, (check(claim, scene) for claim in spoken)):
             if verdict := _verdict(drift, scene, in_section(scene.page, drift.claim, of_page)):
                 yield verdict

@@ -28,7 +28,10 @@ def lint(kb: KnowledgeBase, selection: Selection) -> Report:
     kb.require_pages()
     origin = None
     if selection.only_new:
+        from mem.lint.footprint import footprint_of  # late: it needs the parsers
+
         origin = Origin(kb, selection.since)
+        selection = selection._replace(footprint=footprint_of(origin))
     elif kb.tree.is_staged:  # so that a commit is shown its own warnings
         origin = Origin(kb, since="")
     parts = _parts(kb, selection)
@@ -93,7 +96,7 @@ def _of_submodules(
             # All is new in a submodule that the change added.
             since = origin.of_submodule(folder) if origin and selection.only_new else ""
             asked = selection._replace(
-                paths=() if is_all else inside, since=since, only_new=bool(since)
+                paths=() if is_all else inside, since=since, only_new=bool(since), footprint=None
             )
             report = lint(KnowledgeBase.open(root, use_cache=kb.cache.folder is not None), asked)
             findings = [finding.without_fixes() for finding in report.findings]
@@ -114,7 +117,7 @@ def _report(
         pages = [page for page in pages if not page.is_generated]
         if not pages:
             return Report([], 0, 0, {})
-    raw = run(kb, selection.today or date.today(), pool, levels, pages)
+    raw = run(kb, selection.today or date.today(), pool, levels, pages, selection.footprint)
     raw = [finding for finding in raw if is_selected(finding.path)]
 
     excused = kb.tree.ignored({finding.unless_ignored for finding in raw})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
+from functools import cached_property
 
 from mem.drift.claims import Claim, Claims
 from mem.drift.evidence import Evidence
@@ -33,3 +34,18 @@ class CheckedPage(PageFile):
     @property
     def claims(self) -> list[Claim]:
         return self._claims.throughout(self.page)
+
+
+class TouchedPage(CheckedPage):
+    """One of which a change can have affected only some claims."""
+
+    def __init__(self, kb: KnowledgeBase, page: Page, is_affected: Callable[[Claim], bool]) -> None:
+        super().__init__(kb, page)
+        self._is_affected = is_affected
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        claims = super().claims
+        if not any(map(self._is_affected, claims)):
+            return []
+        return [claim._replace(is_settled=not self._is_affected(claim)) for claim in claims]

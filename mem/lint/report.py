@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Collection, Container
 from datetime import date
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mem.base.trees import is_within
 from mem.base.wording import counted, listed
 from mem.lint.finding import Finding, Severity, Tag
+
+if TYPE_CHECKING:
+    from mem.lint.footprint import Footprint
 
 
 class Selection(NamedTuple):
@@ -25,6 +28,7 @@ class Selection(NamedTuple):
     use_dismissals: bool = True
     # To compare with: all that these rules find, also where another speaks for the same cause.
     compared_rules: Collection[str] = ()
+    footprint: "Footprint | None" = None  # of the change; the engine sets it for `only_new`
 
     def covering(self) -> Callable[[str], bool]:
         """Tells whether a path is selected."""
@@ -47,7 +51,7 @@ class Report(NamedTuple):
     not_checked: dict[str, str]  # for each rule that could not run in full, the reason
     withheld: int = 0  # findings that its reader may not see
     unknown: int = 0  # links that only the built site could judge
-    older: int = 0  # findings left out because the change did not cause them
+    older: int = 0  # findings left out because the change did not cause them. Not all are sought
     origin: str = ""  # if only new findings are reported, the commit where the change started
     change: frozenset[str] = frozenset()  # the ids of the commits under review
 
@@ -86,7 +90,7 @@ class Report(NamedTuple):
         line = f"Checked {counted(self.pages, 'page')}{scope}: {', '.join(counts) or 'no findings'}"
         line += f" ({self.suppressed:,} suppressed)." if self.suppressed else "."
         if self.older:
-            line += f" Left out: {counted(self.older, 'older finding')}."
+            line += f" Left out: at least {counted(self.older, 'older finding')}."
         if self.withheld:
             line += f" Not shown: {counted(self.withheld, 'finding')} about withheld pages."
         if fixable := sum(finding.is_fixable for finding in self.findings):

@@ -1,23 +1,31 @@
 """Calls rules with the inputs that they ask for, and keeps their findings while those hold."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from datetime import date
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mem.base.secrets import mask
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
-from mem.lint.finding import Finding
-from mem.lint.inputs import OF_A_RUN, CheckedPage
+from mem.lint.finding import Finding, Tag
+from mem.lint.inputs import OF_A_RUN, CheckedPage, TouchedPage
 from mem.lint.rule import Rule
 from mem.lint.rules import RULES
 
+if TYPE_CHECKING:
+    from mem.lint.footprint import Footprint
+
 
 def run(
-    kb: KnowledgeBase, today: date, pool: list[Rule], wanted: Container[str], pages: list[Page]
+    kb: KnowledgeBase,
+    today: date,
+    pool: list[Rule],
+    wanted: Container[str],
+    pages: list[Page],
+    footprint: "Footprint | None" = None,
 ) -> list[Finding]:
-    """Those of the `pool` that are `wanted`, by name."""
+    """Those of the `pool` that are `wanted`, by name. History is asked only within a footprint."""
     rules = [rule for rule in pool if rule.name in wanted]
     readable = [CheckedPage(kb, page) for page in pages if not page.unreadable]
     findings: list[Finding] = []
@@ -29,13 +37,47 @@ def run(
     findings += (finding for page in readable for finding in _check(page, names, inputs))
     # Parsing is what costs, so a page that is parsed for one text rule is checked by all of them.
     of_text = [r for r in pool if "page" in r.inputs and not {"kb", "evidence"} & set(r.inputs)]
-    kept = [of_text] if any(rule.name in wanted for rule in of_text) else []
-    kept.append([rule for rule in rules if rule.needs_history])
-    for group in filter(None, kept):
-        names, inputs = [rule.name for rule in group], _inputs(kb, today, group)
-        found = kb.memo.each(_check, readable, names, inputs, shelf=str(names), restore=_restored)
-        findings += (finding for on_page in found for finding in on_page)
+    if any(rule.name in wanted for rule in of_text):
+        findings += _kept(kb, today, of_text, readable)
+    of_history = [rule for rule in rules if rule.needs_history]
+    if footprint:
+        findings += _within(footprint, kb, today, of_history, readable)
+    else:
+        findings += _kept(kb, today, of_history, readable)
     return [finding for finding in findings if finding.rule in wanted]
+
+
+def _kept(
+    kb: KnowledgeBase, today: date, rules: list[Rule], pages: list[CheckedPage]
+) -> list[Finding]:
+    if not rules:
+        return []
+    names, inputs = [rule.name for rule in rules], _inputs(kb, today, rules)
+    found = kb.memo.each(_check, pages, names, inputs, shelf=str(names), restore=_restored)
+    return [finding for on_page in found for finding in on_page]
+
+
+def _within(
+    footprint: "Footprint",
+    kb: KnowledgeBase,
+    today: date,
+    rules: list[Rule],
+    pages: list[CheckedPage],
+) -> Iterator[Finding]:
+    """On a page that it only touches, a change causes no finding about age."""
+    covered, touched = [], []
+    for page in pages:
+        if footprint.covers(page.page, page.text):
+            covered.append(page)
+        elif footprint.touches(page.text):
+            touched.append(page.page)
+    yield from _kept(kb, today, rules, covered)
+    drift = [rule for rule in rules if Tag.DRIFT in rule.tags]
+    upkeep = [rule for rule in rules if rule.tags.isdisjoint({Tag.DRIFT, Tag.AGE})]
+    for group, is_affected in ((drift, footprint.may_break), (upkeep, footprint.may_outdate)):
+        names, inputs = [rule.name for rule in group], _inputs(kb, today, group)
+        for each in touched:
+            yield from _check(TouchedPage(kb, each, is_affected), names, inputs)
 
 
 def _inputs(kb: KnowledgeBase, today: date, rules: list[Rule]) -> dict[str, object]:

@@ -89,16 +89,16 @@ def test_a_change_is_the_same_on_disk_staged_and_committed(shop, files, expected
     assert new(shop, "--staged", "--only-new") == []
 
 
-def test_old_findings_are_counted_and_fail_nothing(shop):
+def test_old_findings_fail_nothing_and_old_drift_is_not_sought(shop):
     start = shop.git("rev-parse", "main")[:7]
     assert shop.mem("lint", "--since", "main").code == 1
     result = shop.mem("lint", *SINCE, "--strict")
     assert (result.code, result.out) == (
         0,
         f"Checked 4 pages for what is new since {start}: no findings."
-        " Left out: 2 older findings.\n",
+        " Left out: at least 1 older finding.\n",
     )
-    assert shop.mem("lint", *SINCE, "--json").json["summary"]["older"] == 2
+    assert shop.mem("lint", *SINCE, "--json").json["summary"]["older"] == 1
 
 
 @pytest.mark.parametrize(

@@ -37,10 +37,11 @@ def changed_value(claim: Claim, scene: Scene) -> Drift | None:
             now = [s for s in sites if s.path == path and s.fact.owner == ending.fact.owner]
             return _drift(claim, scene, ending, now, is_resolved=bool(own))
     # A constant may move to another file. A key of one name is another setting there.
+    if not name.isupper():
+        return None
     edits = (edit for edit in code.removing(name) if not is_internal(edit.before.path))
-    if name.isupper() and (ending := code.ending(edits, stating)):
-        return _drift(claim, scene, ending, sites, is_resolved=False)
-    return None
+    ending = code.ending(edits, stating)
+    return _drift(claim, scene, ending, sites, is_resolved=False) if ending else None
 
 
 def _drift(

@@ -132,7 +132,7 @@ class Topics:
 
     def _marked(self) -> Iterator[tuple[BlockPassage, Topic]]:
         for passage, claims in self._by_passage.items():
-            for claim in (claim for claim in claims if claim.kind == "symbol"):
+            for claim in (c for c in claims if c.kind == "symbol" and not c.is_settled):
                 topic = self._definition(claim, passage)
                 if topic and topic.is_marked:
                     yield passage, topic
