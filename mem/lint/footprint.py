@@ -10,6 +10,7 @@ from mem.base.trees import is_document
 from mem.dialects import tool_configured_by
 from mem.drift.claims import Claim
 from mem.drift.evidence import Evidence
+from mem.drift.upkeep.bodies import Bodies
 from mem.kb.distill import distill
 from mem.kb.layout import CONFIG, INDEX, INSTRUCTIONS
 from mem.kb.page import Page
@@ -17,11 +18,12 @@ from mem.lint.origin import Origin
 from mem.markdown.parser import parse
 from mem.source.facts import STATED, Facts, Kind, folded
 from mem.source.formats import is_manifest
-from mem.source.syntaxes import is_code, syntax_of
+from mem.source.syntaxes import is_code, is_internal, syntax_of
 from mem.source.versions import Version
 from mem.source.words import searchable
 
 _MOST_FILES = 200  # to compare more takes as long as to check every claim
+_COMMON = 20  # a word that more files hold is not gone because one use, or one test, is
 _SETTINGS = (CONFIG, ".gitignore", ".gitmodules")
 
 
@@ -29,28 +31,30 @@ class Footprint(NamedTuple):
     """Its words are folded."""
 
     files: frozenset[str]  # that differ
-    citations: frozenset[str]  # a page that has one of these texts is checked in full
+    citation: re.Pattern[str]  # a page that has one is checked in full
     lost: frozenset[str]  # the words of all that went, or has another value
-    defined: frozenset[str]  # in the files that differ, so perhaps with another body
+    rewritten: frozenset[str]  # the names of definitions with another body
     has_manifests: bool
 
     def covers(self, page: Page, text: str) -> bool:
         """Whether any claim of the page may fare otherwise than before."""
         has_successor = any(link.role == "superseded_by" for link in page.links)
-        return page.path in self.files or has_successor or any(c in text for c in self.citations)
+        return page.path in self.files or has_successor or bool(self.citation.search(text))
 
     def touches(self, text: str) -> bool:
         """Whether `may_break` or `may_outdate` can hold for a claim in it."""
-        words = self.lost | self.defined
+        words = self.lost | self.rewritten
         return self.has_manifests or bool(words and words & _all_words(text))
 
     def may_break(self, claim: Claim) -> bool:
         if claim.kind == "version":
             return self.has_manifests
-        return not self.lost.isdisjoint(_words(f"{claim.name} {claim.owner} {claim.detail}"))
+        owner = "" if claim.kind in ("flag", "subcommand") else claim.owner  # there, the program
+        home = claim.detail if claim.kind == "symbol" else ""
+        return not self.lost.isdisjoint(_words(f"{claim.name} {owner} {home}"))
 
     def may_outdate(self, claim: Claim) -> bool:
-        return folded(claim.name) in self.defined or self.may_break(claim)
+        return folded(claim.name) in self.rewritten or self.may_break(claim)
 
 
 def footprint_of(origin: Origin) -> Footprint | None:
@@ -67,25 +71,32 @@ def footprint_of(origin: Origin) -> Footprint | None:
 
 
 def _compared(origin: Origin, files: set[str]) -> Footprint | None:
-    code = origin.present.once(Evidence).code
+    evidence = origin.present.once(Evidence)
+    code = evidence.code
     assert code
-    lost, defined = set(_of_departed(origin, files)), set[str]()
+    bodies = Bodies(code, evidence.paths)
+    lost, unused, rewritten = set(_of_departed(origin, files)), set[str](), set[str]()
     for path in filter(syntax_of, files):
         entry = origin.tree.tracked.get(path)
         sides = Version(path, entry.blob if entry else ""), code.versions.now(path)
         before, after = map(code.versions.facts, sides)
         if before is None or after is None:
-            lost |= _lost_unparsed(origin, path)
+            unused |= _lost_unparsed(origin, path)
         elif _own_names(before) != _own_names(after):
             return None
         else:
-            lost |= _words(" ".join(_altered(before, after)))
-            defined |= {folded(fact.name).rstrip("?!") for fact in after.defined}
+            altered = _words(" ".join(_altered(before, after)))
+            unused |= altered | _words(" ".join(_unused(before, after)))
+            if not is_internal(path):
+                lost |= altered
+            differing = bodies.all_in(sides[0]) ^ bodies.all_in(sides[1])
+            rewritten |= {folded(name).rstrip("?!") for name, *_ in differing}
+    lost |= {word for word in unused - lost if len(code.index.holders(word)) <= _COMMON}
     return Footprint(
         files=frozenset(files),
-        citations=frozenset(_citations(origin, files)),
+        citation=re.compile("|".join(_citations(origin, files)) or "(?!)"),
         lost=frozenset(lost | {f"no{word}" for word in lost}),  # `--no-color` goes with `--color`
-        defined=frozenset(defined),
+        rewritten=frozenset(rewritten),
         has_manifests=any(map(is_manifest, files)),
     )
 
@@ -112,13 +123,14 @@ def _of_departed(origin: Origin, files: set[str]) -> Iterator[str]:
 
 
 def _citations(origin: Origin, files: set[str]) -> Iterator[str]:
-    """A line of a file that changed; or new code, which may show a page to be for contributors."""
+    """Patterns for a line of a file that changed; and for new code, which may show that a page is
+    for contributors."""
     for path in files:
-        name = posixpath.basename(path)
+        parts = path.split("/")
         if path in origin.tree.tracked:
-            yield from (f"{name}:", f"{name}#L")
+            yield rf"{re.escape(parts[-1])}(?::|#L)\d"
         elif is_code(path):
-            yield name
+            yield re.escape("/".join(parts[-2:]))
 
 
 def _own_names(facts: Facts) -> set[str]:
@@ -126,11 +138,14 @@ def _own_names(facts: Facts) -> set[str]:
     return {fact.name for fact in facts.defined if fact.kind in (Kind.PACKAGE, Kind.PROGRAM)}
 
 
-def _altered(before: Facts, after: Facts) -> Iterator[str]:
-    """The names that a file no longer has as it had them, or that it has newly deprecated."""
+def _unused(before: Facts, after: Facts) -> Iterator[str]:
     yield from before.identifiers - after.identifiers
     yield from before.literals - after.literals
     yield from before.quoted - after.quoted
+
+
+def _altered(before: Facts, after: Facts) -> Iterator[str]:
+    """The names that a file no longer defines as it did, or that it has newly deprecated."""
     old, new = set(_statements(before)), set(_statements(after))
     yield from (name for name, *_ in old - new)
     yield from (name for name, kind, *_ in new - old if kind is Kind.DEPRECATION or kind in STATED)

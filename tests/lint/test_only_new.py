@@ -347,3 +347,46 @@ def test_a_change_may_mend_a_schema_that_stopped_lint(repo):
     repo.commit({schema: '{"required": ["status"]}'})
     result = repo.mem("lint", *SINCE)
     assert (result.code, "older findings may be listed too" in result.out) == (1, True)
+
+
+SIGNATURE = "def charge_card(order, retry_limit=3):\n    return order.total\n"
+REACHED = {
+    "a value": (
+        "`MAX_TRIES` is 3.",
+        "MAX_TRIES = 3\n",
+        "MAX_TRIES = (\n    5\n)\n",
+        "changed-value",
+    ),
+    "a parameter": ("Call `charge_card(o, retry_limit=2)`.", SIGNATURE, CODE, "missing-parameter"),
+    "a deprecation": (
+        "Call `charge_card()`.",
+        CODE,
+        f"@deprecated('x')\n{CODE}",
+        "changed-to-deprecated",
+    ),
+    "a file": ("See `src/pay.py`.", CODE, None, "missing-path"),
+    "a folder": ("See `src/`.", CODE, None, "missing-path"),
+    "a line": ("See `src/pay.py:3`.", f"\n\n{CODE}", "x = 1\n", "changed-line"),
+}
+
+
+@pytest.mark.parametrize(("claim", "before", "after", "rule"), REACHED.values(), ids=REACHED)
+def test_a_change_reaches_a_page_that_it_left_alone(repo, claim, before, after, rule):
+    branch(repo, {"MEM/pay.md": f"# Pay\n\n{claim}\n", "src/pay.py": before} | index("pay"))
+    repo.commit({"src/pay.py": after})
+    assert rule in {finding["rule"] for finding in repo.findings(*SINCE)}
+    assert new(repo) == new(repo, "--since", "main")
+
+
+def test_a_page_that_is_no_longer_superseded_speaks_of_today_again(shop):
+    successor = {"MEM/later.md": "---\nsupersedes: old.md\n---\n# Later\n"}
+    shop.commit(successor | index("old", "pay", "rates", "later"))
+    shop.commit({"MEM/later.md": "# Later\n"})
+    assert "MEM/old.md:23 warning missing-path" in new(shop, "--since", "HEAD^", "--only-new")
+
+
+def test_a_change_that_no_claim_is_about_needs_no_old_diffs(shop):
+    shop.commit({"src/pay.py": f"{CODE}\n\ndef refund():\n    pass\n"})
+    assert new(shop) == []
+    history = sqlite3.connect(shop.root / ".git/mem/history.sqlite")
+    assert history.execute("SELECT max(patch) FROM commits").fetchone() == (1,)

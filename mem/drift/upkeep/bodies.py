@@ -91,6 +91,12 @@ class Bodies:
         names = self._earlier_names(topic.name, topic.path) if version.blob else []
         return next(filter(None, (self._defined(topic, name, version) for name in names)), None)
 
+    def all_in(self, version: Version) -> set[tuple[str, str, str]]:
+        """The name, owner and text of each definition that has a body."""
+        facts, lines = self._code.versions.facts(version) or Facts(), self._lines(version)
+        placed = (f for f in facts.defined if f.kind in WITH_BODY and 0 < f.line <= len(lines))
+        return {(f.name, f.owner, "\n".join(lines[n] for n in _extent(lines, f))) for f in placed}
+
     def of_file(self, path: str) -> str:
         """A digest of all of its text today; for a folder, of its entries."""
         return digest(self._code.index.text(path) or " ".join(self._paths.entries(path)))
