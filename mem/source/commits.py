@@ -5,11 +5,17 @@ costs only the commits that differ, and no answer depends on the order of earlie
 that git could not read in full names an object that it lacks, and is read again once that is there.
 """
 
+import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import copy_context
+from itertools import chain, islice
+from typing import TypeVar
 
 from mem.base.cache import Cache, storable
 from mem.base.git import Commit, Repository, diffs
+from mem.base.git.objects import Objects
 from mem.base.git.process import LACKS_HISTORY, noting_failure
 from mem.source import words
 from mem.source.syntaxes import is_data_dump, syntax_of
@@ -39,6 +45,9 @@ _SCHEMA = f"""
 _LACKING = "SELECT number, lacks FROM commits WHERE live = 1 AND lacks > ''"
 _UNREAD = "SELECT id, number FROM commits WHERE live = 1 AND lacks = ''"
 _COMMITS_AT_ONCE = 500
+_MOST_PROCESSES = 4  # with more, storing what they read is the slower part
+
+T = TypeVar("T")
 
 
 def open_commits(repository: Repository, cache: Cache) -> sqlite3.Connection:
@@ -114,8 +123,8 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
         database.execute("BEGIN IMMEDIATE")
         numbers = dict(database.execute(_UNREAD))
         rows, states = [], []
-        batches = _batches(repository, list(numbers), "Reading history")
-        for changes in (each for ids in batches for each in diffs.changes(repository.objects, ids)):
+        batches = _in_batches(repository, diffs.changes, list(numbers), "Reading history")
+        for changes in chain.from_iterable(batches):
             number = numbers[changes.commit]
             for status, path, origin, *blobs in changes.files:
                 rows.append((storable(path), number, status, storable(origin), *blobs))
@@ -131,11 +140,32 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
         database.executemany("INSERT OR IGNORE INTO former VALUES (?, ?)", by_last_part(departed))
 
 
-def _batches(repository: Repository, commits: list[str], label: str) -> Iterator[list[str]]:
-    """With a bar if there are several, which is to say on a first run."""
+def _in_batches(
+    repository: Repository,
+    read: Callable[[Objects, list[str]], Iterable[T]],
+    commits: list[str],
+    label: str,
+) -> Iterator[list[T]]:
+    """On a first run there are many. Git then reads ahead on other cores, and a bar is shown."""
+
+    def batch(start: int) -> list[T]:
+        return list(read(repository.objects, commits[start : start + _COMMITS_AT_ONCE]))
+
     starts = range(0, len(commits), _COMMITS_AT_ONCE)
-    for start in repository.progress(starts, label) if len(starts) > 1 else starts:
-        yield commits[start : start + _COMMITS_AT_ONCE]
+    if len(starts) < 2:
+        yield from map(batch, starts)
+        return
+    from concurrent.futures import ThreadPoolExecutor  # late: a warm run has no use for it
+
+    ahead = min(os.cpu_count() or 1, _MOST_PROCESSES)
+    with ThreadPoolExecutor(ahead) as pool:
+        # A thread needs the context for its time limit.
+        jobs = (pool.submit(copy_context().run, batch, start) for start in starts)
+        running = deque(islice(jobs, ahead))
+        for _ in repository.progress(starts, label):
+            done = running.popleft().result()
+            running.extend(islice(jobs, 1))
+            yield done
 
 
 def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
@@ -151,25 +181,23 @@ def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
 
 def read_patches(database: sqlite3.Connection, repository: Repository) -> None:
     """Record what each commit removed from the source. Costly, so done only when asked for."""
-    unread = "SELECT id, number FROM commits WHERE patch = 1 AND live = 1 AND lacks IS NULL"
-    commits = [commit for commit, _ in database.execute(f"{unread} ORDER BY number")]
+    unread = "SELECT id FROM commits WHERE patch = 1 AND live = 1 AND lacks IS NULL"
+    commits = [commit for (commit,) in database.execute(f"{unread} ORDER BY number")]
     with noting_failure(repository.gaps, "some removals are unknown"):
-        for batch in _batches(repository, commits, "Reading code changes"):
+        for batch in _in_batches(repository, diffs.patches, commits, "Reading code changes"):
             with database:
                 database.execute("BEGIN IMMEDIATE")
-                # Another process may have read some of them since.
-                among = f"{unread} AND id IN ({', '.join('?' * len(batch))}) ORDER BY number"
-                _add_removals(database, repository, dict(database.execute(among, batch)))
+                for commit, patches in batch:
+                    if patches is None:
+                        repository.gaps.add(LACKS_HISTORY)
+                    else:
+                        _add_removals(database, commit, patches)
 
 
-def _add_removals(
-    database: sqlite3.Connection, repository: Repository, numbers: dict[str, int]
-) -> None:
-    for commit_id, patches in diffs.patches(repository.objects, list(numbers)):
-        if patches is None:
-            repository.gaps.add(LACKS_HISTORY)
-            continue
-        number = numbers[commit_id]
+def _add_removals(database: sqlite3.Connection, commit: str, patches: list[diffs.Patch]) -> None:
+    """Unless another process has done so meanwhile."""
+    unread = "SELECT number FROM commits WHERE id = ? AND patch = 1"
+    for (number,) in database.execute(unread, [commit]).fetchall():
         by_blobs = {(patch.before, patch.after): patch for patch in patches}
         query = "SELECT * FROM changes WHERE number = ? AND status NOT LIKE 'R%'"
         for change, path, *_, before, after in database.execute(query, [number]).fetchall():

@@ -56,7 +56,7 @@ class Facts(NamedTuple):
     has_errors: bool = False  # so `defined` may lack something
 
     def named(self, name: str, *kinds: Kind) -> list[Fact]:
-        names = (name, f"{name}?", f"{name}!")  # as Ruby's may end
+        names = {name, f"{name}?", f"{name}!"}  # as Ruby's may end
         return [f for f in self.defined if f.name in names and (not kinds or f.kind in kinds)]
 
     def spells(self, name: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from mem.base.cache import Cache, storable
@@ -32,6 +32,7 @@ class History:
         self._database = open_commits(tree.repository, cache)
         self._last_changes: dict[str, Commit | None] = {}
         self._is_outdated: dict[Commit, bool] = {}
+        self.edits_of = lru_cache(maxsize=1024)(lambda path: tuple(self._edits_of(path)))
 
     def last_change(self, path: str) -> Commit | None:
         """The latest commit that changed the file's content. Only moving it is no change."""
@@ -196,7 +197,7 @@ class History:
         after = self._versions.now(self._departing.get(path) or path)
         return Edit(UNCOMMITTED, self._versions.holding(path, data), after)
 
-    def edits_of(self, path: str) -> Iterator[Edit]:
+    def _edits_of(self, path: str) -> Iterator[Edit]:
         """The edits to a file under this and its former names, latest first."""
         moved_from = (old for old, new in self._departing.items() if new == path)
         path = next(moved_from, path)

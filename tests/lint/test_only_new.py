@@ -354,7 +354,7 @@ REACHED = {
     "a value": (
         "`MAX_TRIES` is 3.",
         "MAX_TRIES = 3\n",
-        "MAX_TRIES = (\n    5\n)\n",
+        "MAX_TRIES = 5\n",
         "changed-value",
     ),
     "a parameter": ("Call `charge_card(o, retry_limit=2)`.", SIGNATURE, CODE, "missing-parameter"),
@@ -366,7 +366,7 @@ REACHED = {
     ),
     "a file": ("See `src/pay.py`.", CODE, None, "missing-path"),
     "a folder": ("See `src/`.", CODE, None, "missing-path"),
-    "a line": ("See `src/pay.py:3`.", f"\n\n{CODE}", "x = 1\n", "changed-line"),
+    "a line": ("See `src/pay.py:1`.", CODE, "\n" * 40 + CODE, "changed-line"),
 }
 
 

@@ -16,7 +16,11 @@ from mem.base.git.process import GitFailed, fields, joined, text
 from mem.base.git.records import SUBMODULE
 
 RENAMES = ("-M", "-l3000")
-_NEVER_PATCHED = ("*.md", "*.lock", "*-lock.*", "*.jsonl")
+# None of these is source, and their diffs are long.
+_NEVER_PATCHED = (
+    *("*.md", "*.mdx", "*.rst", "*.lock", "*-lock.*", "*.jsonl", "*.min.js", "*.min.css"),
+    *("*.snap", "*.svg", "*.po", "*.map", "*.csv", "*.ipynb", "*go.sum"),
+)
 _is_never_patched = re.compile("|".join(map(translate, _NEVER_PATCHED))).match
 
 

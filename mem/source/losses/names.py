@@ -19,7 +19,8 @@ def lost_name(code: Codebase, name: str) -> Loss | None:
         return None
     holders = sorted(code.index.holders(name), key=is_aside)
     if user := next((path for path in holders if _has(code, path, name)), ""):
-        if not is_aside(user) or all(is_aside(edit.before.path) for edit in edits):
+        own = [edit for edit in edits if not is_aside(edit.before.path)]
+        if not is_aside(user) or not code.that_had(own, name):
             return None
         ending = _left_aside(code, name, holders)
         return Loss(ending, is_in_tests=True) if ending and not is_aside(ending.path) else None
