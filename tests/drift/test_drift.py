@@ -305,3 +305,14 @@ def test_a_folder_that_became_a_submodule_is_not_judged(repo):
     repo.git("update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},lib")
     repo.git("commit", "-qm", "Use a submodule")
     assert repo.lint() == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_source_is_read_however_it_was_saved(repo, encoding):
+    def saved(seconds):
+        return {"src/auth.py": f"TOKEN_TTL = {seconds}  # café\r\n".encode(encoding)}
+
+    page = {"MEM/MEM.index.md": "# Auth\n\n`TOKEN_TTL` is 900 seconds.\n"}
+    repo.commit(page | saved(900))
+    repo.commit(saved(300))
+    assert [each["rule"] for each in repo.findings("--select=changed-value")] == ["changed-value"]

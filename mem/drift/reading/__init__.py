@@ -23,6 +23,13 @@ def read_claims(document: Document, page: Page) -> list[Claim]:
     return as_typed(document, [*inline.listed_files(document), *claims])
 
 
+def read_values(document: Document, page: Page) -> list[Claim]:
+    """Only the values among those, which takes a third of the time."""
+    found = inline.in_spans(document) if page.tense == "present" else ()
+    values = [(c, Span(span.start, span.end)) for c, span in found if c.kind == "value"]
+    return as_typed(document, voiced(document, page, values))
+
+
 def marked(document: Document) -> list[Placed]:
     found = [(claim, Span(span.start, span.end)) for claim, span in inline.in_spans(document)]
     for block in document.blocks:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from mem.base.trees import fold
 from mem.base.wording import listed
-from mem.drift.claims import Claim, Claims, Voice
+from mem.drift.claims import Claim, Voice
 from mem.drift.evidence import Evidence
 from mem.kb.copies import alike_pages
 from mem.kb.glossary import repeated_terms
@@ -35,7 +35,7 @@ def conflicting_value(kb: KnowledgeBase) -> Iterator[Finding]:
     Good: one page states it, and the other links there.
     """
     pages = [page for page in kb.pages.all() if page.speaks_of_today]
-    numbers = kb.memo.each(_numbers, [_Stating(kb, page) for page in pages])
+    numbers = kb.memo.each(_numbers, [PageFile(kb.pages, page) for page in pages])
     by_name: dict[str, list[tuple[Page, Claim]]] = defaultdict(list)
     for page, rows in zip(pages, numbers, strict=True):
         for claim in map(Claim._make, rows):
@@ -45,20 +45,12 @@ def conflicting_value(kb: KnowledgeBase) -> Iterator[Finding]:
             yield from _conflicts(name, stated, kb.once(Evidence))
 
 
-class _Stating(PageFile):
-    def __init__(self, kb: KnowledgeBase, page: Page) -> None:
-        super().__init__(kb.pages, page)
-        self._claims = kb.once(Claims)
+def _numbers(file: PageFile) -> list[Claim]:
+    """Read apart, as they are few among a page's claims."""
+    from mem.drift.reading import read_values  # late: its patterns are slow to compile
 
-    @property
-    def claims(self) -> list[Claim]:
-        return self._claims.of(self.page)
-
-
-def _numbers(file: _Stating) -> list[Claim]:
-    """Kept apart, as they are few among a page's claims."""
-    values = (claim for claim in file.claims if claim.kind == "value" and claim.is_current)
-    return [claim for claim in values if _NUMBER.fullmatch(claim.detail)]
+    values = [] if file.page.unreadable else read_values(file.document, file.page)
+    return [claim for claim in values if claim.is_current and _NUMBER.fullmatch(claim.detail)]
 
 
 def _conflicts(
