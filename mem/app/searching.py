@@ -35,6 +35,7 @@ class Searched(NamedTuple):
     asked: str
     hits: list[ScopedHit]
     truncated: bool
+    reading: str  # `"paralel" as "parallel"`, if other words than those typed were searched for
 
 
 def search(caller: Caller, request: Request, scopes: Sequence[str]) -> Searched:
@@ -50,19 +51,21 @@ def search(caller: Caller, request: Request, scopes: Sequence[str]) -> Searched:
         if path in local.tree or start == local.tree.root:
             request = request._replace(file=path)
     asked = " ".join(filter(None, (request.query, request.file, request.symbol)))
-    ranked, truncated = [], False
+    ranked, truncated, readings = [], False, list[str]()
     for scope, whole in _open_scopes(local, scopes).items():
         kb = view_of(caller, whole)
-        hits, more = recall.search(kb, request._replace(progress=caller.progress))
+        hits, more, respelled = recall.search(kb, request._replace(progress=caller.progress))
         if hits:
             note_unknowns(caller, kb)
         if not caller.withheld_too:
             usage.record(kb, "search", query=asked, paths=[hit.path for hit in hits if asked])
         ranked += [(place, ScopedHit(scope, kb.tree.root, hit)) for place, hit in enumerate(hits)]
         truncated = truncated or more
+        readings += (f'"{typed}" as "{meant}"' for typed, meant in respelled)
     ranked.sort(key=lambda pair: pair[0])
     best = [hit for _, hit in ranked[: request.limit]]
-    return Searched(asked, best, truncated=truncated or len(ranked) > request.limit)
+    truncated = truncated or len(ranked) > request.limit
+    return Searched(asked, best, truncated, reading=", ".join(dict.fromkeys(readings)))
 
 
 def _open_local(caller: Caller, scopes: Sequence[str]) -> KnowledgeBase | None:

@@ -118,12 +118,12 @@ class View(KnowledgeBase):
         # Off the disk, `location` has not followed a symlink, which may lead to something hidden.
         return None if mode in (SYMLINK, SUBMODULE) else repository.content(blob)
 
-    def told(self, text: str) -> str:
+    def told(self, text: str, stand_in: str = "a withheld page") -> str:
         """A message that may name any page. Messages give whole paths, so those are what goes."""
 
         def unnamed(found: re.Match[str]) -> str:
             # `docs/notes.md` ends like a withheld `notes.md`, but is another page.
-            return found[0] if found[0] in self.pages else f"{found['folder'] or ''}a withheld page"
+            return found[0] if found[0] in self.pages else f"{found['folder'] or ''}{stand_in}"
 
         for path in sorted(self._hidden, key=len, reverse=True):
             if path in text:

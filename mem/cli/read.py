@@ -49,10 +49,13 @@ def search(
     """
     scopes = scopes or ["local"]
     request = app.searching.Request(" ".join(words), **asked)
-    _, hits, truncated = app.searching.search(caller, request, scopes)
+    _, hits, truncated, reading = app.searching.search(caller, request, scopes)
     if as_json:
         report(hits=[each.as_json() for each in hits], truncated=truncated)
         return
+    if reading:
+        say(f"Reading {reading}.")
+        say("")
     for each in hits:
         _print(each, scope="" if scopes in (["local"], ["repo"]) else each.scope)
     filters = ", ".join([*request.kinds, *request.statuses, *request.tags, *request.workstreams])

@@ -38,6 +38,8 @@ def constructs(body: str) -> Iterator[Construct]:
 
 
 def _admonition(marker: Construct, name: str, rest: str) -> Construct:
+    if name == "callout" and rest[:1].isalpha():  # `::: callout tip Title`, as docmd has it
+        name, _, rest = rest.partition(" ")
     options = re.findall(r"[\w-]+", "".join(_OPTIONS.findall(rest)))
     title = _OPTIONS.sub("", rest).strip()
     if title.startswith("[") and title.endswith("]"):

@@ -34,9 +34,11 @@ def search(
     kinds, statuses = [kind] if kind else [], [status] if status else []
     limit = min(max(limit, 1), MAX_ROWS)
     request = app.searching.Request(query, file, symbol, kinds, statuses, tags, limit=limit)
-    asked, hits, truncated = app.searching.search(caller, request, [scope])
+    asked, hits, truncated, reading = app.searching.search(caller, request, [scope])
     more = ", and more" if truncated else ""
     lines = [f'[mem] searched "{" ".join(asked.split())[:80]}": {counted(len(hits), "hit")}{more}']
+    if reading:
+        lines[0] += f", reading {reading}"
     for found in hits:
         hit = found.hit
         words = (

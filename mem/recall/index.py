@@ -92,6 +92,7 @@ class SearchIndex:
         self.view = view
         self.name = f"{view.id}-{view.scope}-{view.audience.name.lower()}"
         self._stems = Stems(view.config["kb_language"])
+        self._read: dict[str, Query] = {}
         inputs = f"{view.reading_key} {self._stems.identity}"
         self.database = view.cache.open(f"search-{self.name}", _SCHEMA, inputs)
         self._paths = {view.pages.standing_key(path): path for path in view.pages}
@@ -158,7 +159,9 @@ class SearchIndex:
 
     def read(self, text: str) -> Query:
         """The query, with its last word completed and its typos mended."""
-        return respelled(Query.parse(text), self._has, self._starting, self._stems)
+        if (text := text.strip()) not in self._read:
+            self._read[text] = respelled(Query.parse(text), self._has, self._starting, self._stems)
+        return self._read[text]
 
     def _has(self, word: str) -> bool:
         query = "SELECT 1 FROM passages WHERE passages MATCH ? LIMIT 1"

@@ -49,8 +49,14 @@ class Hit(NamedTuple):
     link_sources: list[str]
 
 
-def search(view: View, request: Request) -> tuple[list[Hit], bool]:
-    """The best passage of each of the best pages, and whether more pages match."""
+class Results(NamedTuple):
+    hits: list[Hit]
+    has_more: bool
+    respelled: list[tuple[str, str]]  # a word as typed, and the one that was searched for instead
+
+
+def search(view: View, request: Request) -> Results:
+    """The best passage of each of the best pages."""
     index = SearchIndex(view)
     found = find(index, request._replace(limit=request.limit + 1))
     terms = index.read(f"{request.query} {request.symbol} {request.file.rpartition('/')[2]}")
@@ -74,7 +80,15 @@ def search(view: View, request: Request) -> tuple[list[Hit], bool]:
             link_sources=sources,
         )
         hits.append(hit)
-    return hits, len(found) > request.limit
+    respelled = []
+    if hits and _mode(view, request) != "semantic":
+        words = zip(Query.parse(request.query).terms, index.read(request.query).terms, strict=True)
+        respelled = [(typed, meant) for typed, meant in words if typed != meant]
+    return Results(hits, has_more=len(found) > request.limit, respelled=respelled)
+
+
+def _mode(view: View, request: Request) -> str:
+    return request.mode or str(view.config["memory.search_mode"])
 
 
 def find(index: SearchIndex, request: Request, per_page: int = 1) -> list[Found]:
@@ -127,7 +141,7 @@ def _ranking(
 
 
 def _by_text(index: SearchIndex, request: Request, filters: Filters) -> list[Ranked]:
-    mode = request.mode or index.view.config["memory.search_mode"]
+    mode = _mode(index.view, request)
     depth = request.limit
     if mode != "keyword" or request.file or request.symbol:  # most of these will be dropped
         depth = max(depth, 100)

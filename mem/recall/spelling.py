@@ -10,11 +10,15 @@ from mem.recall.words import Stems
 MAX_TYPED = 8  # terms; a longer query was pasted, and means what it says
 MAX_COMPLETIONS = 8
 MIN_FORGIVEN = 5  # letters; a shorter word is one slip away from too many others
+ALPHABETS = (
+    "abcdefghijklmnopqrstuvwxyz",
+    "абвгдежзийклмнопрстуфхцчшщъыьэюяєі",
+    "αβγδεζηθικλμνξοπρστυφχψω",
+)
 _SPELLED = re.compile("[a-z\u00c0-\u0dff]{2,40}")  # no number, and no script without spaces
 
-Vocabulary = Callable[
-    [str], dict[str, int]
-]  # the words with that start, and how many pages use each
+# The words with that start, and how many pages use each.
+Vocabulary = Callable[[str], dict[str, int]]
 
 
 def respelled(
@@ -30,13 +34,28 @@ def respelled(
         if word == last:
             meant = _commonest(starting(word))[:MAX_COMPLETIONS]
         if not meant:
-            near = _commonest(starting(word[0]) | starting(word[1]))
-            meant = [each for each in near if _is_slip(word, each)][:1]
-            meant = meant or [each for each in near if _is_slip(word, stems[each])][:1]
+            meant = _likeliest(word, [word[0], word[1]], starting, stems)
+        if not meant:
+            meant = _likeliest(word, _with_other_initials(word), starting, stems)
         if meant:
             query = query.replacing(word, meant[0])
             query.volatile.extend(meant[1:])
     return query
+
+
+def _likeliest(typed: str, starts: list[str], starting: Vocabulary, stems: Stems) -> list[str]:
+    """At most one word, with one of those starts, that is a slip away."""
+    near = _commonest({word: pages for start in starts for word, pages in starting(start).items()})
+    meant = [word for word in near if _is_slip(typed, word)]
+    return (meant or [word for word in near if _is_slip(typed, stems[word])])[:1]
+
+
+def _with_other_initials(typed: str) -> list[str]:
+    """What it would be if its first letter were wrong or missing. `rust` is no typo of `trust`."""
+    if len(typed) < MIN_FORGIVEN:
+        return []
+    letters = next((alphabet for alphabet in ALPHABETS if typed[1] in alphabet), "")
+    return [letter + rest for letter in letters for rest in (typed[1:], typed)]
 
 
 def _commonest(pages: dict[str, int]) -> list[str]:

@@ -3,18 +3,19 @@
 import posixpath
 import re
 from collections.abc import Sequence
-from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
 from mem.audience.view import View
 from mem.base.trees import fold
+from mem.dialects.menus import MenuEntry, contents_file, lists_most, menus
 from mem.kb.layout import stem
 from mem.markdown.document import Heading
 from mem.site.host import Host
+from mem.site.titles import titles
 
 _THEME_FILES = ("404.html", "assets/images/favicon.png")
-_VIEWS = "_views"
+VIEWS = "_views"  # their folder
 
 
 class WebPage(NamedTuple):
@@ -39,6 +40,9 @@ class Catalog:
         self.pages = {page.path: page for page in kb.pages.all()}
         self.root = kb.prefix.rstrip("/")
         self.folders = {self.root}.union(*map(self._folders_above, self.pages))
+        self.menus = self._read_menus()  # by the folder that each is for
+        entries = [entry for menu in self.menus.values() for entry in menu]
+        self.titles = titles(kb, self.pages, self.folders, entries)
         self._taken = set(_THEME_FILES)
         # Of each published page and folder. A folder shares its index page's.
         self.addresses: dict[str, str] = {}
@@ -55,7 +59,7 @@ class Catalog:
         parts = filter(None, self.kb.relative(f"{folder}/").split("/"))
         # A folder must not take the place of a file.
         folders = [re.sub(r"(?i)\.(html|xml|gz|json)$", r"_\1", _portable(part)) for part in parts]
-        if folders and fold(folders[0]) == _VIEWS:
+        if folders and fold(folders[0]) == VIEWS:
             folders[0] += "_"
         base, ending = posixpath.splitext(name)
         first = "/".join([*folders, _portable(base)])
@@ -65,6 +69,24 @@ class Catalog:
             address = f"{first}-{number}{ending}"
         self._taken.add(fold(address))
         return address
+
+    def _read_menus(self) -> dict[str, list[MenuEntry]]:
+        kb = self.kb
+        pages = {path: page.fields for path, page in self.pages.items()}
+        around = kb.publications.of(f"{kb.prefix}index.md")
+        found: dict[str, list[MenuEntry]] = {}
+        for publication in kb.publications.all:
+            if publication is around or publication.root.rstrip("/") in self.folders:
+                for folder, entries in menus(kb.tree, publication, pages).items():
+                    if entries:
+                        within = folder if folder in self.folders else self.root
+                        found.setdefault(within, []).extend(entries)
+        if not found:
+            # With no tool to say so, a SUMMARY.md may well be a summary.
+            entries = contents_file(kb.tree, kb.prefix)
+            if lists_most(entries, pages):
+                found[self.root] = entries
+        return found
 
     def _folders_above(self, path: str) -> list[str]:
         slashes = re.compile("/").finditer(path, len(self.kb.prefix))
@@ -79,16 +101,7 @@ def url(origin: str, address: str) -> str:
     return "../" * len(here) + quote("/".join(there))
 
 
-def printable(text: str) -> str:
-    """File names need not be valid UTF-8, but a page must."""
-    return re.sub(r"[\ud800-\udfff]", "\ufffd", text)
-
-
 def _portable(name: str) -> str:
     """A name that every file system and web server takes as it is."""
     plain = re.sub(r'[\x00-\x1f\x7f\ud800-\udfff\\:*?"<>|•]', "_", name)
     return plain.encode()[:200].decode(errors="ignore")
-
-
-def html_text(text: str) -> str:
-    return escape(printable(text))

@@ -10,7 +10,7 @@ from mem.lint.finding import Finding
 from mem.lint.report import Selection
 from mem.site import search, settings, views
 from mem.site.assets import Asset
-from mem.site.catalog import Catalog, WebPage, printable
+from mem.site.catalog import Catalog, WebPage
 from mem.site.frame import Frame
 from mem.site.html import render
 from mem.site.links import PageLinks
@@ -55,7 +55,7 @@ def assemble(kb: View, progress: Progress = silently) -> Website:
     for page in progress(list(catalog.pages.values()), "Reading pages"):
         links = PageLinks(catalog, page, known)
         body, headings, unplaced = render(catalog, page, links, by_path[page.path])
-        address, title = catalog.addresses[page.path], printable(page.title)
+        address, title = catalog.addresses[page.path], catalog.titles[page.path]
         html = frame.around(page, body, unplaced)
         pages.append(WebPage(address, title, html, headings, path=kb.relative(page.path)))
         assets |= {asset.address: asset for asset in links.assets_in(body)}

@@ -12,9 +12,11 @@ from mem.kb.page import Page
 from mem.kb.tasks import is_open, tasks
 from mem.lint.finding import Finding
 from mem.markdown.text import WITHHELD
-from mem.site.catalog import Catalog, html_text, url
+from mem.site.catalog import Catalog, url
 from mem.site.margin import notes
+from mem.site.text import WITHHELD_HTML, html_text
 from mem.site.views import tag_url
+from mem.site.views.cards import tone
 
 MAX_IN_FOOTER = 30  # the others are folded
 MAX_RELATED = 8
@@ -25,7 +27,7 @@ _TITLE = re.compile(r"(?:<span[^>]*></span>|\s)*<h1.*?</h1>", re.DOTALL)
 class Frame:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
-        self._titles = {path: html_text(page.title) for path, page in catalog.pages.items()}
+        self._titles = {path: html_text(catalog.titles[path]) for path in catalog.pages}
         self._backlinks: dict[str, list[str]] = defaultdict(list)
         links = catalog.kb.links
         # A page that speaks of this one says more than an index that lists it.
@@ -60,10 +62,8 @@ class Frame:
             since = [link for link in final if link not in first]
             text += f", and since by {listed(since)}." if since else "."
         elif page.is_retired and page.role != "index":
-            state = "Archived" if page.stage == "archive" else page.status.label
             home = url(catalog.addresses[page.path], catalog.addresses[catalog.root])
-            state = "Superseded" if page.is_replaced else state
-            text = f"<b>{escape(state)}.</b> This page no longer holds. "
+            text = f"<b>{escape(retired_as(page))}.</b> This page no longer holds. "
             text += f'<a href="{home}">See the current pages</a>.'
         else:
             return ""
@@ -94,7 +94,7 @@ class Frame:
         if other in self._catalog.pages:
             return f"{self._link(page, other)} {status_badge(self._catalog.pages[other])}".rstrip()
         if other == WITHHELD:
-            return '<span class="mem-withheld">withheld</span>'
+            return WITHHELD_HTML
         return html_text(other)
 
     def _footer(self, page: Page) -> str:
@@ -113,8 +113,17 @@ def status_badge(page: Page) -> str:
     # An unknown status may be a whole sentence.
     if not (status.name or re.fullmatch(r"\w+(?:[ -]\w+)?", status.text)):
         return ""
-    look = "retired" if page.is_retired else status.state or "other"
+    look = tone(page) or "other"
     return f'<span class="mem-status mem-status-{look}">{html_text(status.label)}</span>'
+
+
+def retired_as(page: Page) -> str:
+    """In a word, why a page no longer holds. Empty if it does."""
+    if page.is_replaced:
+        return "Superseded"
+    if page.stage == "archive":
+        return "Archived"
+    return page.status.label if page.is_retired else ""
 
 
 def last_change(kb: View, page: Page) -> str:

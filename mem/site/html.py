@@ -7,13 +7,14 @@ from html import unescape
 from mem.kb.page import Page
 from mem.lint.finding import Finding
 from mem.markdown.document import Heading
-from mem.site.catalog import Catalog, printable
+from mem.site.catalog import Catalog
 from mem.site.clean import TAG, clean
 from mem.site.links import PageLinks
 from mem.site.margin import Margin
 from mem.site.rendering.includes import Includes
 from mem.site.rendering.sheet import Sheet
 from mem.site.rendering.writer import Writer
+from mem.site.text import printable
 
 _HEADING = re.compile(r'<h([1-6]) id="([^"<>]+)">(.*?)</h\1>', re.DOTALL)
 _BADGE = re.compile(r'<span class="mem-(?:badge|absent)">.*?</span>')

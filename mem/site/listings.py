@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from mem.base.wording import counted
-from mem.site.catalog import Catalog, WebPage, html_text, url
+from mem.site.catalog import Catalog, WebPage, url
 from mem.site.frame import last_change, status_badge
 from mem.site.outline import Node
+from mem.site.text import html_text
 
 ROWS_A_PAGE = 200
 

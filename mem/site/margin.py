@@ -6,8 +6,7 @@ from collections.abc import Sequence
 
 from mem.kb.page import Marker
 from mem.lint.finding import Finding
-from mem.site.catalog import html_text
-from mem.site.text import prose
+from mem.site.text import html_text, prose
 
 _SURE = "Confirmed by runtime test"
 _MAX_UNFOLDED = 3

@@ -1,4 +1,4 @@
-"""What each folder holds, under which name and in which order."""
+"""What each folder holds, and in which order."""
 
 import math
 import posixpath
@@ -8,13 +8,13 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
-from mem.dialects.publication import setting, settings_in
+from mem.dialects.publication import setting
 from mem.kb.instructions import is_instructions
 from mem.kb.page import Page
-from mem.site.catalog import Catalog, printable
+from mem.site.catalog import Catalog
+from mem.site.titles import category
 
 _POSITION_KEYS = ("sidebar_position", "nav_order", "weight", "sidebar.order", "order", "position")
-_CATEGORY_FILES = ("_category_.json", "_category_.yml", "_category_.yaml")  # Docusaurus's
 # `02-setup.md`, `0007-use-rows.md`; but no day (`2026-03-02-a.md`) and no version (`1.2.md`)
 _NUMBERED = re.compile(r"(?P<number>\d{1,5})[-_. ]+[^\W\d]")
 # A line of an index that lists a page, where a sentence only mentions one.
@@ -49,17 +49,6 @@ class Order:
         """Its pages and folders, without its index page."""
         return self._contents[folder]
 
-    def title(self, path: str) -> str:
-        pages = self._catalog.pages
-        if path in pages:
-            return printable(pages[path].title)
-        if label := setting(self._category(path), "label", str):
-            return printable(label)
-        if (index := f"{path}/_index.md") in pages and pages[index].title != "_index":  # Hugo's
-            return printable(pages[index].title)
-        name = printable(posixpath.basename(path) or self._kb.root.name)
-        return name.replace("-", " ").replace("_", " ").capitalize() if name.islower() else name
-
     def _rank(self, path: str) -> tuple[Any, ...]:
         numbered = _NUMBERED.match(posixpath.basename(path))
         return (
@@ -68,7 +57,7 @@ class Order:
             self._listed.get(path, math.inf),
             int(numbered["number"]) if numbered else math.inf,
             path not in self._catalog.pages,
-            _as_counted(self.title(path)),
+            _as_counted(self._catalog.titles[path]),
             _as_counted(path),
         )
 
@@ -85,7 +74,7 @@ class Order:
                     path = posixpath.dirname(path)
 
     def _position(self, path: str) -> float:
-        stated = [self._category(path)]
+        stated = [category(self._kb, path)]
         if page := path if path in self._catalog.pages else self._kb.links.index_of(path):
             stated.append(self._kb.pages.document(page).frontmatter.data)
         for value in (setting(data, key, object, "") for data in stated for key in _POSITION_KEYS):
@@ -93,12 +82,6 @@ class Order:
                 if math.isfinite(number := float(str(value))):
                     return number
         return math.inf
-
-    def _category(self, folder: str) -> dict[str, Any]:
-        for name in _CATEGORY_FILES:
-            if f"{folder}/{name}" in self._kb.tree.files:
-                return settings_in(self._kb.tree, f"{folder}/{name}")
-        return {}
 
 
 def _tier(page: Page) -> int:

@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mem.dialects.menus import MenuEntry, contents_file, lists_most, menus, paths_in
+from mem.dialects.menus import MenuEntry, paths_in
 from mem.kb.page import Page
-from mem.site.catalog import Catalog, printable
+from mem.site.catalog import Catalog
 from mem.site.order import Order
+from mem.site.titles import label
 
 
 @dataclass(eq=False)
@@ -49,7 +50,7 @@ class Outline:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog, self.order = catalog, Order(catalog)
         self._index_of = catalog.kb.links.index_of
-        found = self._read_menus()
+        found = catalog.menus
         # The page that opens a menu's folder is not repeated within it.
         self._placed = {self._index_of(folder) for folder in (catalog.root, *found)}
         # A page that several menus list belongs to the nearest one above it.
@@ -73,24 +74,6 @@ class Outline:
         node.parent, node.children = self.root, list(map(self._node, self.order.contents(folder)))
         return node
 
-    def _read_menus(self) -> dict[str, list[MenuEntry]]:
-        catalog, kb = self._catalog, self._catalog.kb
-        pages = {path: page.fields for path, page in catalog.pages.items()}
-        around = kb.publications.of(f"{kb.prefix}index.md")
-        found: dict[str, list[MenuEntry]] = {}
-        for publication in kb.publications.all:
-            if publication is around or publication.root.rstrip("/") in catalog.folders:
-                for folder, entries in menus(kb.tree, publication, pages).items():
-                    if entries:
-                        within = folder if folder in catalog.folders else catalog.root
-                        found.setdefault(within, []).extend(entries)
-        if not found:
-            # With no tool to say so, a SUMMARY.md may well be a summary.
-            entries = contents_file(kb.tree, kb.prefix)
-            if lists_most(entries, pages):
-                found[catalog.root] = entries
-        return found
-
     def _menu(self, folder: str, entries: list[MenuEntry]) -> list[Node]:
         while folder != self._catalog.root and len(entries) == 1 and not entries[0].path:
             entries = entries[0].children  # the folder stands for its only section
@@ -105,7 +88,7 @@ class Outline:
             is_free = path not in self._placed and self._owners.get(path, top) == top
             if path in catalog.pages and is_free:
                 node = self._node(path)
-                node.title = printable(title) or node.title
+                node.title = label(title) or node.title
                 self._placed.add(path)
                 folder = posixpath.dirname(path)
                 if path != self._index_of(folder):
@@ -119,10 +102,10 @@ class Outline:
             elif path in catalog.folders:
                 node = section
                 if title or not section.title:
-                    node = Node(printable(title) or self.order.title(path))
+                    node = Node(label(title) or self._catalog.titles[path])
                 self._host(path, node, top)
             elif title and (not path or path in catalog.pages):
-                node = Node(printable(title))
+                node = Node(label(title))
             else:  # the label of a page that is not published may tell of it
                 node = section
             if node is not section:
@@ -137,10 +120,22 @@ class Outline:
         nodes = list(self._menus.get(folder, ()))
         for path in self.order.contents(folder):
             if path in self._catalog.folders:
-                nodes += self._subfolder(path)
+                if not self._has_namesake(path):
+                    nodes += self._subfolder(path)
             elif path not in self._placed:
                 nodes.append(self._node(path))
+                if self._has_namesake(below := path.removesuffix(".md")):
+                    nodes[-1].children = self._contents(below)
         return nodes
+
+    def _has_namesake(self, folder: str) -> bool:
+        """Whether `usage.md` opens `usage/`, which nothing else opens or orders."""
+        catalog, page = self._catalog, f"{folder}.md"
+        if folder not in catalog.folders or page not in catalog.pages or page in self._placed:
+            return False
+        is_entry_page = page == self._index_of(posixpath.dirname(page))
+        is_taken = folder in self._menus or folder in self._hosts or self._index_of(folder)
+        return not (is_entry_page or is_taken)
 
     def _subfolder(self, folder: str) -> list[Node]:
         """Its node; or none, if a menu's sections hold all of it."""
@@ -151,7 +146,7 @@ class Outline:
         if folder in self._hosts:
             self._hosts[folder].children += opening + nodes
         elif index and not opening:  # another folder's menu has taken it
-            return [Node(self.order.title(folder), children=nodes)]
+            return [Node(self._catalog.titles[folder], children=nodes)]
         elif opening or nodes:
             return [self._folder_node(folder, nodes)]
         return []
@@ -164,4 +159,4 @@ class Outline:
     def _node(self, path: str) -> Node:
         pages = self._catalog.pages
         page = pages.get(path) or pages.get(self._index_of(path) or "")
-        return Node(self.order.title(path), self._catalog.addresses[path], page)
+        return Node(self._catalog.titles[path], self._catalog.addresses[path], page)

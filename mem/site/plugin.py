@@ -27,7 +27,7 @@ from mem.base.errors import MemError
 from mem.edit.opening import open_settled
 from mem.kb.links import is_url
 from mem.site import theming
-from mem.site.catalog import WebPage, url
+from mem.site.catalog import VIEWS, WebPage, url
 from mem.site.clean import start_tag
 from mem.site.content import Progress, Website, assemble, silently
 from mem.site.mould import Moulds
@@ -41,7 +41,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 _STYLE = "assets/stylesheets/mem.css"
 _SEARCH = "assets/javascripts/search.js"
 _DIAGRAMS = "assets/javascripts/diagrams.js"
-_VIEW_STYLE = "_views/views.css"
+_VIEW_STYLE = f"{VIEWS}/views.css"
 # The theme's source maps, and the parts of its own search.
 _UNUSED = re.compile(r"assets/(?:.*\.map|javascripts/(?:lunr|workers)/.*)")
 # The theme's sidebar gives a `nav` a state that only a control may have.

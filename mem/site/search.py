@@ -12,6 +12,7 @@ may not fetch JSON.
 """
 
 import json
+import re
 from array import array
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -30,12 +31,17 @@ from mem.recall import query, spelling
 from mem.recall.index import BOOSTS, SHARES, page_weight
 from mem.recall.passages import FIELD_WEIGHTS, Passage, passages
 from mem.recall.words import PLAIN_LETTERS, Stems, indexed
-from mem.site.catalog import Catalog, printable
+from mem.site.catalog import Catalog
+from mem.site.frame import retired_as
+from mem.site.text import printable
+from mem.site.titles import as_title
 
 MAX_PLACES = 8000  # of one stem, about 30 kB; a commoner one keeps only its best passages
 _FIELDS = len(FIELD_WEIGHTS)
 _FILE_SIZES = {"words": 8000, "stems": 8000, "passages": 16_000}  # roughly, in characters
 _MAX_EXCERPT = 6000
+# `::: tip`, which the parser keeps as text when a title follows; but not `::: package.module`
+_CONTAINER = re.compile(r"(?<!\S):{3,} ?(?:callout )?\{?[\w-]*\}?(?![\w.-])")
 _STATIC = Path(__file__).with_name("static")
 _ENGINE = ("search-words.js", "search-index.js", "search-rank.js", "search-marks.js")
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -56,6 +62,10 @@ def record(catalog: Catalog, page: Page, body: str) -> SearchRecord:
         passage if f' id="{passage.anchor}"' in body else passage._replace(anchor="")
         for passage in passages(catalog.kb, page)
     ]
+    # A title from the menu or the folder has words that the page itself may lack.
+    title = catalog.titles[page.path]
+    if lent := [word for word in title.lower().split() if word not in page.title.lower()]:
+        found[0] = found[0]._replace(keys=" ".join([found[0].keys, *lent]))
     return SearchRecord(page, found)
 
 
@@ -104,6 +114,7 @@ def engine() -> bytes:
         "run": query.RUN,
         "maxTyped": spelling.MAX_TYPED,
         "maxCompletions": spelling.MAX_COMPLETIONS,
+        "alphabets": spelling.ALPHABETS,
         "minForgiven": spelling.MIN_FORGIVEN,
     }
     parts = [(_STATIC / name).read_text(encoding="utf-8") for name in _ENGINE]
@@ -166,18 +177,17 @@ def _places(places: Sequence[int], starts: list[int]) -> list[int]:
 
 def _shown(catalog: Catalog, record: SearchRecord) -> Iterator[list[str]]:
     page = record.page
-    about = [quote(catalog.addresses[page.path]), page.title, _retired(page)]
+    about = [quote(catalog.addresses[page.path]), catalog.titles[page.path], retired_as(page)]
     for passage in record.passages:
         text = (passage.body.strip() or passage.keys)[:_MAX_EXCERPT]
-        yield [*about, passage.anchor, passage.section.replace("`", ""), text.replace("`", "")]
-
-
-def _retired(page: Page) -> str:
-    if page.is_replaced:
-        return "Superseded"
-    if page.stage == "archive":
-        return "Archived"
-    return page.status.label if page.is_retired else ""
+        if ":::" in text:
+            text = _CONTAINER.sub("", text).strip()
+        yield [
+            *about,
+            passage.anchor,
+            as_title(passage.section).replace("`", ""),
+            text.replace("`", ""),
+        ]
 
 
 def _endings(stems: Stems) -> list[str]:

@@ -19,8 +19,8 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from mem.base.errors import MemError
-from mem.site.catalog import html_text
 from mem.site.content import Website
+from mem.site.text import html_text
 
 HOST = "127.0.0.1"
 _HERE = Path(__file__).parent

@@ -11,7 +11,9 @@ from mem.audience.view import View
 from mem.base.errors import MemError
 from mem.kb.links import join
 from mem.site.assets import Asset, is_image, publish
-from mem.site.catalog import Catalog, html_text, printable
+from mem.site.catalog import Catalog
+from mem.site.text import html_text
+from mem.site.titles import site_name
 
 MERMAID = "https://cdn.jsdelivr.net/npm/mermaid@11.12.0/dist/mermaid.min.js"
 MERMAID_HASH = "sha384-o+g/BxPwhi0C3RK7oQBxQuNimeafQ3GE/ST4iT2BxVI4Wzt60SH4pq9iXVYujjaS"
@@ -30,7 +32,6 @@ class Settings(NamedTuple):
 
 def read(catalog: Catalog) -> Settings:
     kb = catalog.kb
-    name = kb.config["site.name"] or kb.config.stated.get("project_id") or kb.tree.root.name
     texts = _stated(kb, "", "site_url", "site_description", "site_author", "copyright")
     theme = _stated(kb, "theme.", "language")
     assets = []
@@ -50,7 +51,7 @@ def read(catalog: Catalog) -> Settings:
             raise _unfit(kb, "mermaid", mermaid, "a script")
         assets.append(Asset(_OWN_MERMAID, content))
     return Settings(
-        name=printable(str(name)),
+        name=site_name(kb),
         mermaid=script,
         mkdocs={key: html_text(text) for key, text in texts.items()},
         theme=theme,

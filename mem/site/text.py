@@ -1,4 +1,4 @@
-"""A run of prose as HTML, with its bare addresses linked and its emoji drawn."""
+"""Text as HTML. In prose, bare addresses are linked and emoji are drawn."""
 
 import re
 from html import escape
@@ -46,3 +46,12 @@ def _without_punctuation(address: str) -> str:
         end -= 1
         unopened -= address[end] == ")"
     return address[:end]
+
+
+def printable(text: str) -> str:
+    """File names need not be valid UTF-8, but a page must."""
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", text)
+
+
+def html_text(text: str) -> str:
+    return escape(printable(text))

@@ -53,6 +53,17 @@ def test_a_whole_day(started):
     assert used["unanswered"] == [{"query": "gateway timeout", "count": 1}]
 
 
+def test_a_search_says_which_word_it_took_for_a_typo(started):
+    started.write({"MEM/cluster.md": "# Cluster\n\nKubernetes runs it.\n"})
+
+    async def ask():
+        async with connected(started) as mem:
+            return await mem("search", query="kuberentes")
+
+    said = '[mem] searched "kuberentes": 1 hit, reading "kuberentes" as "kubernetes"'
+    assert asyncio.run(ask()).splitlines()[0] == said
+
+
 def test_the_tools_are_few_small_and_marked(started):
     async def listed(*options):
         async with connected(started, *options) as mem:

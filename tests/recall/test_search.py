@@ -38,6 +38,9 @@ def paths(project, *arguments):
         ("Retries are logged.", "retrying logs"),
         ("Use Kubernetes.", "kuber"),
         ("Use Kubernetes.", "kuberentes"),
+        ("Use Kubernetes.", "cubernetes"),
+        ("Use Kubernetes.", "ubernetes"),
+        ("Проверьте очередь.", "ачередь"),
         ("A deployment starts from a tag.", "how do we deploy"),
         ("这是我的猫。", "猫"),
         ("Все ещё идёт.", "еще"),
@@ -69,6 +72,14 @@ def test_word_forms_follow_the_language(repo, language, text, query):
     assert paths(repo, "workers", "--limit=1") == ["docs/n0.md"]
     repo.write(kb({}, f"kb_language: {language}"))
     assert paths(repo, query, "hello") == ["a.md"]
+
+
+def test_the_answer_says_which_word_was_searched_for_instead(repo):
+    repo.write(kb({"a.md": "Trust the Kubernetes cluster."}))
+    said = repo.mem("search", "cubernetes", "clus").out.splitlines()[0]
+    assert said == 'Reading "cubernetes" as "kubernetes", "clus" as "cluster".'
+    assert "Reading" not in repo.mem("search", "kubernetes", "clusters").out
+    assert repo.mem("search", "rust").out == "No page matches.\n"
 
 
 def test_only_a_word_that_no_page_has_is_respelled(repo):

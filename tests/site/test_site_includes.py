@@ -111,3 +111,19 @@ def test_a_part_is_chosen_by_lines_or_marks(repo):
     assert [" ".join(text.split()) for text in re.findall(r"(?s)<p>(.*?)</p>", body)] == [
         *chosen.values()
     ]
+
+
+def test_an_include_that_is_refused_in_code_says_why(repo):
+    repo.write(MKDOCS)
+    code = '```py\n--8<-- "a.py"\n--8<-- "gone.py"\n--8<-- "a.py:nowhere"\n--8<-- "lost.py"\n```'
+    body = Built(repo, {"index.md": code, "a.py": "paid = True\n"}).body()
+    shown, _, below = body.partition("</pre>")
+    assert ("paid" in shown, "gone.py" in shown) == (True, True)
+    assert refusals(below) == [MISSING, "the file has no such part"]
+
+
+def test_an_included_file_may_speak_of_a_withheld_page(repo):
+    repo.write(MKDOCS)
+    files = {"note.txt": "Never link a withheld page, such as kb/plan.md", "plan.md": PRIVATE}
+    body = Built(repo, files | {"index.md": snippets("note.txt")}).body()
+    assert 'Never link a withheld page, such as <span class="mem-withheld">' in body

@@ -1,8 +1,7 @@
 """Writes a dialect's constructs as HTML. The writer of their file writes what they hold."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -158,7 +157,8 @@ class Drawing:
         for node in group.children:
             if node.name == "CodeBlock":
                 fence = read_fence(named(node.value)[1] or "")
-                body = code_block(self.code_of(node), fence._replace(title=""))
+                code, notes = self.code_of(node)
+                body = code_block(code, fence._replace(title="")) + notes
             elif node.kind == "include" and "fence" in node.value.options:
                 fence = read_fence(node.value.options["fence"])
                 body = self._include(node.value)
@@ -197,27 +197,26 @@ class Drawing:
         except RecursionError:  # each file may nest its blocks to the parser's limit
             raise NotIncluded("its blocks nest too deeply") from None
 
-    def code_of(self, block: PageNode) -> str:
-        """With its includes. One that names no published file may be an example, and stays."""
-        code = self._writer.reading.code(block)
-        if includes := self._writer.reading.includes_in(block):
-            code = "".join(self._pasted(code, includes))
-        return code
+    def code_of(self, block: PageNode) -> tuple[str, str]:
+        """With its includes; and notes on those that are refused.
 
-    def _pasted(self, code: str, includes: list[Construct]) -> Iterator[str]:
-        for construct in includes:
-            before, typed, code = code.partition(self._writer.reading.typed(construct))
+        The marker of such a one stays, since it may be an example of the syntax.
+        """
+        reading = self._writer.reading
+        done, rest, notes = "", reading.code(block), list[str]()
+        for construct in reading.includes_in(block):
+            before, typed, rest = rest.partition(reading.typed(construct))
             margin = before.rpartition("\n")[2]
+            indent = margin if margin.isspace() else ""
             path = self._included_path(construct)
-            with (
-                suppress(NotIncluded),
-                self._sheet.includes.text_of(path, construct.options) as text,
-            ):
-                if typed:
-                    indent = margin if margin.isspace() else ""
-                    typed = textwrap.indent(text, indent).removeprefix(indent).rstrip("\n")
-            yield before + typed
-        yield code
+            try:
+                with self._sheet.includes.text_of(path, construct.options) as text:
+                    if typed:
+                        typed = textwrap.indent(text, indent).removeprefix(indent).rstrip("\n")
+            except NotIncluded as refusal:
+                notes.append(_refused(refusal))
+            done += before + typed
+        return done + rest, "".join(dict.fromkeys(notes))
 
     def embed(self, node: PageNode) -> str:
         """`![[page#heading]]` as that page's text. Empty for any other node."""

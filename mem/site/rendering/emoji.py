@@ -20,6 +20,17 @@ def with_emoji(html: str) -> str:
     return _CODES.sub(lambda run: "".join(map(_drawn, _CODE.findall(run[0]))), html)
 
 
+def with_emoji_only(text: str) -> str:
+    """For a place that takes no markup, such as a title. An icon is left out."""
+    if text.count(":") < 2:
+        return text
+
+    def character(code: str) -> str:
+        return "" if _drawn(code).startswith("<") else _drawn(code)
+
+    return _CODES.sub(lambda run: "".join(map(character, _CODE.findall(run[0]))), text)
+
+
 @lru_cache(maxsize=1024)
 def _drawn(code: str) -> str:
     if icon := _ICON.fullmatch(code):

@@ -70,7 +70,7 @@ class Includes:
             if real in kb.pages:
                 return kb.pages.text(real)
             # As one word it still ends a link, whose text the writer then leaves out.
-            return kb.told(kb.tree.text(real)).replace("a withheld page", WITHHELD)
+            return kb.told(kb.tree.text(real), stand_in=WITHHELD)
         except Unreadable:
             raise NotIncluded("the file is not text") from None
 

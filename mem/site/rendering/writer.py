@@ -95,8 +95,11 @@ class Writer:
             case "Link" | "Image":
                 return self.drawing.embed(node) or self.link(node, {})
             case "CodeBlock":
-                code, fence = self.drawing.code_of(node), read_fence(named(node.value)[1] or "")
-                return formula(code, True) if fence.language == "math" else code_block(code, fence)
+                code, notes = self.drawing.code_of(node)
+                fence = read_fence(named(node.value)[1] or "")
+                if fence.language == "math":
+                    return formula(code, is_block=True) + notes
+                return code_block(code, fence) + notes
             case "HtmlBlock":
                 return self.html_block(node)
             case "InlineHtml":

@@ -20,6 +20,19 @@ function commonest(entries) {
   return spelled.sort((a, b) => b.pages - a.pages).map(({ word }) => word);
 }
 
+// At most one word, with one of those starts, that is a slip away.
+async function likeliest(index, typed, starts) {
+  const near = (await Promise.all(starts.sort().map((start) => index.starting(start)))).flat();
+  const slips = (part) => commonest(near.filter((entry) => isSlip(typed, entry[part])));
+  return [...slips("word"), ...slips("stem")].slice(0, 1);
+}
+
+function withOtherInitials(typed) {
+  if (typed.length < RULES.minForgiven) return [];
+  const letters = RULES.alphabets.find((alphabet) => alphabet.includes(typed[1])) ?? "";
+  return [...letters].flatMap((letter) => [letter + typed.slice(1), letter + typed]);
+}
+
 // For a form that no page has, the stem that shares most with it, of those that `fits` accepts.
 async function likelyStem(index, word, fits) {
   const near = SPELLED.test(word) && word.length > 2 ? await index.starting(word.slice(0, 3)) : [];
@@ -43,11 +56,8 @@ async function read(index, text) {
   const last = query.whole.join().split(" ").at(-1);
   for (const word of query.terms.filter((term) => isTyped && SPELLED.test(term) && !stems.get(term))) {
     let meant = word === last ? commonest(await index.starting(word)).slice(0, RULES.maxCompletions) : [];
-    if (!meant.length) {
-      const near = await Promise.all([word[0], word[1]].sort().map((letter) => index.starting(letter)));
-      const slips = (part) => commonest(near.flat().filter((entry) => isSlip(word, entry[part])));
-      meant = [...slips("word"), ...slips("stem")].slice(0, 1);
-    }
+    if (!meant.length) meant = await likeliest(index, word, [word[0], word[1]]);
+    if (!meant.length) meant = await likeliest(index, word, withOtherInitials(word));
     await learn(meant);
     query.volatile.push(...meant.slice(1));
     if (meant.length) mended.set(word, meant[0]);

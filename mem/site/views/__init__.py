@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from mem.lint.report import Report
-from mem.site.catalog import Catalog, WebPage
+from mem.site.catalog import VIEWS, Catalog, WebPage
 from mem.site.views import board, changes, code_map, graph, health, lookup, records
 from mem.site.views.cards import Cards
 from mem.site.views.lookup import tag_url
-from mem.site.views.paging import FOLDER
 
 __all__ = ["assets", "tag_url", "views"]
 
@@ -31,4 +30,4 @@ def views(catalog: Catalog, report: Report) -> list[WebPage]:
 
 def assets() -> dict[str, bytes]:
     names = ("views.css", "graph.js", "filter.js")
-    return {f"{FOLDER}/{name}": Path(__file__).with_name(name).read_bytes() for name in names}
+    return {f"{VIEWS}/{name}": Path(__file__).with_name(name).read_bytes() for name in names}

@@ -9,7 +9,8 @@ from mem.kb.page import Page
 from mem.markdown.document import Block
 from mem.markdown.fields import read_fields
 from mem.markdown.sections import headings_for
-from mem.site.catalog import Catalog, printable
+from mem.site.catalog import Catalog
+from mem.site.text import printable
 
 
 class Card(NamedTuple):
@@ -36,10 +37,10 @@ class Cards:
     def of(self, page: Page) -> Card:
         if page.path not in self._cards:
             self._cards[page.path] = Card(
-                title=shorten(page.title, 200),
+                title=shorten(self.catalog.titles[page.path], 200),
                 href=f"../{quote(self.catalog.addresses[page.path])}",
                 status=_status(page),
-                tone=_tone(page),
+                tone=tone(page),
                 date=page.date,
             )
         return self._cards[page.path]
@@ -98,7 +99,8 @@ def shorten(text: str, limit: int = 240) -> str:
     return line if len(line) <= limit else f"{line[: limit - 1].rstrip()}…"
 
 
-def _tone(page: Page) -> str:
+def tone(page: Page) -> str:
+    """What decides the colour of its status."""
     if page.is_retired:
         return "retired"
     return "blocked" if page.status.name == "Blocked" else page.status.state

@@ -11,10 +11,11 @@ from mem.audience.chronicle import PageState, Recent, Step
 from mem.base.wording import counted, listed
 from mem.kb.page import Page
 from mem.kb.statuses import RETIRED_STATUSES
-from mem.site.catalog import WebPage
+from mem.site.catalog import VIEWS, WebPage
+from mem.site.titles import as_title
 from mem.site.views.cards import Card, Cards, shorten
 from mem.site.views.milestones import is_accepted, is_finished
-from mem.site.views.paging import FILTER, FOLDER, RowGroup, paged, render
+from mem.site.views.paging import FILTER, RowGroup, paged, render
 
 # A page has one entry a day, under the first of these that applies.
 VERBS = ("decided", "finished", "retired", "added", "changed", "removed", "moved", "logged")
@@ -51,7 +52,7 @@ def changes(cards: Cards) -> Iterator[WebPage]:
         yield from paged("changes", _TITLE, groups, script=FILTER, **values)
     else:
         html = render("changes", title=_TITLE, groups=[], files=[], **values)
-        yield WebPage(f"{FOLDER}/changes.html", _TITLE, html, is_view=True)
+        yield WebPage(f"{VIEWS}/changes.html", _TITLE, html, is_view=True)
 
 
 def _day_name(day: str) -> str:
@@ -116,7 +117,7 @@ def _news(cards: Cards, steps: list[Step]) -> News | None:
         return None
     kind = "" if page.kind in ("doc", "record", "log") else page.kind
     if after is None:
-        return News(verb, Card(shorten(last.title, 200), "", "", "", ""), kind)
+        return News(verb, Card(shorten(as_title(last.title), 200), "", "", "", ""), kind)
     news = News(verb, cards.of(page), kind)
     if before and after.status and before.status != after.status:
         news = news._replace(transition=f"{before.status} → {after.status}".lstrip(" →"))
@@ -161,7 +162,9 @@ def _sections(card: Card, edits: list[Step]) -> tuple[Card, ...]:
     if len(headings) > _MAX_SECTIONS:  # so much of it that the reader had better start at the top
         return ()
     return tuple(
-        card._replace(title=shorten(heading.text, 60), href=f"{card.href}#{quote(heading.anchor)}")
+        card._replace(
+            title=shorten(as_title(heading.text), 60), href=f"{card.href}#{quote(heading.anchor)}"
+        )
         for heading in sorted(headings, key=lambda heading: heading.start)
     )
 

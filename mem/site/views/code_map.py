@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from mem.drift.whereabouts import files_named
-from mem.site.catalog import WebPage, printable
+from mem.site.catalog import WebPage
+from mem.site.text import printable
 from mem.site.views.cards import Card, Cards, current_first
 from mem.site.views.paging import FILTER, RowGroup, anchor, paged
 

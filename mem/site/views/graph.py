@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from mem.kb.page import Page
-from mem.site.catalog import WebPage
+from mem.site.catalog import VIEWS, WebPage
 from mem.site.views.cards import Cards, shorten
 from mem.site.views.lookup import tag_name
-from mem.site.views.paging import FOLDER, render
+from mem.site.views.paging import render
 
 MAX_PAGES = 2_000
 _LINKS_A_PAGE = 30
@@ -29,8 +29,8 @@ def graph(cards: Cards) -> Iterator[WebPage]:
     ]
     home = quote(cards.catalog.addresses[cards.catalog.root])
     html = render("graph", nodes=nodes, left_out=len(pages) - len(kept), home=home)
-    scripts = (f"{FOLDER}/graph.js",)
-    yield WebPage(f"{FOLDER}/graph.html", "Graph", html, scripts=scripts, is_view=True)
+    scripts = (f"{VIEWS}/graph.js",)
+    yield WebPage(f"{VIEWS}/graph.html", "Graph", html, scripts=scripts, is_view=True)
 
 
 def _linked(cards: Cards, page: Page, pages: dict[str, Page]) -> list[str]:

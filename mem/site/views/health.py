@@ -9,9 +9,10 @@ from mem.lint import baseline
 from mem.lint.finding import Finding, Severity
 from mem.lint.report import Report, Selection
 from mem.markdown.vocabulary import OPEN_MARKERS
-from mem.site.catalog import WebPage, printable
+from mem.site.catalog import VIEWS, WebPage
+from mem.site.text import printable
 from mem.site.views.cards import Card, Cards
-from mem.site.views.paging import FOLDER, RowGroup, paged, parts, render, shortened
+from mem.site.views.paging import RowGroup, paged, parts, render, shortened
 
 _GRADES = {"error": "Errors", "warning": "Warnings", "suspect": "Suspects", "info": "Infos"}
 _MAX_OLDEST = 10
@@ -65,7 +66,7 @@ def health(cards: Cards, report: Report) -> Iterator[WebPage]:
         ],
         oldest=[(day, cards.at(path)) for day, path in touched[:_MAX_OLDEST]],
     )
-    yield WebPage(f"{FOLDER}/health.html", "Health", html, is_view=True)
+    yield WebPage(f"{VIEWS}/health.html", "Health", html, is_view=True)
     yield from parts("health", "Health", groups, template="findings", rules=rules, rule="")
     for rule, _ in rules:
         of_rule = _by_grade([trouble for trouble in troubles if trouble.finding.rule == rule])

@@ -11,9 +11,9 @@ from mem.kb.glossary import Term, terms
 from mem.kb.page import Page
 from mem.kb.tasks import is_open
 from mem.markdown.fields import as_texts
-from mem.site.catalog import WebPage
+from mem.site.catalog import VIEWS, WebPage
 from mem.site.views.cards import Card, Cards, current_first, shorten
-from mem.site.views.paging import FOLDER, RowGroup, anchor, paged, summarised
+from mem.site.views.paging import RowGroup, anchor, paged, summarised
 
 
 class Problem(NamedTuple):
@@ -78,7 +78,7 @@ def tag_name(tag: str) -> str:
 
 def tag_url(tag: str) -> str:
     """From the site's root."""
-    return f"{FOLDER}/tags.html#{anchor(tag_name(tag))}"
+    return f"{VIEWS}/tags.html#{anchor(tag_name(tag))}"
 
 
 def tags(cards: Cards) -> Iterator[WebPage]:

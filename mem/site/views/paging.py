@@ -12,11 +12,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from mem.base.wording import counted
-from mem.site.catalog import WebPage
+from mem.site.catalog import VIEWS, WebPage
 from mem.site.views.cards import shorten
 
-FOLDER = "_views"
-FILTER = f"{FOLDER}/filter.js"
+FILTER = f"{VIEWS}/filter.js"
 ROWS_A_PAGE = 400
 ROWS_IN_OVERVIEW = 25
 
@@ -55,14 +54,14 @@ def paged(
     for file, shown in zip(files, pages, strict=True):
         html = render(template or name, groups=shown, file=file, **values)
         in_nav = file == files[0] and not template
-        yield WebPage(f"{FOLDER}/{file}", title, html, scripts=scripts, is_view=True, in_nav=in_nav)
+        yield WebPage(f"{VIEWS}/{file}", title, html, scripts=scripts, is_view=True, in_nav=in_nav)
 
 
 def summarised(name: str, title: str, groups: Sequence[RowGroup]) -> Iterator[WebPage]:
     """Every group on one page, cut short. A group that was cut has pages of its own too."""
     if cut := shortened(groups):
         html = render(name, title=title, groups=cut, files=[], name=name)
-        yield WebPage(f"{FOLDER}/{name}.html", title, html, is_view=True)
+        yield WebPage(f"{VIEWS}/{name}.html", title, html, is_view=True)
     yield from parts(name, title, groups, template=name)
 
 
