@@ -47,7 +47,8 @@ def titles(
         elif path == kb.links.index_of(folder):
             found[path] = found[folder]
         else:
-            found[path] = _from_name(stem(path))
+            name = setting(kb.pages.document(path).frontmatter.data, "name", str)
+            found[path] = _from_name(" ".join((name or "").split()) or stem(path))
     return {path: as_title(title) for path, title in found.items()}
 
 

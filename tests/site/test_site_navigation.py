@@ -141,7 +141,7 @@ def test_each_vitepress_folder_keeps_its_own_sidebar(tab, repo):
     files = {f"en/{name}.md": page(name) for name in names} | {"config.ts": config}
     files[".vitepress/config.ts"] = "export default {rewrites: {'en/:rest*': ':rest*'}}"
     visit(tab, Built(repo, files))
-    assert tab.evaluate(SIDEBAR) == ["En", " Api", "  Nav", "  Footer", " Guide", "  Start"]
+    assert tab.evaluate(SIDEBAR) == ["En", " API", "  Nav", "  Footer", " Guide", "  Start"]
 
 
 @pytest.mark.parametrize(
@@ -231,7 +231,7 @@ def test_a_listing_shows_description_status_and_date(tab, repo):
         "Plain 2026-01-05 Its first words.",
         "Use rows Accepted 2026-03-02 Files <b>lock</b>.",
     ]
-    assert follow(tab, tab.locator(".mem-trail a")) == "Kb"
+    assert follow(tab, tab.locator(".mem-trail a")) == "shop"
     expect(tab.locator(".mem-listing li")).to_have_text("Decisions 2 pages")
 
 

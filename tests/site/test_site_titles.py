@@ -22,6 +22,7 @@ def test_a_page_without_a_title_has_one_name_everywhere(tab, repo):
         "user_guide/README.md": TEXT,
         "adr/2026-03-02-new-api.md": TEXT,
         "adr/Check-in rules.md": TEXT,
+        "adr/x.md": "---\nname: Keep the job order\n---\n",
         "adr/glob.md": "# glob",
         "adr/skip.md": "---\ntitle: skip\n---\n",
     }
@@ -34,6 +35,7 @@ def test_a_page_without_a_title_has_one_name_everywhere(tab, repo):
         "adr/index.html": "ADR",
         "adr/2026-03-02-new-api.html": "2026-03-02 new API",
         "adr/Check-in rules.html": "Check-in rules",
+        "adr/x.html": "Keep the job order",
         "adr/glob.html": "glob",
         "adr/skip.html": "skip",
     }.items():
