@@ -84,11 +84,12 @@ class Outline:
     def _add(self, entries: list[MenuEntry], section: Node, top: str) -> None:
         """`top` is the folder that the menu is for."""
         catalog = self._catalog
-        for title, path, children in entries:
+        for typed, path, children in entries:
+            title = label(catalog.kb, typed)
             is_free = path not in self._placed and self._owners.get(path, top) == top
             if path in catalog.pages and is_free:
                 node = self._node(path)
-                node.title = label(title) or node.title
+                node.title = title or node.title
                 self._placed.add(path)
                 folder = posixpath.dirname(path)
                 if path != self._index_of(folder):
@@ -102,10 +103,10 @@ class Outline:
             elif path in catalog.folders:
                 node = section
                 if title or not section.title:
-                    node = Node(label(title) or self._catalog.titles[path])
+                    node = Node(title or self._catalog.titles[path])
                 self._host(path, node, top)
             elif title and (not path or path in catalog.pages):
-                node = Node(label(title))
+                node = Node(title)
             else:  # the label of a page that is not published may tell of it
                 node = section
             if node is not section:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mem.audience.view import View
-from mem.base.secrets import mask
 from mem.dialects.menus import MenuEntry
 from mem.dialects.publication import setting, settings_in
 from mem.kb.layout import stem
@@ -34,7 +33,7 @@ def titles(
     found = {}
     for folder in folders:
         found[folder] = (
-            label(setting(category(kb, folder), "label", str) or "")
+            label(kb, setting(category(kb, folder), "label", str))
             or stated.get(f"{folder}/_index.md")  # Hugo's
             or _from_name(posixpath.basename(folder))
         )
@@ -42,13 +41,13 @@ def titles(
     labels = dict(reversed(list(_labels(menu))))
     for path in pages:
         folder = posixpath.dirname(path)
-        if title := stated.get(path) or labels.get(path):
+        if title := stated.get(path) or label(kb, labels.get(path, "")):
             found[path] = title
         elif path == kb.links.index_of(folder):
             found[path] = found[folder]
         else:
             name = setting(kb.pages.document(path).frontmatter.data, "name", str)
-            found[path] = _from_name(" ".join((name or "").split()) or stem(path))
+            found[path] = _from_name(" ".join(name.split()) or stem(path))
     return {path: as_title(title) for path, title in found.items()}
 
 
@@ -56,9 +55,9 @@ def as_title(text: str) -> str:
     return with_emoji_only(printable(text)).strip() or printable(text)
 
 
-def label(text: str) -> str:
+def label(kb: View, text: str) -> str:
     """A title from a tool's config, which nothing has masked as it has the pages."""
-    return as_title(mask(text))
+    return text and as_title(kb.told(text))
 
 
 def category(kb: View, folder: str) -> dict[str, Any]:
@@ -80,7 +79,7 @@ def _states_title(kb: View, page: Page) -> bool:
 def _labels(entries: list[MenuEntry]) -> Iterator[tuple[str, str]]:
     for title, path, children in entries:
         if title and path:
-            yield path, label(title)
+            yield path, title
         yield from _labels(children)
 
 

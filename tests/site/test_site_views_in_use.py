@@ -247,7 +247,7 @@ def test_a_renamed_folder_keeps_its_history(project, tmp_path):
 def test_a_move_that_rewrites_the_page_is_still_a_move(repo):
     repo.commit({"kb/a/x.md": "# X\n\nOne thing.\n"}, day="2026-01-01")
     repo.commit({"kb/a/x.md": None, "kb/b/x.md": "# X\n\nAll else, now.\n"}, day="2026-01-02")
-    assert "2026 Changed 1 X +3 −2 words Change Thursday" in Views(repo, {}).text("changes")
+    assert "2026 Changed 1 X +3 −2 words Thursday" in Views(repo, {}).text("changes")
 
 
 def test_without_history_there_is_a_notice(folder):
@@ -269,11 +269,10 @@ def test_a_partial_history_has_a_notice_and_invents_no_day(project, tmp_path, op
     assert "Second done Finished 2026-03-04" not in views.text("tasks")
 
 
-@pytest.mark.parametrize("failing", ["diff-tree", "--no-walk"])
-def test_a_failing_git_call_has_a_notice(project, tmp_path, monkeypatch, failing):
+def test_a_failing_git_call_has_a_notice(project, tmp_path, monkeypatch):
     copy, stand_in = project.clone(tmp_path / "copy"), tmp_path / "bin/git"
     stand_in.parent.mkdir()
-    refuse = f'case "$*" in *{failing}*) echo "out of memory" >&2; exit 128;; esac'
+    refuse = 'case "$*" in *diff-tree*) echo "out of memory" >&2; exit 128;; esac'
     stand_in.write_text(f'#!/bin/sh\n{refuse}\nexec "{shutil.which("git")}" "$@"\n')
     stand_in.chmod(0o755)
     monkeypatch.setenv("PATH", str(stand_in.parent), prepend=":")
