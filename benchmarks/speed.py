@@ -7,6 +7,7 @@ with `wait4`. Each figure is the median of runs that alternate between `mem` and
 """
 
 import compileall
+import json
 import os
 import shutil
 import subprocess
@@ -20,6 +21,7 @@ from typing import NamedTuple
 import mem
 
 MEM = str(Path(sys.executable).with_name("mem"))
+CODE = "src/*/*.py"
 
 
 class Cost(NamedTuple):
@@ -50,12 +52,13 @@ def compare(
     commands: Callable[[int], Sequence[Sequence[str]]],
     runs: int,
     before: Callable[[int], object] = lambda number: None,
+    stdin: str = "",
 ) -> list[Cost]:
     """`commands` gives ours, then the peer's if there is one. The first run only warms up."""
     rounds = []
     for number in range(runs + 1):
         before(number)
-        rounds.append([run(command, folder) for command in commands(number)])
+        rounds.append([run(command, folder, stdin) for command in commands(number)])
     costs = [Cost(*map(median, zip(*each, strict=True))) for each in zip(*rounds[1:], strict=True)]
     ratio = f"  ratio {costs[0].cpu / costs[1].cpu:.2f}" if len(costs) > 1 else ""
     print(f"  {label:24} {' | '.join(map(str, costs))}{ratio}", flush=True)
@@ -67,22 +70,51 @@ def generated(folder: Path, *arguments: str) -> Path:
         generator = Path(__file__).with_name("make_kb.py")
         subprocess.run([sys.executable, generator, folder, *arguments], check=True)
         time.sleep(2)  # git and mem both read a file again while it is this new
-    subprocess.run(["git", "checkout", "-q", "."], cwd=folder, check=True)
+    reset(folder)
     subprocess.run(["git", "status", "-s"], cwd=folder, check=True, capture_output=True)
     return folder
 
 
-def editor(folder: Path) -> Callable[[int], object]:
-    """Each call adds a new sentence to one page, after undoing the last."""
-    page = min((folder / "kb/docs").iterdir())
-    original = page.read_text()
-    return lambda number: page.write_text(f"{original}\nEdit {time.time_ns()}.\n")
+def first_page(folder: Path) -> Path:
+    return min((folder / "kb/docs").iterdir())
+
+
+def editor(file: Path, line: str = "Edit {}.") -> Callable[[int], object]:
+    """Each call adds a new line to the file, after undoing the last."""
+    original = file.read_text()
+    return lambda number: file.write_text(f"{original}\n{line.format(time.time_ns())}\n")
+
+
+def reset(folder: Path) -> None:
+    subprocess.run(["git", "reset", "-q", "--hard"], cwd=folder, check=True)
+
+
+def measure_work(folder: Path, runs: int) -> None:
+    """What runs unasked while somebody works: the commit's check, and an agent's hooks."""
+    edits = {"page": (first_page(folder), "Edit {}."), "code": (min(folder.glob(CODE)), "N = {}")}
+    for kind, (file, line) in edits.items():
+        reset(folder)
+        edit = editor(file, line)
+
+        def stage(number: int, edit: Callable[[int], object] = edit) -> None:
+            edit(number)
+            subprocess.run(["git", "add", "--update"], cwd=folder, check=True)
+
+        print(f"1,000 pages, after an edit to {kind}")
+        compare("lint", folder, lambda n: [[MEM, "lint"]], runs, edit)
+        compare("lint --staged", folder, lambda n: [[MEM, "lint", "--staged"]], runs, stage)
+        event = {"cwd": str(folder), "session_id": str(time.time_ns()), "tool_name": "Edit"}
+        given = json.dumps(event | {"tool_input": {"file_path": str(file)}})
+        for name in ("session-start", "post-edit", "stop"):
+            commands = [[MEM, "hook", name]]
+            compare(f"{name} hook", folder, lambda n, same=commands: same, runs, edit, given)
+    reset(folder)
 
 
 def measure(folder: Path, runs: int) -> list[Cost]:
-    words = min((folder / "kb/docs").iterdir()).read_text().split()
+    words = first_page(folder).read_text().split()
     words = [word for word in words if word.isalpha() and word.islower()]
-    rumdl, edit = ["rumdl", "check", "kb"], editor(folder)
+    rumdl, edit = ["rumdl", "check", "kb"], editor(first_page(folder))
     cold = [MEM, "lint", "--no-cache"], [*rumdl, "--no-cache"]
 
     def searches(word: str) -> list[list[str]]:
@@ -110,12 +142,14 @@ def main() -> None:
         costs.append(measure(generated(home / str(pages), str(pages), "--drift"), 7))
     growth = ", ".join(f"{large.cpu / small.cpu:.1f}" for small, large in zip(*costs, strict=True))
     print(f"ten times the pages costs, row by row: {growth} times the CPU")
+    measure_work(home / "1000", 5)
     for commits in (500, 50_000):
         print(f"1,000 pages, 20,000 source files, {commits:,} more commits")
         folder = generated(home / f"history-{commits}", "1000", "--drift", f"--history={commits}")
         shutil.rmtree(folder / ".git/mem", ignore_errors=True)
         print(f"  {'first lint':24} {run([MEM, 'lint'], folder)}")
-        compare("lint after one edit", folder, lambda n: [[MEM, "lint"]], 7, editor(folder))
+        edit = editor(first_page(folder))
+        compare("lint after one edit", folder, lambda n: [[MEM, "lint"]], 7, edit)
 
 
 if __name__ == "__main__":

@@ -67,7 +67,8 @@ class Openings:
     @property
     def key(self) -> str | None:
         tree = self._kb.tree
-        history = tree.key(except_content_of=tree.changed)  # what the source says has no part in it
+        # What the source says has no part in it, and each line's key covers its own page.
+        history = tree.key_however_staged(except_content_of=tree.changed)
         return history and f"{history} {self._kb.reader.key} {digest(repr(self._replays))}"
 
     @cached_property
