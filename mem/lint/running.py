@@ -43,7 +43,10 @@ def run(
     if footprint:
         findings += _within(footprint, kb, today, of_history, readable)
     else:
-        findings += _kept(kb, today, of_history, readable)
+        # A search asks for the first group alone, and so finds what a lint has kept.
+        for is_doubt in (True, False):
+            group = [rule for rule in of_history if (Tag.DOUBT in rule.tags) is is_doubt]
+            findings += _kept(kb, today, group, readable)
     return [finding for finding in findings if finding.rule in wanted]
 
 

@@ -89,6 +89,12 @@ def test_a_search_that_was_slow_to_find_spends_less_on_warnings():
     assert [patience(spent).processor for spent in (0, 0.5, 9)] == [2, 1.5, 0.75]
 
 
+def test_a_lint_prepares_the_warnings(drifted, monkeypatch):
+    drifted.mem("lint")
+    monkeypatch.delattr("mem.drift.evidence.Evidence.verdicts")
+    assert warnings(drifted)[0].startswith("missing-symbol")
+
+
 def test_a_short_history_is_waited_for(drifted, monkeypatch):
     monkeypatch.setattr("mem.recall.trust.patience", lambda spent: NO_TIME)
     assert warnings(drifted)[0].startswith("missing-symbol")
