@@ -43,10 +43,7 @@ def run(
     if footprint:
         findings += _within(footprint, kb, today, of_history, readable)
     else:
-        # A search asks for the first group alone, and so finds what a lint has kept.
-        for is_doubt in (True, False):
-            group = [rule for rule in of_history if (Tag.DOUBT in rule.tags) is is_doubt]
-            findings += _kept(kb, today, group, readable)
+        findings += _kept_of_history(kb, today, of_history, readable)
     return [finding for finding in findings if finding.rule in wanted]
 
 
@@ -58,6 +55,15 @@ def _kept(
     names, inputs = [rule.name for rule in rules], _inputs(kb, today, rules)
     found = kb.memo.each(_check, pages, names, inputs, shelf=str(names), restore=_restored)
     return [finding for on_page in found for finding in on_page]
+
+
+def _kept_of_history(
+    kb: KnowledgeBase, today: date, rules: list[Rule], pages: list[CheckedPage]
+) -> list[Finding]:
+    """A search asks for the doubts alone, and so finds what a lint has kept."""
+    doubts = [rule for rule in rules if Tag.DOUBT in rule.tags]
+    others = [rule for rule in rules if Tag.DOUBT not in rule.tags]
+    return _kept(kb, today, doubts, pages) + _kept(kb, today, others, pages)
 
 
 def _within(
@@ -74,7 +80,7 @@ def _within(
             covered.append(page)
         elif footprint.touches(page.text):
             touched.append(page.page)
-    yield from _kept(kb, today, rules, covered)
+    yield from _kept_of_history(kb, today, rules, covered)
     drift = [rule for rule in rules if Tag.DRIFT in rule.tags]
     upkeep = [rule for rule in rules if rule.tags.isdisjoint({Tag.DRIFT, Tag.AGE})]
     for group, is_affected in ((drift, footprint.may_break), (upkeep, footprint.may_outdate)):
