@@ -1,33 +1,38 @@
 """Removes each guard in `mem/audience/` in turn, and lists the removals that no test notices.
 
 A guard is a condition, one operand of a condition, a filter, a call of `mask`, or a statement that
-adds to what is hidden. The work is done on a copy. Name modules to try only those:
+adds to what is hidden. The work is done on a copy, in which every guard has a switch. A first run
+notes where each guard makes a difference, and a removal is then tried on only those tests. Name
+modules to try only their guards:
 
     python benchmarks/guards.py hidden view
 """
 
 import ast
+import importlib
 import json
 import os
-import re
+import pkgutil
 import resource
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).parent.parent
 TESTS = ["tests/audience", "tests/kb/test_whole_repository.py"]
-# The test that noticed each removal last time is tried first, which makes a second run quick.
-NOTES = Path(tempfile.gettempdir()) / "mem-guards.json"
-CPU_SECONDS = 240  # four times what the tests need: without some guards, a loop has no end
+CPU_SECONDS = 240  # four times what all the tests need: without some guards, a loop has no end
 NEVER, ALWAYS = ast.Constant(False), ast.Constant(True)
 
+_mattered: set[str] = set()
 
-def removals(module: ast.Module) -> Iterator[tuple[ast.AST, ast.AST]]:
+
+def removals(module: ast.Module) -> Iterator[tuple[ast.AST, ast.expr]]:
     """Each guard, with what is left of it."""
     for node in ast.walk(module):
         if isinstance(node, ast.If | ast.IfExp) and ast.unparse(node.test) != "TYPE_CHECKING":
@@ -40,73 +45,106 @@ def removals(module: ast.Module) -> Iterator[tuple[ast.AST, ast.AST]]:
         elif isinstance(node, ast.Call) and ast.unparse(node.func) == "mask":
             yield node, node.args[0]
         elif isinstance(node, ast.AugAssign):
-            yield node, ast.Pass()
+            yield node, NEVER
 
 
-def without(source: str, guard: ast.AST, left: ast.AST) -> str:
-    lines = source.encode().splitlines(keepends=True)
-    before = b"".join(lines[: guard.lineno - 1]) + lines[guard.lineno - 1][: guard.col_offset]
-    after = lines[guard.end_lineno - 1][guard.end_col_offset :] + b"".join(
-        lines[guard.end_lineno :]
-    )
-    return before.decode() + ast.unparse(left) + after.decode()
+class Switches(ast.NodeTransformer):
+    """Wraps each guard of a file in a call of `switched`."""
+
+    def __init__(self, file: Path) -> None:
+        self.module = ast.parse(file.read_text())
+        self.guards = {
+            node: (f"{file.name}:{node.lineno}:{node.col_offset}: {ast.unparse(node)}", left)
+            for node, left in sorted(removals(self.module), key=lambda pair: pair[0].lineno)
+        }
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        self.generic_visit(node)
+        if node not in self.guards:
+            return node
+        name, left = self.guards[node]
+        function = ast.parse("__import__('guards').switched", mode="eval").body
+        if isinstance(node, ast.AugAssign):
+            return ast.If(ast.Call(function, [ast.Constant(name), ALWAYS, left], []), [node], [])
+        return ast.Call(function, [ast.Constant(name), node, left], [])
 
 
-def pytest_collection_modifyitems(items: list) -> None:
-    """This file is also a plugin of the runs that it starts. The slow property test goes last."""
-    first = json.loads(os.environ["FIRST_TESTS"])
-    ranks = {name: rank for rank, name in reversed(list(enumerate(first)))}
-    items.sort(key=lambda item: ranks.get(item.nodeid, len(first) + ("canaries" in item.nodeid)))
+def switched(name: str, value: Any, left: Any) -> Any:
+    if left != (bool(value) if isinstance(left, bool) else value):
+        _mattered.add(name)
+    return left if os.environ.get("REMOVED_GUARD") == name else value
 
 
-def failing(copy: Path, first: list[str]) -> str:
-    """The first test that fails, if any does."""
-    paths = os.pathsep.join([str(copy), str(copy / "benchmarks")])
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-qx", "--tb=no", "-p", "guards", *TESTS],
-        cwd=copy,
-        env=os.environ | {"PYTHONPATH": paths, "FIRST_TESTS": json.dumps(first)},
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 9)),
-    )
-    if done.returncode == -signal.SIGXCPU:
-        return "a test that never ends"
-    failed = re.search(r"(?m)^(?:FAILED|ERROR) (.+?)(?: - .*)?$", done.stdout)
-    if done.returncode and not failed:
-        sys.exit(done.stdout + done.stderr)
-    return failed[1] if failed else ""
+def forked(work: Callable[[], Any]) -> Any:
+    """What the work returns, or None if it never ends. It leaves no trace in this process."""
+    with tempfile.TemporaryFile("w+") as answer:
+        if (child := os.fork()) == 0:
+            resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS + 9))
+            try:
+                print(json.dumps(work()), file=answer, flush=True)
+            finally:
+                os._exit(0)
+        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGXCPU:
+            return None
+        answer.seek(0)
+        return json.load(answer)
+
+
+def passes(test: Any) -> bool:
+    from _pytest.runner import runtestprotocol
+
+    return not any(report.failed for report in runtestprotocol(test, log=False))
+
+
+def pytest_runtestloop(session: Any) -> bool:
+    """This file is also a plugin of the one run of pytest that it starts."""
+    for module in pkgutil.walk_packages(["mem"], "mem."):  # once, and not in each fork
+        if module.name != "mem.__main__":
+            importlib.import_module(module.name)
+
+    def observed(test: Any) -> tuple[bool, float, list[str]]:
+        start = time.perf_counter()
+        return passes(test), time.perf_counter() - start, list(_mattered)
+
+    seconds, mattered = {}, {}
+    for test in session.items:
+        is_passed, seconds[test], mattered[test] = forked(lambda test=test: observed(test))
+        assert is_passed, f"{test.nodeid} fails with every guard in place"
+
+    def is_noticed(guard: str) -> bool:
+        os.environ["REMOVED_GUARD"] = guard
+        tests = sorted((test for test in session.items if guard in mattered[test]), key=seconds.get)
+        return not all(map(passes, tests))
+
+    guards, endless = json.loads(os.environ["GUARDS"]), 0
+    for guard in guards:
+        noticed = forked(lambda guard=guard: is_noticed(guard))
+        endless += noticed is None
+        if noticed is False:
+            session.testsfailed += 1
+            print(guard, flush=True)
+    failed = len(guards) - session.testsfailed
+    print(f"{failed} of {len(guards)} removals failed a test, {endless} of them by never ending")
+    return True
 
 
 def main(names: list[str]) -> int:
-    tried = unnoticed = 0
-    notes: dict[str, str] = json.loads(NOTES.read_text()) if NOTES.exists() else {}
-    recent: list[str] = []  # guards that stand together are mostly noticed by the same tests
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "mem"
-        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__"))
-        if failed := failing(copy, []):
-            sys.exit(f"{failed} fails with every guard in place")
+        shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "build"))
+        guards = []
         for file in sorted((copy / "mem/audience").glob("*.py")):
-            if names and file.stem not in names:
-                continue
-            source = file.read_text()
-            for guard, left in sorted(removals(ast.parse(source)), key=lambda pair: pair[0].lineno):
-                changed = without(source, guard, left)
-                name = f"{file.name}: {changed.splitlines()[guard.lineno - 1].strip()}"
-                file.write_text(changed)
-                shutil.rmtree(file.parent / "__pycache__", ignore_errors=True)
-                tried += 1
-                if failed := failing(copy, [notes.get(name, ""), *recent]):
-                    notes[name] = failed
-                    NOTES.write_text(json.dumps(notes))
-                    recent = recent if "canaries" in failed else [failed, *recent]
-                else:
-                    unnoticed += 1
-                    print(f"{file.name}:{guard.lineno}: {ast.unparse(guard)}", flush=True)
-            file.write_text(source)
-    print(f"{tried - unnoticed} of {tried} removals failed a test")
-    return 1 if unnoticed else 0
+            if not names or file.stem in names:
+                switches = Switches(file)
+                guards += (name for name, _ in switches.guards.values())
+                file.write_text(ast.unparse(switches.visit(switches.module)))
+        paths = os.pathsep.join([str(copy), str(copy / "benchmarks")])
+        options = ["-qqs", "-p", "guards", f"--basetemp={folder}/tests"]
+        return subprocess.run(
+            [sys.executable, "-m", "pytest", *options, *TESTS],
+            cwd=copy,
+            env=os.environ | {"PYTHONPATH": paths, "GUARDS": json.dumps(guards)},
+        ).returncode
 
 
 if __name__ == "__main__":

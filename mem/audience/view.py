@@ -246,16 +246,14 @@ class View(KnowledgeBase):
 
 def unquoted(kb: KnowledgeBase, report: Report) -> Report:
     """For whoever must mend the findings: each keeps its place and rule, but no hidden words."""
-    if not any(finding.subject for finding in report.findings):
-        return report
-    # While it is unknown what to withhold, only the config that says so is quoted.
-    view = None if kb.once(Visibility).broken else kb.once(View)
+
+    def tells(finding: Finding) -> bool:
+        if kb.once(Visibility).broken:  # it is unknown what to withhold, so only that is quoted
+            return finding.rule != "bad-config"
+        return kb.once(View).tells(finding)
 
     def shown(finding: Finding) -> Finding:
-        tells = view.tells(finding) if view else finding.rule != "bad-config"
-        if finding.subject and tells:
-            return finding.without_details()
-        return finding
+        return finding.without_details() if finding.subject and tells(finding) else finding
 
     return report._replace(findings=list(map(shown, report.findings)))
 

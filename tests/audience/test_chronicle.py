@@ -221,6 +221,12 @@ def test_a_removed_page_whose_title_names_something_hidden(past, steps, title):
     assert [step.title for step in past.recent().steps if step.title] == ["Go on"]
 
 
+def test_the_new_title_of_a_page_that_came_into_the_open_tells_nothing(past):
+    past.then({"kb/MEM.config.md": config("vault/"), "kb/vault/x1.md": ZEBRA + BODY})
+    past.then({"kb/vault/x1.md": None, "kb/lion.md": f"# Lion\n{BODY}", "kb/a.md": "# Lion cubs\n"})
+    assert past.then({"kb/a.md": None}).recent().steps[0].title == "Lion cubs"
+
+
 def test_a_private_page_that_leaves_and_opens_at_once_was_never_here(past):
     past.then({"kb/a.md": PRIVATE + ZEBRA}).then({"kb/a.md": None, "notes/a.md": ZEBRA})
     assert past.told() == [0]

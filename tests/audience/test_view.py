@@ -4,9 +4,10 @@ from conftest import Project
 
 from mem.audience.cut import Cut, Offsets
 from mem.audience.survey import survey
-from mem.audience.view import Audience, View
+from mem.audience.view import Audience, View, unquoted
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.visibility import Level
+from mem.lint.engine import lint
 from mem.lint.finding import Finding, Related
 from mem.lint.report import Selection
 from mem.markdown.document import Span
@@ -137,3 +138,12 @@ def test_a_span_is_cut_whole_only_if_both_of_its_ends_are():
     offsets = Offsets([Cut(5, 10, "")])
     spans = [Span(5, 10), Span(4, 10), Span(5, 11)]
     assert [offsets.is_cut_whole(span) for span in spans] == [True, False, False]
+
+
+def test_a_finding_that_quotes_nothing_keeps_its_words_on_a_withheld_page(repo):
+    repo.write({"MEM/MEM.index.md": "", "MEM/pay.md": PRIVATE})
+    finding = Finding("it is empty", path="MEM/pay.md")
+    kb = KnowledgeBase.open(repo.root / "MEM")
+    report = lint(kb, Selection())._replace(findings=[finding, finding._replace(subject="Zebra")])
+    kept = [each.message == finding.message for each in unquoted(kb, report).findings]
+    assert kept == [True, False]
