@@ -131,7 +131,7 @@ class Checking:
         def since(*names: str) -> Commit:
             def holds(text: str) -> bool:
                 passages = self._revisions.passages(text)
-                if passage.text in passages.texts:  # as most are, which spares wording any
+                if passages.has(passage):  # as most are, which spares wording any
                     return True
                 if not passages.all:
                     return False

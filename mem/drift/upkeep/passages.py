@@ -51,8 +51,12 @@ class BlockPassages:
         return next(map(_name, headings), OPENING)
 
     @cached_property
-    def texts(self) -> set[str]:
-        return {passage.text for passage in self.all}
+    def _texts(self) -> set[tuple[str, str]]:
+        return {(passage.text, passage.unlinked) for passage in self.all}
+
+    def has(self, passage: BlockPassage) -> bool:
+        """Letter for letter, and with the same parts of it links."""
+        return (passage.text, passage.unlinked) in self._texts
 
     @cached_property
     def _by_wording(self) -> dict[str, list[BlockPassage]]:
