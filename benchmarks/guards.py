@@ -70,7 +70,7 @@ class Switches(ast.NodeTransformer):
 
 
 def switched(name: str, value: Any, left: Any) -> Any:
-    if left != (bool(value) if isinstance(left, bool) else value):
+    if value != left:
         _mattered.add(name)
     return left if os.environ.get("REMOVED_GUARD") == name else value
 

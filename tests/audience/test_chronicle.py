@@ -222,7 +222,7 @@ def test_a_removed_page_whose_title_names_something_hidden(past, steps, title):
 
 
 def test_the_new_title_of_a_page_that_came_into_the_open_tells_nothing(past):
-    past.then({"kb/MEM.config.md": config("vault/"), "kb/vault/x1.md": ZEBRA + BODY})
+    past.then({"kb/MEM.config.md": config("vault/"), "kb/vault/x1.md": ZEBRA})
     past.then({"kb/vault/x1.md": None, "kb/lion.md": f"# Lion\n{BODY}", "kb/a.md": "# Lion cubs\n"})
     assert past.then({"kb/a.md": None}).recent().steps[0].title == "Lion cubs"
 

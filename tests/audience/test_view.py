@@ -147,3 +147,9 @@ def test_a_finding_that_quotes_nothing_keeps_its_words_on_a_withheld_page(repo):
     report = lint(kb, Selection())._replace(findings=[finding, finding._replace(subject="Zebra")])
     kept = [each.message == finding.message for each in unquoted(kb, report).findings]
     assert kept == [True, False]
+
+
+def test_an_index_keeps_a_link_to_a_namesake_on_another_site(repo):
+    index = "# I\n\n- [Yak](https://example.com/pay.md)\n"
+    repo.write({"MEM/MEM.index.md": index, "MEM/pay.md": PRIVATE})
+    assert view_of(repo).pages.text("MEM/MEM.index.md") == index

@@ -173,3 +173,8 @@ def test_markup_stays_text_in_every_view(repo, tab):  # noqa: F811
         tab.goto(views.url(name))
         assert MARKUP in tab.text_content("article")
         assert tab.locator("article img").count() == 0
+
+
+def test_a_single_page_may_be_the_glossary(repo):
+    views = Views(repo, {"reference/Glossary.md": "# Key terms\n\n## Adapter\n\nA bridge.\n"})
+    assert views.text("glossary") == "A 1 Adapter A bridge."

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from mem.base.trees import fold
 from mem.kb.glossary import Term, terms
+from mem.kb.layout import stem
 from mem.kb.page import Page
 from mem.kb.tasks import is_open
 from mem.markdown.fields import as_texts
@@ -55,11 +56,15 @@ def _symptom(cards: Cards, page: Page) -> str:
 
 
 def glossary(cards: Cards) -> Iterator[WebPage]:
-    pages = [page for page in cards.of_kind("glossary") if not page.is_retired]
+    pages = [page for page in cards.pages if _is_glossary(page) and not page.is_retired]
     found = (_definition(cards.of(page), term) for page in pages for term in terms(cards.kb, page))
     entries = sorted((e for e in found if e.name), key=lambda e: (_letter(e), fold(e.name)))
     letters = [RowGroup(letter, list(rows)) for letter, rows in groupby(entries, _letter)]
     return paged("glossary", "Glossary", letters)
+
+
+def _is_glossary(page: Page) -> bool:
+    return page.kind == "glossary" or fold(stem(page.path)) == "glossary"
 
 
 def _definition(card: Card, term: Term) -> Definition:
