@@ -111,6 +111,7 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
         elif finding.fix:
             by_fix[finding.fix].append(finding.path)
     failed = set()
+    before = draft.kb  # after each write, that would be built anew from all the changed pages
     for path in dict.fromkeys([*replacements, *dead, *behind, *by_fix[Tidy.DROP_DOUBLES]]):
         try:
             # Each of these changes the positions of the page's entries, so the others wait a round.
@@ -121,7 +122,7 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
                 indexes.drop_dead(draft, path, only=dead[path])
             elif path in behind:
                 following.catch_up(draft, path, behind[path])
-            if draft.kb.pages.read(path).role == "index":
+            if before.pages.read(path).role == "index":
                 indexes.drop_doubles(draft, path)
         except Refused as error:
             draft.notes.append(error.message)
