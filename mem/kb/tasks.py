@@ -1,6 +1,8 @@
 """Which tasks can be started, and in what order."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
 from graphlib import CycleError, TopologicalSorter
@@ -139,15 +141,23 @@ def cycle(kb: KnowledgeBase, task: Page, role: str) -> list[str]:
 
 
 def entangled(kb: KnowledgeBase) -> dict[str, set[str]]:
-    """By role, the pages that lie on a circle or lead to one. Only these need a search for it."""
+    """By role, the pages that lie on a circle or between two. Only these need a search for it."""
     found = {}
     for role in ("depends_on", "parent"):
         graph = {page.path: kb.links.related(page, role) for page in kb.pages.all()}
-        sorter, left = TopologicalSorter(graph), set(graph)
-        with suppress(CycleError):  # it still hands out all that no circle holds up
-            sorter.prepare()
-        while ready := sorter.get_ready():
-            sorter.done(*ready)
-            left.difference_update(ready)
-        found[role] = left
+        backwards = defaultdict(list)
+        for path, following in graph.items():
+            for other in following:
+                backwards[other].append(path)
+        found[role] = _leading_to_a_circle(graph) & _leading_to_a_circle(backwards)
     return found
+
+
+def _leading_to_a_circle(graph: Mapping[str, Iterable[str]]) -> set[str]:
+    sorter, left = TopologicalSorter(graph), set(graph)
+    with suppress(CycleError):  # it still hands out all that no circle holds up
+        sorter.prepare()
+    while ready := sorter.get_ready():
+        sorter.done(*ready)
+        left.difference_update(ready)
+    return left

@@ -84,12 +84,12 @@ def test_people_see_the_authors_word_and_programs_what_it_stands_for(repo):
     assert repo.mem("--kb", "backlog", "task", "ready").out.startswith("P2  To Do  Keys\n")
 
 
-def test_only_tasks_that_lead_to_a_circle_are_searched_for_one(repo):
+def test_only_tasks_that_lie_on_a_circle_are_searched_for_one(repo):
     waits = {"a": "b", "b": "c", "c": "b", "d": "e", "e": "none"}
     repo.write(
         {f"tasks/{n}.md": f"Status: Open\n\nBlocked by: [x]({o}.md)" for n, o in waits.items()}
     )
     kb = KnowledgeBase.open(repo.root / "tasks")
-    assert entangled(kb) == {"depends_on": {f"tasks/{n}.md" for n in "abc"}, "parent": set()}
+    assert entangled(kb) == {"depends_on": {f"tasks/{n}.md" for n in "bc"}, "parent": set()}
     found = repo.lint("--kb", "tasks", "--select", "dependency-cycle")
     assert found == ["tasks/b.md:3:17 dependency-cycle"]
