@@ -14,7 +14,7 @@ _PROPERTY = re.compile(
 )
 # `{label: 'Apple', value: 'apple'}`, in the `values` of `<Tabs>`
 _TAB_VALUE = re.compile(r"\{[^{}]*\blabel:[^{}]*\}")
-_ENTRY = re.compile(r"""(\w+):\s*["']([^"']*)""")
+_ENTRY = re.compile(r"""\b(\w+):\s*["']([^"']*)""")
 _UNSHOWN = re.compile(
     r"""^[ ]{0,3}<(?P<name>script|style)\b (?s:(?!<(?P=name)\b).)*? </(?P=name)>
       | ^[ ]{0,3}(?:\[\[(?i:toc)\]\]|\[TOC\])(?=[ \t\r]*$)""",

@@ -18,7 +18,7 @@ from mem.markdown.document import Document
 # `{{< ref "guide/ssl.md#keys" >}}`, `{{% relref path="ssl" lang="fr" %}}#keys`
 _REFERENCE = re.compile(
     r"""\{\{[<%] \s* (?:rel)?ref \s+ (?:path=)? (?P<quote>["`])?
-        (?P<path> (?(quote) [^"`\n]+ | [^\s"`=>%]+(?=[\s>%]) ) ) [^{}\n]*? [>%]\}\}
+        (?P<path> (?(quote) [^"`\n]++ | [^\s"`=>%]+(?=[\s>%]) ) ) [^{}\n]*? [>%]\}\}
         (?P<fragment>\#[^\s)"'>]+)?""",
     re.VERBOSE,
 )
@@ -28,10 +28,10 @@ _PLAIN_SHORTCODES = re.compile(
     r"(?:rel)?ref|param|figure|highlight|details|gist|youtube|vimeo|x|qr|instagram|img|image|icon"
     r"|alert|hint|note|notice|callout|tip|info|warning|caution|pageinfo|badge|button|mermaid|toc.*"
 )
-_HIGHLIGHT = re.compile(r"(?m)^(?P<indent>[ \t]*)\{\{[<%]\s*/?\s*highlight\b[^{}]*\}\}[ \t\r]*$")
+_HIGHLIGHT = re.compile(r"(?m)^(?P<indent>[ \t]*)\{\{[<%]\s*+/?\s*highlight\b[^{}]*\}\}[ \t\r]*$")
 _ATTRIBUTE_ID = re.compile(r"""\{[^{}\n#]{0,100}?(?:(?<![^ {])#|\bid=["']?)(?P<id>[^\s{}"']+)""")
 _HEADING_ID = re.compile(r"""\{(?:[^{}#]{0,100} )? ?(?:#|id=")([^\s{}"]+)[^{}]{0,200}\}$""")
-_HEADING_ATTRIBUTES = re.compile(r"\s*\{\s*(?:[.#]|[\w-]+=)[^{}]*\}$")
+_HEADING_ATTRIBUTES = re.compile(r"\{\s*(?:[.#]|[\w-]+=)[^{}]*\}$")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:

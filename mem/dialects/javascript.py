@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from contextlib import suppress
 from typing import Any
 
@@ -50,6 +50,17 @@ def within(data: Any) -> Iterator[Any]:
             queue += value.values() if isinstance(value, dict) else value
 
 
+def is_within_limit(data: Any) -> bool:
+    """A few names that each hold the one before twice make more values than can be walked."""
+    queue = [data]
+    for value in queue:
+        if isinstance(value, dict | list):
+            queue += value.values() if isinstance(value, dict) else value
+        if len(queue) > _MOST_STEPS:
+            return False
+    return True
+
+
 def is_plain(data: Any) -> bool:
     return all(value is not COMPUTED for value in within(data))
 
@@ -70,6 +81,10 @@ class _Module:
                 waiting.append(at)
             elif token in _CLOSERS and waiting:
                 self._closers[waiting.pop()] = at
+        self._declarations: dict[str, int] = {}
+        for name, at in self._declared_names():
+            self._declarations.setdefault(name, at)
+        self._spread = 0  # how many values `...` has copied
 
     def named(self, name: str) -> Any:
         first, *keys = name.split(".")
@@ -93,27 +108,36 @@ class _Module:
             at = self._after(at)
         return at
 
+    def _declared_names(self) -> Iterator[tuple[str, int]]:
+        """Each with the position of the statement that declares it."""
+        for at, token in enumerate(self._tokens):
+            following = self._token(at + 1)
+            if (token, following) in (("export", "default"), ("module.exports", "=")):
+                yield "default", at
+            elif token in ("const", "function"):
+                yield following, at
+            elif token == "import" and following != "(":
+                end = self._next(at + 1, "from", ";", "import")
+                if self._token(end) == "from":
+                    yield from ((name, at) for name in self._tokens[at:end] if name != "default")
+
     def _declared(self, name: str) -> Any:
         if name == "default" and self._path.endswith(".json"):
             return self._value(0)[0]
-        for at, token in enumerate(self._tokens):
-            following = self._token(at + 1)
-            if name == "default":
-                if (token, following) in (("export", "default"), ("module.exports", "=")):
-                    return self._value(at + 2)[0]
-            elif token == "const" and following == name:
-                return self._value(self._next(at, "=") + 1)[0]
-            elif token == "function" and following == name:
-                return self._value(at)[0]
-            elif token == "import" and following != "(":
-                end = self._next(at, "from", ";")
-                names = self._tokens[at:end]
-                if name in names and self._token(end) == "from":
-                    place = names.index(name)
-                    original = names[place - 2] if names[place - 1] == "as" else name
-                    source = self._token(end + 1)[1:-1]
-                    return self._imported(source, "default" if place == 1 else original)
-        return COMPUTED
+        if name not in self._declarations:
+            return COMPUTED
+        at = self._declarations[name]
+        if name == "default":
+            return self._value(at + 2)[0]
+        if self._token(at) == "const":
+            return self._value(self._next(at, "=") + 1)[0]
+        if self._token(at) == "function":
+            return self._value(at)[0]
+        end = self._next(at, "from")
+        names = self._tokens[at:end]
+        place = names.index(name)
+        original = names[place - 2] if names[place - 1] == "as" else name
+        return self._imported(self._token(end + 1)[1:-1], "default" if place == 1 else original)
 
     def _imported(self, source: str, name: str) -> Any:
         base = posixpath.normpath(posixpath.join(posixpath.dirname(self._path), source))
@@ -177,12 +201,16 @@ class _Module:
             yield at
             at = self._next(at, ",", *_CLOSERS) + 1
 
+    def _may_spread(self, values: Sized) -> bool:
+        self._spread += len(values)
+        return self._spread < _MOST_STEPS
+
     def _list(self, opener: int) -> list[Any]:
         items: list[Any] = []
         for at in self._entries(opener):
             if self._token(at) == SPREAD:
                 more = self._value(at + 1)[0]
-                items += more if isinstance(more, list) and len(more) < _MOST_STEPS else [COMPUTED]
+                items += more if isinstance(more, list) and self._may_spread(more) else [COMPUTED]
             else:
                 items.append(self._value(at)[0])
         return items
@@ -193,7 +221,8 @@ class _Module:
             token, after = self._token(at), self._after(at)
             if token == SPREAD:
                 more = self._value(after)[0]
-                data |= more if isinstance(more, dict) else {SPREAD: COMPUTED}
+                is_known = isinstance(more, dict) and self._may_spread(more)
+                data |= more if is_known else {SPREAD: COMPUTED}
             elif self._token(after) == ":":
                 data[self._key(at)] = self._value(after + 1)[0]
             elif self._token(after) in (",", "}"):

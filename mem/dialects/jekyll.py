@@ -9,7 +9,14 @@ from typing import Any
 
 from mem.base.trees import Tree
 from mem.dialects import attributes, other
-from mem.dialects.masking import add_dashless_anchors, add_include, blank, outside_code, replaced
+from mem.dialects.masking import (
+    add_dashless_anchors,
+    add_include,
+    blank,
+    footnote_labels,
+    outside_code,
+    replaced,
+)
 from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
 from mem.dialects.templating import add_references, as_target, with_whole_definitions
 from mem.markdown import anchors
@@ -40,7 +47,7 @@ _POST = re.compile(
 # `{% link docs/a.md %}`, `{{ site.baseurl }}{% post_url 2020-01-31-hello %}#end`
 _REFERENCE = re.compile(
     r"""(?:\{\{\s*site\.(?:baseurl|url)\s*\}\}/?){0,2}
-        \{%-?\s* (?:link|post_url) \s+ (?P<path>[^{}%\n]*[^{}%\s]) \s*-?%\}
+        \{%-?\s* (?:link|post_url) \s++ (?P<path>[^{}%\n]*[^{}%\s]) \s*-?%\}
         (?P<fragment>\#[^\s)"'>]+)?""",
     re.VERBOSE,
 )
@@ -57,7 +64,7 @@ _NOT_RUN = re.compile(
     r"(?s)\{%-?\s*(?P<tag>raw|comment)\s*-?%\}.*?(?:\{%-?\s*end(?P=tag)\s*-?%\}|\Z)"
 )
 _HIGHLIGHT = re.compile(r"(?m)^(?P<indent>[ \t]*)\{%-?\s*(?:end)?highlight\b[^{}]*\}[ \t\r]*$")
-_HTML_BLOCK = re.compile(r"(?m)^[ \t]*<\w+ [^<>\n]*\bmarkdown=[^<>\n]*>[ \t\r]*$")
+_HTML_BLOCK = re.compile(r"(?m)^[ \t]*<\w+ (?=[^<>\n]*\bmarkdown=)[^<>\n]*>[ \t\r]*$")
 # A tag that may write anchors, or a value that stands for a whole block.
 _GENERATED = re.compile(
     r"""^[ \t]*\{\{(?!\s*site\.(?:base)?url)
@@ -227,9 +234,7 @@ def _annotate(options: Mapping[str, Any], document: Document) -> None:
         document.ids += (_kramdown_slug(heading.text) for heading in document.headings)
     document.ids += (found["id"] for found in outside_code(_ATTRIBUTE_ID, text))
     document.ids += (
-        name
-        for label in re.findall(r"\[\^([^\]\s]+)\]:", text)
-        for name in (f"fn:{label}", f"fnref:{label}")
+        name for label in footnote_labels(text) for name in (f"fn:{label}", f"fnref:{label}")
     )
     if "{:toc}" in text:
         document.ids.append("markdown-toc")

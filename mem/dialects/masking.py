@@ -1,4 +1,8 @@
-"""Tools for a dialect's `mask` and `annotate`. Nothing here changes a text's length."""
+"""Tools for a dialect's `mask` and `annotate`. Nothing here changes a text's length.
+
+A dialect's patterns run over whole pages, so none may scan a stretch twice: a repeat is possessive
+where what follows could match the same text, and an unclosed mark ends at the next one of its kind.
+"""
 
 import re
 from collections.abc import Callable, Iterator
@@ -47,6 +51,11 @@ def add_dashless_anchors(document: Document, slug: Callable[[str], str]) -> None
     """Smart punctuation makes a dash of `--`, and an anchor leaves a dash out."""
     texts = (heading.text for heading in document.headings if "--" in heading.text)
     document.ids += (slug(re.sub("---?", "\N{EN DASH}", text)) for text in texts)
+
+
+def footnote_labels(text: str) -> list[str]:
+    """The `a` of each `[^a]: Text`."""
+    return re.findall(r"\[\^([^\[\]\s]+)\]:", text)
 
 
 def add_include(document: Document, found: re.Match[str]) -> None:

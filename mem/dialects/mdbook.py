@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from mem.base.trees import Tree
-from mem.dialects.masking import add_dashless_anchors, add_include
+from mem.dialects.masking import add_dashless_anchors, add_include, footnote_labels
 from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
 from mem.markdown.constructs import Construct
 from mem.markdown.dialect import Dialect
@@ -23,10 +23,10 @@ _ALWAYS_BUILT = ("/index.html", "/print.html", "/toc.html", "/404.html", "/favic
 _CHAPTER = re.compile(r"\]\(<?(?P<path>[^()<>#\n]+)")
 # `{{#include ../a.rs:2:10}}`. It works in code too, unless a backslash stands before it.
 _INCLUDE = re.compile(
-    r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:{}]+)"
-    r"(?::(?P<lines>\d*:\d*|\d+)|:(?P<part>[\w-]+))?[^{}]*\}\}"
+    r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:{}]++)"
+    r"(?::(?P<lines>\d*:\d*+|\d++)|:(?P<part>[\w-]++))?[^{}]*\}\}"
 )
-_HEADING_ATTRIBUTES = re.compile(r"\s*\{[^{}]*\}$")
+_HEADING_ATTRIBUTES = re.compile(r"\{[^{}]*\}$")
 _HEADING_ID = re.compile(r"\{(?:[^{}#]{0,100} )?#([^\s{}]+)[^{}]{0,200}\}$")  # `{.wide #id}`
 
 
@@ -97,7 +97,7 @@ def _annotate(options: Mapping[str, Any], document: Document) -> None:
         add_include(document, found)
     add_dashless_anchors(document, _slug)
     document.ids += options.get("redirected", ())
-    document.ids += (f"footnote-{label}" for label in re.findall(r"\[\^([^\]\s]+)\]:", text))
+    document.ids += (f"footnote-{label}" for label in footnote_labels(text))
     # Which marks are letters to mdBook differs by script, and Python cannot tell.
     has_marks = any(re.search("[\u0900-\u0eff]", heading.text) for heading in document.headings)
     is_plain = options.get("is_plain", True) and "```admonish" not in text

@@ -18,12 +18,16 @@ _SCRIPT = re.compile(
     r"""(?mx)^(?: import \s (?:[^'"\n]*\sfrom\s*|[^'"\n]*\{[^{}'"]*\}\s*from\s*)? ['"].*
                 | export \s (?:const|let|default|function|async|\{) .*(?:\n[ \t]*\S.*)* )"""
 )
-_COMMENT = re.compile(r"(?s)\{\s*/\*(?:(?!\*/|\{/\*).)*+\*/\s*\}")
+_COMMENT = re.compile(r"(?s)\{\s*/\*(?:(?!\*/|\{\s*/\*).)*+\*/\s*\}")
 # Docusaurus reads what is inside such a fence as part of the page.
 _MDX_FENCE = re.compile(
     r"(?ms)^(?P<opening>(?P<fence>`{3,})mdx-code-block)(?P<inside>[ \r]*\n.*?)^(?P=fence)(?!`)"
 )
-PARTIAL = re.compile(r"""(?m)^import\s[^'"]*['"](?P<path>(?:\.|@site/)[^'"\n]*\.mdx?)['"]""")
+# `import Setup from "./_setup.mdx"`
+PARTIAL = re.compile(
+    r"""^import\s (?:(?!^import\s)[^'"])*+ ['"] (?P<path>(?:\.|@site/)[^'"\n]*\.mdx?) ['"]""",
+    re.MULTILINE | re.VERBOSE,
+)
 _ID = re.compile(r"""\sid=\{?["'](?P<id>[^"'\s]+)""")
 # `## Title {/* #id */}`, `## Title <!-- #id -->`
 COMMENTED_ID = re.compile(r"(?:\{/\*|<!--) *#(?P<id>[^\s*]+)")

@@ -8,20 +8,21 @@ from urllib.parse import unquote
 
 from mem.base.trees import Tree
 from mem.dialects import docusaurus, jekyll, mkdocs, vitepress
-from mem.dialects.javascript import exported
+from mem.dialects.javascript import exported, is_within_limit
 from mem.dialects.publication import Publication, setting, text_of
+from mem.markdown.parser import HTML_COMMENT
 from mem.markdown.yaml_reader import read_yaml
 
 Fields = Mapping[str, list[str]]
 
+MAX_MENU_DEPTH = 20  # of a contents file; a deeper entry stands beside its parent
 _CONTENTS_FILES = ("SUMMARY.md", "_sidebar.md")
 # Jekyll leaves menus to its themes, which agree on little more than these names.
 _JEKYLL_MENU = re.compile(r"_data/(?:[\w-]*[_-])?(?:nav|navigation|menu|sidebar|toc|docs)\.ya?ml")
 _LABEL_KEYS = ("title", "name", "text", "label", "page")
 _LINK_KEYS = ("url", "href", "link", "path")
 _NOWHERE = "?"  # the path of a link that leads to no published page
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_PART = re.compile(r"#+[ \t]+(?P<title>.*[^#\s])")
+_PART = re.compile(r"#+[ \t]++(?P<title>.*[^#\s])")
 # `  - [Set up](guide/setup.md)`, `[Preface](<a b.md>)`, `* Guide`
 _CHAPTER = re.compile(
     r"""(?P<indent>\ *) (?P<bullet>(?:[-*+]|\d+[.)])\ +)?
@@ -61,7 +62,7 @@ def contents_file(tree: Tree, root: str) -> list[MenuEntry]:
     text = next(filter(None, (text_of(tree, root + name) for name in _CONTENTS_FILES)), "")
     top: list[MenuEntry] = []
     open_lists = [(-1, top)]  # each with the indentation of the item that holds it
-    lines = _COMMENT.sub("", text).strip().expandtabs(4).splitlines()
+    lines = HTML_COMMENT.sub("", text).strip().expandtabs(4).splitlines()
     for number, line in enumerate(lines):
         if number and (part := _PART.match(line)):
             top.append(MenuEntry(_unmarked(part["title"]), "", []))
@@ -75,7 +76,8 @@ def contents_file(tree: Tree, root: str) -> list[MenuEntry]:
             while open_lists[-1][0] >= len(found["indent"]):
                 open_lists.pop()
             open_lists[-1][1].append(entry)
-            open_lists.append((len(found["indent"]), entry.children))
+            if len(open_lists) < MAX_MENU_DEPTH:
+                open_lists.append((len(found["indent"]), entry.children))
     return top
 
 
@@ -143,7 +145,9 @@ def _docusaurus(
 
     # The sidebars' own names, such as `tutorialSidebar`, are not for readers.
     sidebars = docusaurus.sidebars(tree, publication)
-    return list(entries(list(sidebars.values()))) if isinstance(sidebars, dict) else []
+    if not isinstance(sidebars, dict) or not is_within_limit(sidebars):
+        return []
+    return list(entries(list(sidebars.values())))
 
 
 def _vitepress(
@@ -178,8 +182,11 @@ def _vitepress(
     own = re.compile(rf"{re.escape(root)}(?:[^.][^/]*/)*config\.m?[jt]s")
     further = [exported(tree, path) for path in sorted(filter(own.fullmatch, tree.files))]
     found: dict[str, list[MenuEntry]] = {}
-    for theme in (config, *setting(config, "locales", dict).values(), *further):
-        sidebar = setting(theme, "themeConfig.sidebar", object, [])
+    themes = config, *setting(config, "locales", dict).values(), *further
+    sidebars = [setting(theme, "themeConfig.sidebar", object, []) for theme in themes]
+    if not is_within_limit(sidebars):
+        return found
+    for sidebar in sidebars:
         for route, items in sidebar.items() if isinstance(sidebar, dict) else [("/", sidebar)]:
             found.setdefault(folder_of(str(route)), []).extend(entries(items, ""))
     return found

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from mem.base.trees import Tree
 from mem.dialects import attributes, python_markdown
-from mem.dialects.masking import add_include, outside_code
+from mem.dialects.masking import add_include, footnote_labels, outside_code
 from mem.dialects.publication import Publication, folder_at, setting, text_of
 from mem.markdown import anchors
 from mem.markdown.dialect import Dialect
@@ -27,10 +27,10 @@ _THEME_FILES = ("/img/favicon.ico", "/assets/javascripts/", "/assets/stylesheets
 
 # `::: package.module`, a template's tag, a block of snippets, code whose output is pasted in
 _GENERATED = re.compile(r"""(?m)^[ \t]*(?::::+ ?[\w.]|\{[{%]|-+8<-+(?:\s*$| ["']http)|<!-- *md:)""")
-_EXECUTED = re.compile(r"""(?m)^[ \t]*`{3,}.*\bexec=""")
+_EXECUTED = re.compile(r"""(?m)^[ \t]*`{3,}+.*\bexec=""")
 _ATTRIBUTE_ID = re.compile(r"""\{:?[^{}\n#]{0,100}?(?:(?<![^ {:])#|\bid=["']?)(?P<id>[^\s{}"']+)""")
 _HEADING_ID = re.compile(r"""\{:?(?:[^{}#]{0,100} )? ?#([^\s{}]+)[^{}]{0,200}\}$""")
-_HEADING_ATTRIBUTES = re.compile(r" +\{:? *[.\w][^{}]*\}$")
+_HEADING_ATTRIBUTES = re.compile(r"(?<! ) +\{:? *[.\w][^{}]*\}$")
 _TIGHT_HEADING = re.compile(r"(?m)^#{1,6}(?P<text>[^#\s!][^\n]*)")  # it needs no space after `#`
 _ICON = re.compile(r":[a-z0-9_+-]+:")
 
@@ -158,9 +158,7 @@ def _annotate(options: Mapping[str, Any], document: Document) -> None:
     document.ids += (found["id"] for found in outside_code(_ATTRIBUTE_ID, text))
     document.ids += (_slug(options, found["text"]) for found in outside_code(_TIGHT_HEADING, text))
     document.ids += (
-        name
-        for label in re.findall(r"\[\^([^\]\s]+)\]:", text)
-        for name in (f"fn:{label}", f"fnref:{label}")
+        name for label in footnote_labels(text) for name in (f"fn:{label}", f"fnref:{label}")
     )
     if "autorefs" in options.get("extensions", ()):
         starts = {reference.start for reference in python_markdown.references(text)}

@@ -17,12 +17,8 @@ from mem.markdown.parser import LEAD, parse
 from mem.markdown.text import unix_returns
 
 _MARK = re.compile(r"(?<!\\)%%")
-# Within a comment: its end, or code that is closed and may hold a `%%` of its own.
-_IN_COMMENT = re.compile(
-    r"""(?P<end>%%) | `%%`
-      | ^[ \t>]*(?P<fence>```+|~~~+)[^`%\n]*\n .*? ^[ \t>]*(?P=fence)[ \t]*(?=%%|\r?$)""",
-    re.MULTILINE | re.DOTALL | re.VERBOSE,
-)
+# Within a comment: its end, or the start of code that may hold a `%%` of its own.
+_IN_COMMENT = re.compile(r"(?m)(?P<end>%%)|`%%`|^[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`%\n]*\n")
 _MOST_PARSES = 20  # after these, every mark opens a comment
 _REST_OF_LINE = re.compile(r"[ \t\r]*(?:\n|\Z)")
 _BLOCK_ID = re.compile(r"(?m)(?<![^\s\]])\^[A-Za-z0-9-]+(?=[ \t|]*\r?$)")  # `Text. ^a1b2`
@@ -60,6 +56,7 @@ def _annotate(below: Dialect, document: Document) -> None:
 def _comments(mask: Callable[[str], str], body: str) -> list[Span]:
     """Each with its marks. One that is never closed runs to the end of the page."""
     comments: list[Span] = []
+    unclosed: set[str] = set()
     parsed, parses = None, 0
     for mark in _MARK.finditer(body):
         if comments and mark.start() < comments[-1].end:
@@ -68,12 +65,26 @@ def _comments(mask: Callable[[str], str], body: str) -> list[Span]:
             parsed, parses = parse(LEAD + mask(_without(body, comments))), parses + 1
         if parsed and parsed.in_code(len(LEAD) + mark.start()):
             continue
-        ends = (found.end() for found in _IN_COMMENT.finditer(body, mark.end()) if found["end"])
-        end = next(ends, len(body))
+        end = _comment_end(body, mark.end(), unclosed)
         comments.append(_with_own_lines(body, mark.start(), end))
         if parsed and parsed.in_code(len(LEAD) + end - 1):
             parsed = None  # a backtick in the comment made code of what follows it
     return comments
+
+
+def _comment_end(body: str, position: int, unclosed: set[str]) -> int:
+    """`unclosed` gathers the fences that nothing closes, so that each is sought only once."""
+    while found := _IN_COMMENT.search(body, position):
+        position, fence = found.end(), found["fence"]
+        if found["end"]:
+            return position
+        if fence and fence not in unclosed:
+            closing = re.compile(rf"(?m)^[ \t>]*{fence}[ \t]*(?=%%|\r?$)").search(body, position)
+            if closing:
+                position = closing.end()
+            else:
+                unclosed.add(fence)
+    return len(body)
 
 
 def _with_own_lines(body: str, start: int, end: int) -> Span:

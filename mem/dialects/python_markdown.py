@@ -21,7 +21,7 @@ _FENCED_BLOCK = re.compile(
         (?=(?P<options>(?:\n[ \t]{4,}\w+:.*)*))""",
     re.MULTILINE | re.VERBOSE,
 )
-_HTML_BLOCK = re.compile(r"(?m)^[ \t]*(?P<tag><\w+ [^<>\n]*\bmarkdown\b[^<>\n]*>)[ \t\r]*$")
+_HTML_BLOCK = re.compile(r"(?m)^[ \t]*(?P<tag><\w+ (?=[^<>\n]*\bmarkdown\b)[^<>\n]*>)[ \t\r]*$")
 # `--8<-- "a.md:part"`, `{% include-markdown "a.md" start="x" %}`, `{!a.md!}`
 INCLUDE = re.compile(
     r"""(?: ^[ \t]*(?P<scissors>-+8<-+)[ \t]+["']
@@ -49,7 +49,12 @@ _REFERENCE = re.compile(
     r"(?<![\w\]\\!])\[(?P<text>[^\[\]]{1,200})\](?P<tail>\[(?P<label>[\w.-]*)\])"
 )
 _ABBREVIATION = re.compile(r"(?m)^\*\[(?P<short>[^\[\]\n]+)\] ?:(?P<long>.*)")
-_MATH = re.compile(r"(?<!\\)\\\((?P<inline>[^\n]{1,500}?)\\\)|(?ms:^\\\[(?P<block>.{1,2000}?)\\\])")
+# `\(x\)` within a line, or `\[x\]` from a line's start
+_MATH = re.compile(
+    r"""(?<!\\)\\\( (?P<inline>(?:(?!(?<!\\)\\\()[^\n]){1,500}?) \\\)
+      | ^\\\[ (?P<block>(?:(?!^\\\[).){1,2000}?) \\\]""",
+    re.MULTILINE | re.DOTALL | re.VERBOSE,
+)
 # `NOTE: Text`, `> TIP: **Title**`, as the extension `callouts` reads them
 _LABEL = re.compile(
     r"""(?:\A|(?<=\n\n)|(?<=\n\r\n)|^(?=[ ]*>)) [ ]* (?P<quote>(?:>\??[ ])*) (?P<name>[A-Z]{3,}):

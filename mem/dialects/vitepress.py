@@ -23,17 +23,17 @@ _CONFIGS = [
 ]
 # `<!--@include: ./a.md#part{3,}-->`, `<<< @/a.js#part{2} [title]`
 _INCLUDE = re.compile(
-    r"""<!--\s*@include:\s* (?P<path>[^\n\#{<]{1,300}?) (?=[\#{]|\s*-->)
-        (?: (?:\#(?P<part>[^\s{]+?))? (?:\{(?P<first>\d*),(?P<last>\d*)\})? \s*--> )?""",
+    r"""<!--\s*@include:\s*+ (?P<path>[^\n\#{<]{1,300}?) (?=[\#{]|\s*-->)
+        (?: (?:\#(?P<part>[^\s{<]+?))? (?:\{(?P<first>\d*),(?P<last>\d*)\})? \s*--> )?""",
     re.VERBOSE,
 )
 _SNIPPET = re.compile(
-    r"""^[ \t]*(?P<mark><<<)[ \t]* (?P<path>[^\s\#{\[<][^\n\#{\[]*?) [ \t\r]*
-        (?: (?=[\#{\[]) (?:\#(?P<part>[\w.-]+))? [ ]? (?:\{(?P<lines>[\d,-]*)(?P<info>[^{}\n]*)\})?
-            [ ]* (?P<title>\[.*\])? .* )? $""",
+    r"""^[ \t]*(?P<mark><<<)[ \t]* (?P<path>[^\s\#{\[<](?:[ \t]*+[^ \t\r\n\#{\[])*+) [ \t\r]*
+        (?: (?=[\#{\[]) (?:\#(?P<part>[\w.-]+))? [ ]?
+            (?:\{(?P<lines>[\d,-]*+)(?P<info>[^{}\n]*)\})? [ ]* (?P<title>\[.*\])? .* )? $""",
     re.MULTILINE | re.VERBOSE,
 )
-_EXPRESSION = re.compile(r"\{\{ *(?:\$frontmatter\.(?P<field>\w+) *|[^{}`\n]{1,200})\}\}")
+_EXPRESSION = re.compile(r"\{\{(?: *\$frontmatter\.(?P<field>\w+) *|[^{}`\n]{1,200})\}\}")
 # `:name`, `:rest*`, `:slug(.*)`, `(.*)`, or a part of the key that the config computes
 _PARAMETER = re.compile(
     r":(?P<name>\w+)(?P<pattern>\([^()]*\))?(?P<many>[*+])?|(?P<unnamed>\(\.\*\))|\$\{[^{}]*\}"

@@ -38,14 +38,14 @@ HTML_ATTRIBUTE = re.compile(
 _TOOLTIP = re.compile(r"""<a href="#[^"<>]*" title="[^"<>]+">[^\w<>]{1,12}</a>""")
 # `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern, `[[toc]]` a macro.
 _NOT_WIKILINK = re.compile(
-    r"""^\s.*\s$|^[\d\s,.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]|^(?i:_?toc_?)$""", re.DOTALL
+    r"""^\s.*\s$|^[\d\s.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]|^(?i:_?toc_?)$""", re.DOTALL
 )
-_LABEL_TAIL = re.compile(r"\]\]\([^\s()]*[./#][^\s()]*[ )]")
+_LABEL_TAIL = re.compile(r"\]\]\([^\s()./#]*[./#][^\s()]*[ )]")
 _CITATION = re.compile(r"(?:[^\s#:]*/)?learnings-[^\s#/:]+\.md#[0-9]+")
 _ITEM_NUMBER = re.compile(r"[ \t]*([0-9]+)[.)]")
 # `](a.md)`, `](<a b.md> "Title")`
 _LINK_TAIL = re.compile(
-    r"""\]\( \s* (?: <(?P<bracketed>[^<>\n]*)> | (?P<bare>\S*?) )
+    r"""\]\( \s*+ (?: <(?P<bracketed>[^<>\n]*)> | (?P<bare>\S*?) )
         (?: \s+ (?: "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | \((?:[^()\\]|\\.)*\) ) )? \s* \)$""",
     re.DOTALL | re.VERBOSE,
 )

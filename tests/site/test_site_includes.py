@@ -97,6 +97,18 @@ def test_cycles_and_limits_end_in_a_note(repo):
     assert "Leaf" in site.body("odd.html")
 
 
+def test_choosing_a_part_has_limits_too(repo):
+    files = {
+        "index.md": snippets("line.txt:" + ",".join(["1:1"] * 20), "parts.txt:a"),
+        "line.txt": "a " * (MAX_BYTES // 30),
+        "parts.txt": "#region a\n" * 101,
+    }
+    assert refusals(Built(repo.write(MKDOCS), files).body()) == [
+        "the page includes more than the limit of 2,000,000 bytes",
+        "its parts nest deeper than the limit of 100",
+    ]
+
+
 def test_a_part_is_chosen_by_lines_or_marks(repo):
     chosen = {
         '--8<-- "n.txt:2:3"': "two three",

@@ -16,6 +16,7 @@ from mem.markdown.text import WITHHELD, unix_lines
 MAX_DEPTH = 8
 MAX_INCLUDES = 200  # in one page, at any depth
 MAX_BYTES = 2_000_000  # of the files that one page includes, each counted every time
+MAX_OPEN_PARTS = 100  # marked parts of a file, one within another
 _CHOICES = ("part", "after", "before", "lines")
 # `--8<-- [start:name]`, `#region name`, `ANCHOR: name`, and what ends each
 _MARK = re.compile(
@@ -61,9 +62,7 @@ class Includes:
         if content is None:
             raise NotIncluded("the file is missing or not published")
         size = content.stat().st_size if isinstance(content, Path) else len(content)
-        if self._bytes + size > MAX_BYTES:
-            raise NotIncluded(f"the page includes more than the limit of {MAX_BYTES:,} bytes")
-        self._bytes += size
+        self._spend(size)
         # A symlink's own name has none of the cuts of the page that it leads to.
         real = kb.path_of(kb.location(path) or path)
         try:
@@ -73,6 +72,11 @@ class Includes:
             return kb.told(kb.tree.text(real), stand_in=WITHHELD)
         except Unreadable:
             raise NotIncluded("the file is not text") from None
+
+    def _spend(self, size: int) -> None:
+        if self._bytes + size > MAX_BYTES:
+            raise NotIncluded(f"the page includes more than the limit of {MAX_BYTES:,} bytes")
+        self._bytes += size
 
     def _chosen(self, path: str, text: str, chosen: Mapping[str, str]) -> str:
         if is_document(path) and "lines" not in chosen:
@@ -85,7 +89,9 @@ class Includes:
             text = text.partition(before)[0]
         if ranges := chosen.get("lines"):
             lines = text.splitlines(keepends=True)
-            text = "".join(line for each in ranges.split(",")[:20] for line in lines[_slice(each)])
+            taken = "".join(line for each in ranges.split(",")[:20] for line in lines[_slice(each)])
+            self._spend(max(len(taken) - len(text), 0))  # ranges may repeat lines
+            text = taken
         if chosen and not text.strip():
             raise NotIncluded("the file has no such part")
         return re.sub(r"(?m)^.*-8<-+ +\[(?:start|end):[\w-]+\].*\n?", "", text)
@@ -118,6 +124,8 @@ def _region(text: str, name: str) -> str:
                 lines.append(line)
         elif not (mark["end"] or mark["end_region"] or mark["end_anchor"]):
             opened.append(mark["name"])
+            if len(opened) > MAX_OPEN_PARTS:
+                raise NotIncluded(f"its parts nest deeper than the limit of {MAX_OPEN_PARTS}")
         elif mark["name"] in opened:
             opened.remove(mark["name"])
         else:
