@@ -29,6 +29,7 @@ docs: setup
 bench: setup
 	test -x build/peers/bin/rumdl || { $(PYTHON) -m venv build/peers && build/peers/bin/pip install --quiet rumdl; }
 	PATH="$(CURDIR)/build/peers/bin:$$PATH" $(BIN)/python benchmarks/speed.py build/bench
+	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/real.py $(CLONES)
 
 setup: .venv/.installed
