@@ -34,7 +34,8 @@ def terms(kb: KnowledgeBase, page: Page) -> list[Term]:
         bold = re.match(r"(?:[-*+] +)?\*\*([^*\n]+?):?\*\*", source)
         if block.kind == "row" or (bold and block.kind in ("item", "paragraph")):
             name = (bold[1] if bold else block.text.partition(" | ")[0]).replace("`", "")
-            meaning = block.text.replace("`", "").removeprefix(name).lstrip(" :|—–-")
+            meaning = block.text.replace("`", "").removeprefix(name)
+            meaning = meaning.removeprefix(". ").lstrip(" :|—–-")
             found.append(Term(name, " ".join(meaning.split()), page.path, block.start))
     headed = [
         Term(

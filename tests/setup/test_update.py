@@ -200,7 +200,7 @@ def test_the_lines_around_a_job_stay(started):
     pipeline = opening + released("gitlab").replace("stage: test", "stage: check") + closing
     started.write({JOBS["github"]: head + job + tail, JOBS["gitlab"]: pipeline}).mem("update")
     workflow, pipeline = started.read(JOBS["github"]), started.read(JOBS["gitlab"])
-    assert workflow.startswith(f"{head}  mem-lint:\n") and workflow.endswith(f"github\n{tail}")
+    assert workflow.startswith(f"{head}  mem-lint:\n") and workflow.endswith(f"}}}}\n{tail}")
     assert pipeline.startswith(f"{opening}mem-lint:\n  stage: check\n")
     assert pipeline.endswith(f".json\n{closing}")
     assert "--since" in workflow and "rules" in yaml.safe_load(pipeline)["mem-lint"]

@@ -178,3 +178,14 @@ def test_markup_stays_text_in_every_view(repo, tab):  # noqa: F811
 def test_a_single_page_may_be_the_glossary(repo):
     views = Views(repo, {"reference/Glossary.md": "# Key terms\n\n## Adapter\n\nA bridge.\n"})
     assert views.text("glossary") == "A 1 Adapter A bridge."
+
+
+def test_a_full_stop_after_a_term_is_no_part_of_its_meaning(repo):
+    views = Views(repo, {"glossary.md": "# Terms\n\n**Blob**. A unit of data.\n"})
+    assert views.text("glossary") == "B 1 Blob A unit of data."
+
+
+def test_a_stated_symptom_comes_before_the_faulty_code(repo):
+    body = "## Problem\n\nIt waits in a loop:\n\n```python\nfor each in all: wait()\n```\n"
+    views = Views(repo, {"solutions/a.md": page("Loop", body, symptoms=["Batches are slow"])})
+    assert views.text("symptoms") == "No status 1 Batches are slow Loop"

@@ -47,12 +47,15 @@ def _state(page: Page) -> str:
 
 
 def _symptom(cards: Cards, page: Page) -> str:
-    if block := cards.opening(page, "symptom"):
-        is_bare_code = block.kind == "code" and "`" not in block.text
-        return f"`{shorten(block.text)}`" if is_bare_code else shorten(block.text)
     data = cards.kb.pages.document(page.path).frontmatter.data
-    stated = as_texts(data.get("symptoms") or data.get("symptom")) or page.fields.get("queries")
-    return shorten(stated[0]) if stated else shorten(page.description)
+    stated = as_texts(data.get("symptoms") or data.get("symptom"))
+    block = cards.opening(page, "symptom")
+    if block and block.kind != "code":
+        return shorten(block.text)
+    if block and not stated:  # else the code is more often the faulty source than an error
+        return shorten(block.text) if "`" in block.text else f"`{shorten(block.text)}`"
+    others = stated or page.fields.get("queries")
+    return shorten(others[0] if others else page.description)
 
 
 def glossary(cards: Cards) -> Iterator[WebPage]:
