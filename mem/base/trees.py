@@ -1,6 +1,7 @@
 """The files that a run sees: those on disk, or those about to be committed."""
 
 import os
+import sys
 import time
 import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
@@ -36,6 +37,11 @@ def is_hidden(relative: str) -> bool:
 def fold(path: str) -> str:
     """The same for any two spellings that a forgiving file system takes for one name."""
     return unicodedata.normalize("NFC", path).casefold()
+
+
+def _as_git_lists(name: str) -> str:
+    """Finder stores `é` as two characters and git lists it as one. On macOS either opens it."""
+    return unicodedata.normalize("NFC", name) if sys.platform == "darwin" else name
 
 
 class Tree:
@@ -237,12 +243,12 @@ class Tree:
 
     def _scan_disk(self, prefix: str) -> dict[str, str]:
         """Git does not mention special files, and can miss an edit that keeps size and time."""
-        ignored = self._ignored_below(prefix)
+        ignored = set(map(_as_git_lists, self._ignored_below(prefix)))
         settled = time.time_ns() - _SETTLING_NS
         stamps, folders = {}, [prefix]
         for folder in folders:
             for entry in self._entries(folder):
-                name = entry.name
+                name = _as_git_lists(entry.name)
                 path = folder + name
                 if path in ignored or name == ".git":
                     continue

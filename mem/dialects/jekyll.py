@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterator, Mapping
-from fnmatch import fnmatch
+from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
@@ -145,7 +145,7 @@ def addresses(publication: Publication, path: str, fields: Mapping[str, list[str
     page = posixpath.splitext(path)[0]
     kind, template, values = _placed(options, page, fields)
     for folder, scope, permalink in options.get("defaults", ()):
-        if scope in ("", kind) and fnmatch(path, f"{folder.removeprefix('.')}*"):
+        if scope in ("", kind) and fnmatchcase(path, f"{folder.removeprefix('.')}*"):
             template = permalink
     template = next(iter(fields.get("permalink", ())), template)
     filled = re.sub(r":([a-z_]+)", lambda token: values.get(token[1], token[0]), template)

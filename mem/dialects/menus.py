@@ -22,7 +22,7 @@ _JEKYLL_MENU = re.compile(r"_data/(?:[\w-]*[_-])?(?:nav|navigation|menu|sidebar|
 _LABEL_KEYS = ("title", "name", "text", "label", "page")
 _LINK_KEYS = ("url", "href", "link", "path")
 _NOWHERE = "?"  # the path of a link that leads to no published page
-_PART = re.compile(r"#+[ \t]++(?P<title>.*[^#\s])")
+_PART = re.compile(r"#+[ \t\xa0]++(?P<title>.*[^#\s])")
 # `  - [Set up](guide/setup.md)`, `[Preface](<a b.md>)`, `* Guide`
 _CHAPTER = re.compile(
     r"""(?P<indent>\ *) (?P<bullet>(?:[-*+]|\d+[.)])\ +)?

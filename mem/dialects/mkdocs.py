@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
-from urllib.parse import urlsplit
 
 from mem.base.trees import Tree
 from mem.dialects import attributes, python_markdown
@@ -23,6 +22,8 @@ _PLAIN_PLUGINS = re.compile(
     r"|section-index|literate-nav|markdownextradata|table-reader|open-in-new-tab|llmstxt|mike|mem"
 )
 _OWN_NAVIGATION = ("awesome-pages", "awesome-nav", "literate-nav", "blog", "i18n", "monorepo")
+# All of a URL but its path. `urlsplit` would refuse a placeholder: `https://[name].github.io/a/`
+_AROUND_PATH = re.compile(r"^(?:\w+:)?//[^/?#]*|[?#].*")
 _THEME_FILES = ("/img/favicon.ico", "/assets/javascripts/", "/assets/stylesheets/", "/sitemap.xml")
 
 # `::: package.module`, a template's tag, a block of snippets, code whose output is pasted in
@@ -54,7 +55,7 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
         tool="mkdocs",
         root=root,
         config=config,
-        base=urlsplit(setting(data, "site_url", str)).path.rstrip("/") + "/",
+        base=_AROUND_PATH.sub("", setting(data, "site_url", str)).rstrip("/") + "/",
         static=[folder_at(config, setting(data, "theme.custom_dir", str, "overrides"))],
         includes=[root, *(folder_at(config, str(base)) for base in (*bases, "."))],
         navigation=navigation,
@@ -146,7 +147,7 @@ def _slug(options: Mapping[str, Any], heading: str) -> str:
         text = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     separator = options.get("separator", "-")
     words = re.sub(r"[^\w\s-]", "", text).strip().lower()
-    return re.sub(rf"[{re.escape(separator)}\s]+", separator, words)
+    return re.sub(rf"[{re.escape(separator)}\s]+", lambda _: separator, words)
 
 
 def _annotate(options: Mapping[str, Any], document: Document) -> None:

@@ -26,7 +26,6 @@ from mem.markdown.frontmatter import with_frontmatter
 from mem.markdown.parser import parse
 
 _UNHIDE = "find the rule with `git check-ignore -v`, and narrow it"
-_RESERVED_ON_WINDOWS = r"con|prn|aux|nul|com\d|lpt\d"
 
 
 def slug(title: str) -> str:
@@ -37,7 +36,7 @@ def slug(title: str) -> str:
     short = name.encode()[:72].decode(errors="ignore")
     if name != short or not name:  # titles that differ only in what was cut must not collide
         return f"{short.rpartition('-')[0] or short or 'page'}-{digest(title)[:6]}"
-    return f"{name}-page" if re.fullmatch(_RESERVED_ON_WINDOWS, name) else name
+    return markup.without_device_name(name)
 
 
 def page_path(kb: KnowledgeBase, kind: str, title: str, today: date) -> str:

@@ -11,6 +11,12 @@ from mem.markdown.quoting import plain, printable
 
 # What a file name must do without to be linked in every form, on every system.
 UNSAFE_IN_NAMES = r"""[#|\[\]^:\\<>"*?\x00-\x1f]"""
+# Windows takes `aux`, and `aux.md` too, for a device, so git cannot check such a file out there.
+DEVICE_NAME = r"(?i)^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³])(?= *(?:\.|$))"
+
+
+def without_device_name(name: str) -> str:
+    return re.sub(DEVICE_NAME, r"\g<0>-page", name)
 
 
 def bullet(text: str, lead: str = "", tail: str = "") -> str:

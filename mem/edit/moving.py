@@ -8,7 +8,7 @@ from pathlib import Path
 from mem.base.errors import Refused
 from mem.base.trees import is_hidden, is_markdown
 from mem.edit.draft import Draft
-from mem.edit.markup import UNSAFE_IN_NAMES
+from mem.edit.markup import DEVICE_NAME, UNSAFE_IN_NAMES
 from mem.edit.relinking import relink
 from mem.edit.withholding import keep_withheld
 from mem.kb.kinds import FOLDER_STAGES, KINDS
@@ -56,13 +56,24 @@ def destination(kb: KnowledgeBase, old: str, new: str, into: bool) -> str:
     if not new.startswith(kb.prefix) or relative.startswith("../"):
         raise Refused("outside", f"{new} is outside the knowledge base")
     added = [part for part in relative.split("/") if part not in old.split("/")]
-    unsafe = re.search(UNSAFE_IN_NAMES, "/".join(added))
-    if unsafe or any(is_hidden(part) or len(os.fsencode(part)) > 255 for part in added):
-        cause = f"links cannot hold {unsafe[0]!r}" if unsafe else "the name is hidden, or too long"
-        raise Refused("bad-name", f"cannot move to {new}: {cause}")
+    for name in added:
+        if fault := _fault_of(name):
+            raise Refused("bad-name", f"cannot move to {new}: {fault}")
     if kb.tree.ignored([new]) and not kb.tree.ignored([old]):
         raise Refused("ignored", f"git ignores {new}, so the page would drop out of the repository")
     return new
+
+
+def _fault_of(name: str) -> str:
+    if unsafe := re.search(UNSAFE_IN_NAMES, name):
+        return f"links cannot hold {unsafe[0]!r}"
+    if is_hidden(name) or len(os.fsencode(name)) > 255:
+        return "the name is hidden, or too long"
+    if device := re.search(DEVICE_NAME, name):
+        return f"Windows reserves the name `{device[0]}`"
+    if name.endswith((".", " ")):
+        return "on Windows, no name ends in a dot or a space"
+    return ""
 
 
 def stage_path(kb: KnowledgeBase, page: Page, stage: str) -> str:

@@ -2,10 +2,29 @@
 
 import os
 import stat
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 TEMPORARY = ".mem-*.tmp"
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)  # seconds
+
+
+def patiently(change: Callable[[], object], *, only_if: Callable[[], bool] = lambda: True) -> bool:
+    """Windows refuses to replace, move or delete a file that a scanner or an editor has open.
+
+    `only_if` is asked before each try, as that program may be saving. Its answer is returned.
+    """
+    pauses = list(_PAUSES)
+    while only_if():
+        try:
+            change()
+            return True
+        except PermissionError:
+            if not pauses:
+                raise
+            time.sleep(pauses.pop(0))
+    return False
 
 
 def replace(
@@ -28,14 +47,10 @@ def replace(
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        if not only_if():
-            return False
         if is_alike or not path.exists():
-            os.replace(temporary, path)
-        else:
-            temporary.unlink()  # it has shown that there is room, and now makes it
-            _overwrite(path, data)
-        return True
+            return patiently(lambda: os.replace(temporary, path), only_if=only_if)
+        temporary.unlink()  # it has shown that there is room, and now makes it
+        return patiently(lambda: _overwrite(path, data), only_if=only_if)
     finally:
         temporary.unlink(missing_ok=True)
 

@@ -10,6 +10,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ def apply(draft: FileDraft, tree: Tree) -> None:
                 _take_back(tree.root, each)
             journals.remove(journal)
             raise
-        journals.remove(journal)
+        replacing.patiently(lambda: journals.remove(journal))
 
 
 def _moves(draft: FileDraft, root: Path) -> Iterator[_Reversible]:
@@ -113,18 +114,16 @@ def _changed(path: str) -> Refused:
 
 def _take(root: Path, step: Step, like: os.stat_result | None) -> bool:
     """False, with nothing changed, if the files are not as the step expects them."""
-    location = locate(root, step.path)
+    location, is_as_expected = locate(root, step.path), partial(is_ready, root, step)
     if isinstance(step, Move):
         target = locate(root, step.new)
         target.parent.mkdir(parents=True, exist_ok=True)
-        if is_done := is_ready(root, step):
-            os.rename(location, target)
+        is_done = replacing.patiently(lambda: os.rename(location, target), only_if=is_as_expected)
         _prune(target.parent, root)
     elif (data := step.data) is None:
-        if is_done := is_ready(root, step):
-            location.unlink()
+        is_done = replacing.patiently(location.unlink, only_if=is_as_expected)
     else:
-        is_done = replacing.replace(location, data, like=like, only_if=lambda: is_ready(root, step))
+        is_done = replacing.replace(location, data, like=like, only_if=is_as_expected)
     _prune(location.parent, root)
     return is_done
 

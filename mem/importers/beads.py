@@ -55,10 +55,10 @@ def read(path: Path) -> Iterator[Read]:
             yield line
             continue
         origin, row = line
-        if row.get("_type") == "memory":
+        if _keyword(row, "_type") == "memory":
             has_memories = True
             yield _memory(origin, row)
-        elif (row.get("_type") or "issue") != "issue":
+        elif (_keyword(row, "_type") or "issue") != "issue":
             yield Bad(origin, "its `_type` is neither issue nor memory")
         elif _status(row) == "tombstone":
             yield Skipped(origin, "it was deleted")
@@ -129,22 +129,31 @@ def _task(origin: str, row: Row, status: str, relations: Graph) -> Record:
     )
 
 
+def _keyword(row: Row, key: str) -> str:
+    return text_of(row.get(key)).lower()
+
+
+def _is_set(row: Row, flag: str) -> bool:
+    """An export that has been through a spreadsheet has `FALSE` as text."""
+    return _keyword(row, flag) not in ("", "false", "no", "0")
+
+
 def _status(row: Row) -> str:
-    return text_of(row.get("status")).lower() or "open"
+    return _keyword(row, "status") or "open"
 
 
 def _our_status(row: Row, is_stuck: bool, is_template: bool) -> str:
     status = _STATUSES.get(_status(row), _NOT_OFFERED)
-    is_aside = is_template or any(row.get(flag) for flag in ("pinned", "ephemeral", "wisp"))
-    if status == "Open" and (is_aside or row.get("issue_type") in _NOT_WORK):
+    is_aside = is_template or any(_is_set(row, flag) for flag in ("pinned", "ephemeral", "wisp"))
+    if status == "Open" and (is_aside or _keyword(row, "issue_type") in _NOT_WORK):
         return _NOT_OFFERED
     return "Blocked" if status == "Open" and is_stuck else status
 
 
 def _is_template(row: Row) -> bool:
     """Older versions of beads mark one only by a label on its epic."""
-    is_labelled = row.get("issue_type") == "epic" and "template" in list_of(row.get("labels"))
-    return bool(row.get("is_template")) or is_labelled
+    is_labelled = _keyword(row, "issue_type") == "epic" and "template" in list_of(row.get("labels"))
+    return _is_set(row, "is_template") or is_labelled
 
 
 def _with_parts(names: list[str], children: Graph) -> set[str]:
@@ -166,7 +175,7 @@ def _comment(comment: object) -> str:
 
 def _dependencies(row: Row, *types: str) -> Iterator[tuple[str, Row]]:
     for each in listed(row.get("dependencies")):
-        is_wanted = isinstance(each, dict) and (each.get("type") or "blocks") in types
+        is_wanted = isinstance(each, dict) and (_keyword(each, "type") or "blocks") in types
         if is_wanted and (name := text_of(each.get("depends_on_id"))):
             yield name, each
 

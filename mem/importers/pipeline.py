@@ -15,7 +15,7 @@ from mem.edit import indexes
 from mem.edit.draft import Draft
 from mem.edit.fields import set_field
 from mem.edit.lifecycle import settle
-from mem.edit.markup import UNSAFE_IN_NAMES
+from mem.edit.markup import UNSAFE_IN_NAMES, without_device_name
 from mem.edit.relinking import relink
 from mem.importers.links import carry_links
 from mem.importers.records import Bad, Record
@@ -135,7 +135,7 @@ def _safe(path: str) -> str:
     parts = (re.sub(UNSAFE_IN_NAMES, "-", part).strip(". ") for part in path.split("/"))
     *folders, name = [os.fsencode(part)[:150].decode(errors="ignore") for part in parts if part]
     name = re.sub(r"(?i)\.(?:md|markdown)$", "", name)
-    return "/".join([*folders, f"{name}.md"])
+    return "/".join(map(without_device_name, [*folders, f"{name}.md"]))
 
 
 def _text(draft: Draft, record: Record, paths: dict[str, str], topics: dict[str, str]) -> str:

@@ -35,6 +35,9 @@ def rows(path: Path) -> Iterator[tuple[str, Row] | Bad]:
         text = decode(read_bytes(path, MAX_FILE_BYTES))[0]
     except Unreadable as error:
         raise MemError("unreadable", f"{path} cannot be read: {error.message}") from None
+    if re.match(r"\s*\[\s*\{", text) and text.rstrip().endswith("]"):
+        hint = "`jq -c '.[]'` turns it into one object a line"
+        raise MemError("unreadable", f"{path} is one JSON array, not JSON lines", hint)
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         origin = f"{path.name}:{number}"
         if len(line) > MAX_LINE_LENGTH:

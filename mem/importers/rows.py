@@ -22,6 +22,8 @@ def text_of(value: object) -> str:
     """What is not text is spelled as JSON, so that none of it is lost."""
     if value in (None, [], {}):
         return ""
+    if isinstance(value, float):  # pandas and spreadsheets write the id 12 as `12.0`
+        return json.dumps(value).removesuffix(".0")
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     return re.sub(r"\r\n?", "\n", text).replace("\0", "\ufffd").strip()
 

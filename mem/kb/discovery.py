@@ -1,11 +1,13 @@
 """Finds the knowledge base that a command is meant for."""
 
+import contextlib
 import os
+import sys
 from pathlib import Path
 
 from mem.base.errors import MemError
 from mem.base.git import Repository
-from mem.base.trees import StagedTree, Tree, is_hidden
+from mem.base.trees import StagedTree, Tree, fold, is_hidden
 from mem.kb.documents import described, documents, is_ours
 from mem.kb.layout import INDEX, INSTRUCTIONS
 
@@ -34,7 +36,18 @@ def _named(folder: Path, typed: str | Path) -> Path:
         cause = "is a file, not a folder" if folder.exists() else "does not exist"
         hint = "--kb and MEM_KB take a folder of Markdown; `mem init` makes one"
         raise MemError("no-kb", f"{typed} {cause}", hint)
-    return folder.resolve()
+    return _as_on_disk(folder.resolve()) if sys.platform == "darwin" else folder.resolve()
+
+
+def _as_on_disk(path: Path) -> Path:
+    """macOS opens `MEM` as `mem` too, but under that name git neither tracks nor ignores a page."""
+    found = Path(path.anchor)
+    for name in path.parts[1:]:
+        with contextlib.suppress(OSError):
+            if name not in (listed := os.listdir(found)):
+                name = next((each for each in listed if fold(each) == fold(name)), name)
+        found /= name
+    return found
 
 
 def _is_root(folder: Path) -> bool:

@@ -36,7 +36,7 @@ def _as_counted(task: Page) -> list[str]:
 
 
 def parse_priority(text: str) -> int | None:
-    number = re.fullmatch(r"[pP]?([0-4])", text)
+    number = re.fullmatch(r"[pP]?0*([0-4])(?:[.,]0+)?", text)  # spreadsheets write `1.0`
     return int(number[1]) if number else PRIORITIES.get(text.lower())
 
 

@@ -90,7 +90,7 @@ class YamlHandler(Handler):
     CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
     # `status: open`, `"due date":`
     KEY_LINE = re.compile(
-        r"""^["']?(?P<key>[^\W\d][\w .-]{0,60}?)["']?[ \t]*:(?:[ \t]+|$|(?=\r))(?P<value>.*)""",
+        r"""^["']?(?P<key>[^\W\d][\w .-]{0,60}?)["']?[ \t]*:(?:[ \t\xa0]+|$|(?=\r))(?P<value>.*)""",
         re.MULTILINE,
     )
     read = staticmethod(read_yaml)

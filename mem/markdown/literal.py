@@ -16,7 +16,7 @@ import pyromark
 from mem.markdown.dates import iso_date
 from mem.markdown.fields import labels
 from mem.markdown.parser import HTML_TAG, LEAD, OPTIONS, offsets, parse
-from mem.markdown.text import Splice, spliced, unix_lines
+from mem.markdown.text import Splice, spaced_headings, spliced, unix_lines
 from mem.markdown.vocabulary import HTML_ELEMENTS
 
 _DATE_FIELDS = ("date", "updated", "verified", "closed")
@@ -81,6 +81,7 @@ def _escaped(text: str, role: Role, keeps_html: bool = True) -> str:
 
 def _nodes(text: str) -> list[_Node]:
     """Each element, and each run of text."""
+    text = spaced_headings(text)
     at, nodes = offsets(text, 0), []
     events: Iterator[tuple[Any, Any]] = pyromark.events_with_range(text, options=OPTIONS)
     for event, span in events:

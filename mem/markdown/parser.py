@@ -13,7 +13,7 @@ from mem.markdown.anchors import Anchors
 from mem.markdown.dialect import GITHUB, Dialect
 from mem.markdown.document import Block, Document, Heading, Link, Numbered, Snippet
 from mem.markdown.frontmatter import read_frontmatter
-from mem.markdown.text import unix_returns
+from mem.markdown.text import spaced_headings, unix_returns
 
 MAX_NESTING = 100
 MAX_CODE_SPANS = 20_000
@@ -82,7 +82,7 @@ def offsets(body: str, base: int) -> Callable[[int], int]:
 def masked(text: str, body_start: int, dialect: Dialect) -> str:
     """What the parser is shown of a page."""
     source = unix_returns(text)
-    return source[:body_start] + dialect.mask(source[body_start:])
+    return source[:body_start] + dialect.mask(spaced_headings(source[body_start:]))
 
 
 def parse(text: str, dialect: Dialect = GITHUB) -> Document:

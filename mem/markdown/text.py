@@ -49,6 +49,11 @@ def unix_lines(text: str) -> str:
     return re.sub(r"\r\n?", "\n", text)
 
 
+def spaced_headings(text: str) -> str:
+    """A space for the no-break one after `#`, which many Mac keyboards type. No offset moves."""
+    return re.sub("(?m)^( {0,3}#{1,6})\xa0", r"\1 ", text) if "#\xa0" in text else text
+
+
 def unix_returns(text: str) -> str:
     """Lone carriage returns as newlines. No offset moves."""
     return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text

@@ -19,6 +19,9 @@ MAX_VALUES = 20_000  # with aliases expanded
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH}"
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_KEY = r"""["']?[\w.][\w .-]{0,60}["']?\xa0?:(?:[ \xa0]+|\r?$)"""
+# An item or a key up to its value, with either kind of space: `  - title: `
+_LINE_START = re.compile(rf"(?m)^[ \xa0]*+(?:(?:-[ \xa0]+)++(?:{_KEY})?|{_KEY})")
 
 
 class Located(NamedTuple):
@@ -129,6 +132,8 @@ def _plain_scalar(text: str) -> Any:
 
 def read_yaml(source: str, offset: int = 0) -> Yaml:
     """Parse `source`, which starts at `offset` in its file. If it is invalid, `data` is None."""
+    if "\xa0" in source:  # text copied from a web page has no-break spaces
+        source = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), source)
     try:
         return _Reader(source, offset).read()
     except _Invalid as invalid:

@@ -230,3 +230,15 @@ def test_the_body_of_every_container_is_prose(repo, opening):
     site(repo, {"index.md": f"# Home\n\n{opening}\n    See [it](gone.md).\n"})
     found = repo.findings("--kb=docs", "--select", "broken-link")
     assert [finding["subject"] for finding in found] == ["gone.md"]
+
+
+def test_a_placeholder_for_the_host_and_an_odd_separator(repo):
+    config = """
+        site_name: Shop
+        site_url: https://[name].github.io/p/
+        markdown_extensions: [toc: {separator: '\\u'}]
+    """
+    page = "# A b\n\n[1](/p/a/)\n[2](#a-b)\n"
+    repo.commit({"mkdocs.yml": config, "docs/a.md": page})
+    found = repo.lint("--repo", "--select", "broken-link,broken-anchor")
+    assert found == ["docs/a.md:4:5 broken-anchor"]

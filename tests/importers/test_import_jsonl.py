@@ -191,3 +191,27 @@ def test_a_file_keeps_its_frontmatter_and_its_links(started, tmp_path):
 def test_a_kept_value_that_looks_like_a_link_stays_text(started):
     bring(started, "beads", issue("odd", extra="x\n[a](b) and [[c]]"))
     assert errors(started) == []
+
+
+def test_a_priority_as_a_spreadsheet_writes_it(started):
+    typed = {"a": 1.0, "b": "3.00", "c": "0,0", "d": "04"}
+    bring(started, "beads", *(issue(name, priority=value) for name, value in typed.items()))
+    found = [fields(started, f"tasks/current/{name}-{name}.md")["priority"] for name in typed]
+    assert found == [1, 3, 0, 4]
+
+
+def test_keywords_switches_and_ids_as_a_spreadsheet_writes_them(started):
+    rows = [
+        issue("free", pinned="FALSE"),
+        issue("gate", issue_type="Gate"),
+        issue("first", id=1.0),
+        issue("second", ("Blocks", 1)),
+    ]
+    bring(started, "beads", *rows)
+    assert ready(started) == ["first", "free"]
+
+
+def test_a_json_array_is_named_as_such(started):
+    started.write({"all.json": json.dumps([issue("a")], indent=2)})
+    result = started.mem("import", "beads", "all.json")
+    assert result.code != 0 and "is one JSON array" in result.err

@@ -6,6 +6,8 @@ import unicodedata
 import pytest
 from conftest import Project
 
+from mem.markdown.yaml_reader import read_yaml
+
 PAGE = """\
 ---
 title: Café rules
@@ -36,6 +38,8 @@ SAVED = {
 }
 TYPED = {
     "blank lines first": ("---\ntitle", "\n\n---\ntitle"),
+    "no-break space after a key": ("title: ", "title:\xa0"),
+    "no-break space in a heading": ("## Goal", "##\xa0Goal"),
     "keys in another case": ("status: In progress\nupdated", "STATUS: In progress\nUpdated"),
     "status in another case": ("In progress", "IN_PROGRESS"),
     "tags in one string": ("[ops, db]", "ops, db"),
@@ -121,3 +125,21 @@ def test_a_page_in_an_8_bit_encoding_gets_an_info(folder, data):
     assert [(f["path"], f["severity"], f["rule"]) for f in folder.findings()] == [
         ("a.md", "info", "legacy-encoding")
     ]
+
+
+@pytest.mark.parametrize(
+    "head", ["#\xa0Key ring", "---\ntitle:\xa0Key ring\n---", "---\ntitle\xa0: Key ring\n---"]
+)
+def test_a_title_after_a_no_break_space(folder, head):
+    folder.write({"MEM.index.md": "[[a]]", "a.md": f"{head}\n\nBrass.\n"})
+    assert folder.mem("search", "brass", "--json").json["hits"][0]["title"] == "Key ring"
+
+
+def test_a_writers_heading_after_a_no_break_space_stays_text(started):
+    path = started.write_with("log", "Done\n#\xa0Not a title")
+    assert "\\#\xa0Not a title" in started.read(path)
+
+
+def test_no_break_spaces_indent_yaml_but_stay_in_its_values():
+    source = "a:\n\xa0 b:\n \xa0\xa0 -\xa05\xa0km\nc: |\n  \xa0d\n  e\n"
+    assert read_yaml(source).data == {"a": {"b": ["5\xa0km"]}, "c": "\xa0d\ne\n"}
