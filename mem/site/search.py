@@ -58,8 +58,9 @@ def record(catalog: Catalog, page: Page, body: str) -> SearchRecord:
     """`body` is the page's HTML: a hit leads only to an anchor that is really there."""
     if not page_weight(page):
         return SearchRecord(page, [])
+    ids = {rest.partition('"')[0] for rest in body.split(' id="')[1:]}
     found = [
-        passage if f' id="{passage.anchor}"' in body else passage._replace(anchor="")
+        passage if passage.anchor in ids else passage._replace(anchor="")
         for passage in passages(catalog.kb, page)
     ]
     # A title from the menu or the folder has words that the page itself may lack.

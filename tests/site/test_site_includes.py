@@ -109,6 +109,13 @@ def test_choosing_a_part_has_limits_too(repo):
     ]
 
 
+def test_only_the_first_thousand_abbreviations_count(repo):
+    glossary = "".join(f"*[AB{n}]: Meaning {n}\n" for n in range(1, 1002))
+    files = {"index.md": "AB1000 AB1001\n\n" + snippets("terms.txt"), "terms.txt": glossary}
+    body = Built(repo.write(MKDOCS), files).body()
+    assert '<abbr title="Meaning 1000">AB1000</abbr> AB1001' in body
+
+
 def test_a_part_is_chosen_by_lines_or_marks(repo):
     chosen = {
         '--8<-- "n.txt:2:3"': "two three",

@@ -1,6 +1,7 @@
 """An author's HTML. Every tag is written anew, or else shown as the text that it is."""
 
 import re
+from collections import Counter
 from html import escape
 
 from mem.markdown.parser import HTML_COMMENT
@@ -15,6 +16,8 @@ _RAW_TAG = re.compile(
     re.VERBOSE,
 )
 _VOID = ("br", "hr", "img", "wbr")
+_ENDED_BY_THE_NEXT = ("p", "li", "dt", "dd", "tr", "td", "th")
+MAX_OPEN_TAGS = 500  # of one name; the cleaner looks through all that are open at each further tag
 
 
 class RawHtml:
@@ -22,6 +25,7 @@ class RawHtml:
         self._links = links
         self._closed = {name.lower() for name in re.findall(r"</(\w+)", markdown)}
         self._dark_source = ""  # of the `picture` that is open
+        self._open: Counter[str] = Counter()
         self.in_link = False
 
     def written(self, html: str, inline: bool) -> str:
@@ -40,7 +44,12 @@ class RawHtml:
         if name == "a":
             self.in_link = not found["closes"] and "href" in given
         if found["closes"]:
+            self._open[name] = max(self._open[name] - 1, 0)
             return f"</{name}>"
+        if name not in ("a", *_VOID, *_ENDED_BY_THE_NEXT):
+            if self._open[name] == MAX_OPEN_TAGS:
+                return ""
+            self._open[name] += 1
         attributes = harmless(given)
         if name == "img":
             return self._image(given.get("src", ""), attributes)

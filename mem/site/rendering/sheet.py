@@ -7,6 +7,7 @@ from html import escape
 from mem.site.rendering.includes import Includes
 
 Label = tuple[str, str]  # a file, and the name of a footnote in it
+MAX_ABBREVIATIONS = 1000  # each is tried at every word of the page
 # All that is not running text: code, a formula, a note of ours, or a tag.
 _NOT_TEXT = r"<(?P<tag>code|math|aside)\b.*?</(?P=tag)>|<[^>]*>|&#?\w+;"
 
@@ -49,7 +50,8 @@ class Sheet:
     def _with_abbreviations(self, html: str) -> str:
         if not self.abbreviations:
             return html
-        titles = {escape(short): escape(long) for short, long in self.abbreviations.items()}
+        first = list(self.abbreviations.items())[:MAX_ABBREVIATIONS]
+        titles = {escape(short): escape(long) for short, long in first}
         words = "|".join(map(re.escape, sorted(titles, key=len, reverse=True)))
 
         def explained(found: re.Match[str]) -> str:
