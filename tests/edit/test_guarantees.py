@@ -179,7 +179,7 @@ def before_and_after(repo, tmp_path):
     [
         (Killed(), False),
         (OSError(errno.ENOSPC, "Full"), False),
-        (OSError(errno.EACCES, "Denied"), True),
+        (OSError(errno.EIO, "Faulty"), True),
     ],
 )
 def test_a_move_interrupted_at_any_step_ends_old_or_new(
