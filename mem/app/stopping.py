@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from mem.app.visits import Visit
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.learnings import holds_learnings
 from mem.work import facts, usage
@@ -16,7 +17,7 @@ _UNSAVED = (
     "code cannot tell, run `mem remember TEXT`; otherwise note what you did with `mem log TEXT`."
 )
 _ONCE = "This is the only reminder. If nothing needs doing, say so and finish."
-_SAVING_TOOL = re.compile(r"(?:^|_)mem_(?:remember|log)$")
+_SAVING_TOOL = regex(r"(?:^|_)mem_(?:remember|log)$")
 _SAVING_ACTIONS = ("checkpoint", "close", "supersede")
 # `mem --kb docs log Done`, but not `mem log --help`
 _SAVING_COMMAND = (
@@ -26,7 +27,7 @@ _SAVING_COMMAND = (
 )
 _PUBLISHING_COMMAND = r"\bgit (?:-[Cc] \S+ )*commit\b|\bgh pr create\b|\bglab mr create\b"
 # `.cursor/plans/retry.plan.md`
-_PLAN = re.compile(r"\.(?:claude|codex|cursor|gemini|opencode)/plans/")
+_PLAN = regex(r"\.(?:claude|codex|cursor|gemini|opencode)/plans/")
 # `learnings-helm.md#3`
 _CITATION = r"(?<![\w-])(learnings-[\w.-]{1,200}\.md)#(\d{1,6})\b"
 

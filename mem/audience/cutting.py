@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from mem.audience.cut import Cut, Offsets, disjoint
 from mem.audience.extents import Extents
 from mem.audience.hidden import Hidden
+from mem.base.patterns import regex
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import CONFIG
 from mem.kb.page import Page
@@ -15,9 +16,9 @@ from mem.markdown.document import Block, Document, Link, Span
 from mem.markdown.sections import entry_bounds
 from mem.markdown.text import WITHHELD, line_bounds
 
-_LINE_OPENS = re.compile(r"[\r\n][*_]{0,3}\Z")  # an index may list its pages with no bullets
+_LINE_OPENS = regex(r"[\r\n][*_]{0,3}\Z")  # an index may list its pages with no bullets
 # An item that has words of its own before the link: `- [x] Checklist (`
-_ITEM_OPENS = re.compile(r"(?P<marker>[ \t>]*(?:[-*+]|\d+[.)])[ \t]+)(?s:.*?)[^\W\d_]{2}")
+_ITEM_OPENS = regex(r"(?P<marker>[ \t>]*(?:[-*+]|\d+[.)])[ \t]+)(?s:.*?)[^\W\d_]{2}")
 
 
 def cuts_in(kb: KnowledgeBase, hidden: Hidden, page: Page) -> list[Cut]:

@@ -9,13 +9,14 @@ from collections.abc import Iterator, Mapping
 
 from mem.audience.cut import Cut, Offsets, disjoint
 from mem.audience.hidden import Hidden
+from mem.base.patterns import regex
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.target import Target
 from mem.markdown.document import Link, Span
 from mem.markdown.text import WITHHELD
 
-_WORD = re.compile(r"[^\W_]+")
+_WORD = regex(r"[^\W_]+")
 
 
 class Echoes:

@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.markdown.document import Document, Link, Span
 
 # Each group is named for the link's form, and holds its target.
-_TYPED_LINK = re.compile(
+_TYPED_LINK = regex(
     r"""!?\[\[ (?P<wiki>[^\[\]|\n]+) [^\[\]\n]* \]\]                      # [[page|text]]
       | !?\[ (?:[^\[\]]|\[[^\[\]]{0,99}\]){0,500} \]                      # [text](page.md "title")
         \( <? (?P<markdown>[^()<>"\n]{1,300}?) >? (?:\ \\?["'][^()\n]{0,300})? \)
@@ -18,7 +19,7 @@ _TYPED_LINK = re.compile(
     """,
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_HTML_ENTRY = re.compile(r"(?is)<(li|tr)\b(?:(?!href|<\1\b).)*\Z")  # open, and with no link yet
+_HTML_ENTRY = regex(r"(?is)<(li|tr)\b(?:(?!href|<\1\b).)*\Z")  # open, and with no link yet
 _NEAR = 2000  # characters; an element that is left open ends here at the latest
 
 

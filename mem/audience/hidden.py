@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from mem.audience.extents import Extents, typed_links
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
+from mem.base.patterns import regex
 from mem.base.trees import fold, is_hidden, is_markdown
 from mem.drift.claims import Claims
 from mem.drift.evidence import Evidence
@@ -26,7 +27,7 @@ from mem.markdown.parser import parse
 from mem.markdown.vocabulary import words
 
 # `https://github.com/team/shop/blob/main/MEM/a.md`, and the same on GitLab, Gitea and Bitbucket
-_ON_A_HOST = re.compile(
+_ON_A_HOST = regex(
     r"""(?:https?:)?//
         (?P<project> raw\.githubusercontent\.com/[^/]+/[^/]+
           | [^/]+/.+?(?=/(?:blob|tree|raw|edit|blame|commits|src)/) /\w+ )

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mem.base.errors import Unreadable
+from mem.base.patterns import regex
 
 # One legacy encoding only: offered Windows-1250 and 1251 too, chardet misread 12% of short
 # Windows-1252 pages.
@@ -16,7 +17,7 @@ _CANDIDATES = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", _LEGACY)
 # bitmap, and obey a `charset=` in an example. This also saves 0.3 ms of its 0.7 ms a file.
 _WORDLESS = bytes.maketrans(b"\t\n\r" + bytes(range(32, 127)), b"A" * 98)
 # Nor how long a stretch of them is. So an edit seldom changes the sample, whose answer is cached.
-_PLAIN_STRETCH = re.compile(b"A" * 64 + b"+")
+_PLAIN_STRETCH = regex(b"A" * 64 + b"+")
 _STRETCH = b"A" * 256  # in less, one stray byte would count for too much
 # For these, chardet's answer leaves the byte order open.
 _MARKS = {

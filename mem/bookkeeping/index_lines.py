@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.kb.store import PageFile
@@ -13,18 +14,18 @@ from mem.markdown.text import WITHHELD
 _LINK = r"""(?: \[ (?P<label>(?:\\.|[^\]\\])*) \] \( (?:<[^<>]*>|[^\s()]*) \)
               | \[\[ [^\]|]* \| (?P<alias>[^\]]*) \]\] )"""
 # `- [Shells](shells.md): There are three.`
-_ITEM = re.compile(
+_ITEM = regex(
     rf"[ \t]*(?:[-*+]|\d+[.)]) \s+ {_LINK} (?P<rest>(?::\s+(?P<description>.+))?)",
     re.VERBOSE | re.DOTALL,
 )
 # `| [Shells](shells.md) | | There are three. |`
-_ROW = re.compile(
+_ROW = regex(
     rf"""[ \t]*\| [ ]* {_LINK} [ ]* \|
          (?: (?:[ ]*\|)*? (?P<rest>(?P<description>(?:\\.|[^|\\])*)) \| )?""",
     re.VERBOSE,
 )
-_NOT_IN_ALIASES = re.compile(r"[ \[\]|<\\]")
-_CUT_OUT = re.compile(rf"{re.escape(WITHHELD)}|•+")
+_NOT_IN_ALIASES = regex(r"[ \[\]|<\\]")
+_CUT_OUT = regex(rf"{re.escape(WITHHELD)}|•+")
 
 
 class Opening(NamedTuple):

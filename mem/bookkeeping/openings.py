@@ -1,7 +1,6 @@
 """What history says of the openings of pages, and of when each index line was written."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
@@ -12,6 +11,7 @@ from mem.base.digests import digest
 from mem.base.errors import Unreadable
 from mem.base.git import UNCOMMITTED, Commit
 from mem.base.git.joins import Join
+from mem.base.patterns import regex
 from mem.bookkeeping.index_lines import Line, Opening, opening_of
 from mem.bookkeeping.merges import Merges
 from mem.drift.evidence import Evidence
@@ -26,7 +26,7 @@ from mem.source.versions import Edit, Version
 # The digests of the wordings that an edit brought, and each new link with the one that it replaced.
 _Changes = tuple[list[str], list[tuple[str, str]]]
 # Up to the first blank line below those that may state a title
-_TOP = re.compile(r"(?:.*\n){30}(?:.+\n)*+(?=\n)")
+_TOP = regex(r"(?:.*\n){30}(?:.+\n)*+(?=\n)")
 
 
 class _Blobs:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.bookkeeping import lists, stamps
 from mem.bookkeeping.index_lines import Line
 from mem.bookkeeping.lags import is_own
@@ -24,9 +25,9 @@ from mem.markdown.text import spliced, unix_lines
 from mem.markdown.vocabulary import field_name
 
 # Frontmatter, and a log's notice.
-_ABOVE_TITLE = re.compile(r"(?m)^(?:---\n(?:(?!---).+\n)+---\n+)?(?:> MEM auto-update:.*\n+)?\Z")
+_ABOVE_TITLE = regex(r"(?m)^(?:---\n(?:(?!---).+\n)+---\n+)?(?:> MEM auto-update:.*\n+)?\Z")
 # `**Last verified:** 2026-03-02`
-_DATED_LINE = re.compile(r"(?P<label>[\W_]*(?P<key>[^\W\d_]+(?: [^\W\d_]+)?)[\W_]+)\d{4}-\d\d-\d\d")
+_DATED_LINE = regex(r"(?P<label>[\W_]*(?P<key>[^\W\d_]+(?: [^\W\d_]+)?)[\W_]+)\d{4}-\d\d-\d\d")
 
 
 def settled(kb: KnowledgeBase, path: str) -> str | None:

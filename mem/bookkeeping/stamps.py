@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from mem.base.patterns import regex
 from mem.kb.statuses import recognise_status
 from mem.markdown.dates import iso_date
 from mem.markdown.fields import as_texts
@@ -13,7 +14,7 @@ from mem.markdown.text import unix_lines
 from mem.markdown.vocabulary import field_name
 
 # An entry goes on until the next line that is neither indented nor an item of its list.
-_ENTRY = re.compile(r".*\n(?:(?:[ \t]|-\s|\]).*\n|\n)*")
+_ENTRY = regex(r".*\n(?:(?:[ \t]|-\s|\]).*\n|\n)*")
 
 
 class Stated(NamedTuple):

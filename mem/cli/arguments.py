@@ -6,9 +6,10 @@ import re
 import click
 
 from mem.base.errors import MemError
+from mem.base.patterns import regex
 
 # `-h`, `--json` and `--limit=3`, but not `- a list`, `---`, `-1` or `--force is unsafe`
-_LIKE_AN_OPTION = re.compile(r"--?[A-Za-z][\w-]*(?:=\S*)?")
+_LIKE_AN_OPTION = regex(r"--?[A-Za-z][\w-]*(?:=\S*)?")
 
 
 def require_utf8(arguments: list[str]) -> None:

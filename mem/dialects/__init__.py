@@ -1,9 +1,9 @@
 """The publishing tools that `mem` knows. Each has a module here, with the members of `Tool`."""
 
 import importlib
-import re
 from typing import cast
 
+from mem.base.patterns import regex
 from mem.dialects.publication import Tool
 
 DOXYGEN_FILE = r"[Dd]oxyfile(?:\.\w+)*|doxygen\.(?:cfg|conf)(?:\.in)?"
@@ -21,7 +21,7 @@ CONFIG_FILES = {
     r"|_sidebar\.md|\.nojekyll|templates/index\.html|content/_index\.md|siteConfig\.js"
     f"|{DOXYGEN_FILE}",
 }
-_ANY_CONFIG = re.compile(
+_ANY_CONFIG = regex(
     "(?:^|/)(?:" + "|".join(f"(?P<{name}>{paths})" for name, paths in CONFIG_FILES.items()) + ")$"
 )
 

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.dialects.masking import outside_code
 from mem.markdown.constructs import Construct, Placement
 from mem.markdown.document import Document
 
 # `#id`, `.wide`, `width=300`, `title="A b"`
 _ATTRIBUTE = r"""[#.][^\s{}"'.][^\s{}"']*+|[\w-]++=(?:"[^"\n]*"|'[^'\n]*'|[^\s{}"']++)"""
-_SIZE = re.compile(r" =(?P<width>\d+%?)?x(?P<height>\d+%?)?\)")  # `![a](a.png =300x200)`
-_IMAGE = re.compile(r"!\[[^\[\]\n]*\]\([^\s()]+\Z")
+_SIZE = regex(r" =(?P<width>\d+%?)?x(?P<height>\d+%?)?\)")  # `![a](a.png =300x200)`
+_IMAGE = regex(r"!\[[^\[\]\n]*\]\([^\s()]+\Z")
 
 
 def pattern(left: str = r"\{", right: str = r"\}") -> re.Pattern[str]:

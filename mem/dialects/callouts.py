@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.dialects.masking import outside_code
 from mem.markdown.constructs import Construct, Placement
 
 # `> [!faq]- Title`. GitHub's own five, alone on their line, are left to the parser.
-CALLOUT = re.compile(
+CALLOUT = regex(
     r"""^(?P<quote>[ \t]*(?:(?:[-*+]|\d+\.)[ ]+)?>[ \t>]*)
         \[!(?!(?:note|tip|important|warning|caution)\][ \t\r]*$)
         (?P<kind>[\w-]+) (?:\|[^\]\n]*)? \](?![(\[]) (?P<fold>[+-]?) (?=(?P<title>.*))""",

@@ -3,24 +3,23 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.dialects import attributes, containers, mdx
 from mem.dialects.masking import outside_code
 from mem.markdown.constructs import Construct, Placement
 
-_TAG = re.compile(rf"(?x)(?<!\\)<(?P<closes>/?)(?P<name>[A-Z][\w.]*|template){mdx.ATTRIBUTES}")
+_TAG = regex(rf"(?x)(?<!\\)<(?P<closes>/?)(?P<name>[A-Z][\w.]*|template){mdx.ATTRIBUTES}")
 # `label="A"`, `label={'A'}`, or `default` with no value
-_PROPERTY = re.compile(
-    r"""\s(?P<name>[\w:@-]+)(?:=\{?(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)'))?"""
-)
+_PROPERTY = regex(r"""\s(?P<name>[\w:@-]+)(?:=\{?(?:"(?P<double>[^"]*)"|'(?P<single>[^']*)'))?""")
 # `{label: 'Apple', value: 'apple'}`, in the `values` of `<Tabs>`
-_TAB_VALUE = re.compile(r"\{[^{}]*\blabel:[^{}]*\}")
-_ENTRY = re.compile(r"""\b(\w+):\s*["']([^"']*)""")
-_UNSHOWN = re.compile(
+_TAB_VALUE = regex(r"\{[^{}]*\blabel:[^{}]*\}")
+_ENTRY = regex(r"""\b(\w+):\s*["']([^"']*)""")
+_UNSHOWN = regex(
     r"""^[ ]{0,3}<(?P<name>script|style)\b (?s:(?!<(?P=name)\b).)*? </(?P=name)>
       | ^[ ]{0,3}(?:\[\[(?i:toc)\]\]|\[TOC\])(?=[ \t\r]*$)""",
     re.MULTILINE | re.VERBOSE,
 )
-_BLOCK_TAG = re.compile(r"</?(?:details|summary|div|table|t[rdh]|thead|tbody|[uo]l|li)\b")
+_BLOCK_TAG = regex(r"</?(?:details|summary|div|table|t[rdh]|thead|tbody|[uo]l|li)\b")
 _KINDS = {"Tabs": "tabs", "TabItem": "tab", "Tab": "tab", "CodeGroup": "code-group"}
 _BOXES = ("Admonition", "Callout", "Aside", "Note", "Tip", "Info", "Warning", "Danger")
 _FOLDED_BOXES = ("Details", "Accordion")

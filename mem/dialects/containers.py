@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.dialects.masking import blank, outside_code, replaced
 from mem.markdown.constructs import Construct, Placement
 
 # `::: tip Title`, `:::note[Title]{.wide}`, `:::{note}`, and the `:::` that ends one
-_MARKER = re.compile(
+_MARKER = regex(
     r"(?m)^(?P<indent>[ \t>]*)(?P<fence>:{3,})[ \t]*(?:\{(?P<directive>[\w-]+)\}|(?P<name>[\w-]*))"
     r"(?P<rest>[^\r\n]*)"
 )
-_OPTIONS = re.compile(r"\{[^{}]*\}$")
+_OPTIONS = regex(r"\{[^{}]*\}$")
 _GROUPS = {"code-group": "code-group", "raw": "group", "v-pre": "group"}
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree, is_document
 from mem.dialects import components, mdx
 from mem.dialects.generated import ANY_ADDRESS, ignored_addresses, literal
@@ -14,22 +15,22 @@ from mem.markdown.dialect import Dialect
 
 # For each content plugin, its folder and its address unless the config says otherwise.
 _DEFAULTS = {"docs": ("docs", "docs"), "blog": ("blog", "blog"), "pages": ("src/pages", "")}
-_CONTENT_PLUGIN = re.compile(r"(?:@docusaurus/plugin-)?content-(docs|blog|pages)")
-_CLASSIC = re.compile(r"(?:@docusaurus/preset-)?classic")
+_CONTENT_PLUGIN = regex(r"(?:@docusaurus/plugin-)?content-(docs|blog|pages)")
+_CLASSIC = regex(r"(?:@docusaurus/preset-)?classic")
 # Plugins and themes that add no page. Any other may.
-_PLAIN_PLUGIN = re.compile(
+_PLAIN_PLUGIN = regex(
     r"search|lunr|mermaid|sass|less|tailwind|image|zoom|google|gtag|analytics|plausible|posthog"
     r"|matomo|umami|sitemap|pwa|codeblock|svgr|llms|rsdoctor|theme-classic|client-redirects"
 )
-_SLUG_PLUGIN = re.compile(r"(?i)slug|heading|anchor")
+_SLUG_PLUGIN = regex(r"(?i)slug|heading|anchor")
 _LISTINGS = {
     "docs": ("category", "tags"),
     "blog": ("tags", "page", "archive", "authors", "rss.xml", "atom.xml", "feed.json"),
     "pages": (),
 }
-_NUMBER_PREFIX = re.compile(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")  # `01-`, but no `1.2-`
-_DATED = re.compile(r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
-_HEADING_ID = re.compile(r"\{#([^{}]+)\}$")
+_NUMBER_PREFIX = regex(r"^(?!\d+[-_.]\d)\d+\s*[-_.]+\s*(?=[^-_.\s])")  # `01-`, but no `1.2-`
+_DATED = regex(r"(?P<folder>.*)(?P<date>\d{4}[-/]\d\d?[-/]\d\d?)[-/]?(?P<text>.*)")
+_HEADING_ID = regex(r"\{#([^{}]+)\}$")
 
 
 class _Content(NamedTuple):

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects import hugo_config
 from mem.dialects.masking import add_dashless_anchors, outside_code, replaced
@@ -16,22 +17,22 @@ from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 
 # `{{< ref "guide/ssl.md#keys" >}}`, `{{% relref path="ssl" lang="fr" %}}#keys`
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     r"""\{\{[<%] \s* (?:rel)?ref \s+ (?:path=)? (?P<quote>["`])?
         (?P<path> (?(quote) [^"`\n]++ | [^\s"`=>%]+(?=[\s>%]) ) ) [^{}\n]*? [>%]\}\}
         (?P<fragment>\#[^\s)"'>]+)?""",
     re.VERBOSE,
 )
-_SHORTCODE = re.compile(r"\{\{[<%]\s*(?P<name>\w[\w/.-]*)")
+_SHORTCODE = regex(r"\{\{[<%]\s*(?P<name>\w[\w/.-]*)")
 # Hugo's own shortcodes, and the boxes that themes have. Any other may add anchors.
-_PLAIN_SHORTCODES = re.compile(
+_PLAIN_SHORTCODES = regex(
     r"(?:rel)?ref|param|figure|highlight|details|gist|youtube|vimeo|x|qr|instagram|img|image|icon"
     r"|alert|hint|note|notice|callout|tip|info|warning|caution|pageinfo|badge|button|mermaid|toc.*"
 )
-_HIGHLIGHT = re.compile(r"(?m)^(?P<indent>[ \t]*)\{\{[<%]\s*+/?\s*highlight\b[^{}]*\}\}[ \t\r]*$")
-_ATTRIBUTE_ID = re.compile(r"""\{[^{}\n#]{0,100}?(?:(?<![^ {])#|\bid=["']?)(?P<id>[^\s{}"']+)""")
-_HEADING_ID = re.compile(r"""\{(?:[^{}#]{0,100} )? ?(?:#|id=")([^\s{}"]+)[^{}]{0,200}\}$""")
-_HEADING_ATTRIBUTES = re.compile(r"\{\s*(?:[.#]|[\w-]+=)[^{}]*\}$")
+_HIGHLIGHT = regex(r"(?m)^(?P<indent>[ \t]*)\{\{[<%]\s*+/?\s*highlight\b[^{}]*\}\}[ \t\r]*$")
+_ATTRIBUTE_ID = regex(r"""\{[^{}\n#]{0,100}?(?:(?<![^ {])#|\bid=["']?)(?P<id>[^\s{}"']+)""")
+_HEADING_ID = regex(r"""\{(?:[^{}#]{0,100} )? ?(?:#|id=")([^\s{}"]+)[^{}]{0,200}\}$""")
+_HEADING_ATTRIBUTES = regex(r"\{\s*(?:[.#]|[\w-]+=)[^{}]*\}$")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
 
-TOKEN = re.compile(r":(\w+(?:\[[^\]]*\])?)")  # in a permalink: `:slug`, `:sections[1:]`
+TOKEN = regex(r":(\w+(?:\[[^\]]*\])?)")  # in a permalink: `:slug`, `:sections[1:]`
 _SPLIT_CONFIG = "config/_default/"
 _KEYS_IN_FILES = ("languages", "module", "permalinks", "markup", "taxonomies")
 _ALWAYS_BUILT = ("*.xml", "/404.html", "/robots.txt", "/index.json", "/llms.txt", "**/page/[0-9]*")
 _THEME_FILES = ("/css/", "/js/", "/fonts/", "/favicon*", "/search")
-_OTHER_CONTENT = re.compile(r"(?:/_?index)?\.(?:html?|adoc|ad|asciidoc|org|rst|pandoc|pdc)$")
+_OTHER_CONTENT = regex(r"(?:/_?index)?\.(?:html?|adoc|ad|asciidoc|org|rst|pandoc|pdc)$")
 
 
 class _Content(NamedTuple):

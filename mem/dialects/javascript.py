@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sized
 from contextlib import suppress
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects.publication import text_of
 
 COMPUTED = ...  # stands for a value that only running the file would tell
 SPREAD = "..."  # the key of an object that has further, computed keys
 
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?P<comment> //[^\n]* | /\*.*?(?:\*/|\Z) )
       | "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*'
       | `(?:[^`\\$]|\\.|\$\{(?:[^{}]|\{[^{}]*\})*+\}|\$)*+`
@@ -26,7 +27,7 @@ _STATEMENTS = ("const", "let", "var", "function", "export", "import", "module.ex
 _ENDS = (",", ";", "", *_CLOSERS, *_STATEMENTS)
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None, "__dirname": "."}
 # These give back their first argument, as far as we read it.
-_WRAPPER = re.compile(r"define\w*|with[A-Z]\w*|require\.resolve")
+_WRAPPER = regex(r"define\w*|with[A-Z]\w*|require\.resolve")
 _ENDINGS = ("", ".ts", ".js", ".mts", ".mjs", ".cjs", "/index.ts", "/index.js")
 _MOST_STEPS = 100_000
 

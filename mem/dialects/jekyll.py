@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects import attributes, other
 from mem.dialects.masking import (
@@ -28,51 +29,49 @@ _OTHER_TOOLS_KEYS = ("source_dir", "public_dir", "new_post_name", "execute", "sp
 _SITE_KEYS = ("source", "permalink", "collections")
 _SITE_FOLDERS = ("_layouts", "_posts", "_pages", "_data")
 # Plugins that add no page but those in `_ALWAYS_BUILT`. Any other may.
-_PLAIN_PLUGINS = re.compile(
+_PLAIN_PLUGINS = regex(
     r"jemoji|github-pages|jekyll-(?:feed|sitemap|seo-tag|redirect-from|relative-links|remote-theme"
     r"|github-metadata|include-cache|optional-front-matter|readme-index|default-layout|gist|avatar"
     r"|titles-from-headings|mentions|paginate|toc|last-modified-at|coffeescript|commonmark.*)"
 )
-_MAKES_PAGES = re.compile(r"\b(?:Generator|Hooks|Converter|require)\b")  # unlike a filter or a tag
+_MAKES_PAGES = regex(r"\b(?:Generator|Hooks|Converter|require)\b")  # unlike a filter or a tag
 _ALWAYS_BUILT = ("*.xml", "*.css", "/robots.txt", "/assets/js/", "**/page[0-9]*", "**/page/[0-9]*")
 _STYLES = {
     "date": "/:categories/:year/:month/:day/:title:output_ext",
     "pretty": "/:categories/:year/:month/:day/:title/",
     "none": "/:categories/:title:output_ext",
 }
-_POST = re.compile(
+_POST = regex(
     r"(?:(?P<above>.*)/)?_posts/(?:.*/)?(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)-(?P<title>.*)"
 )
 
 # `{% link docs/a.md %}`, `{{ site.baseurl }}{% post_url 2020-01-31-hello %}#end`
-_REFERENCE = re.compile(
+_REFERENCE = regex(
     r"""(?:\{\{\s*site\.(?:baseurl|url)\s*\}\}/?){0,2}
         \{%-?\s* (?:link|post_url) \s++ (?P<path>[^{}%\n]*[^{}%\s]) \s*-?%\}
         (?P<fragment>\#[^\s)"'>]+)?""",
     re.VERBOSE,
 )
 # As a link's whole target: `{{ site.baseurl }}/a/`, `{{ "/a/" | relative_url }}`
-_ADDRESS = re.compile(
+_ADDRESS = regex(
     r"""(?:(?<=\]\()|(?<=\]:[ ]))
         (?: (?:\{\{\s*site\.(?:baseurl|url)\s*\}\})+ (?=/[^\s{]*(?:[)\s]|\Z))
           | (?P<opening>\{\{\s*["']) (?P<path>/[^\s"']*) ["']\s*\|\s*
             (?:relative_url|absolute_url|prepend:\s*site\.baseurl) \s*\}\} (?=[)\s]) )""",
     re.VERBOSE,
 )
-_INCLUDE = re.compile(r"\{%-?\s*include(?:_relative|_cached)?\s+(?P<path>[\w./-]+\.\w+)\s")
-_NOT_RUN = re.compile(
-    r"(?s)\{%-?\s*(?P<tag>raw|comment)\s*-?%\}.*?(?:\{%-?\s*end(?P=tag)\s*-?%\}|\Z)"
-)
-_HIGHLIGHT = re.compile(r"(?m)^(?P<indent>[ \t]*)\{%-?\s*(?:end)?highlight\b[^{}]*\}[ \t\r]*$")
-_HTML_BLOCK = re.compile(r"(?m)^[ \t]*<\w+ (?=[^<>\n]*\bmarkdown=)[^<>\n]*>[ \t\r]*$")
+_INCLUDE = regex(r"\{%-?\s*include(?:_relative|_cached)?\s+(?P<path>[\w./-]+\.\w+)\s")
+_NOT_RUN = regex(r"(?s)\{%-?\s*(?P<tag>raw|comment)\s*-?%\}.*?(?:\{%-?\s*end(?P=tag)\s*-?%\}|\Z)")
+_HIGHLIGHT = regex(r"(?m)^(?P<indent>[ \t]*)\{%-?\s*(?:end)?highlight\b[^{}]*\}[ \t\r]*$")
+_HTML_BLOCK = regex(r"(?m)^[ \t]*<\w+ (?=[^<>\n]*\bmarkdown=)[^<>\n]*>[ \t\r]*$")
 # A tag that may write anchors, or a value that stands for a whole block.
-_GENERATED = re.compile(
+_GENERATED = regex(
     r"""^[ \t]*\{\{(?!\s*site\.(?:base)?url)
       | \{%-?\s*(?!(?:end\w+|link|post_url|highlight|assign|if|unless|else|elsif)\b
                   |include(?:_relative)?\s+\S+\.md\s)\w""",
     re.MULTILINE | re.VERBOSE,
 )
-_ATTRIBUTE_ID = re.compile(r"""\{:[^{}\n#]{0,100}?(?:#|\bid=["']?)(?P<id>[^\s{}"']+)""")
+_ATTRIBUTE_ID = regex(r"""\{:[^{}\n#]{0,100}?(?:#|\bid=["']?)(?P<id>[^\s{}"']+)""")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:

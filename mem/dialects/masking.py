@@ -7,10 +7,11 @@ where what follows could match the same text, and an unclosed mark ends at the n
 import re
 from collections.abc import Callable, Iterator
 
+from mem.base.patterns import regex
 from mem.markdown.document import Document, Link
 
 # A fenced block at any depth, or inline code.
-_CODE = re.compile(
+_CODE = regex(
     r"""^[ \t>]*(?:[-*+][ ]+|\d+\.[ ]+)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}) .*?
             (?:^[ \t>]*(?P=fence)[`~]*[ \t\r]*$|\Z)
       | (?<![`\\])(?P<ticks>`{1,3})(?!`) [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`)""",

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import unquote
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects.masking import add_dashless_anchors, add_include, footnote_labels
 from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
@@ -15,19 +16,19 @@ from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 
 # Preprocessors that add no page, and no anchor that we do not know of. Any other may.
-_PLAIN_PREPROCESSORS = re.compile(
+_PLAIN_PREPROCESSORS = regex(
     r"links|index|admonish|alerts|callouts|mermaid|katex|toc|svgbob|plantuml|graphviz|d2|tabs"
     r"|emojicodes|open-on-gh|last-changed|linkcheck2?|pagetoc|gettext|embedify|yml-header"
 )
 _ALWAYS_BUILT = ("/index.html", "/print.html", "/toc.html", "/404.html", "/favicon.*")
-_CHAPTER = re.compile(r"\]\(<?(?P<path>[^()<>#\n]+)")
+_CHAPTER = regex(r"\]\(<?(?P<path>[^()<>#\n]+)")
 # `{{#include ../a.rs:2:10}}`. It works in code too, unless a backslash stands before it.
-_INCLUDE = re.compile(
+_INCLUDE = regex(
     r"(?<!\\)\{\{\s*#(?:include|rustdoc_include|playground|playpen)\s+(?P<path>[^\s:{}]++)"
     r"(?::(?P<lines>\d*:\d*+|\d++)|:(?P<part>[\w-]++))?[^{}]*\}\}"
 )
-_HEADING_ATTRIBUTES = re.compile(r"\{[^{}]*\}$")
-_HEADING_ID = re.compile(r"\{(?:[^{}#]{0,100} )?#([^\s{}]+)[^{}]{0,200}\}$")  # `{.wide #id}`
+_HEADING_ATTRIBUTES = regex(r"\{[^{}]*\}$")
+_HEADING_ID = regex(r"\{(?:[^{}#]{0,100} )?#([^\s{}]+)[^{}]{0,200}\}$")  # `{.wide #id}`
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.dialects.containers import without_containers
 from mem.dialects.masking import add_include, blank, outside_code, replaced
 from mem.markdown.document import Document
@@ -10,29 +11,29 @@ from mem.markdown.document import Document
 # `<Tab label="a > b" items={[1, 2]}>`, on any number of lines
 ATTRIBUTES = r"""(?:\s(?:[^<>{}"'`]|"[^"]*"|'[^']*'|
                          \{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+)?/?>"""
-LEADING_COMPONENTS = re.compile(rf"(?mx)^(?:[ \t]*</?(?:[A-Z][\w.]*{ATTRIBUTES}|>))+")
-LAYOUT_TAG = re.compile(rf"(?x)</?(?!a\b|img\b)[a-z]\w*{ATTRIBUTES}")
-_HTML_BLOCK = re.compile(r"(?m)^[ \t]*</?[a-z].*(?:\n[ \t]*\S.*)*")
-_MARKDOWN = re.compile(r"(?m)\]\(|^[ \t]*(?:#+ |```|~~~)")
-_SCRIPT = re.compile(
+LEADING_COMPONENTS = regex(rf"(?mx)^(?:[ \t]*</?(?:[A-Z][\w.]*{ATTRIBUTES}|>))+")
+LAYOUT_TAG = regex(rf"(?x)</?(?!a\b|img\b)[a-z]\w*{ATTRIBUTES}")
+_HTML_BLOCK = regex(r"(?m)^[ \t]*</?[a-z].*(?:\n[ \t]*\S.*)*")
+_MARKDOWN = regex(r"(?m)\]\(|^[ \t]*(?:#+ |```|~~~)")
+_SCRIPT = regex(
     r"""(?mx)^(?: import \s (?:[^'"\n]*\sfrom\s*|[^'"\n]*\{[^{}'"]*\}\s*from\s*)? ['"].*
                 | export \s (?:const|let|default|function|async|\{) .*(?:\n[ \t]*\S.*)* )"""
 )
-_COMMENT = re.compile(r"(?s)\{\s*/\*(?:(?!\*/|\{\s*/\*).)*+\*/\s*\}")
+_COMMENT = regex(r"(?s)\{\s*/\*(?:(?!\*/|\{\s*/\*).)*+\*/\s*\}")
 # Docusaurus reads what is inside such a fence as part of the page.
-_MDX_FENCE = re.compile(
+_MDX_FENCE = regex(
     r"(?ms)^(?P<opening>(?P<fence>`{3,})mdx-code-block)(?P<inside>[ \r]*\n.*?)^(?P=fence)(?!`)"
 )
 # `import Setup from "./_setup.mdx"`
-PARTIAL = re.compile(
+PARTIAL = regex(
     r"""^import\s (?:(?!^import\s)[^'"])*+ ['"] (?P<path>(?:\.|@site/)[^'"\n]*\.mdx?) ['"]""",
     re.MULTILINE | re.VERBOSE,
 )
-_ID = re.compile(r"""\sid=\{?["'](?P<id>[^"'\s]+)""")
+_ID = regex(r"""\sid=\{?["'](?P<id>[^"'\s]+)""")
 # `## Title {/* #id */}`, `## Title <!-- #id -->`
-COMMENTED_ID = re.compile(r"(?:\{/\*|<!--) *#(?P<id>[^\s*]+)")
-_COMPONENT = re.compile(r"<(?P<name>[A-Z][a-z]\w*|[a-z]+(?:-[a-z]+)+)(?=[\s/>.])")
-_WITHOUT_ANCHORS = re.compile(
+COMMENTED_ID = regex(r"(?:\{/\*|<!--) *#(?P<id>[^\s*]+)")
+_COMPONENT = regex(r"<(?P<name>[A-Z][a-z]\w*|[a-z]+(?:-[a-z]+)+)(?=[\s/>.])")
+_WITHOUT_ANCHORS = regex(
     r"Tabs?|TabItem|Admonition|Details|Code(?:Block|Group)|Link|Badge|\w*Image|Icon|TOCInline"
     r"|DocCardList|Note|Tip|Info|Warning|Callout|Aside|Frame|Cards?|CardGroup|Head|ClientOnly"
 )

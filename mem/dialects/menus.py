@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects import docusaurus, jekyll, mkdocs, vitepress
 from mem.dialects.javascript import exported, is_within_limit
@@ -18,13 +19,13 @@ Fields = Mapping[str, list[str]]
 MAX_MENU_DEPTH = 20  # of a contents file; a deeper entry stands beside its parent
 _CONTENTS_FILES = ("SUMMARY.md", "_sidebar.md")
 # Jekyll leaves menus to its themes, which agree on little more than these names.
-_JEKYLL_MENU = re.compile(r"_data/(?:[\w-]*[_-])?(?:nav|navigation|menu|sidebar|toc|docs)\.ya?ml")
+_JEKYLL_MENU = regex(r"_data/(?:[\w-]*[_-])?(?:nav|navigation|menu|sidebar|toc|docs)\.ya?ml")
 _LABEL_KEYS = ("title", "name", "text", "label", "page")
 _LINK_KEYS = ("url", "href", "link", "path")
 _NOWHERE = "?"  # the path of a link that leads to no published page
-_PART = re.compile(r"#+[ \t\xa0]++(?P<title>.*[^#\s])")
+_PART = regex(r"#+[ \t\xa0]++(?P<title>.*[^#\s])")
 # `  - [Set up](guide/setup.md)`, `[Preface](<a b.md>)`, `* Guide`
-_CHAPTER = re.compile(
+_CHAPTER = regex(
     r"""(?P<indent>\ *) (?P<bullet>(?:[-*+]|\d+[.)])\ +)?
         (?: [*_]* \[(?P<title>.*?)\] \( (?:<(?P<spaced>[^<>]*)>|(?P<path>[^()\s]*))
           | (?P<words>\S.*) )""",

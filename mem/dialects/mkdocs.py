@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects import attributes, python_markdown
 from mem.dialects.masking import add_include, footnote_labels, outside_code
@@ -16,24 +17,24 @@ from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
 
 # Plugins that add no page. Any other may, and so may a hook.
-_PLAIN_PLUGINS = re.compile(
+_PLAIN_PLUGINS = regex(
     r"search|offline|privacy|social|optimize|typeset|meta|info|minify.*|glightbox|git-.*|redirects"
     r"|mkdocstrings|autorefs|macros|markdown-exec|include-markdown|mermaid2|awesome-.*|exclude.*"
     r"|section-index|literate-nav|markdownextradata|table-reader|open-in-new-tab|llmstxt|mike|mem"
 )
 _OWN_NAVIGATION = ("awesome-pages", "awesome-nav", "literate-nav", "blog", "i18n", "monorepo")
 # All of a URL but its path. `urlsplit` would refuse a placeholder: `https://[name].github.io/a/`
-_AROUND_PATH = re.compile(r"^(?:\w+:)?//[^/?#]*|[?#].*")
+_AROUND_PATH = regex(r"^(?:\w+:)?//[^/?#]*|[?#].*")
 _THEME_FILES = ("/img/favicon.ico", "/assets/javascripts/", "/assets/stylesheets/", "/sitemap.xml")
 
 # `::: package.module`, a template's tag, a block of snippets, code whose output is pasted in
-_GENERATED = re.compile(r"""(?m)^[ \t]*(?::::+ ?[\w.]|\{[{%]|-+8<-+(?:\s*$| ["']http)|<!-- *md:)""")
-_EXECUTED = re.compile(r"""(?m)^[ \t]*`{3,}+.*\bexec=""")
-_ATTRIBUTE_ID = re.compile(r"""\{:?[^{}\n#]{0,100}?(?:(?<![^ {:])#|\bid=["']?)(?P<id>[^\s{}"']+)""")
-_HEADING_ID = re.compile(r"""\{:?(?:[^{}#]{0,100} )? ?#([^\s{}]+)[^{}]{0,200}\}$""")
-_HEADING_ATTRIBUTES = re.compile(r"(?<! ) +\{:? *[.\w][^{}]*\}$")
-_TIGHT_HEADING = re.compile(r"(?m)^#{1,6}(?P<text>[^#\s!][^\n]*)")  # it needs no space after `#`
-_ICON = re.compile(r":[a-z0-9_+-]+:")
+_GENERATED = regex(r"""(?m)^[ \t]*(?::::+ ?[\w.]|\{[{%]|-+8<-+(?:\s*$| ["']http)|<!-- *md:)""")
+_EXECUTED = regex(r"""(?m)^[ \t]*`{3,}+.*\bexec=""")
+_ATTRIBUTE_ID = regex(r"""\{:?[^{}\n#]{0,100}?(?:(?<![^ {:])#|\bid=["']?)(?P<id>[^\s{}"']+)""")
+_HEADING_ID = regex(r"""\{:?(?:[^{}#]{0,100} )? ?#([^\s{}]+)[^{}]{0,200}\}$""")
+_HEADING_ATTRIBUTES = regex(r"(?<! ) +\{:? *[.\w][^{}]*\}$")
+_TIGHT_HEADING = regex(r"(?m)^#{1,6}(?P<text>[^#\s!][^\n]*)")  # it needs no space after `#`
+_ICON = regex(r":[a-z0-9_+-]+:")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:

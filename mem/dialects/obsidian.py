@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
+from mem.base.patterns import regex
 from mem.dialects.callouts import CALLOUT
 from mem.dialects.masking import blank, outside_code, replaced
 from mem.dialects.spans import spans
@@ -16,12 +17,12 @@ from mem.markdown.document import Document, Span
 from mem.markdown.parser import LEAD, parse
 from mem.markdown.text import unix_returns
 
-_MARK = re.compile(r"(?<!\\)%%")
+_MARK = regex(r"(?<!\\)%%")
 # Within a comment: its end, or the start of code that may hold a `%%` of its own.
-_IN_COMMENT = re.compile(r"(?m)(?P<end>%%)|`%%`|^[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`%\n]*\n")
+_IN_COMMENT = regex(r"(?m)(?P<end>%%)|`%%`|^[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`%\n]*\n")
 _MOST_PARSES = 20  # after these, every mark opens a comment
-_REST_OF_LINE = re.compile(r"[ \t\r]*(?:\n|\Z)")
-_BLOCK_ID = re.compile(r"(?m)(?<![^\s\]])\^[A-Za-z0-9-]+(?=[ \t|]*\r?$)")  # `Text. ^a1b2`
+_REST_OF_LINE = regex(r"[ \t\r]*(?:\n|\Z)")
+_BLOCK_ID = regex(r"(?m)(?<![^\s\]])\^[A-Za-z0-9-]+(?=[ \t|]*\r?$)")  # `Text. ^a1b2`
 
 
 def over(below: Dialect) -> Dialect:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree, is_document
 from mem.dialects import DOXYGEN_FILE, components, mdx
 from mem.dialects.generated import ANY_ADDRESS
@@ -60,16 +61,16 @@ _GENERATORS = (
     _Generator(r"vocs\.config\.\w+", ("docs/pages", "src/pages")),
     _Generator(r"siteConfig\.js", ("../docs", "blog", "versioned_docs"), sign="headerLinks"),
 )
-_USUAL_FOLDER = re.compile(r"docs?|documentation|content|articles|guides?|_?posts|blog|pages")
+_USUAL_FOLDER = regex(r"docs?|documentation|content|articles|guides?|_?posts|blog|pages")
 # `INPUT = docs \`, and the lines that go on from it
-_DOXYGEN_INPUT = re.compile(r"(?m)^INPUT[ \t]*\+?=(?P<paths>(?:.*\\[ \t\r]*\n)*.*)")
+_DOXYGEN_INPUT = regex(r"(?m)^INPUT[ \t]*\+?=(?P<paths>(?:.*\\[ \t\r]*\n)*.*)")
 # `@PROJECT_SOURCE_DIR@/`, `$(SRC)/`
-_BUILD_VARIABLE = re.compile(r"^(?:@\w+@|\$[({]\w+[)}])/?")
+_BUILD_VARIABLE = regex(r"^(?:@\w+@|\$[({]\w+[)}])/?")
 # A template's tag, a directive, an include, a tab of docfx's
-_GENERATED = re.compile(r"(?mi)\{[{%]|^[ \t]*::+ ?\{|\[!include|@include|':include|\(#tab/")
-_DIRECTIVE = re.compile(r"(?m)^[ \t]*`{3,}\{")
+_GENERATED = regex(r"(?mi)\{[{%]|^[ \t]*::+ ?\{|\[!include|@include|':include|\(#tab/")
+_DIRECTIVE = regex(r"(?m)^[ \t]*`{3,}\{")
 # `{#id}`, `[#id]`, `:id=id`
-_ID = re.compile(r"(?:[{\[] ?#|:id=)(?P<id>[^\s{}\[\]]+)")
+_ID = regex(r"(?:[{\[] ?#|:id=)(?P<id>[^\s{}\[\]]+)")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:

@@ -3,27 +3,28 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from mem.base.patterns import regex
 from mem.dialects import attributes, components
 from mem.dialects.masking import blank, outside_code, replaced
 from mem.dialects.spans import spans
 from mem.markdown.constructs import Construct, Placement
 
 # `!!! note "Title"`, `???+ tip`, `=== "Tab"`: a marker, then a body that is indented by four.
-_CONTAINER = re.compile(
+_CONTAINER = regex(
     r"""^(?P<indent>[ \t>]*) (?P<marker>!!!|\?\?\?\+?|===[+!]{0,2}) (?P<gap>[ ]{0,3})
         (?=(?P<rest>[\w"][^\r\n]*)) (?P<first>\w+|")""",
     re.MULTILINE | re.VERBOSE,
 )
-_DEFINITION = re.compile(r"(?m)(?<=\n)(?P<indent>[ \t]*):(?=[ ]{1,3}\S|\t\S)")
+_DEFINITION = regex(r"(?m)(?<=\n)(?P<indent>[ \t]*):(?=[ ]{1,3}\S|\t\S)")
 # `/// note | Title`, which indents nothing but its options, and the `///` that ends it
-_FENCED_BLOCK = re.compile(
+_FENCED_BLOCK = regex(
     r"""^[ \t]*(?P<fence>/{3,}) [ ]* (?P<name>[\w-]*) [ ]* (?:\|(?P<title>.*))? .*
         (?=(?P<options>(?:\n[ \t]{4,}\w+:.*)*))""",
     re.MULTILINE | re.VERBOSE,
 )
-_HTML_BLOCK = re.compile(r"(?m)^[ \t]*(?P<tag><\w+ (?=[^<>\n]*\bmarkdown\b)[^<>\n]*>)[ \t\r]*$")
+_HTML_BLOCK = regex(r"(?m)^[ \t]*(?P<tag><\w+ (?=[^<>\n]*\bmarkdown\b)[^<>\n]*>)[ \t\r]*$")
 # `--8<-- "a.md:part"`, `{% include-markdown "a.md" start="x" %}`, `{!a.md!}`
-INCLUDE = re.compile(
+INCLUDE = regex(
     r"""(?: ^[ \t]*(?P<scissors>-+8<-+)[ \t]+["']
           | (?P<tag>\{%-?)\s*include(?:-markdown)?\s+["']
           | \{!>?\s* )
@@ -31,32 +32,26 @@ INCLUDE = re.compile(
         (?=(?P<rest>(?(scissors)[^\r\n]*|(?(tag)[^%]{0,500}%\}|[^{}\n]{0,200}\})))?)""",
     re.MULTILINE | re.VERBOSE,
 )
-_REMOTE_INCLUDE = re.compile(
-    r"""(?m)^[ \t]*(?P<line>-+8<-+[ \t]+["'](?P<url>https?://[^"'\s]+).*)"""
-)
+_REMOTE_INCLUDE = regex(r"""(?m)^[ \t]*(?P<line>-+8<-+[ \t]+["'](?P<url>https?://[^"'\s]+).*)""")
 # One path a line, between two `--8<--`
-_INCLUDES = re.compile(
-    r"(?m)^[ \t]*-+8<-+[ \t\r]*\n(?P<paths>(?:.*\n){0,100}?)[ \t]*-+8<-+[ \t\r]*$"
-)
-_PART_MARK = re.compile(r"(?m)^[ \t]*-+8<-+ \[(?:start|end):[\w-]+\]")
+_INCLUDES = regex(r"(?m)^[ \t]*-+8<-+[ \t\r]*\n(?P<paths>(?:.*\n){0,100}?)[ \t]*-+8<-+[ \t\r]*$")
+_PART_MARK = regex(r"(?m)^[ \t]*-+8<-+ \[(?:start|end):[\w-]+\]")
 # `::: package.module`, and the options below it
-_GENERATED = re.compile(
+_GENERATED = regex(
     r"(?m)^(?P<indent>[ \t]*)::: ?(?P<name>\w[\w.:/-]*)[ \t\r]*$(?:\n(?P=indent)[ \t]+\S.*)*"
 )
-_GENERATED_HEADING = re.compile(r"(?m)^[ \t>]*#+ (?P<mark>::: ?(?P<name>\w[\w.:/-]*))")
+_GENERATED_HEADING = regex(r"(?m)^[ \t>]*#+ (?P<mark>::: ?(?P<name>\w[\w.:/-]*))")
 # `[the class][shop.Cart]`, `[shop.Cart][]`
-_REFERENCE = re.compile(
-    r"(?<![\w\]\\!])\[(?P<text>[^\[\]]{1,200})\](?P<tail>\[(?P<label>[\w.-]*)\])"
-)
-_ABBREVIATION = re.compile(r"(?m)^\*\[(?P<short>[^\[\]\n]+)\] ?:(?P<long>.*)")
+_REFERENCE = regex(r"(?<![\w\]\\!])\[(?P<text>[^\[\]]{1,200})\](?P<tail>\[(?P<label>[\w.-]*)\])")
+_ABBREVIATION = regex(r"(?m)^\*\[(?P<short>[^\[\]\n]+)\] ?:(?P<long>.*)")
 # `\(x\)` within a line, or `\[x\]` from a line's start
-_MATH = re.compile(
+_MATH = regex(
     r"""(?<!\\)\\\( (?P<inline>(?:(?!(?<!\\)\\\()[^\n]){1,500}?) \\\)
       | ^\\\[ (?P<block>(?:(?!^\\\[).){1,2000}?) \\\]""",
     re.MULTILINE | re.DOTALL | re.VERBOSE,
 )
 # `NOTE: Text`, `> TIP: **Title**`, as the extension `callouts` reads them
-_LABEL = re.compile(
+_LABEL = regex(
     r"""(?:\A|(?<=\n\n)|(?<=\n\r\n)|^(?=[ ]*>)) [ ]* (?P<quote>(?:>\??[ ])*) (?P<name>[A-Z]{3,}):
         (?:[ ]\*\*(?P<title>[^*\n]+)\*\*)? (?:[ ]|(?=\r?$))""",
     re.MULTILINE | re.VERBOSE,

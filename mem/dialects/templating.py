@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 
+from mem.base.patterns import regex
 from mem.dialects.masking import replaced
 from mem.markdown.document import Document, Link
 
-_TEMPLATED_DEFINITION = re.compile(r"(?m)^(?P<label> {0,3}\[[^\]\n]+\]: *)(?P<url>\S*\{[{%].*\S)")
+_TEMPLATED_DEFINITION = regex(r"(?m)^(?P<label> {0,3}\[[^\]\n]+\]: *)(?P<url>\S*\{[{%].*\S)")
 
 
 def as_target(found: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects import attributes, components, containers, mdx
 from mem.dialects.generated import ignored_addresses
@@ -22,25 +23,25 @@ _CONFIGS = [
     f"{name}.{end}" for end in ("js", "ts", "mjs", "mts") for name in ("config/index", "config")
 ]
 # `<!--@include: ./a.md#part{3,}-->`, `<<< @/a.js#part{2} [title]`
-_INCLUDE = re.compile(
+_INCLUDE = regex(
     r"""<!--\s*@include:\s*+ (?P<path>[^\n\#{<]{1,300}?) (?=[\#{]|\s*-->)
         (?: (?:\#(?P<part>[^\s{<]+?))? (?:\{(?P<first>\d*),(?P<last>\d*)\})? \s*--> )?""",
     re.VERBOSE,
 )
-_SNIPPET = re.compile(
+_SNIPPET = regex(
     r"""^[ \t]*(?P<mark><<<)[ \t]* (?P<path>[^\s\#{\[<](?:[ \t]*+[^ \t\r\n\#{\[])*+) [ \t\r]*
         (?: (?=[\#{\[]) (?:\#(?P<part>[\w.-]+))? [ ]?
             (?:\{(?P<lines>[\d,-]*+)(?P<info>[^{}\n]*)\})? [ ]* (?P<title>\[.*\])? .* )? $""",
     re.MULTILINE | re.VERBOSE,
 )
-_EXPRESSION = re.compile(r"\{\{(?: *\$frontmatter\.(?P<field>\w+) *|[^{}`\n]{1,200})\}\}")
+_EXPRESSION = regex(r"\{\{(?: *\$frontmatter\.(?P<field>\w+) *|[^{}`\n]{1,200})\}\}")
 # `:name`, `:rest*`, `:slug(.*)`, `(.*)`, or a part of the key that the config computes
-_PARAMETER = re.compile(
+_PARAMETER = regex(
     r":(?P<name>\w+)(?P<pattern>\([^()]*\))?(?P<many>[*+])?|(?P<unnamed>\(\.\*\))|\$\{[^{}]*\}"
 )
-_SEPARATORS = re.compile(r"""[\s~`!@#$%^&*()\-_+=[\]{}|\\;:"'“”‘’<>,.?/]+""")
-_EMOJI = re.compile(r"(?<!\S):[a-z0-9_+-]+:(?!\S)")
-_PASTED = re.compile(r"(?m)^#+ .*\{\{|<!--\s*@content|\sv-html=|\s:id=")
+_SEPARATORS = regex(r"""[\s~`!@#$%^&*()\-_+=[\]{}|\\;:"'“”‘’<>,.?/]+""")
+_EMOJI = regex(r"(?<!\S):[a-z0-9_+-]+:(?!\S)")
+_PASTED = regex(r"(?m)^#+ .*\{\{|<!--\s*@content|\sv-html=|\s:id=")
 
 
 def read(tree: Tree, config: str) -> Iterator[Publication]:

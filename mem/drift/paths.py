@@ -1,21 +1,19 @@
 """What became of the files and folders that pages name."""
 
 import posixpath
-import re
 from collections import Counter, defaultdict
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from mem.base.git import Commit
+from mem.base.patterns import regex
 from mem.kb.config import listed_matcher
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.history import History
 from mem.source.index import is_source
 
 # A page that gives one of these without its folder may mean anybody's.
-_GENERIC = re.compile(
-    r"(?:__\w+__|app|config|conftest|index|lib|main|mod|server|setup|types|utils)\."
-)
+_GENERIC = regex(r"(?:__\w+__|app|config|conftest|index|lib|main|mod|server|setup|types|utils)\.")
 _MOST_ENTRIES = 50
 _MANIFESTS = (
     *("package.json", "Cargo.toml", "pyproject.toml", "go.mod", "composer.json"),

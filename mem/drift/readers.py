@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
 from mem.kb.instructions import is_instructions
@@ -22,18 +23,18 @@ class Purpose(Enum):
 
 
 # These are in the spelling of `words`: the name of a page or of a folder above it, and a heading.
-_CONTRIBUTORS_NAME = re.compile(
+_CONTRIBUTORS_NAME = regex(
     r"""\b(?:contribut\w+|architecture|develop(?:ment|ing)|hacking|internals?|maintainers?
             |releasing|codebase|memory\ bank)\b""",
     re.VERBOSE,
 )
-_CONTRIBUTORS_SECTION = re.compile(
+_CONTRIBUTORS_SECTION = regex(
     r"""^(?:local\ )?(?:contributing|development|developing|hacking|architecture|internals)\b
       | \b(?:(?:repo|repository|code|source)\ (?:structure|layout|organi[sz]ation)|from\ source
             |running\ (?:the\ )?tests|key\ files|source\ files)\b""",
     re.VERBOSE,
 )
-_RECORD_TITLE = re.compile(
+_RECORD_TITLE = regex(
     r"""\b(?:plan|proposal|rfc|prd|retrospective|post\ ?mortem|roadmap|handoff|blueprint|findings
            |investigation|evidence|old|complete|completed|completion)$
       | \b(?:phase|sprint|wave|session|milestone|issue|pr)\ \d
@@ -41,13 +42,13 @@ _RECORD_TITLE = re.compile(
     re.VERBOSE,
 )
 # "Code review" and "Order status" may as well be chapters of a manual.
-_PERHAPS_RECORD_TITLE = re.compile(
+_PERHAPS_RECORD_TITLE = regex(
     r"""\b(?:report|audit|assessment|analysis|summary|progress|status|checklist|review|results|design
            |spec|specification|refactor|refactoring|fix|fixes|improvements|recommendations|notes)$""",
     re.VERBOSE,
 )
 # `**Date:** …`, `> Status: Implemented`, `Version: 2 | Status: ✅`
-_RECORD_FIELD = re.compile(
+_RECORD_FIELD = regex(
     r"""(?:^|\ \|\ )\W{0,6}
         (?: (?:(?:(?:review|audit|analysis|report)\ )?date|data|fecha|datum|дата|日期)
                 \W{0,2}[:：]\W*\w*\W*\d
@@ -57,24 +58,24 @@ _RECORD_FIELD = re.compile(
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 # "This feature has been removed", "This page describes the old API"
-_SAYS_IT_IS_PAST = re.compile(
+_SAYS_IT_IS_PAST = regex(
     r"""(?i)\bthis\ (?:[\w-]+\ ){1,2}
         (?:(?:is|was|has\ been)\ (?:now\ )?\W*(?:obsolete|deprecated|removed|outdated|archived)
           |describes\ (?:the|an)\ \W*(?:old|legacy)\b)""",
     re.VERBOSE,
 )
-_WORK_FOLDER = re.compile(
+_WORK_FOLDER = regex(
     r"(?i)(?:^|/)(?:work[-_]?items|initiatives|worklogs?|archived?[-_][^/]*|[a-z]+-\d{2,6})/"
 )
 # The sections of a plan, and of a report on one change. In the spelling of `words`.
-_RECORD_SECTION = re.compile(
+_RECORD_SECTION = regex(
     r"""(?:\d+\ )*(problem\ statement|changes\ made|files\ (?:modified|changed|created)
         |modified\ files|(?:implementation|migration)\ (?:plan|status|phases|steps|timeline)
         |phase(?=\ \d)|success\ (?:criteria|metrics)|open\ questions|proposed
         |lessons\ learned)\b""",
     re.VERBOSE,
 )
-_TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\]")
+_TICKED = regex(r"(?m)^\s*[-*] \[[xX]\]")
 _LONG = 500  # tokens
 _OPENING = 600  # characters from the title on
 

@@ -6,13 +6,15 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+from mem.base.patterns import regex
+
 Fields = dict[str, Any]
 
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "path")
 _LIST_KEYS = ("files", "replacements")
 _PATCH_KEYS = ("command", "input", "patch")
 # `*** Update File: src/cart.py`. The lines of the change itself start with ` `, `+` or `-`.
-_PATCHED = re.compile(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
+_PATCHED = regex(r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)")
 
 
 def json_object(data: bytes) -> Fields:

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mem import app
+from mem.base.patterns import regex
 from mem.hooks.clients import CLAUDE
 from mem.hooks.fields import json_object, named_files, text_at
 
@@ -15,7 +16,7 @@ MAX_READ = 32 * 1024 * 1024  # in one run; of more, the end is read
 _DELEGATING_TOOLS = ("Agent", "Task")
 _READING_AGENTS = ("Explore", "Plan")
 # `git log -5`, `sed -n 1,9p a.py`
-_READING_COMMAND = re.compile(
+_READING_COMMAND = regex(
     r"""\s* (?: cat | cd | diff | echo | grep | head | jq | ls | nl | pwd | rg | sort | stat | tail
               | tree | uniq | wc | which
               | sed\ -n | find (?!.*\ -(?:delete|exec))
@@ -25,7 +26,7 @@ _READING_COMMAND = re.compile(
     re.VERBOSE,
 )
 # A quoted word that runs nothing, `2>&1` or `2>/dev/null`
-_INERT = re.compile(r"""'[^']*'|"(?:[^"`$\\]|\\.)*"|\d?>(?:&\d|\s*/dev/null)""")
+_INERT = regex(r"""'[^']*'|"(?:[^"`$\\]|\\.)*"|\d?>(?:&\d|\s*/dev/null)""")
 
 
 def read(path: str, offset: int) -> app.stopping.Activity | None:

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
+from mem.base.patterns import regex
 from mem.importers.reading import MarkdownFile, markdown_documents
 from mem.importers.records import Bad, Read, Record, Skipped
 from mem.kb.distill import distill
@@ -17,7 +18,7 @@ from mem.kb.supersession import supersessions
 from mem.markdown.document import Link
 from mem.markdown.fields import read_fields
 
-_NUMBER = re.compile(r"(?i)(?:adr[-_ ]?)?(\d+)\b")
+_NUMBER = regex(r"(?i)(?:adr[-_ ]?)?(\d+)\b")
 _A_DECISION = Place(kind="decision", role="page", stage="", tense="record", area="")
 _NO_DECISION = {
     "index": "an index; the knowledge base keeps its own",

@@ -1,10 +1,10 @@
 """A `brain/` folder of the Knowledge Evolution Protocol."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.importers.reading import MarkdownFile, markdown_documents
 from mem.importers.records import Bad, Read, Record
 from mem.kb.layout import stem
@@ -19,7 +19,7 @@ _FOLDERS = {
     "references": "references",
     "toolbox": "references",
 }
-_DAY = re.compile(r"\d{4}-\d\d-\d\d[-_. ]")
+_DAY = regex(r"\d{4}-\d\d-\d\d[-_. ]")
 
 
 def read(path: Path) -> Iterator[Read]:

@@ -1,10 +1,10 @@
 """A folder of `learnings-<topic>.md` pages, with their `index.md` and `log.md`."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from mem.base.patterns import regex
 from mem.importers.reading import MarkdownFile, markdown_documents
 from mem.importers.records import Bad, Read, Record, Skipped
 from mem.kb.learnings import holds_learnings
@@ -12,8 +12,8 @@ from mem.markdown.dates import iso_date
 from mem.markdown.document import Document
 from mem.markdown.fields import as_texts
 
-_ENTRY = re.compile(r"\[?(\d{4}-\d\d-\d\d)")
-_PAGE_NAME = re.compile(r"learnings-[^\s/`\])]+\.md")
+_ENTRY = regex(r"\[?(\d{4}-\d\d-\d\d)")
+_PAGE_NAME = regex(r"learnings-[^\s/`\])]+\.md")
 
 
 def read(path: Path) -> Iterator[Read]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mem.base.digests import digest
 from mem.base.errors import MemError
+from mem.base.patterns import regex
 from mem.base.secrets import find_secrets
 from mem.base.trees import fold
 from mem.edit import indexes
@@ -23,7 +24,7 @@ from mem.kb.learnings import holds_learnings
 from mem.kb.page import Page
 from mem.markdown.frontmatter import read_frontmatter, with_frontmatter
 
-_STAMP = re.compile(r"(?m)^imported: *(?P<record>\w+)-(?P<page>\w+) *\r?\n")
+_STAMP = regex(r"(?m)^imported: *(?P<record>\w+)-(?P<page>\w+) *\r?\n")
 
 
 @dataclass

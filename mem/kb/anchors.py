@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import unquote
 
+from mem.base.patterns import regex
 from mem.base.trees import fold, is_document
 from mem.kb.page import Page
 from mem.kb.publications import Publications
@@ -15,7 +16,7 @@ from mem.markdown.document import Link
 from mem.markdown.vocabulary import words
 
 # Browsers and hosts give these a meaning on any page: `top`, `L12-L20`, `:~:text=word`.
-_ALWAYS_THERE = re.compile(r"(?i)top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|:~:.*|[!/].*")
+_ALWAYS_THERE = regex(r"(?i)top|readme|L\d+(?:C\d+)?(?:-L?\d+(?:C\d+)?)?|:~:.*|[!/].*")
 _MOST_INCLUDES = 200
 
 

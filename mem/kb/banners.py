@@ -2,12 +2,13 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.kb.statuses import IN_PART, Status
 from mem.markdown.document import Document
 from mem.markdown.vocabulary import words
 
 _OVER = r"historical|deprecated|obsolete|superseded|archived|outdated|retired|deleted|removed"
-_BANNER = re.compile(
+_BANNER = regex(
     rf"""^\W*(?:(?:note|warning|caution|important|danger|info|status|category)\W+)*
          (?:{_OVER})\b(?:\W*$|\W*[:.—–-]|\ (?:note|doc|record|context|reference|only|by|as\ of|in))
        | ^!!!\ \w+\ \W*(?:{_OVER})
@@ -17,7 +18,7 @@ _BANNER = re.compile(
        | ^\W*(?:已废弃|已归档|历史文档|устарел)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_RECURS = re.compile(
+_RECURS = regex(
     r"""(?P<denial>\b(?:not?|non|never|longer|without|prevent\w*|if|unless|avoid\w*)\W+(?:\w+\W+){0,2})?
         \b(?:recurring(?!\W{1,4}(?:no|false)\b)|recurrent|recurs|(?:may|can|will)\ recur|
            keeps\ (?:coming\ back|happening)|still\ useful|occurrences\W*$|resolution\ notes)""",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.kb.relations import Mention
 from mem.markdown.document import Document, Span
 from mem.markdown.vocabulary import says_nothing, words
@@ -11,19 +12,17 @@ _BLOCKED = ("blocked by", "blocked on", "blockers", "blocker", "waiting for", "w
 # These may list libraries or files too, so only the pages that they name count.
 _DEPENDS = ("depends on", "dependencies")
 # `**Blocked by:** legal`, `- Depends on [Keys](keys.md)`, `Status: Blocked by TASK-2`
-_LINE = re.compile(
+_LINE = regex(
     rf"""(?:^|(?<=\r))[ \t>|*_+-]{{0,20}}(?:status[\W_]{{1,6}})?
          (?P<label>{"|".join((*_BLOCKED, *_DEPENDS)).replace(" ", "[ _-]")})
          (?P<colon>[*_ ]{{0,3}}[:|]|(?<=\ by|\ on)\b)(?:[*_]{{1,2}}(?=\s))?[ \t]*
          (?P<value>[^\r\n]*)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-_STRUCK_OUT = re.compile(r"~~.*?~~|<(del|s)>.*?</\1>")
-_TICKED = re.compile(
-    r"(?i)\[x\](?!\()|[✅✔☑✓]|.*\((?:done|resolved|cleared|unblocked)\b[^()]*\)\W*$"
-)
-_MARKER = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[ \]\s*)?")
-_ID = re.compile(r"(?:^|,\s*|\band\s+)(?P<id>[A-Za-z]{1,12}-\d+(?:\.\d+)*)(?![\w-])")
+_STRUCK_OUT = regex(r"~~.*?~~|<(del|s)>.*?</\1>")
+_TICKED = regex(r"(?i)\[x\](?!\()|[✅✔☑✓]|.*\((?:done|resolved|cleared|unblocked)\b[^()]*\)\W*$")
+_MARKER = regex(r"[\s>]*(?:(?:[-*+]|\d+[.)])\s+)?(?:\[ \]\s*)?")
+_ID = regex(r"(?:^|,\s*|\band\s+)(?P<id>[A-Za-z]{1,12}-\d+(?:\.\d+)*)(?![\w-])")
 
 
 def written_blockers(document: Document) -> tuple[list[Mention], list[str]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.kb.config import Config, ConfigProblem, as_list, settings
 from mem.kb.schemas import Schemas
 from mem.markdown.document import Document, KeyPath
@@ -15,7 +16,7 @@ from mem.markdown.text import unix_returns
 # The config is a page too, so its frontmatter may describe it.
 _PAGE_KEYS = ("title", "description", "date", "updated", "tags", "visibility")
 # The key, or a misspelling of it, outside a comment.
-_WITHHOLD = re.compile(r"""(?im)^[^#\r\n]*?\b(?P<key>with?h?[eo]ld\w*)["']?[ \t]*[:=]""")
+_WITHHOLD = regex(r"""(?im)^[^#\r\n]*?\b(?P<key>with?h?[eo]ld\w*)["']?[ \t]*[:=]""")
 # Earlier versions of the MEM specification had these names.
 _FORMER_KEYS = {
     "archive_completed_tasks": "move_completed_tasks_to_done",

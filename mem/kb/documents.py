@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Collection
 
 from mem.base.errors import Unreadable
+from mem.base.patterns import regex
 from mem.base.trees import Tree, is_document
 from mem.base.wording import counted, listed
 from mem.kb.config import matcher
 from mem.kb.layout import OWN_FOLDER, TECHNICAL_FILES
 
 # What agents' clients load, though it has no Markdown ending.
-_RULES_FILE = re.compile(r"(?:^|/)\.(?:cursor|windsurf|cline|roo)rules(?:/[^/.]+(?:\.txt)?)?$")
-_NOT_OURS = re.compile(
+_RULES_FILE = regex(r"(?:^|/)\.(?:cursor|windsurf|cline|roo)rules(?:/[^/.]+(?:\.txt)?)?$")
+_NOT_OURS = regex(
     r"""(?:^|/)(?:
         # other people's
         node_modules | bower_components | site-packages | \.?venv | \.yarn | Pods
@@ -30,9 +31,9 @@ _NOT_OURS = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # In a folder of documentation, `themes/` or `tests/` is a subject.
-_DOCUMENTATION = re.compile(r"(?i)^(?:.*/)?(?:docs?|documentation|wiki|guides?|content)/")
-_NEVER_OURS = re.compile(r"(?:^|/)(?:node_modules|_?vendor|third_party|_build|_site|dist)/")
-_MARKED = re.compile(r"(?m)^(\S+)\s.*(?<![-!])\blinguist-(?:vendored|generated)\b(?!=false)")
+_DOCUMENTATION = regex(r"(?i)^(?:.*/)?(?:docs?|documentation|wiki|guides?|content)/")
+_NEVER_OURS = regex(r"(?:^|/)(?:node_modules|_?vendor|third_party|_build|_site|dist)/")
+_MARKED = regex(r"(?m)^(\S+)\s.*(?<![-!])\blinguist-(?:vendored|generated)\b(?!=false)")
 
 
 def is_instructions_or_document(path: str) -> bool:

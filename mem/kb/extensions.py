@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.markdown.document import Document
 from mem.markdown.vocabulary import by_word
@@ -14,9 +15,9 @@ STATUSES = ("active", "disabled", "declined")
 _STATUS_NAMES = by_word(
     {"active": "enabled, installed, on", "disabled": "inactive, off, paused", "declined": ""}
 )
-_NOT_ACTIVE = re.compile(r"(?i)\b(?:disabled|inactive|paused|declined)\b")
+_NOT_ACTIVE = regex(r"(?i)\b(?:disabled|inactive|paused|declined)\b")
 # `- **Status:** active`, `Path: [deploy](deploy/index.md)`
-_FIELD = re.compile(r"(?im)^\W*(path|status|version)\W*:[*_\s`]*(?:\[.*\]\()?([^\s`*)]*)")
+_FIELD = regex(r"(?im)^\W*(path|status|version)\W*:[*_\s`]*(?:\[.*\]\()?([^\s`*)]*)")
 
 
 class Extension(NamedTuple):

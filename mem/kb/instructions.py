@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from mem.base.errors import Unreadable
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.markdown.document import Document, Link, Snippet
 
-_INSTRUCTIONS = re.compile(
+_INSTRUCTIONS = regex(
     r"""(?:^|/)(?:
         (?:AGENTS?|CLAUDE|GEMINI|SKILL)(?:\.local|\.override)?\.md$
       | \.(?:claude|agents|codex|cursor|gemini|kiro|opencode|roo|windsurf)/
@@ -20,29 +21,29 @@ _INSTRUCTIONS = re.compile(
     re.VERBOSE,
 )
 # `See @docs/style.md.`, `@../AGENTS.md#setup`, `@my\ notes.md`
-_IMPORT = re.compile(
+_IMPORT = regex(
     r"""(?<![^\s*_(])@
         (?P<path> [\w.] (?:[\w./+-]|\\\ )*? )
         (?= (?:\#[\w-]*)? [.,;:!?)*_]* (?:\s|$) | [。、，] )""",
     re.VERBOSE,
 )
 # `README`, `Makefile`. Any other single word is a person or a decorator.
-_BARE_FILE = re.compile(r"[A-Z]{4,}|[A-Z][a-z]+file")
+_BARE_FILE = regex(r"[A-Z]{4,}|[A-Z][a-z]+file")
 # `[title](url)`, `path/to/x.md`, `docs/<name>.md`, `{baseDir}/x.md`, `$ROOT/x.md`
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = regex(
     r"""^(?:\./)?(?:[\w-]*[-_])?(?:url|uri|href|link|path|target|file|filename|\.{3}|…)$
       | (?:^|/)path[-_/]to[-_/] | <[^<>]+> | \{[^{}]+\} | (?:^|/)\$\w | /(?:\.{3}|…)(?:/|$)""",
     re.IGNORECASE | re.VERBOSE,
 )
 # For each client's rule files, the key that says which files a rule is for.
 _GLOB_KEYS = {
-    re.compile(r"(?:^|/)\.(?:cursor|windsurf)/rules/"): "globs",
-    re.compile(r"(?:^|/)(?:\.claude/rules/|\.clinerules/)"): "paths",
-    re.compile(r"(?:^|/)\.github/instructions/"): "applyTo",
-    re.compile(r"(?:^|/)\.kiro/steering/"): "fileMatchPattern",
+    regex(r"(?:^|/)\.(?:cursor|windsurf)/rules/"): "globs",
+    regex(r"(?:^|/)(?:\.claude/rules/|\.clinerules/)"): "paths",
+    regex(r"(?:^|/)\.github/instructions/"): "applyTo",
+    regex(r"(?:^|/)\.kiro/steering/"): "fileMatchPattern",
 }
 # One of `src/**, "*.{ts,tsx}"`
-_GLOB = re.compile(
+_GLOB = regex(
     r"""(?<=\s)\#.*                      # a comment
       | (?<=\s)(?:-|[|>][-+]?)(?=\s|$)   # opens a list's item, or a text of several lines
       | (?P<glob>(?:
@@ -52,7 +53,7 @@ _GLOB = re.compile(
         )+)""",
     re.VERBOSE,
 )
-_BRACES = re.compile(r"\{([^{}]*)\}")
+_BRACES = regex(r"\{([^{}]*)\}")
 _MAX_EXPANSIONS = 200
 _CODEX_NAMES = ("AGENTS.md", "AGENTS.override.md")  # in one folder, the second hides the first
 _CODEX_BYTES = 32 * 1024

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.kb.kinds import FILE_KINDS, FOLDER_KINDS, FOLDER_STAGES, KINDS
 from mem.markdown.vocabulary import words
 
@@ -30,7 +31,7 @@ _RECORD_WORDS = (
 _RECORD_NAME = (
     rf"\b(?:{_RECORD_WORDS})(?: v?\d+| q\d)*$|^(?:{_RECORD_WORDS}) \d|\b20\d\d ?\d\d ?\d\d\b"
 )
-_TEMPLATE = re.compile(r"(?:^|[-_. ])template$|^_?template(?:[-_.]\w+)?$", re.IGNORECASE)
+_TEMPLATE = regex(r"(?:^|[-_. ])template$|^_?template(?:[-_.]\w+)?$", re.IGNORECASE)
 
 
 class FolderSetting(NamedTuple):

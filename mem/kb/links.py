@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree, fold, is_document, is_hidden
 from mem.kb.anchors import AnchorFinder
 from mem.kb.instructions import is_instructions, starting_folders
@@ -22,10 +23,10 @@ from mem.kb.target import Target
 from mem.markdown.document import Link
 from mem.markdown.vocabulary import words
 
-_EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:-\d+)?$)|//|www\.")
-_TASK_NUMBER = re.compile(r"(?i)(?:[a-z]+-)?(?P<number>\d+(?:\.\d+)*)(?![\d.]|-\d\d-)")
+_EXTERNAL = regex(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:-\d+)?$)|//|www\.")
+_TASK_NUMBER = regex(r"(?i)(?:[a-z]+-)?(?P<number>\d+(?:\.\d+)*)(?![\d.]|-\d\d-)")
 # On GitHub and GitLab, enough `../` leads from a file to the project's home and other tabs.
-_HOST_PAGE = re.compile(
+_HOST_PAGE = regex(
     r"(?:\.\./)+(?:-|issues|pulls?|wiki|releases|actions|discussions|commits?|compare|blob|tree|"
     r"labels|milestones?|projects|security|tags|merge_requests|fork|graphs|network|stargazers|raw|"
     r"archive)(?:/|$)|\.\./\.\.$"

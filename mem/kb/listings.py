@@ -1,18 +1,18 @@
 """Outside the MEM layout: which pages an index or a navigation claims to list, and does not."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.kb.config import matcher
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.layout import stem
 from mem.kb.page import Page
 
 # Hosts and agents' clients find these by their names.
-_FOUND_BY_NAME = re.compile(
+_FOUND_BY_NAME = regex(
     r"(?i)agents.*|claude.*|gemini|skill|licen[cs]e.*|change.*|contributing|security|code.of.conduct"
     r"|summary|404|_.*|mem\..*"
 )

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Collection, Mapping
 
+from mem.base.patterns import regex
 from mem.kb.kinds import KINDS
 from mem.kb.layout import FolderSetting, Place, locate, stem
 from mem.markdown.vocabulary import words
 
-_VERSION = re.compile(r"(?:v|version-?)(\d+(?:\.\d+)*)(?:\.x)?|(\d+(?:\.\d+)*)\.(?:x|\d+)")
+_VERSION = regex(r"(?:v|version-?)(\d+(?:\.\d+)*)(?:\.x)?|(\d+(?:\.\d+)*)\.(?:x|\d+)")
 # `UPGRADING.md`, `docs/migrate-to-v3.md`, `NEWS.md`, `whats-new-2.0.md`
-_TELLS_OF_CHANGE = re.compile(
+_TELLS_OF_CHANGE = regex(
     r"""\b(?:upgrad(?:e|ing)|migrat(?:e|ing|ions?)|release\ notes?|breaking\ ?changes
            |what'?s\ new|deprecations?|announcements?)\b
       | ^change\ ?logs?\b | \bchange\ ?logs?(?:\ v?\d.*)?$
@@ -20,7 +21,7 @@ _RECORD_FOLDERS = frozenset(
     {"specs", "_posts", "posts", "news", "devlog", "versioned_docs", "legacy", "old", "outdated"}
 )
 # `migration-guide/`, `Release Notes/`, `old_docs/`
-_FOLDER_OF_THE_PAST = re.compile(
+_FOLDER_OF_THE_PAST = regex(
     r"""(?:upgrad(?:e|es|ing)|migrat(?:ing|ions?))(?:\ guides?)?
       | release\ notes | breaking\ changes | announcements | change\ ?logs?
       | (?:legacy|old|archived?)\ ?docs? | docs?\ ?(?:legacy|old|archived?)""",

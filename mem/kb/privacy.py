@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.base.scanning import lines_holding
 from mem.markdown.document import Document
 from mem.markdown.fields import as_texts
@@ -41,9 +42,9 @@ _LABEL = rf"""(?<![^\r\n])[^\w\r\n"{{]{{0,12}} {_SWITCH}
         (?P<key>[a-z]{{6,14}}) (?:</\w+>|[*_\ \t]){{0,20}} [:：=|] (?:</\w+>|[^\w\r\n]|_){{0,20}}
         (?(bold) {_CLOSED}
           | (?!hidden) {_CLOSED} (?!\ [a-z]+\ [a-z]+) )    # neither CSS nor a sentence"""
-_FENCE = re.compile(r"(?m)^[ \t]*(?:---|\+\+\+)\s*$|\A\{[^}]*\}")
-_ONLY_CLOSED = re.compile(rf"\W*{_CLOSED}\W*", _FLAGS)
-_PRIVATE_TAG = re.compile(r"(?i)(?:^|,)\s*#?(?:private|confidential)\s*(?:,|$)")
+_FENCE = regex(r"(?m)^[ \t]*(?:---|\+\+\+)\s*$|\A\{[^}]*\}")
+_ONLY_CLOSED = regex(rf"\W*{_CLOSED}\W*", _FLAGS)
+_PRIVATE_TAG = regex(r"(?i)(?:^|,)\s*#?(?:private|confidential)\s*(?:,|$)")
 
 
 class Privacy(NamedTuple):

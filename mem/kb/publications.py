@@ -1,12 +1,12 @@
 """Which tool publishes each folder, and so how its pages are read."""
 
 import os
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from mem.base.digests import digest
 from mem.base.memo import Memo
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects import CONFIG_FILES, tool, tool_configured_by
 from mem.dialects.generated import ANY_ADDRESS
@@ -19,7 +19,7 @@ _OBSIDIAN = "obsidian"
 TOOLS = (_PLAIN, _OBSIDIAN, *CONFIG_FILES)
 # MDX is written for some tool, even where we find no config.
 _SOME_SITE = Publication("other", root="", made=ANY_ADDRESS)
-_NOT_A_SITE = re.compile(r"(?:^|/)(?:node_modules|site-packages|\.venv)/")
+_NOT_A_SITE = regex(r"(?:^|/)(?:node_modules|site-packages|\.venv)/")
 
 
 class Publications:

@@ -1,17 +1,17 @@
 """Links that a site's tool looks up among its pages: Hugo's `ref`, and Jekyll's `link`."""
 
 import posixpath
-import re
 from collections import defaultdict
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree, fold
 from mem.dialects.publication import Publication
 from mem.kb.config import matcher
 from mem.kb.publications import Publications
 from mem.kb.target import Target
 
-_ENDING = re.compile(r"\.(?:md|markdown|html?|adoc|org|rst)$")
-_INDEX = re.compile(r"(?:^|/)_?index$")
+_ENDING = regex(r"\.(?:md|markdown|html?|adoc|org|rst)$")
+_INDEX = regex(r"(?:^|/)_?index$")
 
 
 class References:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.markdown.document import Document, KeyPath, Link, Span
 from mem.markdown.fields import as_texts
 from mem.markdown.vocabulary import field_name, says_nothing
@@ -12,10 +13,10 @@ RELATIONS = ("supersedes", "superseded_by", "related_tasks", "depends_on", "pare
 LISTS = ("tags", "files", "aliases", "workstream", *RELATIONS)  # these may be comma-separated
 PASSING = "passing"  # the role of a link that a field's prose only mentions
 
-_PAGE_LINK = re.compile(r"""["']?\[(?:\[|[^\[\]]*\]\([^()\s]*\.md[#)])""")
-_WRITTEN_LINK = re.compile(r"\[\[(?P<wiki>[^\[\]|\n]+)[^\[\]\n]*\]\]|\]\((?P<markdown>[^()\s]+)\)")
+_PAGE_LINK = regex(r"""["']?\[(?:\[|[^\[\]]*\]\([^()\s]*\.md[#)])""")
+_WRITTEN_LINK = regex(r"\[\[(?P<wiki>[^\[\]|\n]+)[^\[\]\n]*\]\]|\]\((?P<markdown>[^()\s]+)\)")
 # All of a folded value, and each part between commas or line ends.
-_FOLDED_NAMES = re.compile(r"(?s)[\w.].*\w"), re.compile(r"[\w.][^,\r\n]*\w")
+_FOLDED_NAMES = regex(r"(?s)[\w.].*\w"), regex(r"[\w.][^,\r\n]*\w")
 
 
 class Mention(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.kb.relations import Mention
 from mem.kb.statuses import IN_PART, Status
 from mem.markdown.document import Document, Span
@@ -11,7 +12,7 @@ from mem.markdown.vocabulary import field_name
 
 _HEAD_LINES = 30
 _LONGEST = 2000  # characters of a statement that are read
-_SECTIONS = re.compile(
+_SECTIONS = regex(
     r"status|links|more_information|references|see_also|relat(?:ed|ions).*|supersession"
 )
 _THIS = r"""this\ (?:adr|decision(?:\ record)?|record|page|doc(?:ument)?|guide|note|design|spec|rfc|
@@ -25,18 +26,18 @@ _VERB = rf"""[*_]*(?:(?:now|fully|entirely|hereby)\s+)?[*_]*
         (?P<word>super[sc]eded|replaced|obsoleted)
         (?:\W{{1,4}}(?:on|in|as\ of)\b)?(?:\W{{1,4}}{_DATE})?\W{{1,6}}(?:by|with|see)(?![^\W_]) )"""
 # `> **Update (2026-03-01):** Superseded by`, `Accepted, superseded by`, `- Supersedes`
-_OPENING = re.compile(
+_OPENING = regex(
     rf"""(?: [^\w\[]|_|\[!\w+\]|{_DATE}|note|warning|caution|important|update|status|accepted|
             approved|deprecated|obsolete|on\b ){{0,60}}?{_VERB}""",
     re.IGNORECASE | re.VERBOSE,
 )
 # `This decision has been superseded by`, `This ADR supersedes`
-_SENTENCE = re.compile(
+_SENTENCE = regex(
     rf"(?:^|[.!:>]\s)[\s*_>-]{{0,9}}{_THIS}\s+{_VERB}", re.IGNORECASE | re.VERBOSE | re.MULTILINE
 )
-_ANY_PASSIVE = re.compile(r"(?i)\b(?:super[sc]eded|replaced)\b[^.\n]{0,40}?\b(?:by|with)\b")
-_ANOTHER_CLAIM = re.compile(r"(?i)\b(?:super[sc]ede[sd]|replace[sd]|amend|clarif)")
-_REFERENCE = re.compile(
+_ANY_PASSIVE = regex(r"(?i)\b(?:super[sc]eded|replaced)\b[^.\n]{0,40}?\b(?:by|with)\b")
+_ANOTHER_CLAIM = regex(r"(?i)\b(?:super[sc]ede[sd]|replace[sd]|amend|clarif)")
+_REFERENCE = regex(
     r"""\[\[[^\[\]\n]+\]\]                                     # [[0002-push]]
       | \[[^\[\]]+\](?:\([^()\n]+\)|\[[^\[\]]*\])              # [Push](0002-push.md)
       | \[(?=ADR)(?P<bracketed>ADR[- ]?\d+)\]                  # [ADR-2]
@@ -47,17 +48,15 @@ _REFERENCE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # All that may stand between the verb and the page that it speaks of.
-_FILLER = re.compile(
+_FILLER = regex(
     r"""(?i)(?:[\W_]|(?:the|our|both|earlier|older|old|previous|prior|original|newer|new|later|
     decisions?|records?|adrs?|pages?|in|of|from)\b)*""",
     re.VERBOSE,
 )
 # All that may stand between two of them: perhaps a title, then a comma or `and`.
-_JOINER = re.compile(r"(?i)[\s*_]*(?:\([^()]*\)|:[^,;.\n]*)?(?:[\s*_>,&+]|and\b|by\b)*")
-_SENTENCE_END = re.compile(r"[.;!][*_]*(?:\s|\Z)|\n\s*(?:[-*|>]\s*)?\**\w[\w ]*\**:|\Z")
-_PART_OF_IT = re.compile(
-    r"(?i)[*_]*['’]s\b|[\s*_,(]*(?:§|(?:for|with|regarding|where|as\s+regards)\b)"
-)
+_JOINER = regex(r"(?i)[\s*_]*(?:\([^()]*\)|:[^,;.\n]*)?(?:[\s*_>,&+]|and\b|by\b)*")
+_SENTENCE_END = regex(r"[.;!][*_]*(?:\s|\Z)|\n\s*(?:[-*|>]\s*)?\**\w[\w ]*\**:|\Z")
+_PART_OF_IT = regex(r"(?i)[*_]*['’]s\b|[\s*_,(]*(?:§|(?:for|with|regarding|where|as\s+regards)\b)")
 
 
 class Replacements:

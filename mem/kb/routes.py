@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from urllib.parse import urljoin
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree, is_document
 from mem.dialects import tool
 from mem.dialects.publication import Publication
@@ -14,7 +15,7 @@ from mem.kb.layout import stem
 from mem.kb.publications import Publications
 from mem.kb.store import PageStore
 
-_ENDING = re.compile(r"(?:(?:^|/)index)?(?:\.html?|\.mdx?)?/?$")
+_ENDING = regex(r"(?:(?:^|/)index)?(?:\.html?|\.mdx?)?/?$")
 
 
 class Routes:

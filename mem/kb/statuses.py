@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.markdown.document import Span
 from mem.markdown.fields import Field
 from mem.markdown.vocabulary import by_word, starts_with_word, words
@@ -51,21 +52,19 @@ RETIRED_STATUSES = frozenset({"Superseded", "Deprecated", "Rejected"})
 # As an index's heading, each of these may stand for every status in its state.
 UMBRELLAS = frozenset({"Open", "Active", "Completed", "Resolved"})
 # What limits a supersession to a part of the older page.
-IN_PART = re.compile(
+IN_PART = regex(
     r"(?i)\b(?:in part|partly|partial(?:ly)?|parts? of|portions?|sections?|clauses?|only|except)\b"
 )
 # `Partially superseded`, `Superseded by ADR-7 (in part)`
-_PARTLY_REPLACED = re.compile(
+_PARTLY_REPLACED = regex(
     r"""\W*(?P<words> part(?:ial)?ly\W+(?:super[sc]eded|replaced)
                     | (?:super[sc]eded|replaced)\b.*?\b(?:in\ part|part(?:ial)?ly)\b\)? )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_LINK = re.compile(r"\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)")
-_STRUCK_OUT = re.compile(r"\s*~~[^~]*~~(?=.*\w)")  # `~~Accepted~~ Superseded`
+_LINK = regex(r"\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)")
+_STRUCK_OUT = regex(r"\s*~~[^~]*~~(?=.*\w)")  # `~~Accepted~~ Superseded`
 # `- status: integer` describes a column or a field of the project's own.
-_TYPE = re.compile(
-    r"(?:int(?:eger)?|\w+int|str(?:ing)?|text|(?:var)?char|enum|bool(?:ean)?|number)\b"
-)
+_TYPE = regex(r"(?:int(?:eger)?|\w+int|str(?:ing)?|text|(?:var)?char|enum|bool(?:ean)?|number)\b")
 
 
 class Status(NamedTuple):

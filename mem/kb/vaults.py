@@ -1,17 +1,17 @@
 """Which folders are Obsidian vaults. Its own folder marks one, but is often kept out of git."""
 
 import os
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree, fold, is_hidden
 from mem.dialects.publication import folder_at, text_of
 
 _OWN_FOLDER = ".obsidian"
 # In a `.gitignore`: `.obsidian/`, `/notes/.obsidian/workspace.json`, `**/.obsidian/*`
-_IGNORED = re.compile(r"(?m)^!?(?P<folder>[^#\n]*/)?\.obsidian(?:/|\*?\s*$)")
+_IGNORED = regex(r"(?m)^!?(?P<folder>[^#\n]*/)?\.obsidian(?:/|\*?\s*$)")
 
 
 def marked_in_git(tree: Tree) -> tuple[list[str], list[str]]:

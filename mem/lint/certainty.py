@@ -9,6 +9,7 @@ import posixpath
 import re
 from collections import defaultdict
 
+from mem.base.patterns import regex
 from mem.drift.evidence import Evidence
 from mem.kb.instructions import is_instructions
 from mem.kb.knowledge_base import KnowledgeBase
@@ -17,16 +18,16 @@ from mem.kb.target import Target
 from mem.markdown.document import Link
 
 # An agent is handed these while it works on some other project, whose files they may name.
-_PROMPT = re.compile(
+_PROMPT = regex(
     r"""(?:^|/)(?: skills/[^/]+/ | SKILL\.md$
                  | \.[\w-]+/(?:[^/]+/)*(?:skills?|commands?|agents?|prompts?|workflows)/ )""",
     re.VERBOSE,
 )
 # `README.fr.md`, `CONTRIBUTING.md`: GitHub shows them wherever they lie.
-_FRONT_PAGE = re.compile(
+_FRONT_PAGE = regex(
     r"(?i)(?:^|/)(?:readme|contributing|security|support|code_of_conduct)(?:[._-][\w-]{2,7})?\.\w+$"
 )
-_DOCS_FOLDER = re.compile(
+_DOCS_FOLDER = regex(
     r"(?i)(?:^|/)(?:(?:[\w-]+[_-])?docs?|documentation|guides?|manual|handbook)/|^\.github/"
 )
 # Only a site's generator has a use for these.
@@ -35,8 +36,8 @@ _SITE_KEYS = frozenset(
     | {"sidebar", "sidebar_label", "sidebar_position", "sidebarTitle", "navigation", "uid"}
 )
 # `a.md`, `./a`, `src/`, `LICENSE-MIT`, `Makefile`. Unlike `unknown` or `wiki/runbook`.
-_NAMES_A_FILE = re.compile(r"\.\w+$|^\.\.?/|/$|(?:^|/)(?:[A-Z][A-Z_-]{3,}|[A-Z][a-z]+file)$")
-_BUILT_PAGE = re.compile(r"\.html?$")
+_NAMES_A_FILE = regex(r"\.\w+$|^\.\.?/|/$|(?:^|/)(?:[A-Z][A-Z_-]{3,}|[A-Z][a-z]+file)$")
+_BUILT_PAGE = regex(r"\.html?$")
 
 
 class Certainty:

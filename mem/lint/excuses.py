@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 
+from mem.base.patterns import regex
 from mem.dialects.publication import text_of
 from mem.drift.evidence import Evidence
 from mem.kb.knowledge_base import KnowledgeBase
@@ -13,16 +14,16 @@ from mem.markdown.document import Document, Link
 from mem.markdown.text import line_bounds
 
 # Its pages are copied somewhere else before anybody reads them.
-_SCAFFOLD = re.compile(r"(?i)(?:^|/)(?:[\w.-]*templates?|skeletons?|scaffolds?|[^/]*\{\{[^/]*)/")
-_STILL_TO_COME = re.compile(
+_SCAFFOLD = regex(r"(?i)(?:^|/)(?:[\w.-]*templates?|skeletons?|scaffolds?|[^/]*\{\{[^/]*)/")
+_STILL_TO_COME = regex(
     r"""\b(?: coming\ soon | not\ yet\ (?:exist|written|created|available) | not\ exist\ yet
             | (?:to|will)\ be\ (?:added|written|created) | (?:are|is\ a)\ placeholders?
             | (?:if|when|once)\ (?:it\ )?(?:exists|present|available|created) )\b
       | \((?:planned|todo|tbd|wip|future)\)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CLOSING_FENCE = re.compile(r"`{3,}[ \t\r]*(?:\n[ \t\r]*\n|\n?\Z)")  # no language, and then a gap
-_LICENCE = re.compile(r"(?:^|/)(?:LICEN[CS]E|COPYING)(?:\.txt|\.md)?$")
+_CLOSING_FENCE = regex(r"`{3,}[ \t\r]*(?:\n[ \t\r]*\n|\n?\Z)")  # no language, and then a gap
+_LICENCE = regex(r"(?:^|/)(?:LICEN[CS]E|COPYING)(?:\.txt|\.md)?$")
 _MOST_ORIGINALS, _MOST_HEADINGS = 5, 300
 _COPIED = 0.6  # of a page's text, for it to be a copy or an excerpt
 _MANY, _NEARLY_ALL = 4, 0.8

@@ -1,12 +1,12 @@
 """Which findings a change found there, and which it caused. Each mention is judged by itself."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import cache
 from typing import NamedTuple
 
 from mem.base.errors import MemError, Unreadable
+from mem.base.patterns import regex
 from mem.lint.finding import WHOLE_PAGE, Finding, Tag
 from mem.lint.origin import Origin
 from mem.lint.rules import RULES
@@ -15,7 +15,7 @@ from mem.markdown.text import unix_lines
 # The mentions that these rules find in these files, as they were before the change.
 Linter = Callable[[set[str], set[str]], list[Finding]]
 # A move rewrites these without a new word: the `(b.md)` of `[a](b.md)`, and the `b` of `[[b]]`.
-_LINK_TARGET = re.compile(r"(?<=\])\([^()]*\)|(?<=\[\[)[^\]|]*")
+_LINK_TARGET = regex(r"(?<=\])\([^()]*\)|(?<=\[\[)[^\]|]*")
 
 
 class Inherited(NamedTuple):

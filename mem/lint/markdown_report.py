@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from mem.base.patterns import regex
 from mem.base.wording import counted, listed
 from mem.lint.finding import Finding, Replace
 from mem.lint.report import Report
@@ -12,9 +13,9 @@ from mem.markdown.quoting import code, plain, printable
 _MOST_BYTES = 30_000
 _MOST_LISTED = {"error": 100, "warning": 50, "suspect": 10, "info": 10}
 # Code as mem's messages give it, or else a word. No code holds a `|`, which would end a cell.
-_PIECE = re.compile(r"`(?P<code>[^`|]+)`(?=[.,;:?)]*(?: |$))|[^ |]+|.")
+_PIECE = regex(r"`(?P<code>[^`|]+)`(?=[.,;:?)]*(?: |$))|[^ |]+|.")
 # Hosts look for these after the Markdown is rendered, so a backslash is no help. They skip code.
-_LIVE = re.compile(
+_LIVE = regex(
     r"""[@$`]                    # a mention or an address; math; code that is not closed
       | [#!~%&^*][\w"] | GH-\d   # a reference: `#12`, and on GitLab `!12` or `~label`
       | :// | www\.              # a link
@@ -22,7 +23,7 @@ _LIVE = re.compile(
       | \[.*[:_]                 # GitLab's `[issue:12]` and `[[_TOC_]]`""",
     re.VERBOSE | re.IGNORECASE,
 )
-_LIVE_IF_FIRST = re.compile(r"[/=]|\d+[.)]$")  # GitLab's `/close`, an underline, a list
+_LIVE_IF_FIRST = regex(r"[/=]|\d+[.)]$")  # GitLab's `/close`, an underline, a list
 
 
 def inert(text: str) -> str:

@@ -3,11 +3,12 @@
 import re
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.markdown.document import Document, Span
 
-_EDGE = re.compile(r"(?<![^\r\n])(?:<{7}|>{7})(?: [^\r\n]*)?(?![^\r\n])")
+_EDGE = regex(r"(?<![^\r\n])(?:<{7}|>{7})(?: [^\r\n]*)?(?![^\r\n])")
 _REST_OF_LINE = r"(?:\ [^\r\n]*)? (?:\r\n?|\n|\Z)"
-_CONFLICT = re.compile(
+_CONFLICT = regex(
     rf"""<{{7}} {_REST_OF_LINE} (?P<ours>.*?)
          (?: (?<=[\r\n]) \|{{7}} {_REST_OF_LINE} (?P<base>.*?) )?
          (?<=[\r\n]) ={{7}} (?:\r\n?|\n) (?P<theirs>.*?)

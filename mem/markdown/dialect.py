@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.markdown import anchors
 from mem.markdown.constructs import Construct
 from mem.markdown.document import Document
@@ -19,7 +20,7 @@ class Dialect(NamedTuple):
     slug: Callable[[str], str] = anchors.slug
     repeat: str = "-"  # what stands between a repeated heading's anchor and its number
     # At the end of a heading; its first group is the id. `{#id}` is not CommonMark, but is usual.
-    explicit_id: re.Pattern[str] = re.compile(r"\{:? ?#([\w.:-]+)(?: [^{}]{0,200})?\}$")
+    explicit_id: re.Pattern[str] = regex(r"\{:? ?#([\w.:-]+)(?: [^{}]{0,200})?\}$")
     are_slugs_known: bool = True  # if not, only an anchor that is like no heading is surely wrong
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from mem.base.patterns import regex
 from mem.base.scanning import lines_holding
 from mem.markdown.document import Document
 from mem.markdown.text import unix_returns
@@ -13,24 +14,24 @@ from mem.markdown.vocabulary import FIELD_NAMES, field_name
 _HEAD_LINES = 30
 _LABELLED = {*FIELD_NAMES.values(), "assignee", "priority"} - {"description", "depends_on"}
 # `**Status:** Done`, `- Due date: soon`, `| Owner | Ana |`
-_LABEL = re.compile(
+_LABEL = regex(
     r"""^[ \t]{0,8} (?:[-*+>][ \t]+|\#{1,6}[ \t]+|\|[ \t]*){0,3}
         [*_]{0,2} (?P<key>[^\W\d_][^\W_]{1,20}(?:[ _-][^\W_]{1,20}){0,2}) [*_]{0,2} [ \t]{0,40}
         (?:[:：](?:[*_]{1,2}(?=\s))?|(?P<cell>\|)) [ \t]* (?P<value>[^\r\n]*)""",
     re.MULTILINE | re.VERBOSE,
 )
 # `**Status** Done`, `Status — Done`, `Created: 2026-01-05 · Status: Done`
-_LOOSE_STATUS = re.compile(
+_LOOSE_STATUS = regex(
     r"""(?: (?:^[ \t>*+-]{0,8})(?:\*\*status\*\*|status[*_]{0,2}\ [—–-])
           | (?:\ [·•|—–]|[.,;])\ [*_]{0,2}(?-i:Status)[*_]{0,2}:[*_]{0,2} )
         [ \t]+(?:[—–-]\ )?(?P<value>[^\r\n]*\S)""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 # A table with one of these as its second column describes things; it does not describe the page.
-_DESCRIBING = re.compile(r"(?i)\b(?:type|description|meaning|default|purpose|example|values)\b")
+_DESCRIBING = regex(r"(?i)\b(?:type|description|meaning|default|purpose|example|values)\b")
 # adr-tools lists a record's links under Status, perhaps ahead of the status.
-_LINK_LINE = re.compile(r"(?i)(?:super[sc]edes|replaces|amends|clarifies|relates)\b")
-_FIRST_LINE = re.compile(r"(?:[-+*][ \t]+)?(?P<value>[^\r\n]*\S)")
+_LINK_LINE = regex(r"(?i)(?:super[sc]edes|replaces|amends|clarifies|relates)\b")
+_FIRST_LINE = regex(r"(?:[-+*][ \t]+)?(?P<value>[^\r\n]*\S)")
 
 
 class Field(NamedTuple):

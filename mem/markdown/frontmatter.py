@@ -9,13 +9,14 @@ import frontmatter
 import yaml
 from frontmatter.default_handlers import BaseHandler
 
+from mem.base.patterns import regex
 from mem.markdown.document import KeyPath, Span
 from mem.markdown.toml_reader import read_toml
 from mem.markdown.yaml_reader import Located, Problem
 from mem.markdown.yaml_reader import Yaml as Yaml
 from mem.markdown.yaml_reader import read_yaml as read_yaml
 
-_BLANK_LINE = re.compile(r"\n\s*\n")
+_BLANK_LINE = regex(r"\n\s*\n")
 _MAX_SALVAGED_KEYS = 200
 
 
@@ -86,10 +87,10 @@ class YamlHandler(Handler):
     """Loses nothing on the way in, and reads naturally on the way out."""
 
     START_DELIMITER = END_DELIMITER = "---"
-    FM_BOUNDARY = re.compile(r"\A(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
-    CLOSING = re.compile(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+    FM_BOUNDARY = regex(r"\A(?:[ \t]*\r?\n)*---[ \t]*\r?\n")
+    CLOSING = regex(r"^(?:---|\.\.\.)[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
     # `status: open`, `"due date":`
-    KEY_LINE = re.compile(
+    KEY_LINE = regex(
         r"""^["']?(?P<key>[^\W\d][\w .-]{0,60}?)["']?[ \t]*:(?:[ \t\xa0]+|$|(?=\r))(?P<value>.*)""",
         re.MULTILINE,
     )
@@ -103,9 +104,9 @@ class TomlHandler(Handler):
     """Hugo's and Zola's. New pages never get it."""
 
     START_DELIMITER = END_DELIMITER = "+++"
-    FM_BOUNDARY = re.compile(r"\A(?:[ \t]*\r?\n)*\+\+\+[ \t]*\r?\n")
-    CLOSING = re.compile(r"^\+\+\+[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
-    KEY_LINE = re.compile(r"^(?P<key>[\w-]{1,60})[ \t]*=[ \t]*(?P<value>.*)", re.MULTILINE)
+    FM_BOUNDARY = regex(r"\A(?:[ \t]*\r?\n)*\+\+\+[ \t]*\r?\n")
+    CLOSING = regex(r"^\+\+\+[ \t]*(?:\r?\n|\Z)", re.MULTILINE)
+    KEY_LINE = regex(r"^(?P<key>[\w-]{1,60})[ \t]*=[ \t]*(?P<value>.*)", re.MULTILINE)
     read = staticmethod(read_toml)
 
 

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import pyromark
 
+from mem.base.patterns import regex
 from mem.markdown.dates import iso_date
 from mem.markdown.fields import labels
 from mem.markdown.parser import HTML_TAG, LEAD, OPTIONS, offsets, parse
@@ -20,11 +21,11 @@ from mem.markdown.text import Splice, spaced_headings, spliced, unix_lines
 from mem.markdown.vocabulary import HTML_ELEMENTS
 
 _DATE_FIELDS = ("date", "updated", "verified", "closed")
-_CONFLICT_MARKER = re.compile(r"(?m)^(?:<{7}|>{7})(?= |$)")
-_HASHES = re.compile(r"#{1,6}(?:\s|\Z)")
-_UNDERLINE = re.compile(r"(?P<marks>-+|=+)\s*\Z")
+_CONFLICT_MARKER = regex(r"(?m)^(?:<{7}|>{7})(?= |$)")
+_HASHES = regex(r"#{1,6}(?:\s|\Z)")
+_UNDERLINE = regex(r"(?P<marks>-+|=+)\s*\Z")
 # Within HTML: a whole comment, or the start of any other markup.
-_OPENING = re.compile(r"(?s)(?P<comment><!--.*?-->)|<[a-zA-Z/!?]")
+_OPENING = regex(r"(?s)(?P<comment><!--.*?-->)|<[a-zA-Z/!?]")
 
 
 class Role(Enum):

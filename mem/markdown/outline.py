@@ -8,15 +8,16 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.markdown.frontmatter import read_frontmatter
 from mem.markdown.text import Splice, spliced, unix_lines, unix_returns
 
-_LINE = re.compile(r"(?P<indent>[ \t]*)(?P<words>[^\r\n]*)(?:\r\n?|\n|\Z)")
-_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)|\|")
-_HEADING = re.compile(r"#{1,6}(?:[ \t\xa0]|$)")
-_FENCE = re.compile(r"`{3,}(?!.*`)|~{3,}")
+_LINE = regex(r"(?P<indent>[ \t]*)(?P<words>[^\r\n]*)(?:\r\n?|\n|\Z)")
+_ITEM = regex(r"(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)|\|")
+_HEADING = regex(r"#{1,6}(?:[ \t\xa0]|$)")
+_FENCE = regex(r"`{3,}(?!.*`)|~{3,}")
 # The `a.md` of `[A](a.md#top)`, `[[a.md|A]]` and `[learnings-a.md#3]`, and never a URL.
-LINK_PATH = re.compile(
+LINK_PATH = regex(
     r"""(?<=\]\() (?!<?\w+:) (?: <[^<>\n#]* | [^\s()<>#]+ )
       | (?<=\[\[) [^\]|#\\\n]+
       | (?<=\[) (?:[^\s#:\[\]]*/)? learnings-[^\s#/:\[\]]+\.md (?=\#\d+\])""",

@@ -9,6 +9,7 @@ from typing import Any
 import pyromark
 
 from mem.base.errors import Unreadable
+from mem.base.patterns import regex
 from mem.markdown.anchors import Anchors
 from mem.markdown.dialect import GITHUB, Dialect
 from mem.markdown.document import Block, Document, Heading, Link, Numbered, Snippet
@@ -29,28 +30,26 @@ OPTIONS = (
     | pyromark.Options.ENABLE_WIKILINKS
     | pyromark.Options.ENABLE_MATH
 )
-HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-HTML_TAG = re.compile(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)((?:[\s/][^<>]*)?)>")
-HTML_ATTRIBUTE = re.compile(
-    r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I
-)
+HTML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+HTML_TAG = regex(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)((?:[\s/][^<>]*)?)>")
+HTML_ATTRIBUTE = regex(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
 # `<a href="#ideas-kim" title="Ideas">🤔</a>` is there for its title, as in tables of contributors.
-_TOOLTIP = re.compile(r"""<a href="#[^"<>]*" title="[^"<>]+">[^\w<>]{1,12}</a>""")
+_TOOLTIP = regex(r"""<a href="#[^"<>]*" title="[^"<>]+">[^\w<>]{1,12}</a>""")
 # `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern, `[[toc]]` a macro.
-_NOT_WIKILINK = re.compile(
+_NOT_WIKILINK = regex(
     r"""^\s.*\s$|^[\d\s.-]*,[\d\s,.-]*$|^["':$]|[\[\]\n]|^(?i:_?toc_?)$""", re.DOTALL
 )
-_LABEL_TAIL = re.compile(r"\]\]\([^\s()./#]*[./#][^\s()]*[ )]")
-_CITATION = re.compile(r"(?:[^\s#:]*/)?learnings-[^\s#/:]+\.md#[0-9]+")
-_ITEM_NUMBER = re.compile(r"[ \t]*([0-9]+)[.)]")
+_LABEL_TAIL = regex(r"\]\]\([^\s()./#]*[./#][^\s()]*[ )]")
+_CITATION = regex(r"(?:[^\s#:]*/)?learnings-[^\s#/:]+\.md#[0-9]+")
+_ITEM_NUMBER = regex(r"[ \t]*([0-9]+)[.)]")
 # `](a.md)`, `](<a b.md> "Title")`
-_LINK_TAIL = re.compile(
+_LINK_TAIL = regex(
     r"""\]\( \s*+ (?: <(?P<bracketed>[^<>\n]*)> | (?P<bare>\S*?) )
         (?: \s+ (?: "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' | \((?:[^()\\]|\\.)*\) ) )? \s* \)$""",
     re.DOTALL | re.VERBOSE,
 )
-_DEFINITION_TAIL = re.compile(r"\]:[\s>]*(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>\S+))")
-_TYPE = re.compile(r"[\w<>\[\]|]+[;,]?")  # in the signature `[key: string]: unknown;`
+_DEFINITION_TAIL = regex(r"\]:[\s>]*(?:<(?P<bracketed>[^<>\n]*)>|(?P<bare>\S+))")
+_TYPE = regex(r"[\w<>\[\]|]+[;,]?")  # in the signature `[key: string]: unknown;`
 _IMAGE = "\0"  # within a heading, stands on both sides of an image's text
 _LEAVES = {"Paragraph": "paragraph", "Item": "item", "TableRow": "row", "TableHead": "header"}
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})

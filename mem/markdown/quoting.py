@@ -2,7 +2,9 @@
 
 import re
 
-_MARKUP = re.compile(
+from mem.base.patterns import regex
+
+_MARKUP = regex(
     r"""[\\`*\[\]<~|] | &(?=\#?\w+;) | (?<![^\W_])_ | _(?![^\W_])  # anywhere in a line
       | ^[#>+-] | (?<=\ )\#(?=\#*$) | \{(?=:?\ ?\#)                # at either end""",
     re.VERBOSE,

@@ -3,22 +3,21 @@
 import re
 from bisect import bisect_right
 
+from mem.base.patterns import regex
 from mem.markdown.document import Block, Document, Heading
 from mem.markdown.fields import as_texts, labels
 from mem.markdown.text import content_end, line_bounds
 from mem.markdown.vocabulary import section_names, words
 
 # `**Symptom**`, `- **Root cause.** The lock…`, `Exact error/symptom: …`, `Fix — restart it`
-_RUN_IN = re.compile(
+_RUN_IN = regex(
     r"""(?:[-*+]\s+|\d+\.\s+)?
         (?: (?:\*\*|__)(?P<bold>[^*_\r\n]{3,40})(?:\*\*|__)
           | (?P<plain>[^\W\d_][\w /()]{2,40}?)(?::|\ [—–-]\ ) )""",
     re.VERBOSE,
 )
 # A Y-statement is a whole decision in one sentence.
-_Y_STATEMENT = re.compile(
-    r"(?s)in the context of\b.{1,2000}?\bwe\W+(?:have\W+)?(?:decided|chose)\b"
-)
+_Y_STATEMENT = regex(r"(?s)in the context of\b.{1,2000}?\bwe\W+(?:have\W+)?(?:decided|chose)\b")
 
 
 def headings_for(document: Document, name: str, exact: bool = False) -> list[Heading]:

@@ -5,20 +5,21 @@ import tomllib
 from collections import Counter
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.markdown.document import KeyPath
 from mem.markdown.yaml_reader import MAX_DEPTH, Located, Problem, Yaml
 
 _STRING = r"""  "(?:[^"\\\n]|\\.)*"  |  '[^'\n]*'  """
 _NAME = rf"(?: [\w-]+ | {_STRING} )"
 _KEY = rf"(?P<key> {_NAME} (?: [ \t]*\.[ \t]* {_NAME} )* )"  # `menu."main bar".weight`
-_ASSIGNMENT = re.compile(rf"{_KEY} [ \t]*=[ \t]*", re.VERBOSE)
-_TABLE = re.compile(rf"\[ (?P<is_list>\[)? [ \t]* {_KEY} [ \t]* \]\]?", re.VERBOSE)
-_SCALAR = re.compile(
+_ASSIGNMENT = regex(rf"{_KEY} [ \t]*=[ \t]*", re.VERBOSE)
+_TABLE = regex(rf"\[ (?P<is_list>\[)? [ \t]* {_KEY} [ \t]* \]\]?", re.VERBOSE)
+_SCALAR = regex(
     rf"""  "{{3}} (?:[^\\]|\\.)*? "{{3,5}}  |  '{{3}} .*? '{{3,5}}  |  {_STRING}
         |  [^\s,\]}}\#]+ (?:[ ]\d\d:[^\s,\]}}\#]+)?    # a number, or a date and its time""",
     re.VERBOSE | re.DOTALL,
 )
-_GAP = re.compile(r"(?:[\s,]+|#[^\n]*)*")
+_GAP = regex(r"(?:[\s,]+|#[^\n]*)*")
 _TOO_DEEP = f"it nests deeper than the limit of {MAX_DEPTH}"
 
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from mem.base.patterns import regex
+
 
 def by_word(groups: Mapping[str, str]) -> dict[str, str]:
     """From "name: its synonyms, comma-separated" to "word: name"."""
@@ -95,7 +97,7 @@ MARKERS = (
 )
 # The markers that ask somebody to come back.
 OPEN_MARKERS = frozenset({"Unverified", "Needs confirmation", "TODO"})
-_NOTHING = re.compile(
+_NOTHING = regex(
     r"""$ | (?:null|nil|no|na|false|ninguno|keine|нет|无)$
       | (?:none|nothing|n\ a)(?:$|\ (?!of\ the))
       | (?:currently\ none|not\ blocked|not\ applicable|no\ longer|unblocked)\b

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
+from mem.base.patterns import regex
 from mem.markdown.document import KeyPath
 
 MAX_DEPTH = 40
@@ -21,7 +22,7 @@ _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _KEY = r"""["']?[\w.][\w .-]{0,60}["']?\xa0?:(?:[ \xa0]+|\r?$)"""
 # An item or a key up to its value, with either kind of space: `  - title: `
-_LINE_START = re.compile(rf"(?m)^[ \xa0]*+(?:(?:-[ \xa0]+)++(?:{_KEY})?|{_KEY})")
+_LINE_START = regex(rf"(?m)^[ \xa0]*+(?:(?:-[ \xa0]+)++(?:{_KEY})?|{_KEY})")
 
 
 class Located(NamedTuple):

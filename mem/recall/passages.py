@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.kb.layout import stem
 from mem.kb.page import Page
 from mem.markdown.document import Block
@@ -17,7 +18,7 @@ FIELD_WEIGHTS = (4.0, 4.0, 2.0, 1.0)
 _DATES = ("date", "updated", "closed", "verified")
 _BOOKKEEPING = ("title", "status", "verified_code", "remembered", *_DATES)
 # `a.py` or `a.py#L3`, but not `a.md`
-_SOURCE_ENDING = re.compile(r"\.(?!md\b|markdown\b)\w+(?:#L.*)?$", re.IGNORECASE)
+_SOURCE_ENDING = regex(r"\.(?!md\b|markdown\b)\w+(?:#L.*)?$", re.IGNORECASE)
 _LONG = 2400  # characters; a longer section is cut between blocks
 
 

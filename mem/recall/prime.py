@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.kb.layout import PROJECT
 from mem.kb.page import Page
 from mem.lint.report import Selection
@@ -16,9 +17,9 @@ from mem.work.sessions import open_ends
 from mem.work.tasks import task_list
 
 MAX_CHARACTERS = 8000
-_PENDING = re.compile(r"pending|next|to ?do|open|follow up|blocker|blocked|remaining|notes for")
+_PENDING = regex(r"pending|next|to ?do|open|follow up|blocker|blocked|remaining|notes for")
 # `- [ ] retry`, `- **Next:** retry`
-_OPEN_END = re.compile(r"(?i)\s*[-*] (?:\[ \]|\W*(?:pending|todo|next|blocked)\W*:)")
+_OPEN_END = regex(r"(?i)\s*[-*] (?:\[ \]|\W*(?:pending|todo|next|blocked)\W*:)")
 _UNCHECKED = "Not checked yet, as that takes a while here: run `mem lint`."
 
 PathWriter = Callable[[str], str]

@@ -5,13 +5,14 @@ import unicodedata
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.base.stop_words import STOP_WORDS
 from mem.recall.words import split
 
 MAX_QUERY_WORDS = 200
 MAX_VOLATILE = 30
 RUN = 4  # words
-_VOLATILE = re.compile(
+_VOLATILE = regex(
     r"""^["'`<{\#:+-]*\d          # a number: 404
       | \d\W*\d(?:\D*\d){3}       # an address or a time: ip-10.0.0.1
       | :\d                       # a line or a port: cart.py:12
@@ -21,7 +22,7 @@ _VOLATILE = re.compile(
     re.VERBOSE | re.ASCII,
 )
 # None of these needs a line end, since a search box drops them.
-_STACK_FRAMES = re.compile(
+_STACK_FRAMES = regex(
     r"""Traceback\ \(most\ recent\ call\ last\):.*?(?=\ (?:\w+\.)*[A-Z]\w+:\ )  # up to `OSError: `
       | File\ "[^"]*",\ line\ \d+(?:,\ in\ \S+)?           # File "cart.py", line 3, in pay
       | \bat\ (?:async\ |new\ )?[^ ()]+\ ?\([^()]*:\d+\)   # at Cart.pay (cart.js:3:9)""",

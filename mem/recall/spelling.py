@@ -1,8 +1,8 @@
 """Reads a word that no page has as the start of one that some page has, or as a typo of it."""
 
-import re
 from collections.abc import Callable
 
+from mem.base.patterns import regex
 from mem.base.stop_words import STOP_WORDS
 from mem.recall.query import Query
 from mem.recall.words import Stems
@@ -15,7 +15,7 @@ ALPHABETS = (
     "абвгдежзийклмнопрстуфхцчшщъыьэюяєі",
     "αβγδεζηθικλμνξοπρστυφχψω",
 )
-_SPELLED = re.compile("[a-z\u00c0-\u0dff]{2,40}")  # no number, and no script without spaces
+_SPELLED = regex("[a-z\u00c0-\u0dff]{2,40}")  # no number, and no script without spaces
 
 # The words with that start, and how many pages use each.
 Vocabulary = Callable[[str], dict[str, int]]

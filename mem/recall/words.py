@@ -11,6 +11,8 @@ from itertools import pairwise
 
 import Stemmer
 
+from mem.base.patterns import regex
+
 # Thai and Lao, kana, Han, Hangul. The patterns that hold it are slow to compile, so they wait.
 _UNSPACED = "[\u0e01-\u0eff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
 _LETTER = r"[\w\u0900-\u0963\u0966-\u0dff\u0e01-\u0eff]"  # with the vowel signs of South Asia
@@ -20,8 +22,8 @@ _PUNCTUATION = {code: " " for code in range(128) if not chr(code).isalnum()}
 _ACCENTS = "[\u0300-\u0305\u0307-\u036f\u05b0-\u05bd\u064b-\u065f]|\u0306(?<![иИ]\u0306)"
 PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
 # Between the words of `utf8Text`, `userID` and `HTTPServer`.
-_HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[0-9])(?=.[a-z])|(?<=[A-Z])(?=.[a-z]{2}))")
-_NAME = re.compile(
+_HUMP = regex(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[0-9])(?=.[a-z])|(?<=[A-Z])(?=.[a-z]{2}))")
+_NAME = regex(
     r"""(?<![\w.-]) (?: --?[a-z][\w-]*                        # --dry-run
                       | [.@$][a-z]\w*                         # .NET, @override, $HOME
                       | [a-z0-9]+ (?:(?:[._]|::)[a-z0-9]+)+   # a.b.c, max_size, std::move

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mem.base.cache import Cache
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.edit import markup
 from mem.edit.outlines import CODING_STYLE, SYSTEM_OVERVIEW
@@ -24,7 +25,7 @@ _MAX_DEPTH = 2  # folders between the top of a manual and a page about the whole
 _MAX_TRIED = 30  # files that are read, to learn whether a folder holds any that may be named
 
 # `README`, `guide.rst`, but not `changelog.sh` or `README.zh-CN.md`
-_DOCUMENT = re.compile(
+_DOCUMENT = regex(
     r"(?i:[^.]+\.(?:md|mdx|markdown|rst|adoc|asciidoc|org|txt))"
     r"|README|CONTRIBUTING|HACKING|CHANGELOG|ChangeLog|CHANGES|NEWS"
 )
@@ -33,7 +34,7 @@ _DOCS_FOLDERS = (
     *("site/content", "site/docs", "website/content", "website/docs"),
 )
 # Below these, a document is about something else than the project as it is.
-_ELSEWHERE = re.compile(
+_ELSEWHERE = regex(
     r"""archived? | old | legacy | drafts? | examples? | samples? | templates? | blog | plans?
       | i18n | locales? | translations? | (?:zh|ja|ko|ru|es|fr|de|pt|it|fa)(?:[-_]\w+)?""",
     re.IGNORECASE | re.VERBOSE,

@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 from mem.base.errors import MemError
+from mem.base.patterns import regex
 from mem.edit.file_draft import FileDraft
 from mem.kb.instructions import imports, is_instructions
 from mem.markdown.parser import parse
@@ -19,7 +20,7 @@ CODEX_CONFIG, GEMINI_SETTINGS = ".codex/config.toml", ".gemini/settings.json"
 _CLAUDES = (CLAUDE, ".claude/CLAUDE.md")
 _MAX_IMPORT_DEPTH = 4
 # In JSON with comments: a string, which stays, or a comment.
-_STRING_OR_COMMENT = re.compile(r'(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/')
+_STRING_OR_COMMENT = regex(r'(?s)("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/')
 
 
 class InstructionFiles:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.edit.text import insertion
 from mem.kb.config import Config
 from mem.kb.config_file import read_config
@@ -11,7 +12,7 @@ from mem.markdown.text import Splice, line_bounds, spliced
 from mem.setup.user_file import UserFile
 
 _SETTING = "scope: repo"
-_STATED = re.compile(r"""["']?scope["']?[ \t]*:[ \t]*["']?(?P<value>\w+)""", re.IGNORECASE)
+_STATED = regex(r"""["']?scope["']?[ \t]*:[ \t]*["']?(?P<value>\w+)""", re.IGNORECASE)
 
 
 def widen(file: UserFile) -> None:

@@ -1,10 +1,10 @@
 """The HTML that a page may hold: about what GitHub allows."""
 
-import re
 from html import escape, unescape
 
 import nh3
 
+from mem.base.patterns import regex
 from mem.markdown.vocabulary import HTML_ELEMENTS
 
 # fmt: off
@@ -31,9 +31,9 @@ _CLASSES = {
 }
 # fmt: on
 # `alt="a b"`, `alt='a b'`, `width=80` or `open`
-_ATTRIBUTE = re.compile(r"""([^\s/="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
+_ATTRIBUTE = regex(r"""([^\s/="']+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+)))?""")
 # The theme finds its settings and switches by these ids; a page must not stand in for them.
-_THEME_ID = re.compile(r"__(?:config|consent|drawer|search|toc|nav_[\d_]+|palette_\d+)")
+_THEME_ID = regex(r"__(?:config|consent|drawer|search|toc|nav_[\d_]+|palette_\d+)")
 
 
 def attributes_of(source: str) -> dict[str, str]:
@@ -83,4 +83,4 @@ clean = nh3.Cleaner(
 
 
 # Cleaned HTML is balanced, and quotes every attribute.
-TAG = re.compile(r'<(/?)(\w+)(?: [^\s=]+="[^"]*")*>')
+TAG = regex(r'<(/?)(\w+)(?: [^\s=]+="[^"]*")*>')

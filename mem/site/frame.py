@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.base.wording import listed
 from mem.drift.whereabouts import files_claimed
 from mem.kb.page import Page
@@ -21,7 +22,7 @@ from mem.site.views.cards import tone
 MAX_IN_FOOTER = 30  # the others are folded
 MAX_RELATED = 8
 # A leading `h1`, with the anchors that stand before it.
-_TITLE = re.compile(r"(?:<span[^>]*></span>|\s)*<h1.*?</h1>", re.DOTALL)
+_TITLE = regex(r"(?:<span[^>]*></span>|\s)*<h1.*?</h1>", re.DOTALL)
 
 
 class Frame:

@@ -4,15 +4,16 @@ import re
 from urllib.parse import quote
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 
 # `git@github.com:team/shop.git`, `https://token@git.example.com:8443/team/shop`.
 # Whatever stands before the last `@` is a credential, and no group takes it.
-_REMOTE = re.compile(
+_REMOTE = regex(
     r"(?:(?P<scheme>[a-z+]+)://)?(?:.*@)?(?P<host>[\w.-]+)"
     r"(?(scheme)(?P<port>:\d+)?/|:/?)(?P<project>[\w.~/-]+?)(?:\.git)?/*(?:[?#].*)?"
 )
 # SSH settings often give these hosts a second name, such as `github.com-work`.
-_PUBLIC = re.compile(r"(?:(?:alt)?ssh\.|www\.)?(git(?:hub|lab)\.com)(?:[-_][\w-]+)?")
+_PUBLIC = regex(r"(?:(?:alt)?ssh\.|www\.)?(git(?:hub|lab)\.com)(?:[-_][\w-]+)?")
 _ROUTES = {"github": "blob", "gitlab": "-/blob"}
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from html import unescape
 
+from mem.base.patterns import regex
 from mem.kb.page import Page
 from mem.lint.finding import Finding
 from mem.markdown.document import Heading
@@ -16,8 +17,8 @@ from mem.site.rendering.sheet import Sheet
 from mem.site.rendering.writer import Writer
 from mem.site.text import printable
 
-_HEADING = re.compile(r'<h([1-6]) id="([^"<>]+)">(.*?)</h\1>', re.DOTALL)
-_BADGE = re.compile(r'<span class="mem-(?:badge|absent)">.*?</span>')
+_HEADING = regex(r'<h([1-6]) id="([^"<>]+)">(.*?)</h\1>', re.DOTALL)
+_BADGE = regex(r'<span class="mem-(?:badge|absent)">.*?</span>')
 
 
 def render(

@@ -7,6 +7,7 @@ from html import escape
 from urllib.parse import quote
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.whereabouts import files_claimed
 from mem.kb.page import Page
@@ -16,9 +17,9 @@ from mem.site.assets import Asset, is_image, publish
 from mem.site.catalog import Catalog, url
 from mem.site.clean import start_tag
 
-_WEB = re.compile(r"(?i)(?:https?|ftp|mailto|tel):|//")
+_WEB = regex(r"(?i)(?:https?|ftp|mailto|tel):|//")
 _WHY_UNLINKED = {"unpublished": "Not part of this site", "broken": "Broken link"}
-_SCHEME = re.compile(r"#(?:only-|gh-)(?P<name>light|dark)(?:-mode-only)?$")  # `a.png#only-dark`
+_SCHEME = regex(r"#(?:only-|gh-)(?P<name>light|dark)(?:-mode-only)?$")  # `a.png#only-dark`
 
 
 class PageLinks:

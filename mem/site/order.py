@@ -8,6 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.dialects.publication import setting
 from mem.kb.instructions import is_instructions
 from mem.kb.page import Page
@@ -16,9 +17,9 @@ from mem.site.titles import category
 
 _POSITION_KEYS = ("sidebar_position", "nav_order", "weight", "sidebar.order", "order", "position")
 # `02-setup.md`, `0007-use-rows.md`; but no day (`2026-03-02-a.md`) and no version (`1.2.md`)
-_NUMBERED = re.compile(r"(?P<number>\d{1,5})[-_. ]+[^\W\d]")
+_NUMBERED = regex(r"(?P<number>\d{1,5})[-_. ]+[^\W\d]")
 # A line of an index that lists a page, where a sentence only mentions one.
-_LISTS = re.compile(r"[\s>]*(?:[-*+|\[#]|\d+[.)]|<(?:li|td|a)\b)")
+_LISTS = regex(r"[\s>]*(?:[-*+|\[#]|\d+[.)]|<(?:li|td|a)\b)")
 _KNOWLEDGE, _DRAFTS, _DONE, _ARCHIVE, _SETUP = range(5)
 
 

@@ -4,7 +4,6 @@ MkDocs never sees a page's Markdown or frontmatter. Its templates escape nothing
 """
 
 import posixpath
-import re
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -24,6 +23,7 @@ from mkdocs.utils.templates import TemplateContext
 from mem.audience.view import Audience, View
 from mem.base.cache import despite_damage
 from mem.base.errors import MemError
+from mem.base.patterns import regex
 from mem.edit.opening import open_settled
 from mem.kb.links import is_url
 from mem.site import theming
@@ -43,9 +43,9 @@ _SEARCH = "assets/javascripts/search.js"
 _DIAGRAMS = "assets/javascripts/diagrams.js"
 _VIEW_STYLE = f"{VIEWS}/views.css"
 # The theme's source maps, and the parts of its own search.
-_UNUSED = re.compile(r"assets/(?:.*\.map|javascripts/(?:lunr|workers)/.*)")
+_UNUSED = regex(r"assets/(?:.*\.map|javascripts/(?:lunr|workers)/.*)")
 # The theme's sidebar gives a `nav` a state that only a control may have.
-_EXPANDED = re.compile(r'(<nav class="md-nav" [^<>]*) aria-expanded="\w+"')
+_EXPANDED = regex(r'(<nav class="md-nav" [^<>]*) aria-expanded="\w+"')
 _FEATURES = ["content.code.copy", "navigation.indexes", "navigation.prune"]
 _ALWAYS = ["navigation.path", "navigation.footer"]  # breadcrumbs and neighbours
 _PALETTE = [

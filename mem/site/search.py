@@ -12,7 +12,6 @@ may not fetch JSON.
 """
 
 import json
-import re
 from array import array
 from bisect import bisect
 from collections import Counter, defaultdict
@@ -25,6 +24,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from mem.base.digests import digest
+from mem.base.patterns import regex
 from mem.base.stop_words import STOP_WORDS
 from mem.kb.page import Page
 from mem.recall import query, spelling
@@ -41,7 +41,7 @@ _FIELDS = len(FIELD_WEIGHTS)
 _FILE_SIZES = {"words": 8000, "stems": 8000, "passages": 16_000}  # roughly, in characters
 _MAX_EXCERPT = 6000
 # `::: tip`, which the parser keeps as text when a title follows; but not `::: package.module`
-_CONTAINER = re.compile(r"(?<!\S):{3,} ?(?:callout )?\{?[\w-]*\}?(?![\w.-])")
+_CONTAINER = regex(r"(?<!\S):{3,} ?(?:callout )?\{?[\w-]*\}?(?![\w.-])")
 _STATIC = Path(__file__).with_name("static")
 _ENGINE = ("search-words.js", "search-index.js", "search-rank.js", "search-marks.js")
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode

@@ -19,12 +19,13 @@ from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
 
 from mem.base.errors import MemError
+from mem.base.patterns import regex
 from mem.site.content import Website
 from mem.site.text import html_text
 
 HOST = "127.0.0.1"
 _HERE = Path(__file__).parent
-_POLL = re.compile(r"/livereload/(?P<edition>\d{1,20})(?:/\d+)?")
+_POLL = regex(r"/livereload/(?P<edition>\d{1,20})(?:/\d+)?")
 _POLL_SECONDS = 50
 _MAX_SUGGESTED = 10
 

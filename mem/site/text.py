@@ -3,15 +3,16 @@
 import re
 from html import escape
 
+from mem.base.patterns import regex
 from mem.markdown.text import WITHHELD
 from mem.site.rendering.emoji import with_emoji
 
 DIAGRAM = '<div class="highlight mem-diagram">'
 WITHHELD_HTML = '<span class="mem-withheld">withheld</span>'
 # `https://example.com/a` or `www.example.com`, up to a space or to Chinese punctuation
-_BARE_URL = re.compile(r"(?<![A-Za-z0-9/@.])(?:https?://|www\.)\w[^\s<>\"，。、；：（）「」]*")
+_BARE_URL = regex(r"(?<![A-Za-z0-9/@.])(?:https?://|www\.)\w[^\s<>\"，。、；：（）「」]*")
 # `ann@example.com`, but not `git@example.com:a/b`, `me:word@example.com` or `logo@2x.png`
-_MAIL = re.compile(
+_MAIL = regex(
     r"""(?<![\w.+:/@\\-])
         (?P<address> \w[\w.+-]{0,63} @ (?!\dx\.) (?:[A-Za-z0-9-]+\.)+ [A-Za-z]{2,} )
         (?![\w@/-]|[.:][\w/~])""",

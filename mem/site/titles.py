@@ -1,11 +1,11 @@
 """What the site calls itself, each page and each folder. All of it is plain text."""
 
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.dialects.menus import MenuEntry
 from mem.dialects.publication import setting, settings_in
 from mem.kb.layout import stem
@@ -16,8 +16,8 @@ from mem.site.text import printable
 
 _CATEGORY_FILES = ("_category_.json", "_category_.yml", "_category_.yaml")  # Docusaurus's
 # Between the words of `release-notes`, but not within `2026-03-02`
-_GAP = re.compile(r"(?<!\d)[-_]+|[-_]+(?!\d)")
-_INITIALS = re.compile(r"(?i)\b(?:adr|api|ci|cli|faq|rfc|sdk|ui)(?=s?\b)")
+_GAP = regex(r"(?<!\d)[-_]+|[-_]+(?!\d)")
+_INITIALS = regex(r"(?i)\b(?:adr|api|ci|cli|faq|rfc|sdk|ui)(?=s?\b)")
 
 
 def site_name(kb: View) -> str:

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mem.base.git import UNCOMMITTED, Commit
+from mem.base.patterns import regex
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.facts import STATED, Fact, Facts, Kind
 from mem.source.formats import is_manifest
@@ -22,7 +23,7 @@ Finder = Callable[[Facts], list[Fact]]
 _MOST_PARSED = 10  # edits, for one question
 _MOST_READ = 60
 _KEYWORDS = r"def|fn|func|fun|function|class|struct|enum|type|interface|trait|const|\)"
-COMMAND_LINE = re.compile(r"(?i)cmd|cli|command|main|arg|opt|flag|bin/")
+COMMAND_LINE = regex(r"(?i)cmd|cli|command|main|arg|opt|flag|bin/")
 
 
 class Ending(NamedTuple):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.source.lexing import STRING_INDENT
 from mem.source.syntaxes import DATA, Syntax, syntax_of
 from mem.source.values import literal
@@ -34,7 +35,7 @@ _NOT_A_DECLARATION = (
 #   function  `pub fn save(cart) {`      type      `export class Cart {`
 #   declared  `const LIMIT = 3`          method    `void save(Cart cart) {`
 #   assigned  `limit: int = 3`           member    `name: string;`
-_CODE = re.compile(
+_CODE = regex(
     rf"""(?P<indent>[ \t]*)(?P<modifiers>{_MODIFIERS}*+)(?:
         (?:const\ )?(?:defp?|fn|fun|func|function\*?|sub|proc|macro_rules!|rpc)\ +
             (?:\([^)]*\)\ *|self\.|<[^>]*>\ *)?(?P<function>{_NAME}).*
@@ -51,20 +52,20 @@ _CODE = re.compile(
     re.VERBOSE,
 )
 # `os.getenv("PORT", "80")`, `process.env.PORT ?? 80` or `${PORT:-80}`: the name, and any default.
-_ENVIRONMENT = re.compile(
+_ENVIRONMENT = regex(
     r"""(?i:env(?:iron(?:ment)?)?(?:_?var(?:iable)?)?\w{0,12})(?:\.get|\.fetch|::var(?:_os)?)?
         (?:[(\[]\ *["']|\.)([A-Z][A-Z0-9_]{2,})\b["']?\]?
         (?:(?:,|\)?\ *(?:\?\?|\|\||or))\ *(?:default=)?(["'][^"']*["']|[\d_.]+))?
       | \$\{([A-Z][A-Z0-9_]{2,}):-([^}]*)\}""",
     re.VERBOSE,
 )
-_SETTING = re.compile(r"""[ \t-]*(?:export |ENV |ARG )?["']?([A-Za-z_][\w.-]*)["']? *[:=] *(.*)""")
+_SETTING = regex(r"""[ \t-]*(?:export |ENV |ARG )?["']?([A-Za-z_][\w.-]*)["']? *[:=] *(.*)""")
 _COMMANDS = {
-    "make": re.compile(r"([\w][\w ./-]*?) *::?(?![=:]).*"),
-    "just": re.compile(r"@?(?:alias +([\w-]+) *:=|([\w-]+)(?: [^:]*)?:(?!=)).*"),
-    "script": re.compile(r"""\s*"([^"]+)": *"(?![\^~>=<*\d]|latest|\w+:)(?:.*)"""),
+    "make": regex(r"([\w][\w ./-]*?) *::?(?![=:]).*"),
+    "just": regex(r"@?(?:alias +([\w-]+) *:=|([\w-]+)(?: [^:]*)?:(?!=)).*"),
+    "script": regex(r"""\s*"([^"]+)": *"(?![\^~>=<*\d]|latest|\w+:)(?:.*)"""),
 }
-_CONTAINER = re.compile(r"\b(?:enum|struct|interface|class|type|record)\b|^(?:const|var) \(")
+_CONTAINER = regex(r"\b(?:enum|struct|interface|class|type|record)\b|^(?:const|var) \(")
 
 
 def runner_of(path: str) -> str:

@@ -2,15 +2,16 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Facts, Kind
 
 # `@Deprecated`, `@deprecated`, `#[deprecated]`, `[Obsolete]`, `// Deprecated:`, `[[deprecated]]`
-_ABOVE = re.compile(r"@(?:\w+\.)?[Dd]eprecated\b|\[+(?:deprecated|Obsolete)\b|// Deprecated[:.]")
+_ABOVE = regex(r"@(?:\w+\.)?[Dd]eprecated\b|\[+(?:deprecated|Obsolete)\b|// Deprecated[:.]")
 _LEADS_UP = ("//", "/*", "*", "#", "@", "[", ")", '"')  # a comment or an annotation, or part of one
 # At the top of its body.
-_WITHIN = re.compile(r"""^\s*(?:\.\. deprecated::|"{3}\W*(?i:deprecated)\b)""")
+_WITHIN = regex(r"""^\s*(?:\.\. deprecated::|"{3}\W*(?i:deprecated)\b)""")
 # "The 'pages' option has been deprecated", `MarkDeprecated("pages", …)`
-_SAID = re.compile(
+_SAID = regex(
     r"""(?<![\w.-])(?:[\w.:]+[.#:])?(?P<name>-{0,2}[A-Za-z_][\w-]+)(?:\(\))?\\?['"`]?
             (?:(?P<noun>\ (?:config\w*|option|setting|key))
               |\ (?:flag|param\w*|argument|variable)){0,2}
@@ -18,7 +19,7 @@ _SAID = re.compile(
       | MarkDeprecated\("(?P<flag>[\w-]+)" """,
     re.VERBOSE,
 )
-_ONE_USE = re.compile(r"\b(?:in|with|for|to|of) \W*$")  # "Giving a list to 'pages' is deprecated"
+_ONE_USE = regex(r"\b(?:in|with|for|to|of) \W*$")  # "Giving a list to 'pages' is deprecated"
 _MARKABLE = (Kind.TYPE, Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT)
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from mem.base.digests import digest
 from mem.base.errors import Unreadable
+from mem.base.patterns import regex
 from mem.base.secrets import mask
 from mem.kb.distill import title_and_description
 from mem.kb.knowledge_base import KnowledgeBase
@@ -23,8 +24,8 @@ from mem.source.versions import Edit, Version, Versions
 # Lines that tools keep up, or that are reported as a change of status.
 _BOOKKEEPING = ("status", "date", "updated", "verified", "closed")
 # A link, a comment or a template's tag. Any of them may hold words that no reader was shown.
-_MARKUP = re.compile(r"[\[<{]|%%|://")
-_TAG = re.compile(r"(?s)<!--.*?-->|<[^<>]*>")
+_MARKUP = regex(r"[\[<{]|%%|://")
+_TAG = regex(r"(?s)<!--.*?-->|<[^<>]*>")
 
 
 class Statement(NamedTuple):

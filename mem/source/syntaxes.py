@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Literal, NamedTuple
 
+from mem.base.patterns import regex
+
 
 class Syntax(NamedTuple):
     """Regular expressions without groups, in which `.` also matches the end of a line."""
@@ -75,18 +77,16 @@ LANGUAGES = (
     Language("Manifests", _SETTINGS, "gemspec", file_names=r"go\.mod$|requirements.*\.(txt|in)$"),
 )
 _BY_ENDING = {ending: each.syntax for each in LANGUAGES for ending in each.endings.split()}
-_BY_NAME = [
-    (re.compile(each.file_names, re.I), each.syntax) for each in LANGUAGES if each.file_names
-]
+_BY_NAME = [(regex(each.file_names, re.I), each.syntax) for each in LANGUAGES if each.file_names]
 # Other people's code, generated code, and what lies among documents or test data.
-_NOT_OURS = re.compile(
+_NOT_OURS = regex(
     r"""(?:^|/)(?:node_modules|(?i:_?vendor(?:ed)?)|third[_-]?party|dist(?:-[^/]*)?|docs?|testdata|
         _*fixtures_*(?!/(?:mod\.rs|__init__\.py)$)  # which is the tests' own module
         |__snapshots__|\.obsidian|\.beads|\.yarn)/ | [.-]lock\.\w+$ | \.min\.\w+$""",
     re.VERBOSE,
 )
 # Tests, examples and a project's own tooling: ours, but nothing that it offers to its users.
-_INTERNAL = re.compile(
+_INTERNAL = regex(
     r"""(?i:(?:^|/)(?:[\w.-]*[._-])?(?:_*tests?_*|specs?|e2e|testing|examples?|samples?|demos?|
                                     bench(?:es|marks)?|playgrounds?|_*mocks?_*|fuzz|evals?|
                                     docs?[_-]src)/)

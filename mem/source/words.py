@@ -7,6 +7,7 @@ says what each hit is.
 import re
 from collections import Counter
 
+from mem.base.patterns import regex
 from mem.source.facts import folded
 
 TABLE_OPTIONS = "detail = none, columnsize = 0, tokenize = ascii"
@@ -14,7 +15,7 @@ TABLE_OPTIONS = "detail = none, columnsize = 0, tokenize = ascii"
 _PUNCTUATION = bytes(c for c in range(128) if not re.match(r"""[\w"'-]""", chr(c)))
 _SPACED = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 # `// …`, `# …`, `/* …` and `* …` after a space; then a sentence in either kind of quotes
-_NO_CODE = re.compile(
+_NO_CODE = regex(
     r"""/(?<!\S/)(?:/|\*\ ).* | \#(?<!\S\#)\ .* | \*(?<!\S\*)\ .*
       | "[\w.()`']+\ [^"\n]*" | '\w+\ [^'\n]*' """,
     re.VERBOSE,

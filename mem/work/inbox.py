@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mem.audience.view import Audience, View
 from mem.base.encodings import decode
 from mem.base.errors import MemError, Refused
+from mem.base.patterns import regex
 from mem.base.trees import fold, is_hidden, is_markdown
 from mem.edit import creating, indexes
 from mem.edit.changes import Outcome, keep_lint_passing
@@ -25,7 +26,7 @@ from mem.markdown.frontmatter import with_frontmatter
 from mem.work.patches import add_lines, apply_patch, fingerprint, make_patch
 
 # A fenced block of the language `diff`, and its content.
-_DIFF = re.compile(r"^(`{3,})diff\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
+_DIFF = regex(r"^(`{3,})diff\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
 _MAX_TITLE = 80
 _ACTIONS = ("created", "revised", "moved", "deleted")
 

@@ -5,11 +5,12 @@ import re
 
 from mem.base.digests import digest
 from mem.base.encodings import newline_of
+from mem.base.patterns import regex
 from mem.edit.text import append
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE = regex(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 # `@@ -12,3 +12,4 @@`
-_HUNK = re.compile(r"@@ -(?P<first>\d{1,9})(?:,(?P<count>\d+))? \+\d+(?:,\d+)? @@")
+_HUNK = regex(r"@@ -(?P<first>\d{1,9})(?:,(?P<count>\d+))? \+\d+(?:,\d+)? @@")
 
 
 def _bare_lines(text: str) -> list[str]:

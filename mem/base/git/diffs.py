@@ -14,6 +14,7 @@ from typing import NamedTuple
 from mem.base.git.objects import Objects
 from mem.base.git.process import GitFailed, fields, joined, text
 from mem.base.git.records import SUBMODULE
+from mem.base.patterns import regex
 
 RENAMES = ("-M", "-l3000")
 # None of these is source, and their diffs are long.
@@ -21,7 +22,7 @@ _NEVER_PATCHED = (
     *("*.md", "*.mdx", "*.rst", "*.lock", "*-lock.*", "*.jsonl", "*.min.js", "*.min.css"),
     *("*.snap", "*.svg", "*.po", "*.map", "*.csv", "*.ipynb", "*go.sum"),
 )
-_is_never_patched = re.compile("|".join(map(translate, _NEVER_PATCHED))).match
+_is_never_patched = regex("|".join(map(translate, _NEVER_PATCHED))).match
 
 
 class Change(NamedTuple):

@@ -1,6 +1,5 @@
 """Where two lines of work met: in a merge, in a rebase, or in one that git has yet to finish."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
@@ -9,13 +8,14 @@ from typing import NamedTuple
 from mem.base.git.past import PastRepository
 from mem.base.git.process import Git, fields, text
 from mem.base.git.repository import Repository
+from mem.base.patterns import regex
 
 MOST_MERGES = 100
 _MOST_REFLOG = 1000  # entries
 # `rebase (start): checkout main`, `pull --rebase origin main (pick): Add a page`
-_REBASE_STEP = re.compile(r"(?:rebase|pull)\b.*?\((?P<step>[a-z]+)\): ")
+_REBASE_STEP = regex(r"(?:rebase|pull)\b.*?\((?P<step>[a-z]+)\): ")
 # A commit's id alone, or at the top of the message that `git merge --squash` prepares.
-_NAMED_COMMIT = re.compile(rb"(?:Squashed commit .*\s+commit )?(?P<id>[0-9a-f]{40,64})\b")
+_NAMED_COMMIT = regex(rb"(?:Squashed commit .*\s+commit )?(?P<id>[0-9a-f]{40,64})\b")
 
 
 class Join(NamedTuple):

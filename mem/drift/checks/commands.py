@@ -2,6 +2,7 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
@@ -12,8 +13,8 @@ from mem.source.syntaxes import is_internal
 
 # Every package has these, the reader's too.
 _USUAL_SCRIPTS = ("dev", "build", "start", "test", "lint", "preview", "serve", "deploy")
-_MAKEFILE = re.compile(r"(?i)makefile[^/]*$|\.mk$")
-_INCLUDE = re.compile(r"(?m)^[-s]?include +(\S+)")
+_MAKEFILE = regex(r"(?i)makefile[^/]*$|\.mk$")
+_INCLUDE = regex(r"(?m)^[-s]?include +(\S+)")
 
 
 def lost_command(claim: Claim, scene: Scene) -> Drift | None:

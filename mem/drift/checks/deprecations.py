@@ -1,7 +1,6 @@
 """Names that the code has deprecated since a page recommended them."""
 
-import re
-
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Tie
@@ -10,7 +9,7 @@ from mem.source.facts import DEFINITIONS, Fact, Facts, Kind
 from mem.source.syntaxes import is_internal
 
 _CLAIMS = ("symbol", "word", "name", "import", "flag", "key", "term")
-_SAYS_SO = re.compile(r"(?i)deprecat|obsolete|legacy|backwards?.compat|废弃|弃用")
+_SAYS_SO = regex(r"(?i)deprecat|obsolete|legacy|backwards?.compat|废弃|弃用")
 _REACH = 600  # characters to each side, in which the page may say so
 
 

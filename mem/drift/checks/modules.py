@@ -4,6 +4,7 @@ import posixpath
 import re
 from functools import partial
 
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
 from mem.drift.drift import Drift, Reach, Tie
@@ -16,7 +17,7 @@ _FILE_A_MODULE = (".py", ".rs")
 _FILE_A_TYPE = (".java", ".kt", ".php")
 _FOLDER_A_MODULE = (*_FILE_A_TYPE, ".go")
 _SPEAKS_FOR_FOLDER = ("__init__", "mod")
-_NAMESPACE = re.compile(r"(?m)^(?:<\?php +)?(?:package|namespace) +([\w.\\]+)")
+_NAMESPACE = regex(r"(?m)^(?:<\?php +)?(?:package|namespace) +([\w.\\]+)")
 
 
 def _is_in(path: str, module: str) -> bool:

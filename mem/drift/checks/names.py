@@ -1,7 +1,6 @@
 """Names that the source has lost altogether, or that left the file that the page gives."""
 
-import re
-
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
@@ -12,7 +11,7 @@ from mem.source.languages import PASS_BY_NAME
 from mem.source.losses.loss import Loss
 from mem.source.syntaxes import is_code, is_internal
 
-_GO_PRIVATE = re.compile(r"(?:^|/)(?:cmd|internal)/.*\.go$")
+_GO_PRIVATE = regex(r"(?:^|/)(?:cmd|internal)/.*\.go$")
 
 
 def lost_name(claim: Claim, scene: Scene) -> Drift | None:

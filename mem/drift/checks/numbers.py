@@ -2,13 +2,14 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
 from mem.drift.drift import Drift, Reach, Tie
 from mem.source.codebase import Ending
 from mem.source.index import Site
 
-_SETTING_UP = re.compile(r"(?i)readme|install|require|prerequisite|start|set.?up|build|compatib")
+_SETTING_UP = regex(r"(?i)readme|install|require|prerequisite|start|set.?up|build|compatib")
 Number = tuple[int, ...]
 
 

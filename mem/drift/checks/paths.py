@@ -2,6 +2,7 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.base.trees import is_document
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim
@@ -12,7 +13,7 @@ from mem.source.formats import is_manifest
 from mem.source.syntaxes import is_code, is_internal, is_ours
 
 # Every project has these, so a guide means the reader's.
-_ANYBODYS = re.compile(
+_ANYBODYS = regex(
     r"(?:^|/)(?:__\w+__|app|config|conftest|index|lib|main|mod|server|setup|types|utils)\.[^/]*$"
 )
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from functools import cached_property
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.paths import Paths
 from mem.drift.writing import Writing
@@ -13,7 +14,7 @@ from mem.source.facts import folded
 from mem.source.losses import Losses
 from mem.source.project import last_part
 
-_LINK = re.compile(r"`?\]\((https://(?:github|gitlab)\.com/[^\s()]+)")
+_LINK = regex(r"`?\]\((https://(?:github|gitlab)\.com/[^\s()]+)")
 
 
 class Scene:

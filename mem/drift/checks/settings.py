@@ -1,7 +1,6 @@
 """Keys that the code no longer reads, and packages that the manifests no longer state."""
 
-import re
-
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
@@ -10,7 +9,7 @@ from mem.source.facts import Kind, folded
 from mem.source.project import last_part
 from mem.source.syntaxes import is_internal
 
-_SPEAKS_OF_SETTINGS = re.compile(r"(?i)\b(?:option|setting|config|key|field|propert)")
+_SPEAKS_OF_SETTINGS = regex(r"(?i)\b(?:option|setting|config|key|field|propert)")
 
 
 def lost_key(claim: Claim, scene: Scene) -> Drift | None:

@@ -1,7 +1,6 @@
 """Defaults and constants that the code used to have as the page gives them."""
 
-import re
-
+from mem.base.patterns import regex
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
 from mem.drift.drift import Drift, Reach, Tie
@@ -12,8 +11,8 @@ from mem.source.index import Site
 from mem.source.syntaxes import is_code, is_internal
 from mem.source.values import normal_value
 
-_ADVICE = re.compile(r"(?i)\b(?:set|raise|lower|increase|reduce|try) `|example|e\.g\.")
-_RELEASE = re.compile(r"(?i)_*version(?:core|name|string|number)?_*")
+_ADVICE = regex(r"(?i)\b(?:set|raise|lower|increase|reduce|try) `|example|e\.g\.")
+_RELEASE = regex(r"(?i)_*version(?:core|name|string|number)?_*")
 _MOST_FILES = 5  # whose history is read for one value
 
 

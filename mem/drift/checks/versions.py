@@ -3,6 +3,7 @@
 import re
 from itertools import islice
 
+from mem.base.patterns import regex
 from mem.drift.checks.numbers import Number, agree, is_about_setting_up, parts_of, version_drift
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Setting
@@ -13,7 +14,7 @@ from mem.source.index import Site
 from mem.source.project import last_part
 
 # `shop@1.2`, `shop==1.2`; `org.shop:shop:1.2`, `<version>1.2`, `shop = "^1.2"`
-_ASKS_FOR_VERSION = re.compile(r"""(?:(?P<optional>\w@v?|==)|\w:v?|<version>|["'][~^>= ]*)$""")
+_ASKS_FOR_VERSION = regex(r"""(?:(?P<optional>\w@v?|==)|\w:v?|<version>|["'][~^>= ]*)$""")
 _MOST_EDITS = 200  # of a manifest, in search of one release
 
 

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading.shapes import FILE_NAME
 from mem.markdown.document import Snippet
 
 # `│   ├── cart.py   # the basket`, `|-- src/`, or only indentation before the name
-_ENTRY = re.compile(
+_ENTRY = regex(
     r"""(?P<lines>[\s│|┃]*(?:[├└┣┗+`\\|][─━-]+\s*)?)(?:[📁📂📄]\ ?)?
         (?P<name>(?![-─━])[^\s│├└#←(]+)(?P<rest>.*)""",
     re.VERBOSE,
 )
-_PLAIN_NAME = re.compile(r"[\w.@+\[\]/-]+")
+_PLAIN_NAME = regex(r"[\w.@+\[\]/-]+")
 
 
 def is_diagram(lines: list[Snippet]) -> bool:

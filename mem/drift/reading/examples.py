@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading.imports import imports
 from mem.drift.reading.shapes import NAME, is_distinctive
@@ -30,34 +31,34 @@ _ENDINGS = {
 ANY_LANGUAGE = "dart"  # which has the commonest comments and strings, and no parser to mislead
 _ACCESS = r"(?:\??\.|::|->|\#)"
 # `total`, `Basket.total`, `$basket->total`, `Basket(items).total`; `.total` has no known owner.
-_USE = re.compile(
+_USE = regex(
     rf"""(?=(?:(?<![\w$])\$?(?P<owner>[A-Za-z_]\w*)(?:\([^()\n]*\))?{_ACCESS})?
               (?<![\w$])(?P<name>[A-Za-z_]\w*)(?P<call>(?:<[^<>()\n]*>)?\()?)""",
     re.VERBOSE,
 )
 # `b = Basket(`, `b := &shop.Basket{`, `b = shop.NewBasket(`, `b: Basket`, `Basket b =`
-_TYPED = re.compile(
+_TYPED = regex(
     r"""\b(?P<variable>[a-z_]\w*)\ *:?=\ *(?:await\ |new\ |&)*(?:[a-z]\w*(?:\.|::))*
             (?:New(?=[A-Z]))?(?P<type>[A-Z]\w*)(?:\.new\b|::new\b|::default\b|\ ?[({<])
       | \b(?P<annotated>[a-z_]\w*):\ &?(?P<annotation>[A-Z]\w*)\ *[,)=]
       | \b(?P<declared_type>[A-Z]\w*)\ \$?(?P<declared>[a-z_]\w*)\ *[,)=]""",
     re.VERBOSE,
 )
-_LOCAL = re.compile(
+_LOCAL = regex(
     rf"\b(?:let|var|val|const|for|as|def|fn|fun|func|function|class|void) (?:mut )?({NAME})"
     rf"|^[ \t]*({NAME})(?:, {NAME})* *:?=(?!=).*[^,\n]$",
     re.MULTILINE,
 )
 # `fast=True` or `fast: true`; or only a name, as a signature has it: `fast`, `bool fast`
-_ARGUMENT = re.compile(
+_ARGUMENT = regex(
     r"""\s*\{?\s*(?:(?P<keyword>[A-Za-z_]\w*)\??\ *(?:=(?![=>])|:(?!:))
                   | \$?(?P<positional>[a-z_]\w*)\??\s*\}?\s*$)""",
     re.VERBOSE,
 )
 # `"max_age": 5`, `'max_age' => 5`
-_QUOTED_KEY = re.compile(r"""["']([A-Za-z][\w-]+)["'] *(?:=>|:)""")
+_QUOTED_KEY = regex(r"""["']([A-Za-z][\w-]+)["'] *(?:=>|:)""")
 # `bool fast`, `const Cart &cart`, `fast bool`, `bool $fast`
-_TYPED_PARAMETER = re.compile(
+_TYPED_PARAMETER = regex(
     r"\s*(?:const |final )?(?P<before>\w++)[\w.:<>?\[\]]*"
     r"[ *&$\[\]]+(?P<after>\w+)[\w.]*(?: *=.*)?\s*"
 )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim, Setting
 from mem.drift.reading import diagrams, examples, lines_of, plain, settings, shell
 from mem.drift.reading.versions import versions
@@ -11,7 +12,7 @@ from mem.markdown.document import Block, Document, Snippet
 # These show a change, a page or output.
 _NO_CLAIMS = frozenset({"diff", "patch", "markdown", "md", "mdx", "log", "output", "csv", "math"})
 # A line that assigns what a call gives, or that calls a method.
-_LOOKS_LIKE_CODE = re.compile(
+_LOOKS_LIKE_CODE = regex(
     r"(?:= ?(?:new |await )?[\w.:]+|^\s*[\w$]+(?:\.|::|->)[\w.]+)\(.{0,200}[);{,]\s*$"
 )
 

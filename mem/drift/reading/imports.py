@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading.shapes import NAME
 
@@ -22,8 +23,8 @@ _IMPORTS = (
     r"""^[ \t]*(?:import )?(?:\w+ )?"(?P<module>\w+\.[\w.]+(?:/[\w.-]+)*?"""
     r"""/(?P<alias>[\w.-]+?)(?:/v\d+)?)"[ \t]*$""",
 )
-_PATTERNS = [re.compile(pattern, re.MULTILINE) for pattern in _IMPORTS]
-_IMPORTED = re.compile(rf"(?<![\w$])(?<!as )(?!(?:as|type|self)\b){NAME}(?![\w$:])")
+_PATTERNS = [regex(pattern, re.MULTILINE) for pattern in _IMPORTS]
+_IMPORTED = regex(rf"(?<![\w$])(?<!as )(?!(?:as|type|self)\b){NAME}(?![\w$:])")
 
 
 def imports(code: str, offset: int) -> Iterator[Claim]:

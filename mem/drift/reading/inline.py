@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading import shell
 from mem.drift.reading.shapes import NAME, PERMALINK, is_distinctive, split_path
@@ -12,7 +13,7 @@ from mem.markdown.document import Document, Snippet
 from mem.markdown.vocabulary import field_name
 
 # `total`, `class Cart`, `Cart.total(items)`, `Vec<Item>`, `${CART_TTL}`
-_SYMBOL = re.compile(
+_SYMBOL = regex(
     rf"""(?:(?:class|def|fn|func|function|struct|enum|trait|interface|type|new|await)\ )?[@&*]?
          (?:(?P<owner>{NAME})(?:\(\))?(?:::|\.|\#|->))*(?P<name>{NAME})
          [!?]?(?:<.*>)?(?P<call>\(.*\).{{0,40}})?
@@ -20,15 +21,13 @@ _SYMBOL = re.compile(
     re.VERBOSE,
 )
 # `export TTL=900`, `settings.level = "debug"`, `max_age: 5`
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = regex(
     rf"(?:export |const )?(?:{NAME}\.)*(?P<name>{NAME})(?P<sign> ?= ?|: )"
     r"""["']?(?P<value>[^\s"']*)["']?;?"""
 )
 # What stands between the two in "`total` is defined in `cart.py`" or "`total` (`cart.py`)".
-_IN_FILE = re.compile(
-    r"`[*_]*\s+(?:\w+\s+)?(?:(?:is |are )?(?:defined |lives )?in|from)\s+`|`\s*\(`"
-)
-_LINKS_ON = re.compile(rf"`\]\((?:(?!\w+://)|{PERMALINK})")
+_IN_FILE = regex(r"`[*_]*\s+(?:\w+\s+)?(?:(?:is |are )?(?:defined |lives )?in|from)\s+`|`\s*\(`")
+_LINKS_ON = regex(rf"`\]\((?:(?!\w+://)|{PERMALINK})")
 LONGEST_SPAN = 300
 
 

@@ -9,12 +9,13 @@ import re
 from bisect import bisect_right
 from functools import lru_cache
 
+from mem.base.patterns import regex
 from mem.drift.claims import Voice
 from mem.markdown.document import Block, Document
 from mem.markdown.vocabulary import words
 
 # "History", "Files changed", "Before and after", in the spelling of `words`
-_OTHER_TIME_HEADING = re.compile(
+_OTHER_TIME_HEADING = regex(
     r"""\b(?:history|historical|timeline|changelog|change\ log|previous|previously|former|legacy|
         deprecated|removed|deleted|renamed|superseded|obsolete|planned|proposed|proposal|future|
         roadmap|todo|next\ steps|rejected|alternatives?|lessons|didn't\ work|failed\ attempts?|
@@ -33,7 +34,7 @@ _WORD_START = r"\b(?=\w)"
 # "Tokens are removed by `purge`" is about today; "`purge` was removed" is not.
 _NOT_PASSIVE = r"(?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bgets\ )(?<!\bget\ )(?<!ly\ )(?<!\bthen\ )"
 # "§ was removed", "§ no longer exists", where `§` stands for a piece of code
-_OTHER_TIME = re.compile(
+_OTHER_TIME = regex(
     rf"""{_WORD_START}(?:
         {_NOT_PASSIVE}(?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
             extracted|consolidated|refactored|eliminated|superseded|reverted|inlined|folded)\b
@@ -53,23 +54,23 @@ _OTHER_TIME = re.compile(
 )
 _GONE = r"removed|deleted|dropped|renamed|retired|replaced|gone|obsolete|已删除|已移除"
 # " was removed", " (legacy)"
-_DISOWNED_AFTER = re.compile(
+_DISOWNED_AFTER = regex(
     rf"""\W*(?:(?:was|were|has\ been|have\ been|is\ now|are\ now|will\ be)\ )?(?:{_GONE})
        | \ (?:was|were)\ \d | \W{{0,3}}\((?:old|former|legacy|new)\b
        | \W*(?:no\ longer|does\ not|doesn't)\ exist""",
     re.IGNORECASE | re.VERBOSE,
 )
 # "we deleted the "
-_GONE_BEFORE = re.compile(rf"{_WORD_START}{_NOT_PASSIVE}(?:{_GONE})\W*(?:the\ )?$")
+_GONE_BEFORE = regex(rf"{_WORD_START}{_NOT_PASSIVE}(?:{_GONE})\W*(?:the\ )?$")
 # "Added …", "- **Cart**: fixed …"
-_REPORTS_WORK = re.compile(
+_REPORTS_WORK = regex(
     r"""[\W\d]*(?:\*\*[^*]*\*\*\W*)?(?:added|changed|created|fixed|introduced|removed|deleted|updated)
         \ (?!by\b|in\b|at\b|on\b|when\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 # "the old", "instead of", "Remove": these count only right before the reference, though other
 # references in a list may come between.
-_DISOWNED_BEFORE = re.compile(
+_DISOWNED_BEFORE = regex(
     rf"""(?:{_WORD_START}
            (?:old|older|legacy|former|previous|original|prior|obsolete|no|not|never|without|avoid|
               replaces?|replacing|supersedes|instead\ of|rather\ than|imagine|suppose|
@@ -81,14 +82,14 @@ _DISOWNED_BEFORE = re.compile(
     re.VERBOSE,
 )
 # " → §", " -> removed"
-_ARROW_AFTER = re.compile(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|removed|renamed|now\b)")
+_ARROW_AFTER = regex(r"[^.§]{0,20}(?:→|->|=>)\s*(?:§\W*$|deleted|removed|renamed|now\b)")
 # " returned", " then threw"
-_NARRATED_AFTER = re.compile(r"\s(?:\w+\s)?(?:[a-z]{2,}[^\We]ed|did|could|threw|kept|ran|took)\b")
+_NARRATED_AFTER = regex(r"\s(?:\w+\s)?(?:[a-z]{2,}[^\We]ed|did|could|threw|kept|ran|took)\b")
 # "2026-03-02: …", "Issue #12: …"
-_DATED = re.compile(r"(?i)\W*(?:20\d\d-\d\d|(?:issue|pr|bug) #\d|(?<=#)\d+:)")
-_SENTENCE_END = re.compile(r"[.!?。](?:(?<=。)|(?<!e\.g.)(?<!i\.e.)(?<!etc.)(?=[*_)]*\s))")
-_CODE = re.compile(r"`[^`]*`")
-_LINK_TARGET = re.compile(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]")
+_DATED = regex(r"(?i)\W*(?:20\d\d-\d\d|(?:issue|pr|bug) #\d|(?<=#)\d+:)")
+_SENTENCE_END = regex(r"[.!?。](?:(?<=。)|(?<!e\.g.)(?<!i\.e.)(?<!etc.)(?=[*_)]*\s))")
+_CODE = regex(r"`[^`]*`")
+_LINK_TARGET = regex(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]")
 _REACH = 600  # how far a sentence is followed in each direction
 
 

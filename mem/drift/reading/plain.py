@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim, Setting
 from mem.drift.reading.shapes import FILE_NAME, FLAG, PERMALINK, is_distinctive
 from mem.drift.reading.values import stated_default
@@ -10,33 +11,33 @@ from mem.drift.reading.versions import versions
 from mem.markdown.document import Block, Document, Snippet
 
 # `OrderBook`, `Cart.totalDue`, `MAX_AGE`, `org.shop.maxAge`
-_NAME = re.compile(
+_NAME = regex(
     r"""(?<![\w./@#$<-])(?:(?P<owner>[A-Z]\w{1,80})\.|(?:[a-z]{1,30}\.){2,9})?
         (?P<name>[A-Za-z][a-z0-9]++[A-Z][A-Za-z0-9]++|[A-Za-z][A-Za-z0-9]*+(?:_[A-Za-z0-9]++)++)
         (?![\w/-]|\.\w|\*(?!\*))""",
     re.VERBOSE,
 )
 # With a folder and an ending: `src/cart.py`, `./bin/a.sh`. No part of an address or a pattern.
-_PATH = re.compile(
+_PATH = regex(
     r"""(?<![\w./:@~$}>*+\\-])(?:\./)?
         (?P<path>(?:[\w.@+-]++/){1,30}[\w.@+-]{0,200}\.\w++)(?![/*{<$-])""",
     re.VERBOSE,
 )
 # `cart.py:12`, `src/cart.py#L12`
-_LINE = re.compile(r"(?<![\w./:@\\-])(?P<path>[\w./@-]++)(?::|#L)(?P<line>\d{1,6})(?!\d|\.\d)")
-_LINKED_AS_IT_WAS = re.compile(rf"(?:-\d+)?`?\]\({PERMALINK}")
+_LINE = regex(r"(?<![\w./:@\\-])(?P<path>[\w./@-]++)(?::|#L)(?P<line>\d{1,6})(?!\d|\.\d)")
+_LINKED_AS_IT_WAS = regex(rf"(?:-\d+)?`?\]\({PERMALINK}")
 # `https://github.com/owner/shop/blob/main/src/cart.py`, but no tag or commit, which cannot change
-_ADDRESS = re.compile(
+_ADDRESS = regex(
     r"""https://[\w.]+/[\w.-]+/(?P<repository>[\w.-]+)/(?:-/)?(?:blob|tree)/
         (?:main|master|HEAD|develop|trunk)/(?P<path>[\w./@+-]{0,300}\w)(?![\w%{<*$])""",
     re.VERBOSE,
 )
 # A link's target or label, a wikilink, a tag, or a heading's `{#id}`
-_MARKUP = re.compile(r"\]\([^()\s]*|\]\[[^\[\]]*\]|\[\[[^\[\]]*\]\]|<[^<>\n]*>|\{#[\w-]*\}")
-_NO_PROSE = re.compile(rf"\b[a-z]{{2,9}}://\S+|{_MARKUP.pattern}")
+_MARKUP = regex(r"\]\([^()\s]*|\]\[[^\[\]]*\]|\[\[[^\[\]]*\]\]|<[^<>\n]*>|\{#[\w-]*\}")
+_NO_PROSE = regex(rf"\b[a-z]{{2,9}}://\S+|{_MARKUP.pattern}")
 # Every claim in prose has a slash, `_`, a digit, `--` or a hump. Most paragraphs have none, and are
 # spared five searches.
-_CLUE = re.compile(r"[/_\dA-Z-](?:(?<![A-Z-])|(?<=--)|(?<=[a-z][A-Z]))")
+_CLUE = regex(r"[/_\dA-Z-](?:(?<![A-Z-])|(?<=--)|(?<=[a-z][A-Z]))")
 
 
 def prose_of(document: Document) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.markdown.document import Snippet
 
@@ -11,12 +12,12 @@ FORMATS = frozenset(
     | {"env", "dotenv"}
 )
 # `max_age: 5`, `- name: x`, `"maxAge": 5,`, `export MAX_AGE=5`
-_ENTRY = re.compile(
+_ENTRY = regex(
     r"""[\s{-]*(?:export\ )?["']?(?:[\w-]+\.)*(?P<key>[A-Za-z_][\w-]*)["']?
         (?:\ *=|:(?=\s|$)|(?<="):).*""",
     re.VERBOSE,
 )
-_TABLE = re.compile(r"\s*\[+(?:[\w-]+\.)*(?P<key>[A-Za-z_][\w-]*)\]+\s*")
+_TABLE = regex(r"\s*\[+(?:[\w-]+\.)*(?P<key>[A-Za-z_][\w-]*)\]+\s*")
 
 
 def entries(lines: list[Snippet]) -> Iterator[Claim]:

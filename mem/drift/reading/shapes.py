@@ -2,15 +2,17 @@
 
 import re
 
+from mem.base.patterns import regex
+
 NAME = r"[A-Za-z_$][\w$]*"
 # `src/cart.py`, `src/cart.py:12-20`, `src/cart.py::Cart.total()`
-_PATH = re.compile(
+_PATH = regex(
     rf"""(?:\./)?(?P<path>(?:\.\./)*[\w.@+-]+(?:[/\\][\w.@+\[\]()-]+)*/?)
          (?: (?::|\#L)\d+(?:[-:,–]L?\d+)*
            | (?:::|:|\#)(?:{NAME}(?:::|\.))*(?P<symbol>{NAME})(?:\(.*\))? )?""",
     re.VERBOSE,
 )
-FILE_NAME = re.compile(
+FILE_NAME = regex(
     r"""\.(?:pyi?|[cm]?[jt]sx?|go|rs|java|kts?|cs|fs|rb|php|swift|scala|[ch](?:pp|xx)?|cc|mm?|exs?|
         erl|hs|lua|dart|zig|sh|bash|ps1|sql|proto|tf|vue|svelte|s?css|html|ya?ml|toml|jsonc?|xml|
         ini|cfg|conf|md|txt|lock|gradle|csproj|sln|a?xaml|properties|mk|env|example)$
@@ -20,7 +22,7 @@ FILE_NAME = re.compile(
 # The start of an address of a file as it was at a commit or a tag
 PERMALINK = r"[^\s()]*/(?:blob|tree)/(?:[0-9a-f]{7,40}|v?\d[\w.-]*)/"
 # `--dry-run`, but not CSS's `var(--gap)`
-FLAG = re.compile(r"(?<![\w&;/-])(?<!var\()--[a-z](?:[\w-]*[a-zA-Z0-9])(?![\w*{<-])")
+FLAG = regex(r"(?<![\w&;/-])(?<!var\()--[a-z](?:[\w-]*[a-zA-Z0-9])(?![\w*{<-])")
 
 
 def split_path(text: str) -> tuple[str, str] | None:

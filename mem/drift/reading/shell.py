@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading.shapes import FILE_NAME, FLAG
 from mem.markdown.document import Snippet
@@ -11,7 +12,7 @@ SHELLS = frozenset(
     {"sh", "bash", "zsh", "shell", "console", "shell-session", "fish", "powershell", "terminal"}
 )
 # `make test`, `$ CI=1 npm run build`
-_COMMAND = re.compile(
+_COMMAND = regex(
     r"""(?:^|(?<=[;&|(])|(?<=\$\ ))[ \t]*(?:sudo\ |time\ |[A-Z_]+=\S*\ )*
         (?:(?P<runner>make|just|task|rake|composer(?:\ run(?:-script)?)?|poe
                      |tox\ -e|nox\ -s|mise\ run)
@@ -21,7 +22,7 @@ _COMMAND = re.compile(
 )
 _ELSEWHERE = frozenset({"-C", "-f", "--filter", "--prefix", "--cwd", "-w", "workspace"})
 # `shop serve --fast`, `$ DEBUG=1 uv run shop serve`, `./target/debug/shop serve`
-_INVOCATION = re.compile(
+_INVOCATION = regex(
     r"""[ \t]*(?:[$>%]\ )?
         (?:sudo\ |time\ |env\ |[A-Z_]+=\S*\ |(?:uv|poetry|pdm|pipx|go|bun)\ run[ ]
           |(?:npx|uvx|bunx)\ (?:-y\ )?|(?:pnpm|bundle)\ exec[ ]
@@ -31,15 +32,13 @@ _INVOCATION = re.compile(
     re.VERBOSE,
 )
 # `pip install -U shop`, `go get example.org/shop@latest`, `composer require shop/cart`
-_INSTALLS = re.compile(
+_INSTALLS = regex(
     r"\b(?:pipx?|npm|pnpm|yarn|go|cargo|gem|composer|uv) (?:install|add|get|require|i)"
     r"(?: -[\w-]+)* (?P<package>@?\w[\w./-]*\w)(?![\w./-])"
 )
 # `$ shop serve --help`, `Usage: shop [OPTIONS]`
-_HELP = re.compile(
-    r"\s*(?:\$ (?P<called>[\w./-]+) .*(?:-h|help)\s*$|(?i:usage): +(?P<named>[\w./-]+))"
-)
-_VARIABLE = re.compile(r"(?<![\w<\[-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w*<{])")
+_HELP = regex(r"\s*(?:\$ (?P<called>[\w./-]+) .*(?:-h|help)\s*$|(?i:usage): +(?P<named>[\w./-]+))")
+_VARIABLE = regex(r"(?<![\w<\[-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+(?![\w*<{])")
 
 
 def has_prompts(lines: list[Snippet]) -> bool:

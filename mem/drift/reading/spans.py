@@ -1,8 +1,8 @@
 """What inline code claims besides a path or a name: flags, keys, calls, types and defaults."""
 
-import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading import examples, inline, plain, settings, shell
 from mem.drift.reading.shapes import FLAG, split_path
@@ -10,12 +10,12 @@ from mem.drift.reading.values import stated_default, values_near
 from mem.markdown.document import Document, Snippet
 
 # `max-age`, `@shop/cart-view`
-_TERM = re.compile(r"(?:@[\w-]+/)?[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
+_TERM = regex(r"(?:@[\w-]+/)?[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 # `src/jobs/*.py`
-_PATTERN = re.compile(r"((?:[\w.-]+/){2,})\*[\w.*/{},-]*")
+_PATTERN = regex(r"((?:[\w.-]+/){2,})\*[\w.*/{},-]*")
 # `shop serve`, `$ CI=1 shop "a b"`, but not `a = b`
-_COMMAND_LINE = re.compile(r"""(?:\$ )?[\w./@=-]+ +[\w"'<\[./-]""")
-_STRING_OR_PATTERN = re.compile(r"""(["']).*?\1|(?<!\S)\S*[/*]\S*""")
+_COMMAND_LINE = regex(r"""(?:\$ )?[\w./@=-]+ +[\w"'<\[./-]""")
+_STRING_OR_PATTERN = regex(r"""(["']).*?\1|(?<!\S)\S*[/*]\S*""")
 
 
 def within(document: Document, span: Snippet) -> Iterator[Claim]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.markdown.document import Document, Snippet
 
@@ -26,16 +27,16 @@ _UNIT = r"(?:\ ?(?P<unit>%|[A-Za-z]+))?"
 _VALUE = rf"""[*_]*(?:[`"']*(?P<number>{_NUMBER})(?![\d_]|[.:/-]\d)[`"'*]*{_UNIT}
                    |[`"]+["']?(?P<text>[^`"'\n]{{1,80}})["']?[`"]|(?P<flag>true|false)\b)"""
 # "`TTL` is 900", "`TTL` (default: 900)", "| `TTL` | 900 |"
-_STATED = re.compile(
+_STATED = regex(
     rf"""`[*_]*(?:\s+(?:constant|setting|option|variable))?\s*
          (?:\(\s*(?:defaults?(?:\ to|\ is)?|currently|now)?:?|[=:|—–]|is(?:\ set\ to)?|
             defaults\ to|equals|set\ to|of|at)\s*(?:(?:currently|now|default:?)\s+)?{_VALUE}""",
     re.VERBOSE,
 )
 # A number that is no part of a version, a date or a path.
-_NEARBY = re.compile(rf"(?<![\w.:/#-]){_NUMBER}(?![\d_]|[.:/-]\d)")
+_NEARBY = regex(rf"(?<![\w.:/#-]){_NUMBER}(?![\d_]|[.:/-]\d)")
 # "… in seconds. Default: `900`", anywhere in the entry of a setting
-_DEFAULT = re.compile(
+_DEFAULT = regex(
     rf"""\b[Dd]efault(?:s\ to|(?:\ value)?\ is|(?:\ value)?[*_]*:)[*_]*\s*{_VALUE}""", re.VERBOSE
 )
 

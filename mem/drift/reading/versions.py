@@ -3,28 +3,29 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.claims import Claim
 
 # Not in a date, a percentage, a path or `1.2-beta`. Starting with the digit halves the time.
-_NUMBER = re.compile(r"\d(?<![\d.]\d)\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/]|[.,:-]\d|-[A-Za-z])")
+_NUMBER = regex(r"\d(?<![\d.]\d)\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/]|[.,:-]\d|-[A-Za-z])")
 _WORD = r"@?[A-Za-z][\w.#+/-]{0,80}?"
 _BETWEEN = " \t*`\"'(,|:@=~^>≥"
 # What leads up to one: `Python `, `| Spring Boot | `, `shop==`, `"shop": "^`, `Node.js version >= `
-_SUBJECT = re.compile(
+_SUBJECT = regex(
     rf"""(?<![\w./@-])(?:(?P<first>{_WORD})\ )?(?P<name>{_WORD})
          (?:\]\([^()\s]*\))?(?:[*`]*\ [Vv]ersions?(?:\ is|\ of)?\b)?
          (?P<between>(?:[{_BETWEEN}]|\bv$){{1,12}}
                     |</artifactId>\s*<version>|(?<=\+\+))\Z""",
     re.VERBOSE,
 )
-_AT_LEAST_AFTER = re.compile(
+_AT_LEAST_AFTER = regex(
     r"[*`]*(?:(?:\.x)?\+|\ ?\(?(?:or|and)\ (?:later|newer|higher|above|greater|up))"
 )
-_AT_LEAST_BEFORE = re.compile(
+_AT_LEAST_BEFORE = regex(
     r"""(?i)\b(?:requir|minim|at least|need|prerequisite|msrv)|(?<!version)[>≥]=? *["'`v]?$"""
 )
 # "As of shop 2.1", "in Python 3.7" and "if you use Go 1.11" stay true.
-_CONDITION = re.compile(
+_CONDITION = regex(
     r"""\b(?:as\ of|since|from|before|prior\ to|until|starting\ with|(?:new|\w+ed)\ in)\W+
             (?:\S+\ +){1,3}\S*(?<![~^])$  # a range is no moment
       | \b(?:in|on|under)\ \S+\ (?:>=\ )?$

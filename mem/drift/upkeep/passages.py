@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.markdown.document import Document, Heading, Span
 from mem.markdown.text import spliced
 
 # What a tool rewrites without reading the sentence around it.
-_RENAMEABLE = re.compile(
+_RENAMEABLE = regex(
     r"""[\w.@-]*(?:[/\\][\w.@-]+)+/?(?:[:\#]L?[\d:-]+)?  # src/cart.py:12
       | [\w@-]+(?:/|(?:\.[A-Za-z_]\w*)+(?:[:\#]L?[\d:-]+)?)  # lib/, cart.py, Cart.total
       | --[\w-]+                                          # --dry-run

@@ -2,11 +2,12 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.source.facts import Kind
 
 _COUNT = r"only|exactly|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
-_COUNTING = re.compile(rf"(?i)(?<![\w-])(?:{_COUNT})\b")
-_SWEEPING = re.compile(
+_COUNTING = regex(rf"(?i)(?<![\w-])(?:{_COUNT})\b")
+_SWEEPING = regex(
     rf"(?i)(?<![\w-])(?:{_COUNT}|no|not|cannot|never|nothing|none|without|always|every|all|single)"
     r"(?![\w-])"
 )
@@ -16,9 +17,9 @@ _NOUNS = {
     Kind.VARIABLE: "variables?",
     Kind.DEPENDENCY: "dependency|dependencies",
 }
-_DENIAL = re.compile(r"(?i)\b(?:no|not|cannot|never|nothing|without)\s+((?:[\w`-]+\s*){1,3})")
+_DENIAL = regex(r"(?i)\b(?:no|not|cannot|never|nothing|without)\s+((?:[\w`-]+\s*){1,3})")
 # "`tar`, `gzip` and `zip`"
-_LIST = re.compile(r"`[\w-]+`(?:(?:,|,?\s+(?:and|or))\s+`[\w-]+`){2,}")
+_LIST = regex(r"`[\w-]+`(?:(?:,|,?\s+(?:and|or))\s+`[\w-]+`){2,}")
 
 
 def is_sweeping(text: str) -> bool:

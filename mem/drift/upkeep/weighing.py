@@ -10,6 +10,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.drift.upkeep.bodies import Body
 from mem.drift.upkeep.checking import Unchecked
 from mem.drift.upkeep.difference import (
@@ -34,14 +35,14 @@ from mem.source.project import last_part
 from mem.source.syntaxes import is_code
 
 # What a passage gives as code or as a value
-_STATED = re.compile(r"""`[^`]+`|"[^"\n]{1,40}"|\b\d[\d.]*\b|\w+_\w+|\w*[a-z][A-Z]\w*""")
-_UNSAID = re.compile(
+_STATED = regex(r"""`[^`]+`|"[^"\n]{1,40}"|\b\d[\d.]*\b|\w+_\w+|\w*[a-z][A-Z]\w*""")
+_UNSAID = regex(
     r"""[\w.-]+(?:/[\w.-]+)+\.\w+  # src/cart.py, which is checked as a path
       | ^\s*\d+[.)](?=\s)         # the number of a list item
     """,
     re.VERBOSE,
 )
-_FILE_NAME = re.compile(r"(?<=`)[\w*-]+\.\w+(?=`)")  # `cart.py`, but also `cart.total`
+_FILE_NAME = regex(r"(?<=`)[\w*-]+\.\w+(?=`)")  # `cart.py`, but also `cart.total`
 _LOST, _EXACT, _STEM, _ANYWHERE = 0.55, 0.6, 0.3, 0.2
 _DENIED, _CONTRADICTED, _OUTGROWN, _DROPPED = 0.3, 0.8, 0.65, 0.45
 _MILD = 0.8  # a passage that rules nothing out turns false about half as often

@@ -1,17 +1,17 @@
 """One of Zharwing's Markdown files, read as Zharwing reads it."""
 
-import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from mem.base.patterns import regex
 from mem.importers.records import Bad
 from mem.importers.zharwing.project import UNREVIEWED, Project
 from mem.markdown.fields import as_texts
 from mem.markdown.frontmatter import read_frontmatter, read_yaml
 from mem.markdown.parser import parse
 
-_LIST = re.compile(r"(?m)^([\w-]+):[ \t]*\n((?:  - .*\n)+)(?! )")
-_VISIBILITY = re.compile(r"(?mi)^visibility[ \t]*:(.*)")
+_LIST = regex(r"(?m)^([\w-]+):[ \t]*\n((?:  - .*\n)+)(?! )")
+_VISIBILITY = regex(r"(?mi)^visibility[ \t]*:(.*)")
 _TEXT_KEYS = ("id", "title", "task_title", "name", "slug", "type", "status")
 
 

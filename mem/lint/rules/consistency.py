@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.base.trees import fold
 from mem.base.wording import listed
 from mem.drift.claims import Claim, Voice
@@ -21,7 +22,7 @@ from mem.markdown.fields import read_fields
 from mem.source.values import normal_value
 
 NEAR_COPY = 0.75
-_NUMBER = re.compile(r"[\d.,_-]+")
+_NUMBER = regex(r"[\d.,_-]+")
 
 
 @rule("conflicting-value", Severity.WARNING)

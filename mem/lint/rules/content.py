@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.base.scanning import lines_holding
 from mem.base.secrets import Secret
 from mem.kb.knowledge_base import KnowledgeBase
@@ -29,7 +30,7 @@ _RELATIVE = (
     r"(?:days|weeks|months) ago)\b(?![\"”'’])"
 )
 # `@localhost:6379`, `@db.example.com/shop`
-_LOCAL_HOST = re.compile(
+_LOCAL_HOST = regex(
     r"""@(?: localhost | 127(?:\.\d+){3} | 0\.0\.0\.0 | host\.docker\.internal
            | (?:[\w-]+\.)* example\.(?:com|org|net)
            | (?:[\w-]+\.)+ (?:example|test|invalid|localhost)
@@ -38,7 +39,7 @@ _LOCAL_HOST = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # `qwerty123`, `P@ssw0rd!`, `minioadmin`
-_WELL_KNOWN = re.compile(
+_WELL_KNOWN = regex(
     r"""(?: qwerty(?:uiop)? | hunter | letmein | welcome | foobar | abc | p[a@]ssw[o0]rd
           | s[e3]cr[e3]t | admin | test | postgres | mysql | mariadb | mongo | redis | rabbitmq
           | minio(?:admin)? | neo4j | elastic | grafana | keycloak | airflow | oracle | tiger
@@ -47,11 +48,11 @@ _WELL_KNOWN = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # `@db.shop.io`, `@10.0.0.5`, and not a container's name such as `@db`
-_REMOTE_HOST = re.compile(r"@[\w-]+\.\w")
-_MADE_UP = re.compile(r"(?i)p[a@4][s$5]{2}|pwd|s[e3]c(?:r[e3]t|ure)|token|123")
-_COUNTED_OFF = re.compile(r"(?i)12345|abcde|abc123|a1b2c3|fake|dummy")
+_REMOTE_HOST = regex(r"@[\w-]+\.\w")
+_MADE_UP = regex(r"(?i)p[a@4][s$5]{2}|pwd|s[e3]c(?:r[e3]t|ure)|token|123")
+_COUNTED_OFF = regex(r"(?i)12345|abcde|abc123|a1b2c3|fake|dummy")
 # The words, and not `.env.example` or `examples/`.
-_SAYS_EXAMPLE = re.compile(r"(?i)(?<![\w./@-])(?:examples?(?![\w/-]|\.\w)|e\.g\b|for instance\b)")
+_SAYS_EXAMPLE = regex(r"(?i)(?<![\w./@-])(?:examples?(?![\w/-]|\.\w)|e\.g\b|for instance\b)")
 _RELATIVE_CLUES = ("yesterday", "tomorrow", "this morning", "last ", "next ", " ago")
 
 

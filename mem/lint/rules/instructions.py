@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.drift.evidence import Evidence
 from mem.kb import instructions
 from mem.kb.config import listed_matcher
@@ -14,9 +15,9 @@ from mem.markdown.document import Snippet, Span
 
 WINDSURF_CHARACTERS = 12_000
 
-_WINDSURF_RULE = re.compile(r"(?:^|/)\.windsurf(?:rules$|/rules/)")
+_WINDSURF_RULE = regex(r"(?:^|/)\.windsurf(?:rules$|/rules/)")
 # `!vendor/**`, `*.@(js|ts)`, `{1..3}`: what these match depends on the client.
-_UNCLEAR_GLOB = re.compile(r"^!|[?*+@!]\(|\.\.|\$")
+_UNCLEAR_GLOB = regex(r"^!|[?*+@!]\(|\.\.|\$")
 
 
 @rule("unmatched-glob", Severity.WARNING, Tag.DRIFT, Tag.REPO)

@@ -1,11 +1,11 @@
 """Do links lead anywhere?"""
 
 import posixpath
-import re
 from collections.abc import Callable, Container, Iterator
 from functools import cache
 from urllib.parse import quote
 
+from mem.base.patterns import regex
 from mem.base.trees import is_document
 from mem.base.wording import listed, nearest
 from mem.bookkeeping.index_lines import lines_of
@@ -26,11 +26,11 @@ from mem.markdown.anchors import slug
 from mem.markdown.document import Document, Link, Span
 
 # An emoji leaves its variation selector in an anchor, where nobody can see it.
-_INVISIBLE = re.compile("[\ufe00-\ufe0f]")
+_INVISIBLE = regex("[\ufe00-\ufe0f]")
 _SHOWN = ("markdown", "image", "definition", "html")  # a build does not fail for these
 _LIKE_AN_ANCHOR = 0.75  # below it, long headings match by their common words
 _NO_SUGGESTION = "correct the anchor or remove it", WHOLE_PAGE
-_HEADING_LINE = re.compile(r"(?m)^#{1,6} +(?P<text>.+)")
+_HEADING_LINE = regex(r"(?m)^#{1,6} +(?P<text>.+)")
 
 
 def _links(page: Page, kb: KnowledgeBase, *states: str) -> list[tuple[Link, Target]]:

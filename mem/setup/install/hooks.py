@@ -1,11 +1,11 @@
 """Our hooks among the others in a client's settings."""
 
 import json
-import re
 import shlex
 from collections.abc import Callable
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.edit.file_draft import FileDraft
 from mem.setup.install import json_file
 from mem.setup.install.hook_files import HookFile
@@ -13,15 +13,15 @@ from mem.setup.install.kb_choice import KbChoice
 from mem.setup.user_file import UserFile
 
 # `uv run mem --kb docs hook stop`
-_OURS = re.compile(
+_OURS = regex(
     r"(?<![\w.-])mem(?:\.exe)?[\"']? (?:--kb[ =]\S+ )?"
     r"hook (?:session-start|post-edit|pre-compact|stop)\b"
 )
 _KB = r"""(?: --kb (?:[\w@%+=:,./-]+|'[^']*'(?:"'"'[^']*')*))?"""  # as `shlex` quotes it
 # `mem hook stop --kb 'my notes'`, and nothing else
-_AS_WRITTEN = re.compile(rf"mem hook [\w-]+{_KB}")
+_AS_WRITTEN = regex(rf"mem hook [\w-]+{_KB}")
 # `uv run mem hook stop`, `"$DIR"/bin/mem hook stop`: reworded, but it runs nothing of the user's
-_ONLY_OURS = re.compile(
+_ONLY_OURS = regex(
     r"(?:\w+ run |uvx |python3? -m )?"
     rf"""(?:[^\s;&|<>`(]*[/\\])?mem(?:\.exe)?["']?{_KB} hook [\w-]+{_KB}"""
 )

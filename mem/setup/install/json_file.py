@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from mem.base.encodings import newline_of
+from mem.base.patterns import regex
 from mem.setup.user_file import UserFile
 
-_SPACE = re.compile(r"\s*")
-_KEY = re.compile(r'("(?:[^"\\]|\\.)*")\s*:\s*')  # `"hooks" : `
+_SPACE = regex(r"\s*")
+_KEY = regex(r'("(?:[^"\\]|\\.)*")\s*:\s*')  # `"hooks" : `
 
 
 class _Member(NamedTuple):

@@ -11,21 +11,22 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
+from mem.base.patterns import regex
 from mem.site.text import DIAGRAM
 
 _FORMATTER = HtmlFormatter(nowrap=True)
 # Some lexers take quadratic time, and nobody reads a dump for its colours.
 _MAX_HIGHLIGHTED = 20_000
-_LANGUAGE = re.compile(r"(?:\{ *\.)?(?P<name>[^\s,{}:\[=]*+)(?!=)")  # `py`, `{ .py }`
-_TITLE = re.compile(r"""\b(?:title|filename)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))|\[(.+)\]""")
-_MARKED = re.compile(r"""hl_lines=["']?([\d -]+)|\{([\d, -]+)\}""")  # `{1,4-6}`
-_NUMBERED = re.compile(r"""(?:linenums|:line-numbers|showLineNumbers)(?:=["']?(\d{1,9}))?""")
+_LANGUAGE = regex(r"(?:\{ *\.)?(?P<name>[^\s,{}:\[=]*+)(?!=)")  # `py`, `{ .py }`
+_TITLE = regex(r"""\b(?:title|filename)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))|\[(.+)\]""")
+_MARKED = regex(r"""hl_lines=["']?([\d -]+)|\{([\d, -]+)\}""")  # `{1,4-6}`
+_NUMBERED = regex(r"""(?:linenums|:line-numbers|showLineNumbers)(?:=["']?(\d{1,9}))?""")
 # `x = 1 // [!code ++]`, `# [!code focus:3]`
-_NOTATION = re.compile(
+_NOTATION = regex(
     r"(?://|#|--|<!--|/\*)? ?\[!code (?P<name>[\w+-]+)(?::(?P<count>\d{1,4}))?\](?: ?(?:-->|\*/))?"
 )
 # `// highlight-next-line`, alone on its line
-_DIRECTIVE = re.compile(
+_DIRECTIVE = regex(
     r"\s*(?://|#|--|<!--|\{?/\*) *highlight-(?P<name>next-line|start|end) *(?:-->|\*/\}?)?\s*"
 )
 _NOTATIONS = {"++": "hll mem-added", "--": "hll mem-removed", "error": "hll mem-removed"}

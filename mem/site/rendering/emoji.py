@@ -1,16 +1,15 @@
 """`:tada:` as its character, and `:material-check:` as the theme's icon."""
 
-import re
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
+from mem.base.patterns import regex
+
 # One code or several in a row, but not the middle of `std::io::copy` or `10:100:1`
-_CODES = re.compile(r"(?<![A-Za-z0-9_:])(?::[a-z0-9_+-]{1,60}:)+")
-_CODE = re.compile(r":[^:]+:")
-_ICON = re.compile(
-    r":(material|octicons|simple|fontawesome-(?:brands|regular|solid))-([a-z0-9-]+):"
-)
+_CODES = regex(r"(?<![A-Za-z0-9_:])(?::[a-z0-9_+-]{1,60}:)+")
+_CODE = regex(r":[^:]+:")
+_ICON = regex(r":(material|octicons|simple|fontawesome-(?:brands|regular|solid))-([a-z0-9-]+):")
 
 
 def with_emoji(html: str) -> str:

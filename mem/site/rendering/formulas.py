@@ -1,16 +1,16 @@
 """TeX as MathML, which a browser draws with no script and no font from elsewhere."""
 
-import re
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
+from mem.base.patterns import regex
 from mem.site.clean import MATH_ATTRIBUTES, start_tag
 
 MAX_FORMULA = 5000  # characters
 # A few macros that call each other can expand without end.
-_DEFINES = re.compile(r"\\(?:[gex]?def|(?:re)?new(?:command|environment)|Declare\w+|let)\b")
+_DEFINES = regex(r"\\(?:[gex]?def|(?:re)?new(?:command|environment)|Declare\w+|let)\b")
 # The library knows these only as `align*`.
-_ALIGNED = re.compile(r"(\\begin|\\end)\{(?:aligned|gathered|gather\*?|eqnarray\*?)\}")
+_ALIGNED = regex(r"(\\begin|\\end)\{(?:aligned|gathered|gather\*?|eqnarray\*?)\}")
 
 
 def formula(tex: str, is_block: bool) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from mem.audience.view import View
 from mem.base.errors import Unreadable
+from mem.base.patterns import regex
 from mem.base.trees import is_document
 from mem.markdown.frontmatter import read_frontmatter
 from mem.markdown.parser import parse
@@ -19,7 +20,7 @@ MAX_BYTES = 2_000_000  # of the files that one page includes, each counted every
 MAX_OPEN_PARTS = 100  # marked parts of a file, one within another
 _CHOICES = ("part", "after", "before", "lines")
 # `--8<-- [start:name]`, `#region name`, `ANCHOR: name`, and what ends each
-_MARK = re.compile(
+_MARK = regex(
     r"""(?: -8<-+[ ]+\[(?:start|(?P<end>end)): | \#[ ]?(?P<end_region>end)?region\b[ ]*
           | \bANCHOR(?P<end_anchor>_END)?:[ ]* ) (?P<name>[\w.-]*\w)?""",
     re.VERBOSE,

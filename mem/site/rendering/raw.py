@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from html import escape
 
+from mem.base.patterns import regex
 from mem.markdown.parser import HTML_COMMENT
 from mem.markdown.vocabulary import HTML_ELEMENTS
 from mem.site.clean import attributes_of, harmless, start_tag
 from mem.site.links import PageLinks
 
 # `<a href="x">`, `</a>`, or a `<` that starts no tag
-_RAW_TAG = re.compile(
+_RAW_TAG = regex(
     r"""<(?P<closes>/?) (?P<name>[a-zA-Z][a-zA-Z0-9-]*)
         (?P<attributes>[\s/](?:[^<>"']|"[^"]*"|'[^']*')*)? > | <""",
     re.VERBOSE,

@@ -8,6 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.dialects import attributes, callouts
 from mem.markdown.constructs import Construct, Placement
 from mem.markdown.dialect import Dialect
@@ -16,12 +17,12 @@ from mem.markdown.parser import masked
 from mem.markdown.text import unix_returns
 from mem.site.rendering.nodes import PageNode, parsed
 
-STAND_IN = re.compile(r"<x +>")  # for a construct within text
+STAND_IN = regex(r"<x +>")  # for a construct within text
 _BLOCKS = frozenset(
     "Paragraph Heading CodeBlock HtmlBlock Table List BlockQuote Rule FootnoteDefinition".split()  # noqa: SIM905
 )
 _MOST_LEVELS = 20  # a container that lies deeper holds nothing, and its blocks follow it
-_MARGIN = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) [ >]*)?")  # may stand before a block
+_MARGIN = regex(r"[ \t>]*(?:(?:[-*+]|\d+[.)]) [ >]*)?")  # may stand before a block
 _HOLDERS = ("List", "Item", "BlockQuote", "FootnoteDefinition")
 
 

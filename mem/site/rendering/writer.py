@@ -1,9 +1,9 @@
 """Writes one file's tree as HTML: the page itself, or text that it includes."""
 
-import re
 from collections.abc import Sequence
 from html import escape
 
+from mem.base.patterns import regex
 from mem.kb.learnings import holds_learnings
 from mem.markdown.anchors import slug
 from mem.markdown.dialect import GITHUB
@@ -25,7 +25,7 @@ from mem.site.text import WITHHELD_HTML
 
 _PLAIN = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
 _BLOCKS = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table"})
-_SIZED = re.compile(r"(?:(?P<alt>.*)\|)? *(?P<width>\d+)(?:x(?P<height>\d+))?")  # `Logo|300x200`
+_SIZED = regex(r"(?:(?P<alt>.*)\|)? *(?P<width>\d+)(?:x(?P<height>\d+))?")  # `Logo|300x200`
 _TASK = '<label class="task-list-control">'
 
 

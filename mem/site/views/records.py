@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.kb.layout import stem
 from mem.kb.page import Page
 from mem.markdown.dates import iso_date
@@ -17,13 +18,13 @@ from mem.site.views.paging import FILTER, RowGroup, paged
 
 _LOG_LINES = 4
 # `2026/03/02`, `session_20260302`, `2026/03/2026-03-02`, and `2026-03` for a whole month
-_YEAR_FIRST = re.compile(
+_YEAR_FIRST = regex(
     r"""(?<!\d) (?P<year>(?:19|20)\d\d) (?P<gap>[-_./\ ]?) (?P<month>0[1-9]|1[0-2])
         (?: [-_./\ ]? (?P<day>[0-3]\d) )? (?!\d{1,3}\b)""",
     re.VERBOSE,
 )
 # Outside the folders of logs, a dated page is one if its path has such a word.
-_LOG_WORD = re.compile(
+_LOG_WORD = regex(
     r"(?i)(?<![a-z])(?:(?:dev|work)?logs?|journals?|diary|daily|sessions?|standups?)(?![a-z])"
 )
 

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Facts, with_words
 from mem.source.formats.keys import keys
 from mem.source.formats.tree import File, Node
@@ -76,9 +77,9 @@ _SETTINGS = (
 _TELLING_FOLDERS = (".cargo", ".mise", "mise", "requirements")  # those that the names above have
 # `config.yaml.example` is read as `config.yaml`.
 _EXAMPLE = r"(\.(example|sample|template|dist|default))?"
-_LOCK = re.compile(r"[.-]lock(\.(json|ya?ml|toml))?$|shrinkwrap\.(json|yaml)$|^go\.sum$")
+_LOCK = regex(r"[.-]lock(\.(json|ya?ml|toml))?$|shrinkwrap\.(json|yaml)$|^go\.sum$")
 # `.env.md` and `Dockerfile.dockerignore` only start like the files that they are about.
-_OTHER_ENDINGS = re.compile(r"\.(mdx?|rst|html|dockerignore|snap|vim)$")
+_OTHER_ENDINGS = regex(r"\.(mdx?|rst|html|dockerignore|snap|vim)$")
 
 
 def is_manifest(path: str) -> bool:

@@ -1,8 +1,8 @@
 """The projects and solutions of .NET."""
 
-import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.keys import key
 from mem.source.formats.stated import dependency, minimum, own_version, pinned
@@ -10,8 +10,8 @@ from mem.source.formats.tree import File, Node, lines
 
 _REFERENCES = ("PackageReference", "PackageVersion", "GlobalPackageReference")
 # `net8.0-windows` or `netcoreapp3.1`; not `net48` or `netstandard2.0`, which count otherwise.
-_FRAMEWORK = re.compile(r"\bnet(?:coreapp)?(\d++\.\d++)")
-_LISTED_PROJECT = re.compile(r'"(?:[^"\\/]*+[\\/])*+(?P<name>[^"\\/]+)\.(?:cs|fs|vb)proj"')
+_FRAMEWORK = regex(r"\bnet(?:coreapp)?(\d++\.\d++)")
+_LISTED_PROJECT = regex(r'"(?:[^"\\/]*+[\\/])*+(?P<name>[^"\\/]+)\.(?:cs|fs|vb)proj"')
 
 
 def project(file: File) -> Iterator[Fact]:

@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.keys import value_of
 from mem.source.formats.tree import File, lines
 
 _VALUE = r"""(?:"(?:[^"\\]|\\.)*+"|'[^']*+'|[^\s"'])*+"""
-_PAIR = re.compile(rf"(?<!\S)(?P<name>[A-Za-z_]\w*+)(?:=(?P<value>{_VALUE})|(?!\S))")
+_PAIR = regex(rf"(?<!\S)(?P<name>[A-Za-z_]\w*+)(?:=(?P<value>{_VALUE})|(?!\S))")
 # `export PORT=80`; or `# PORT=80`, which is how an example offers an optional one.
-_DOTENV = re.compile(
+_DOTENV = regex(
     r"\s*+(?:\#+\ ?(?=[A-Z][A-Z0-9_]++=)|export\s++)?(?P<name>[A-Za-z_][\w.]*+)\s*+=(?P<value>.*)"
 )
-_EXAMPLE = re.compile(r"example|sample|template|tpl|dist|default", re.IGNORECASE)
+_EXAMPLE = regex(r"example|sample|template|tpl|dist|default", re.IGNORECASE)
 # `${PORT}`, `${PORT:-80}`, `${PORT:?is required}`
-_INTERPOLATED = re.compile(r"(?<!\$)\$\{(?P<name>[A-Za-z_]\w*+)(?::?-(?P<default>[^{}]*+)\})?")
+_INTERPOLATED = regex(r"(?<!\$)\$\{(?P<name>[A-Za-z_]\w*+)(?::?-(?P<default>[^{}]*+)\})?")
 
 
 def dotenv(file: File) -> Iterator[Fact]:

@@ -7,6 +7,7 @@ and one that has only the artifact gives that alone.
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.keys import key
 from mem.source.formats.stated import dependency, minimum, own_version, pinned
@@ -16,30 +17,30 @@ from mem.source.syntaxes import DATA, syntax_of
 
 _JAVA_PROPERTIES = ("maven.compiler.release", "maven.compiler.source", "java.version")
 # `group = 'org.shop'`, `version "1.2"`, `archivesName.set("shop")`, `val ktor = "2.3"`
-_SETTING = re.compile(
+_SETTING = regex(
     r"""\s*+(?:(?:def|val|var)\s++|(?:project|ext|base)\.)?(?P<name>[\w.]+?)(?:\.set)?\b
         \s*+[=(]?\s*+["'](?P<value>[^"'$]*+)["']\)?;?\s*+$""",
     re.VERBOSE,
 )
 # `implementation("org.shop:tax:1.2")`, `api platform('org.shop:bom:1.2')`
-_COORDINATES = re.compile(
+_COORDINATES = regex(
     r"""(?:^|[{;])\s*+\w++[\s(]++(?:\w++\()?["'](?P<group>[\w.-]++):(?P<name>[\w.-]++)
         (?::(?P<version>[^"':@]*+))?[^"']*+["']""",
     re.VERBOSE,
 )
 # `api group: 'org.shop', name: 'tax', version: '1.2'`
-_NAMED_COORDINATES = re.compile(
+_NAMED_COORDINATES = regex(
     r"""\bgroup\ ?[:=]\ ?["'](?P<group>[\w.-]++)["'],\s*+name\ ?[:=]\ ?["'](?P<name>[\w.-]++)["']
         (?:,\s*+version\ ?[:=]\ ?["'](?P<version>[^"']*+))?""",
     re.VERBOSE,
 )
 # `sourceCompatibility = JavaVersion.VERSION_1_8`, `options.release.set(11)`
-_JAVA_SOURCE = re.compile(
+_JAVA_SOURCE = regex(
     r"""\b(?:sourceCompatibility|options\.release)(?:\.set)?[\s=("']++
         (?:JavaVersion\.(?:VERSION_|toVersion\(["']?))?(?P<version>\d[\d._]*+)""",
     re.VERBOSE,
 )
-_JAVA_TOOLCHAIN = re.compile(r"""\b(?:JavaLanguageVersion\.of|jvmToolchain)\(["']?(\d++)""")
+_JAVA_TOOLCHAIN = regex(r"""\b(?:JavaLanguageVersion\.of|jvmToolchain)\(["']?(\d++)""")
 _GROUPS = ("group", "GROUP", "groupId")
 _ARTIFACTS = (
     "POM_ARTIFACT_ID",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.keys import value_of
 from mem.source.formats.stated import commands, dependency, minimum, own_version, package, pinned
@@ -10,9 +11,9 @@ from mem.source.formats.tree import File, line_finder, lines
 
 _CARGO_GROUPS = ("dependencies", "dev-dependencies", "build-dependencies")
 _CMAKE_STRING = r'"(?:[^"\\]++|\\.)*+"?'
-_CMAKE_COMMENT = re.compile(rf"{_CMAKE_STRING}|(#\[=*+\[.*?(?:\]=*+\]|\Z)|#[^\n]*)", re.DOTALL)
+_CMAKE_COMMENT = regex(rf"{_CMAKE_STRING}|(#\[=*+\[.*?(?:\]=*+\]|\Z)|#[^\n]*)", re.DOTALL)
 # `project(shop VERSION 1.2)`, up to the first bracket inside it
-_CMAKE_CALL = re.compile(
+_CMAKE_CALL = regex(
     rf'^[ \t]*+(?P<name>\w++)[ \t]*+\((?P<arguments>(?:[^()"]++|{_CMAKE_STRING})*+)',
     re.MULTILINE | re.DOTALL,
 )

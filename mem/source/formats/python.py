@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats import python_code, python_tasks
 from mem.source.formats.keys import key
@@ -11,7 +12,7 @@ from mem.source.formats.stated import dependencies, dependency, minimum, package
 from mem.source.formats.tree import File, Node, joined_lines, lines
 
 # `click[extra] >=8, <9 ; python_version < "3.12"`, `click (>=8)`, `click @ https://...`
-_REQUIREMENT = re.compile(
+_REQUIREMENT = regex(
     r"""\s*+(?P<name>[A-Za-z0-9][\w.-]*+)\s*+(?:\[[^\]]*+\])?\s*+
         (?: \(?(?P<constraint>[<>=!~][^;\#)]*+) | [;@\#] | $ )""",
     re.VERBOSE,

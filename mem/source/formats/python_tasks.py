@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact
 from mem.source.formats import python_code
 from mem.source.formats.parsers import ini
@@ -11,7 +12,7 @@ from mem.source.formats.stated import any_command, command, commands, recipe_of
 from mem.source.formats.tree import File, Node
 
 _MAX_ENVIRONMENTS = 200  # from one name with braces
-_ENVIRONMENT = re.compile(r"(?:[^\s,{}]|\{[^{}]*+\})++")  # `py{311, 312}-lint`
+_ENVIRONMENT = regex(r"(?:[^\s,{}]|\{[^{}]*+\})++")  # `py{311, 312}-lint`
 
 
 def in_pyproject(tool: Node) -> Iterator[Fact]:

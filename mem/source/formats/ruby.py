@@ -3,27 +3,28 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.keys import key
 from mem.source.formats.stated import any_command, command, dependency, minimum, package, pinned
 from mem.source.formats.tree import MAX_DEPTH, File, Node, lines
 
 # `"a"`, `'a'`, `%q<a>`, or the words of `%w[a b]`
-_LITERAL = re.compile(
+_LITERAL = regex(
     r"""["'](?P<string>[^"']*+)["']|%q[<{(](?P<quoted>[^>})]*+)|%w[\[({](?P<words>[^\])}]*+)"""
 )
-_ATTRIBUTE = re.compile(r"\s*+\w++\.(?P<name>\w++)\s*+(?:\+?=|<<)\s*+(?P<value>.*)")
-_NAME_AND_VERSION = re.compile(r"""Specification\.new[ (]++(?P<arguments>["'].*)""")
-_DEPENDENCY = re.compile(r"\s*+(?:gem|\w++\.add_(?:\w+_)?dependency)[ (]++(?P<arguments>.*)")
+_ATTRIBUTE = regex(r"\s*+\w++\.(?P<name>\w++)\s*+(?:\+?=|<<)\s*+(?P<value>.*)")
+_NAME_AND_VERSION = regex(r"""Specification\.new[ (]++(?P<arguments>["'].*)""")
+_DEPENDENCY = regex(r"\s*+(?:gem|\w++\.add_(?:\w+_)?dependency)[ (]++(?P<arguments>.*)")
 # `task :test => :build do`, `task test: :build`, `namespace "db" do`, `task name do`
-_TASK = re.compile(
+_TASK = regex(
     r"""(?P<keyword>task|multitask|namespace)[ (]++(?![=.])
         (?: :?["'](?P<quoted>[^"'\#]++)["'] | :(?P<symbol>\w++) | (?P<label>\w++):(?!:) )?
         (?P<rest>.*)""",
     re.VERBOSE,
 )
 # Rake's libraries define tasks when they are loaded, or when an object is made.
-_MORE_TASKS = re.compile(
+_MORE_TASKS = regex(
     r"""rule\b | require.*tasks?['"] | Hoe\.
       | .*(?:Task\.new | (?:load|install)_tasks | (?<![\w.])(?:load|import)[ (])""",
     re.VERBOSE,

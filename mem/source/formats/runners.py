@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.runtimes import pinned_tool
 from mem.source.formats.stated import any_command, command, digest, recipe_of
@@ -11,20 +12,20 @@ from mem.source.formats.tree import File, Node, joined_lines
 from mem.source.values import literal
 
 # `PORT ?= 80`, `export GOFLAGS := -v`
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = regex(
     r" *+(?P<modifier>(?:export|override) ++)?(?P<name>[^\s:=?+!]++)\s*+"
     r"(?P<operator>:{0,3}=|[?+!]=)(?P<value>.*)"
 )
-_EXPANSION = re.compile(r"\$[({][^(){}]*+[)}]")  # the innermost: `$(SOURCES:.c=.o)`
+_EXPANSION = regex(r"\$[({][^(){}]*+[)}]")  # the innermost: `$(SOURCES:.c=.o)`
 # `lint test: deps ; recipe`, but not `test: VERBOSE = 1`
-_RULE = re.compile(r"(?P<targets>(?:[^:=\\]|\\.)++)::?+(?![^;=]*+=)(?P<rest>.*)")
-_CONDITION = re.compile(r" *+(?:ifn?eq|ifn?def|else|endif)\b")
+_RULE = regex(r"(?P<targets>(?:[^:=\\]|\\.)++)::?+(?![^;=]*+=)(?P<rest>.*)")
+_CONDITION = regex(r" *+(?:ifn?eq|ifn?def|else|endif)\b")
 # `@build mode='a:b' *flags: deps`, but not `test := 'x'`
-_RECIPE = re.compile(
+_RECIPE = regex(
     r"""@?(?P<name>[^\W\d][\w-]*+)(?:\s(?:[^:"']|"[^"]*+"|'[^']*+')*+)?:(?!=)(?P<rest>.*)"""
 )
-_JUST_ALIAS = re.compile(r"alias\s++(?P<name>[\w-]++)\s*+:=(?P<target>.*)")
-_JUST_IMPORT = re.compile(r"(?:import|mod)\??\s++[\w'\"x][^:]*$|set\s++fallback\b(?!.*false)")
+_JUST_ALIAS = regex(r"alias\s++(?P<name>[\w-]++)\s*+:=(?P<target>.*)")
+_JUST_IMPORT = regex(r"(?:import|mod)\??\s++[\w'\"x][^:]*$|set\s++fallback\b(?!.*false)")
 
 
 class _Rule(NamedTuple):

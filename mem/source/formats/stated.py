@@ -4,12 +4,13 @@ import hashlib
 import re
 from collections.abc import Iterable, Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.tree import Node
 
 _VERSION = r"\d{1,9}(?:\.\d{1,9}){0,3}"
 # One clause of a constraint: `>= 3.9`, `^18.2`, `!=3.0.*`, `8.1.0-beta2`, or the end of `16 - 20`.
-_CLAUSE = re.compile(rf"(?P<operator>[<>=!~^]{{1,3}}|-(?= ))? ?v?(?P<version>{_VERSION})[\w.*+-]*")
+_CLAUSE = regex(rf"(?P<operator>[<>=!~^]{{1,3}}|-(?= ))? ?v?(?P<version>{_VERSION})[\w.*+-]*")
 
 
 def command(runner: str, name: str, line: int, recipe: Iterable[str] = ()) -> Fact:

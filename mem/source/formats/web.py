@@ -1,8 +1,8 @@
 """The manifests of Node.js, Deno and PHP."""
 
-import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.formats.stated import (
     commands,
@@ -17,7 +17,7 @@ from mem.source.formats.tree import File
 
 _GROUPS = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
 # `jsr:@std/path@^1.0/posix`
-_SPECIFIER = re.compile(r"(?:npm|jsr):/?(?P<name>(?:@[^/@]++/)?[^/@]++)(?:@(?P<constraint>[^/]+))?")
+_SPECIFIER = regex(r"(?:npm|jsr):/?(?P<name>(?:@[^/@]++/)?[^/@]++)(?:@(?P<constraint>[^/]+))?")
 
 
 def package_json(file: File) -> Iterator[Fact]:

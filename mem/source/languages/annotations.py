@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from mem.base.patterns import regex
 from mem.source.values import literal
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
-_TOKEN = re.compile(rf"""{_STRING}|'\\?.'|//[^\n]*|/\*.*?\*/|[^"'/,()\[\]{{}}]+|.""", re.DOTALL)
-_NAMED = re.compile(r"(?P<key>\w+)\s*(?:=(?![=>])|:(?!:))\s*(?P<value>.*)", re.DOTALL)
+_TOKEN = regex(rf"""{_STRING}|'\\?.'|//[^\n]*|/\*.*?\*/|[^"'/,()\[\]{{}}]+|.""", re.DOTALL)
+_NAMED = regex(r"(?P<key>\w+)\s*(?:=(?![=>])|:(?!:))\s*(?P<value>.*)", re.DOTALL)
 
 
 class Annotation(NamedTuple):

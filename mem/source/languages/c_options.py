@@ -3,21 +3,21 @@
 They are found in the text, since they often stand in macros that no grammar can parse.
 """
 
-import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.annotations import Annotation, annotation
 from mem.source.languages.options import flags_in, variable
 from mem.source.values import literal
 
-_CALL = re.compile(
+_CALL = regex(
     r"(?:getenv|GetEnv\w*|envname|add_(?:option|flag|subcommand|argument)"
     r"|DEFINE_(?:bool|string|double|u?int\d\d)|ABSL_FLAG)\s*\("
 )
-_TABLE = re.compile(r"\b(?:argp_)?option\s+(?:const\s+)?\w+\s*\[\w*\]\s*=?\s*\{[^;]*")
-_ROW = re.compile(r'\{\s*(?:\.name\s*=\s*)?"(?P<name> +)"')
-_DEFAULT = re.compile(r"\bdefault_(?:val|value|str)\((?P<value>[^()]*)\)")
+_TABLE = regex(r"\b(?:argp_)?option\s+(?:const\s+)?\w+\s*\[\w*\]\s*=?\s*\{[^;]*")
+_ROW = regex(r'\{\s*(?:\.name\s*=\s*)?"(?P<name> +)"')
+_DEFAULT = regex(r"\bdefault_(?:val|value|str)\((?P<value>[^()]*)\)")
 
 
 def declared_in(source: str, code: str) -> Iterator[Fact]:

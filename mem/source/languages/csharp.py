@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import tree_sitter_c_sharp
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Facts, Kind, Parameter
 from mem.source.languages import preprocessor
 from mem.source.languages.annotations import Annotation, annotation, merged
@@ -31,9 +32,9 @@ _QUERY = """
     (invocation_expression (argument_list . (argument (string_literal)))) @call
     [(object_creation_expression) (implicit_object_creation_expression)] @creation
 """
-_TYPES = re.compile(r"(?:class|struct|interface|enum|record|delegate)_declaration")
+_TYPES = regex(r"(?:class|struct|interface|enum|record|delegate)_declaration")
 # Nodes that hold more declarations of the same scope.
-_BLOCKS = re.compile(r"\w*namespace_declaration|declaration_list|ERROR")
+_BLOCKS = regex(r"\w*namespace_declaration|declaration_list|ERROR")
 
 
 class _CSharpReader(Reader):

@@ -1,11 +1,11 @@
 """Go."""
 
-import re
 from collections.abc import Iterator
 
 import tree_sitter_go
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages import go_inputs
 from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text, value_of
@@ -17,7 +17,7 @@ _QUERY = f"""
     [(interpreted_string_literal_content) (raw_string_literal_content)] @string
     {go_inputs.QUERY}
 """
-_GROUPS = re.compile(r"(?:type|const|var)_declaration|var_spec_list|ERROR")
+_GROUPS = regex(r"(?:type|const|var)_declaration|var_spec_list|ERROR")
 _NAMED_TYPES = ("type_identifier", "qualified_type", "generic_type", "pointer_type")
 
 

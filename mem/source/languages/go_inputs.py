@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.keys import keys_along
 from mem.source.languages.nodes import children, line_of, name_of, part, text, value_of
@@ -17,15 +18,15 @@ QUERY = """
     (keyed_element key: (literal_element (identifier) @title) (#any-of? @title "Use" "Name"))
 """
 # `String`, `BoolVarP`, `StringSliceVar`, `Var`, `Func`
-_DECLARES_FLAG = re.compile(
+_DECLARES_FLAG = regex(
     r"(?P<type>(?:String|Bool|U?[iI]nt|Float|Duration|IP|Bytes|Text|Count)"
     r"(?:\d+|Slice|Array|Hex|Net|To(?:String|Int))*)?(?P<form>Var|Func)?(?P<short>PF?)?"
 )
-_READS_ENVIRONMENT = re.compile(r"(?!Set|set|Unset|unset)\w*(?:[eE]nv(?![a-z])|Getenv)\w*")
-_READS_SETTINGS = re.compile(
+_READS_ENVIRONMENT = regex(r"(?!Set|set|Unset|unset)\w*(?:[eE]nv(?![a-z])|Getenv)\w*")
+_READS_SETTINGS = regex(
     r"(?:viper\w*|\bv|[cC]onfig|cfg)\.(?P<method>Get[A-Z]\w*|Get|SetDefault|IsSet|Bind\w+|Sub)$"
 )
-_TAG = re.compile(r'(?P<name>\w+):"(?P<value>[^"]*)"')
+_TAG = regex(r'(?P<name>\w+):"(?P<value>[^"]*)"')
 _FORMATS = ("yaml", "json", "toml", "mapstructure", "koanf", "hcl", "ini")
 
 

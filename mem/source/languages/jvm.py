@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.annotations import Annotation, merged
 from mem.source.languages.options import dashed, flags_in, variable
 from mem.source.values import literal, normal_value
 
 # `${shop.port}` or `${SHOP_PORT:80}`; picocli writes `${env:SHOP_PORT:-80}`.
-_PLACEHOLDER = re.compile(r"\$\{(?:env:|sys:)?(?P<name>[\w.-]+)(?::-?(?P<default>[^${}]*)\})?")
-_READS_PROPERTY = re.compile(
+_PLACEHOLDER = regex(r"\$\{(?:env:|sys:)?(?P<name>[\w.-]+)(?::-?(?P<default>[^${}]*)\})?")
+_READS_PROPERTY = regex(
     r"\b(?:get(?:Required)?Property|Integer\.getInteger|Boolean\.getBoolean|Long\.getLong)$"
 )
 

@@ -9,17 +9,19 @@ from collections.abc import Iterator
 import tree_sitter_kotlin
 from tree_sitter import Language, Node, Parser
 
+from mem.base.patterns import regex
+
 _PARSER = Parser(Language(tree_sitter_kotlin.language()))
 # A broken tree lacks some of these.
-_COMMENT_OR_STRING = re.compile(
+_COMMENT_OR_STRING = regex(
     rb"""
     //[^\n]* | /\*.*?\*/
     | "{3}.*?"{3,} | "(?:\$\{[^}\n]*\}|[^"\\\n]|\\.)*+" | '\\?.' | `[^`\n]*`
     """,
     re.VERBOSE | re.DOTALL,
 )
-_ANNOTATION = re.compile(rb"(?<!\w)@[\w.:]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?")
-_TOKEN = re.compile(
+_ANNOTATION = regex(rb"(?<!\w)@[\w.:]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?")
+_TOKEN = regex(
     rb"(?P<type>(?<!::)\b(?:class|interface|companion|object(?=\s+\w))\b)"
     rb"|(?P<other>\b(?:fun|val|var|init)\b)|[(){}]"
 )

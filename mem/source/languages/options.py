@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 
 # `--dry-run`, `-n, --dry-run <mode>`, `--shout/--no-shout`, `--[no-]color`, `--level=N`
-_FLAG = re.compile(r"(?<![\w-])--(?P<negatable>\[no-\])?(?P<name>[A-Za-z0-9][\w-]*)")
-_VARIABLE = re.compile(r"[A-Z][A-Z0-9_]{2,}")
+_FLAG = regex(r"(?<![\w-])--(?P<negatable>\[no-\])?(?P<name>[A-Za-z0-9][\w-]*)")
+_VARIABLE = regex(r"[A-Z][A-Z0-9_]{2,}")
 
 
 def flags_in(texts: Iterable[str], line: int, default: str = "") -> Iterator[Fact]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import tree_sitter_php
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages.keys import keys_along
 from mem.source.languages.nodes import (
@@ -30,14 +31,14 @@ _QUERY = """
     (subscript_expression . (variable_name) @_array (#any-of? @_array "$_ENV" "$_SERVER")) @lookup
 """
 # What holds more statements of the same scope.
-_BLOCKS = re.compile(
+_BLOCKS = regex(
     r"namespace_definition|(?:compound|if|expression)_statement|else_clause|colon_block|ERROR"
     r"|(?:const|property)_declaration"
 )
 _TYPES = ("class_declaration", "interface_declaration", "trait_declaration", "enum_declaration")
 _MAGIC = {"__call", "__callStatic", "__get"}
 # `@method static Cart find(int $id)` and `@property-read int $size`
-_DOCUMENTED = re.compile(r"@method\b.*?(?P<method>\w+)\(|@property\b.*?\$(?P<property>\w+)")
+_DOCUMENTED = regex(r"@method\b.*?(?P<method>\w+)\(|@property\b.*?\$(?P<property>\w+)")
 
 
 def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:

@@ -6,10 +6,11 @@ Each change keeps the lines where they are.
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.values import literal
 
-_COMMENT_OR_STRING = re.compile(
+_COMMENT_OR_STRING = regex(
     r"""
     //(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z)
     | R"(?P<fence>[^\s()\\]{0,16})\((?P<raw>.*?)\)(?P=fence)"
@@ -18,13 +19,13 @@ _COMMENT_OR_STRING = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?P<word>\w*)(?P<rest>(?:\\\n|.)*)", re.MULTILINE)
-_DEFINE = re.compile(r"\s*(?P<name>\w+)(?:\((?P<parameters>[^)]*)\))?(?P<body>.*)", re.DOTALL)
+_DIRECTIVE = regex(r"^[ \t]*#[ \t]*(?P<word>\w*)(?P<rest>(?:\\\n|.)*)", re.MULTILINE)
+_DEFINE = regex(r"\s*(?P<name>\w+)(?:\((?P<parameters>[^)]*)\))?(?P<body>.*)", re.DOTALL)
 
 _MACRO = r"(?:__(?:attribute__|declspec|\w+__)|_*[A-Z][A-Z0-9]*_[A-Z0-9_]*|_*[A-Z]{3,})\b"
 _ARGUMENTS = r"(?:[ ]?\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))"
 # Macros that decorate a declaration. The group that matched is dropped.
-_DECORATION = re.compile(
+_DECORATION = regex(
     rf"""
     # `class SHOP_API Cart {{`
     \b(?:class|struct)\s+((?:{_MACRO}{_ARGUMENTS}?\s+)+)(?=(?!final\b)\w+\s*(?:final\s*)?[:{{<])

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import tree_sitter_python
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text, value_of
 from mem.source.languages.options import dashed, flags_in, variable
@@ -21,9 +22,9 @@ _QUERY = """
     (pair key: (string)) @pair
 """
 # Statements that hold more statements of the same scope.
-_BLOCKS = re.compile(r"block|(?:if|try|with|expression)_statement|\w+_clause|decorated_definition")
-_READS_ENVIRONMENT = re.compile(r"(?:getenv|environ\.(?:get|pop|setdefault)|\benv(?:\.\w+)?)$")
-_COMMAND = re.compile(r"@[\w.]*\b(?P<kind>command|group|callback)\b")
+_BLOCKS = regex(r"block|(?:if|try|with|expression)_statement|\w+_clause|decorated_definition")
+_READS_ENVIRONMENT = regex(r"(?:getenv|environ\.(?:get|pop|setdefault)|\benv(?:\.\w+)?)$")
+_COMMAND = regex(r"@[\w.]*\b(?P<kind>command|group|callback)\b")
 
 
 def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:

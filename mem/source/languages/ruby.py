@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import tree_sitter_ruby
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text, value_of
 from mem.source.languages.options import dashed, flags_in, variable
@@ -20,25 +21,25 @@ _QUERY = """
     ((constant) @environment (#eq? @environment "ENV"))
 """
 # What holds more statements of the same scope. `private def a` is a call with an argument.
-_BLOCKS = re.compile(
+_BLOCKS = regex(
     r"body_statement|singleton_class|(?:if|unless)(?:_modifier)?|then|else|elsif|begin|rescue"
     r"|argument_list|do_block|block|block_body|ERROR"
 )
 # Each symbol that these are given becomes a member.
-_DECLARES_ALL = re.compile(
+_DECLARES_ALL = regex(
     r"(?:[cm]|thread_[cm])?attr(?:_\w+)?|\w+_accessor|class_attribute|delegate|def_delegators?"
 )
-_DECLARES_FIRST = re.compile(
+_DECLARES_FIRST = regex(
     r"alias_method|alias_attribute|define_(?:singleton_)?method|attribute|scope|enum|field|setting"
     r"|property|belongs_to|has_(?:one|many|and_belongs_to_many)"
 )
-_MAKES_MEMBERS = re.compile(
+_MAKES_MEMBERS = regex(
     r"^[^#\n]*?\b(?:def (?:self\.)?(?:method|const)_missing|(?:class|module)_eval"
     r"|delegate_missing_to"
     r"|(?:define_(?:singleton_)?method|attr_(?:accessor|reader)|alias_method)[ (](?!:\w|\s))",
     re.MULTILINE,
 )
-_MAKES_TYPE = re.compile(r"(?:::)?(?:Struct\.new|Data\.define|Class\.new|Module\.new)\b")
+_MAKES_TYPE = regex(r"(?:::)?(?:Struct\.new|Data\.define|Class\.new|Module\.new)\b")
 
 
 def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:

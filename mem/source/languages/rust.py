@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages import rust_attributes, rust_calls
 from mem.source.languages.annotations import Annotation
@@ -30,7 +31,7 @@ _QUERY = """
 """
 _TYPES = ("struct_item", "enum_item", "union_item", "trait_item", "type_item", "associated_type")
 _FUNCTIONS = ("function_item", "function_signature_item", "macro_definition")
-_MAKES_METHODS = re.compile(r"Builder|[GS]etters|^new$")
+_MAKES_METHODS = regex(r"Builder|[GS]etters|^new$")
 _MACRO_PARSER = Parser(Language(tree_sitter_rust.language()))
 
 

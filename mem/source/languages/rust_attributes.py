@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.annotations import Annotation, annotation, merged
 from mem.source.languages.options import dashed, variable
@@ -10,7 +11,7 @@ from mem.source.languages.options import dashed, variable
 _CLAP = ("arg", "command", "clap", "structopt", "argh")
 _ALIASES = ("alias", "aliases", "visible_alias", "visible_aliases")
 # `test` or `all(unix, test)`. With `any` or `not`, the item is also built outside tests.
-_ONLY_IN_TESTS = re.compile(r"test|all\((?:[^()]*,\s*)?test\s*[,)].*", re.DOTALL)
+_ONLY_IN_TESTS = regex(r"test|all\((?:[^()]*,\s*)?test\s*[,)].*", re.DOTALL)
 
 
 def attributes(source: str) -> list[Annotation]:

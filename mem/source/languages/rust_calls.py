@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.nodes import (
     children,
@@ -16,8 +17,8 @@ from mem.source.languages.nodes import (
 )
 from mem.source.languages.options import flags_in, variable
 
-_READS_ENVIRONMENT = re.compile(r"(?:\w+::)*(?:(?:env|dotenvy?)::)?var(?:_os)?|(?:\w+::)*get_?env")
-_NEW_COMMAND = re.compile(r"(?:clap::)?(?:(?:Command|App)::new|SubCommand::with_name)")
+_READS_ENVIRONMENT = regex(r"(?:\w+::)*(?:(?:env|dotenvy?)::)?var(?:_os)?|(?:\w+::)*get_?env")
+_NEW_COMMAND = regex(r"(?:clap::)?(?:(?:Command|App)::new|SubCommand::with_name)")
 _ALIASES = ("alias", "visible_alias")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import tree_sitter_bash
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.nodes import children, line_of, name_of, part, text
 from mem.source.languages.options import flags_in, variable
@@ -26,11 +27,11 @@ _QUERY = """
     (command name: (_) @_getopt (#any-of? @_getopt "getopt" "getopts")) @getopt
 """
 # `$PORT`, `${PORT}`, `${PORT:-80}`
-_EXPANSION = re.compile(r"\$\{?(?P<name>\w+)(?::?(?P<operator>[-=?+])(?P<default>.*)\})?")
-_FIRST_ARGUMENT = re.compile(r"\$\{?1\b")
-_COMMAND = re.compile(r"(?i)\$\{?\w*(?:cmd|command|action)\b")
+_EXPANSION = regex(r"\$\{?(?P<name>\w+)(?::?(?P<operator>[-=?+])(?P<default>.*)\})?")
+_FIRST_ARGUMENT = regex(r"\$\{?1\b")
+_COMMAND = regex(r"(?i)\$\{?\w*(?:cmd|command|action)\b")
 # In any other function, `$1` is that function's argument and not the script's.
-_DISPATCHER = re.compile(r"^$|main|parse|args|dispatch")
+_DISPATCHER = regex(r"^$|main|parse|args|dispatch")
 
 
 def _definitions(root: Node, captures: Captures) -> Iterator[Fact]:

@@ -2,13 +2,14 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.source.codebase import COMMAND_LINE, Codebase
 from mem.source.facts import Facts, Kind
 from mem.source.losses.loss import Loss, edits_of_code, is_spelt, offered, quoting
 from mem.source.syntaxes import is_code, is_internal
 
 _BUILT_IN = frozenset({"--help", "--version", "help", "completion"})  # to command-line libraries
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*(?://|#(?!\[)|\*).*")
+_COMMENT_LINE = regex(r"(?m)^[ \t]*(?://|#(?!\[)|\*).*")
 
 
 def lost_subcommand(code: Codebase, name: str) -> Loss | None:

@@ -2,6 +2,7 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.source.codebase import Codebase, Ending
 from mem.source.facts import Fact, Facts, Kind, folded
 from mem.source.formats import is_manifest
@@ -10,7 +11,7 @@ from mem.source.syntaxes import is_code, is_internal
 from mem.source.versions import Edit
 
 # `config.example.yml`, `schema.json`
-_SAMPLE = re.compile(r"(?i)(?:example|sample|default|schema|template)[^/]*$")
+_SAMPLE = regex(r"(?i)(?:example|sample|default|schema|template)[^/]*$")
 
 
 def lost_key(code: Codebase, key: str) -> Loss | None:

@@ -1,13 +1,13 @@
 """Passages whose code has changed, each beside the part of the change that bears on it."""
 
 import math
-import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.base.wording import counted
 from mem.drift.upkeep.checking import Unchecked
 from mem.drift.upkeep.difference import Hunk
@@ -25,9 +25,9 @@ _OF_THE_PAGE = 0.85  # code that only its page names ranks a passage lower than 
 _LINES_A_SIDE = 4  # of a hunk
 _MAX_QUOTE = 400  # characters
 _MAX_WIDTH = 160
-_SETTING = re.compile(r"[^:=]*[:=]\s*(?=\S)")  # up to its value
-_ENVIRONMENT_FILE = re.compile(r"(?:^|/|\.)env(?:\.[^/]*)?$")
-_SENSITIVE = re.compile(r"(?i)pass|pwd|secret|token|credential|key\b|auth")
+_SETTING = regex(r"[^:=]*[:=]\s*(?=\S)")  # up to its value
+_ENVIRONMENT_FILE = regex(r"(?:^|/|\.)env(?:\.[^/]*)?$")
+_SENSITIVE = regex(r"(?i)pass|pwd|secret|token|credential|key\b|auth")
 
 
 class Bar(NamedTuple):

@@ -1,12 +1,12 @@
 """Pages that are worth writing, going by what the repository holds and where its work goes."""
 
 import posixpath
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.base.wording import counted
 from mem.drift.whereabouts import files_named
 from mem.source.history import History
@@ -18,9 +18,9 @@ ACTIVE_DAYS = 90
 _LEAST_COMMITS = 3
 _LEAST_SHARE = 0.03  # of the commits to the source
 _RECENT_COMMITS = 500
-_FIX = re.compile(r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd])?|revert|regression|workaround)\b")
-_CHORE = re.compile(r"(?i)\b(?:typos?|lint\w*|format\w*|fmt|style|clippy|spelling|docs?|tests?)\b")
-_GUIDE = re.compile(
+_FIX = regex(r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd])?|revert|regression|workaround)\b")
+_CHORE = regex(r"(?i)\b(?:typos?|lint\w*|format\w*|fmt|style|clippy|spelling|docs?|tests?)\b")
+_GUIDE = regex(
     r"(?i)(?:\.github/|docs?/)?(?:contributing|development|hacking|style[-_]?guide)\.(?:md|rst|txt)"
 )
 

@@ -3,10 +3,11 @@
 import configparser
 import re
 
+from mem.base.patterns import regex
 from mem.source.formats.tree import Node, lines
 
 _TOP = "\0"  # the section of the keys above any header
-_HEADER = re.compile(r"\[(.+)\]")
+_HEADER = regex(r"\[(.+)\]")
 
 
 def parse(text: str) -> Node:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.source.formats.tree import Node, line_finder
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
-_COMMENT = re.compile(rf"{_STRING}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
-_TRAILING_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*+[\]}}])", re.DOTALL)
+_COMMENT = regex(rf"{_STRING}|(//[^\n]*|/\*.*?(?:\*/|\Z))", re.DOTALL)
+_TRAILING_COMMA = regex(rf"{_STRING}|(,)(?=\s*+[\]}}])", re.DOTALL)
 # In valid JSON, each key and each value starts with exactly one of these.
-_START = re.compile(rf'{_STRING}|[\[{{]|[^\s"\[\]{{}},:]+', re.DOTALL)
+_START = regex(rf'{_STRING}|[\[{{]|[^\s"\[\]{{}},:]+', re.DOTALL)
 
 
 def parse(text: str) -> Node:

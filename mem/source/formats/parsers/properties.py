@@ -2,10 +2,11 @@
 
 import re
 
+from mem.base.patterns import regex
 from mem.source.formats.tree import Node, joined_lines
 
 # `server.port=80`, `server.port: 80` or `server.port 80`
-_PROPERTY = re.compile(r"\s*+(?![#!])(?P<key>(?:[^\s=:\\]|\\.)++)\s*+[=:]?(?P<value>.*)")
+_PROPERTY = regex(r"\s*+(?![#!])(?P<key>(?:[^\s=:\\]|\\.)++)\s*+[=:]?(?P<value>.*)")
 
 
 def parse(text: str) -> Node:

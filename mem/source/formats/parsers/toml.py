@@ -4,10 +4,11 @@ import re
 import tomllib
 from typing import Any
 
+from mem.base.patterns import regex
 from mem.source.formats.tree import MAX_DEPTH, Node, line_finder
 
 _Path = tuple[str | int, ...]
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"""(?P<comment>\#[^\n]*)
       | (?P<word>
             "{3}(?:[^"\\]++|\\.|"{1,2}(?!"))*+"{0,5} | '{3}(?:[^']++|'{1,2}(?!'))*+'{0,5}

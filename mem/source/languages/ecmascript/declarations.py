@@ -1,10 +1,10 @@
 """What a module declares, assigns and exports outside its functions."""
 
-import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.ecmascript.expressions import (
     FUNCTIONS,
@@ -19,13 +19,13 @@ from mem.source.languages.ecmascript.types import CLASSES, TYPES, declared_type,
 from mem.source.languages.nodes import bare_name, children, line_of, name_of, part, text
 
 # Statements that hold more statements of the same scope.
-_BLOCKS = re.compile(
+_BLOCKS = regex(
     r"(?:expression|if|try)_statement|statement_block|else_clause|ERROR"
     r"|(?:ambient|lexical|variable)_declaration"
 )
 _DECLARED_FUNCTIONS = ("function_declaration", "generator_function_declaration")
 _EXPORTS = ("module.exports", "exports")
-_REQUIRE = re.compile(r"require\([^()]*\)(?:\.\w+)*")
+_REQUIRE = regex(r"require\([^()]*\)(?:\.\w+)*")
 
 
 def in_scope(scope: Node | None, owner: str) -> Iterator[Fact]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind, Parameter
 from mem.source.languages.nodes import children, line_of, part, text, value_of
 
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function", "method_definition")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
-_OPTIONS = re.compile(r"(?i)(?:opts?|options?|config|cfg|settings|props|params|args)$")
+_OPTIONS = regex(r"(?i)(?:opts?|options?|config|cfg|settings|props|params|args)$")
 _NAMED_TYPES = ("type_identifier", "nested_type_identifier", "generic_type", "intersection_type")
 
 

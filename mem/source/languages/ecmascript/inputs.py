@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
 from mem.source.languages.ecmascript.expressions import bound_by, constant, entries, key_of, parts
 from mem.source.languages.ecmascript.types import CLASSES
@@ -23,8 +24,8 @@ QUERY = """
     ((string_fragment) @dashes (#match? @dashes "^--[a-z]"))
 """
 _OPTION = ("option", "requiredOption", "createOption", "helpOption", "Option")
-_READS_ENVIRONMENT = re.compile(r"(?:\benv\.get|^env|[gG]et[eE]nv\w*|readEnv\w*)$")
-_READS_SETTINGS = re.compile(r"(?i)(?:config|conf|settings|configuration\([^()]*\))\.(?:get|has)$")
+_READS_ENVIRONMENT = regex(r"(?:\benv\.get|^env|[gG]et[eE]nv\w*|readEnv\w*)$")
+_READS_SETTINGS = regex(r"(?i)(?:config|conf|settings|configuration\([^()]*\))\.(?:get|has)$")
 _TYPES = ("string", "boolean", "number", "array", "count", "enum", "String", "Boolean", "Number")
 
 
