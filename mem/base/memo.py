@@ -6,10 +6,14 @@ says that nothing vouches for the input, and then no result is kept.
 
 No key covers the files that git ignores, which may be countless. So a result also records the state
 of those that the run had consulted, and holds only while they are unchanged.
+
+A slot has room for two results, so that work on uncommitted edits does not displace what is known
+of the commit. A check of a change compares the two.
 """
 
 import json
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -23,7 +27,9 @@ from mem.base.time_limits import check_time
 from mem.base.trees import Tree
 
 _SCHEMA = """
-    CREATE TABLE results (shelf, slot, key, unkeyed, data, PRIMARY KEY (shelf, slot)) WITHOUT ROWID;
+    CREATE TABLE results (
+        shelf, slot, key, data, unkeyed, is_edited, PRIMARY KEY (shelf, slot, is_edited)
+    ) WITHOUT ROWID;
     CREATE TABLE unkeyed (id PRIMARY KEY, states)
 """
 _WHOLE_SHELF = 50  # from this many subjects on, one query for all is the quicker
@@ -38,6 +44,7 @@ class Subject(Protocol):
 
 T = TypeVar("T")
 S = TypeVar("S", bound=Subject)
+_Stored = tuple[str, str]  # a result as JSON, and the id of the unkeyed states that it rests on
 
 
 class _Alone:
@@ -68,7 +75,7 @@ class Memo:
         slot: str = "",
         restore: Callable[[Any], T] = _unchanged,
     ) -> T:
-        """`work(*inputs)`. A slot keeps only its latest result."""
+        """`work(*inputs)`. Slots keep uses of one work apart."""
         [result] = self._results(work, "", [_Alone(slot)], inputs, restore, lambda _: work(*inputs))
         return result
 
@@ -104,8 +111,7 @@ class Memo:
             try:
                 for subject in subjects:
                     slot, key = storable(subject.path), common + subject.key
-                    stored_key, unkeyed, data = stored.get(slot, ("", "", ""))
-                    if stored_key == key and self._still_holds(unkeyed):
+                    if data := self._valid(stored.get((slot, key), ())):
                         results.append(restore([] if data == "[]" else json.loads(data)))
                     else:
                         results.append(_in_time(compute, subject))
@@ -130,11 +136,19 @@ class Memo:
     def _save(self) -> None:
         states = self._tree.unkeyed() if self._tree else {}
         unkeyed = digest(json.dumps(states)) if states else ""
-        rows = [(shelf, slot, key, unkeyed, data) for shelf, slot, key, data in self._unsaved]
+        is_edited = bool(self._tree and self._tree.changed)
+        rows = [(*result, unkeyed, is_edited) for result in self._unsaved]
         with self._database as database:
             database.execute("REPLACE INTO unkeyed VALUES (?, ?)", [unkeyed, json.dumps(states)])
-            database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?)", rows)
+            database.executemany("REPLACE INTO results VALUES (?, ?, ?, ?, ?, ?)", rows)
         self._unsaved.clear()
+
+    def _valid(self, stored: Sequence[_Stored]) -> str:
+        """Empty if none of them holds."""
+        for data, unkeyed in stored:
+            if self._still_holds(unkeyed):
+                return data
+        return ""
 
     def _still_holds(self, unkeyed: str) -> bool:
         if unkeyed not in self._confirmed:
@@ -144,13 +158,18 @@ class Memo:
             self._confirmed[unkeyed] = self._tree.is_as_before(json.loads(states))
         return self._confirmed[unkeyed]
 
-    def _stored(self, shelf: str, subjects: Sequence[Subject]) -> dict[str, tuple[str, str, str]]:
-        query, slots = "SELECT slot, key, unkeyed, data FROM results WHERE shelf = ?", []
+    def _stored(
+        self, shelf: str, subjects: Sequence[Subject]
+    ) -> dict[tuple[str, str], list[_Stored]]:
+        """By slot and key."""
+        query, slots = "SELECT slot, key, data, unkeyed FROM results WHERE shelf = ?", []
         if len(subjects) < _WHOLE_SHELF:
             slots = [storable(subject.path) for subject in subjects]
             query += f" AND slot IN ({', '.join('?' * len(slots))})"
-        rows = self._database.execute(query, [shelf, *slots])
-        return {slot: (key, unkeyed, data) for slot, key, unkeyed, data in rows}
+        stored = defaultdict(list)
+        for slot, key, data, unkeyed in self._database.execute(query, [shelf, *slots]):
+            stored[slot, key].append((data, unkeyed))
+        return stored
 
     @cached_property
     def _database(self) -> sqlite3.Connection:

@@ -109,6 +109,11 @@ class Tree:
         paths = (path for path in self._consulted - pages if unseen and is_within(path, unseen))
         return {path: self._state(path) for path in sorted(paths)}
 
+    @property
+    def consulted(self) -> frozenset[str]:
+        """The paths that this run has looked for, listed or read so far."""
+        return frozenset(self._consulted)
+
     def is_as_before(self, states: Mapping[str, str]) -> bool:
         self._consulted.update(states)
         return all(state and state == self._state(path) for path, state in states.items())
@@ -293,6 +298,7 @@ class Tree:
             if not real.is_relative_to(self.root):
                 raise Unreadable("it is a symlink that leads outside the project")
             path = real.relative_to(self.root).as_posix()
+            self._consulted.add(path)
             if os.path.lexists(real) or path not in self.outside:
                 return files.read_bytes(real)
             data = self._read_from_index(path)
@@ -303,6 +309,7 @@ class Tree:
         raise Unreadable("too many levels of symbolic links")
 
     def _read_from_index(self, path: str) -> bytes:
+        self._consulted.add(path)
         entry = self.tracked.get(path)
         if not (self.repository and entry and entry.blob):
             raise Unreadable("it is not staged, or has an unresolved merge conflict")

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
 
 from mem.base.digests import digest
 from mem.base.memo import Memo
 from mem.base.patterns import regex
-from mem.base.trees import Tree
+from mem.base.trees import Tree, is_document
 from mem.dialects import CONFIG_FILES, tool, tool_configured_by
 from mem.dialects.generated import ANY_ADDRESS
 from mem.dialects.publication import Publication
@@ -26,9 +25,9 @@ class Publications:
     """`stated` gives folders a tool by name, whatever the config files say."""
 
     def __init__(self, tree: Tree, memo: Memo, prefix: str, stated: Mapping[str, str]) -> None:
-        found = memo.of(_find, _Files(tree), restore=_restored)
+        found = _found(tree, memo)
         by_root = {publication.root: publication for publication in reversed(found)}
-        vaults, likely = memo.of(_vaults, _Files(tree))
+        vaults, likely = memo.of(_vaults, _Files(tree, with_pages=False))
         for root, name in stated.items():
             if name == _OBSIDIAN:
                 vaults = [*vaults, root]
@@ -85,12 +84,27 @@ class Publications:
 class _Files:
     """A tree as the input of kept work."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, *, with_pages: bool) -> None:
         self.tree = tree
+        self._unkeyed = () if with_pages else set(filter(is_document, tree.changed))
 
     @property
     def key(self) -> str | None:
-        return self.tree.key(except_content_of=())
+        return self.tree.key_however_staged(except_content_of=self._unkeyed)
+
+
+def _found(tree: Tree, memo: Memo) -> list[Publication]:
+    """Most tools read no page, so only an edit to one that was read calls for another look."""
+    found, pages_read, was_edited = memo.of(_find_noting_pages, _Files(tree, with_pages=False))
+    if was_edited or not tree.changed.isdisjoint(pages_read):
+        found = memo.of(_find, _Files(tree, with_pages=True))
+    return [Publication(*row) for row in found]
+
+
+def _find_noting_pages(files: _Files) -> tuple[list[Publication], list[str], bool]:
+    found = _find(files)
+    pages_read = sorted(filter(is_document, files.tree.consulted))
+    return found, pages_read, not files.tree.changed.isdisjoint(pages_read)
 
 
 def _find(files: _Files) -> list[Publication]:
@@ -111,7 +125,3 @@ def _find(files: _Files) -> list[Publication]:
 
 def _vaults(files: _Files) -> tuple[list[str], list[str]]:
     return marked_in_git(files.tree) if files.tree.repository else ([], [])
-
-
-def _restored(rows: list[Any]) -> list[Publication]:
-    return [Publication(*row) for row in rows]

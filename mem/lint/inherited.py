@@ -126,8 +126,10 @@ class _Comparison:
 
     def paired(self, mentions: list[Finding], earlier: list[Finding]) -> set[Finding]:
         """Each earlier mention stands for one of them, unless that has become graver."""
-        waiting = dict.fromkeys(earlier)
-        found: set[Finding] = set()
+        # Most are just as they were, which spares reading their pages.
+        found = {each for each in earlier if not self._origin.has_changed(each.path)}
+        found.intersection_update(mentions)
+        waiting = dict.fromkeys(each for each in earlier if each not in found)
         moved = [each for each in mentions if _has_moved(self._origin, each)]
         for identity, candidates in (
             (_Side.by_surroundings, mentions),
@@ -136,11 +138,13 @@ class _Comparison:
             (_Side.by_target, moved),
             (_Side.by_places, moved),
         ):
+            if not (unpaired := [each for each in candidates if each not in found]):
+                continue
             alike = defaultdict(list)
             for each in waiting:
                 alike[identity(self._before, each)].append(each)
             alike.pop(None, None)
-            for mention in (each for each in candidates if each not in found):
+            for mention in unpaired:
                 others = alike[identity(self._after, mention)]
                 as_grave = (o for o in others if o.severity.rank <= mention.severity.rank)
                 if other := next(as_grave, None):

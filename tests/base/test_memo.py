@@ -7,6 +7,7 @@ from samples import kb
 
 from mem.base.cache import Cache
 from mem.base.memo import Memo
+from mem.kb.knowledge_base import KnowledgeBase
 from mem.lint.finding import Severity
 from mem.lint.inputs import OF_A_RUN
 from mem.lint.rule import rule
@@ -97,3 +98,17 @@ def test_a_result_follows_an_ignored_file_that_it_read(repo, monkeypatch):
         repo.write({"mkdocs.yml": f"site_name: Shop\nnav: [index.md, {nav}]\n"})
         found = repo.findings("--kb", "docs")
         assert [each["path"] for each in found if each["rule"] == "orphan-page"] == orphans
+
+
+def test_work_on_an_edit_leaves_what_is_known_of_the_commit(repo):
+    def result():
+        opened = KnowledgeBase.open(repo.root / "MEM")
+        return opened.memo.of(counted, opened)
+
+    calls.clear()
+    repo.commit(kb({"a.md": PAGE}))
+    results = [result()]
+    for text in ("# Edited\n", "# Edited again\n", PAGE):
+        repo.write({"MEM/a.md": text})
+        results += result(), result()
+    assert results == [1, 2, 2, 3, 3, 1, 1]

@@ -43,6 +43,18 @@ def test_a_page_that_the_summary_leaves_out(repo):
     assert repo.lint(*RULES, "--repo") == ["guide/pages/use/c.md:1:1 orphan-page"]
 
 
+@pytest.mark.parametrize("starts_edited", [False, True])
+@pytest.mark.parametrize("options", [(), ("--staged",)])
+def test_an_uncommitted_edit_to_the_summary_counts_while_it_lasts(repo, starts_edited, options):
+    summary = "guide/pages/SUMMARY.md"
+    repo.commit(BOOK | {"guide/pages/use/c.md": "# C\n"})
+    for is_edited in (starts_edited, not starts_edited, starts_edited):
+        repo.write({summary: BOOK[summary] + ("- [C](use/c.md)\n" if is_edited else "")})
+        repo.git("add", "--update")
+        found = repo.lint(*RULES, "--kb", "guide/pages", *options)
+        assert len(found) == (0 if is_edited else 1)
+
+
 @pytest.mark.parametrize(("preprocessor", "count"), [("mermaid", 2), ("our-own", 0)])
 def test_a_preprocessor_may_make_pages_and_anchors(repo, preprocessor, count):
     config = f'[book]\nsrc = "pages"\n[preprocessor.{preprocessor}]\n'
