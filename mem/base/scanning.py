@@ -1,5 +1,6 @@
-"""Narrows a pattern's search to the few lines that could match: `str.find` is far quicker."""
+"""Narrows a pattern's search to the few lines or words that could match, which is far quicker."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -17,3 +18,12 @@ def lines_holding(text: str, clues: Iterable[str], start: int = 0) -> list[tuple
             end = newline if (newline := text.find("\n", at)) >= 0 else len(text)
             lines.add((text.rfind("\n", start, at) + 1 or start, end))
     return sorted(lines)
+
+
+def words_holding(text: str, clue: re.Pattern[str], start: int, end: int) -> list[tuple[int, int]]:
+    """Where each word that holds a clue starts and ends. The pattern takes the rest of its word."""
+    words = []
+    for found in clue.finditer(text, start, end):
+        words.append((max(text.rfind(" ", start, found.start()), start), found.end()))
+        start = found.end()
+    return words

@@ -121,8 +121,8 @@ def _candidates(text: str) -> Iterator[Secret]:
             user = found[0][3:].partition(":")[0]
             if found[1] != user and not _is_placeholder(found[1]) and not _is_name(found[1], True):
                 yield Secret(*found.span(1), "password in a URL")
-    if "Bearer " in text or "Basic " in text:
-        for found in _compiled(_AUTHORIZATION).finditer(text):
+    for line in lines_holding(text, ("Bearer ", "Basic ")):
+        for found in _compiled(_AUTHORIZATION).finditer(text, *line):
             if _is_random(found[1]) and not _is_placeholder(found[1]):
                 yield Secret(*found.span(1), "authorization token")
     for start, end in lines_holding(lowered(text), _KEY_WORDS):
@@ -142,12 +142,19 @@ def _escaped(text: str) -> Iterator[Secret]:
     def as_typed(offset: int) -> int:
         return offset + shifts[bisect_right(shifts, offset, key=lambda pair: pair[0]) - 1][1]
 
-    if not ("\\" in text or "%" in text or "&" in text):
-        return
-    plain = _compiled(_ESCAPE).sub(undo, text)
-    if plain != text:
-        for start, end, kind in _candidates(plain):
+    if _may_hide_one(text):
+        for start, end, kind in _candidates(_compiled(_ESCAPE).sub(undo, text)):
             yield Secret(as_typed(start), as_typed(end), kind)
+
+
+def _may_hide_one(text: str) -> bool:
+    """Judged by the few lines that have an escape. Only a private key reaches beyond its line."""
+    unbroken = text.replace("\\\n", "\\ ").replace("\\\r\n", "\\  ")
+    lines = "\n".join(text[start:end] for start, end in lines_holding(unbroken, "\\%&"))
+    if not lines:
+        return False
+    plain = _compiled(_ESCAPE).sub(_meaning, lines)
+    return "PRIVATE KEY" in text or "PRIVATE KEY" in plain or any(_candidates(plain))
 
 
 def _meaning(escape: re.Match[str]) -> str:

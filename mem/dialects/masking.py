@@ -5,17 +5,19 @@ where what follows could match the same text, and an unclosed mark ends at the n
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from mem.base.patterns import regex
 from mem.markdown.document import Document, Link
 
 # A fenced block at any depth, or inline code.
 _CODE = regex(
-    r"""^[ \t>]*(?:[-*+][ ]+|\d+\.[ ]+)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}) .*?
-            (?:^[ \t>]*(?P=fence)[`~]*[ \t\r]*$|\Z)
-      | (?<![`\\])(?P<ticks>`{1,3})(?!`) [^\n]{1,1000}? (?<!`)(?P=ticks)(?!`)""",
-    re.MULTILINE | re.DOTALL | re.VERBOSE,
+    r"""^[ \t>]*(?:[-*+][ ]+|\d+\.[ ]+)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}) (?:.*+\n)*?
+            (?:^[ \t>]*(?P=fence)[`~]*[ \t\r]*$|.*+\Z)
+      | (?<![`\\])(?P<ticks>`{1,3})(?!`) .{1,1000}? (?<!`)(?P=ticks)(?!`)""",
+    re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -27,15 +29,17 @@ def outside_code(
     pattern: re.Pattern[str], text: str, may_open_code: bool = False
 ) -> Iterator[re.Match[str]]:
     """The matches that do not start in code."""
-    if not pattern.search(text):
-        return
-    code = _CODE.finditer(text)
-    span = next(code, None)
     for found in pattern.finditer(text):
-        while span and span.end() <= found.start():
-            span = next(code, None)
-        if not span or found.start() < span.start() + may_open_code:
+        starts, ends = _code_in(text)
+        position = bisect_right(ends, found.start())
+        if position == len(ends) or found.start() < starts[position] + may_open_code:
             yield found
+
+
+@lru_cache(maxsize=2)  # a dialect has many patterns for each page
+def _code_in(text: str) -> tuple[list[int], list[int]]:
+    spans = [found.span() for found in _CODE.finditer(text)]
+    return [start for start, _ in spans], [end for _, end in spans]
 
 
 def replaced(pattern: re.Pattern[str], text: str, new: Callable[[re.Match[str]], str]) -> str:

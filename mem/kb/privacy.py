@@ -4,13 +4,13 @@ import difflib
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from mem.base.patterns import regex
 from mem.base.scanning import lines_holding
 from mem.markdown.document import Document
 from mem.markdown.fields import as_texts
+from mem.markdown.text import unix_returns
 from mem.markdown.vocabulary import field_name
 
 FOR_AGENTS = ("", "public", "ai-eligible", "ai-pinned")
@@ -122,11 +122,18 @@ def _is_example(document: Document, offset: int) -> bool:
     return document.in_code(offset)
 
 
+def _label_matches(text: str, start: int) -> Iterator[re.Match[str]]:
+    """A label opens its line or is bold. To try it everywhere takes fifty times as long."""
+    label = re.compile(_LABEL, _FLAGS)
+    for first, last in lines_holding(text, ":：=|", start):
+        line = text[first:last]
+        if "**" in line or "__" in line or "<" in line or label.match(text, first, last):
+            yield from label.finditer(text, first, last)
+
+
 def _labels(document: Document) -> Iterator[int]:
-    text, headings = document.text, document.headings
-    lines = lines_holding(text, ":：=|", document.frontmatter.end)  # a tenth of the time
-    matches = (re.compile(_LABEL, _FLAGS).finditer(text, *line) for line in lines)
-    for found in chain.from_iterable(matches):
+    headings = document.headings
+    for found in _label_matches(unix_returns(document.text), document.frontmatter.end):
         if found["key"] and not _is_key(found["key"]):
             continue
         # In "Visibility: `private`" only the value is code.

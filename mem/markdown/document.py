@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mem.base.scanning import lowered
@@ -12,6 +13,7 @@ if TYPE_CHECKING:  # pages that come from the cache need no YAML parser
 
 
 KeyPath = tuple[str | int, ...]  # the way to a value in YAML or JSON
+_START = attrgetter("start")
 
 
 class Span(NamedTuple):
@@ -116,13 +118,13 @@ class Document:
         return self.text[self.frontmatter.end :]
 
     def block_at(self, offset: int) -> Block | None:
-        position = bisect_right(self.blocks, offset, key=lambda block: block.start) - 1
+        position = bisect_right(self.blocks, offset, key=_START) - 1
         inside = position >= 0 and offset < self.blocks[position].end
         return self.blocks[position] if inside else None
 
     def in_code(self, offset: int) -> bool:
         block = self.block_at(offset)
-        position = bisect_right(self.code, offset, key=lambda span: span.start) - 1
+        position = bisect_right(self.code, offset, key=_START) - 1
         inline = position >= 0 and offset < self.code[position].end
         return inline or (block is not None and block.kind == "code")
 
@@ -136,13 +138,13 @@ class Document:
 
     def section_end(self, heading: Heading) -> int:
         """Where the section ends, its subsections included."""
-        position = bisect_right(self.headings, heading.start, key=lambda other: other.start)
+        position = bisect_right(self.headings, heading.start, key=_START)
         for index in range(position, len(self.headings)):
             if self.headings[index].level <= heading.level:
                 return self.headings[index].start
         return len(self.text)
 
     def section_blocks(self, heading: Heading) -> list[Block]:
-        first = bisect_right(self.blocks, heading.start, key=lambda block: block.start)
-        last = bisect_left(self.blocks, self.section_end(heading), key=lambda block: block.start)
+        first = bisect_right(self.blocks, heading.start, key=_START)
+        last = bisect_left(self.blocks, self.section_end(heading), key=_START)
         return self.blocks[first:last]

@@ -12,6 +12,7 @@ from mem.markdown.vocabulary import FIELD_NAMES, field_name
 
 # Further down, a labelled line is about a part of the page, such as one phase of a plan.
 _HEAD_LINES = 30
+_HEAD = regex(rf"(?:[^\r\n]*+(?:\r\n?|\n)?){{{_HEAD_LINES}}}")
 _LABELLED = {*FIELD_NAMES.values(), "assignee", "priority"} - {"description", "depends_on"}
 # `**Status:** Done`, `- Due date: soon`, `| Owner | Ana |`
 _LABEL = regex(
@@ -79,12 +80,12 @@ def _frontmatter(document: Document) -> list[Field]:
 def labels(document: Document) -> list[Field]:
     """Lines of the form `Label: value`, also as a bullet, quote, heading or table row."""
     if document.labels is None:
-        document.labels = list(_labels(document))
+        document.labels = list(_labels(document, len(document.text)))
     return document.labels
 
 
-def _labels(document: Document) -> Iterator[Field]:
-    text, start = unix_returns(document.text), document.frontmatter.end
+def _labels(document: Document, end: int) -> Iterator[Field]:
+    text, start = unix_returns(document.text[:end]), document.frontmatter.end
     for first, _ in lines_holding(text, ":：|", start):
         line = _LABEL.match(text, first)
         block = line and document.block_at(line.start("key"))
@@ -98,13 +99,11 @@ def _labels(document: Document) -> Iterator[Field]:
 
 
 def _head_labels(document: Document) -> Iterator[Field]:
-    for field in labels(document):
-        if field.value and field.name in _LABELLED:
-            above = unix_returns(document.text[document.frontmatter.end : field.key][:20_000])
-            if above.count("\n") >= _HEAD_LINES:
-                return
-            if not _is_in_data_table(document, field):
-                yield field
+    head = _HEAD.match(document.text, document.frontmatter.end)
+    assert head
+    for field in _labels(document, head.end()):
+        if field.value and field.name in _LABELLED and not _is_in_data_table(document, field):
+            yield field
 
 
 def _is_in_data_table(document: Document, field: Field) -> bool:

@@ -2,8 +2,9 @@
 
 import html
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from typing import Any
 
 import pyromark
@@ -53,6 +54,8 @@ _TYPE = regex(r"[\w<>\[\]|]+[;,]?")  # in the signature `[key: string]: unknown;
 _IMAGE = "\0"  # within a heading, stands on both sides of an image's text
 _LEAVES = {"Paragraph": "paragraph", "Item": "item", "TableRow": "row", "TableHead": "header"}
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "TableCell"})
+# With a line end for each byte that carries on a character, `splitlines` finds those quickly.
+_CONTINUATIONS_AS_LINE_ENDS = b"." * 0x80 + b"\n" * 0x40 + b"." * 0x40
 
 
 def is_wikilink(target: str) -> bool:
@@ -74,8 +77,9 @@ def offsets(body: str, base: int) -> Callable[[int], int]:
     """Turns the parser's offsets, which count bytes of `body`, into offsets in the whole text."""
     if body.isascii():
         return base.__add__
-    continuations = [found.start() for found in re.finditer(rb"[\x80-\xbf]", body.encode())]
-    return lambda offset: base + offset - bisect_left(continuations, offset)
+    stretches = f"{body}.".encode().translate(_CONTINUATIONS_AS_LINE_ENDS).splitlines(keepends=True)
+    ends = list(accumulate(map(len, stretches)))
+    return lambda offset: base + offset - bisect_right(ends, offset)
 
 
 def masked(text: str, body_start: int, dialect: Dialect) -> str:
@@ -118,22 +122,19 @@ class _Parser:
             if isinstance(event, str):
                 if event != "Rule" or parts:  # in a tight list, a rule is all that parts two lines
                     parts.append("\n")
-                continue
-            if "Text" in event:
+            elif "Text" in event:
                 parts.append(event["Text"])
-                continue
-            [(name, value)] = event.items()
-            if name == "Start":
-                self.open(value, span)
-            elif name == "End":
-                self.close(value, span)
-            elif name == "Html":
-                parts.append(value)
-            elif name == "Code":
-                self.inline_code(value, self.at(span["start"]), self.at(span["end"]))
-            elif name == "InlineHtml":
+            elif "Start" in event:
+                self.open(event["Start"], span)
+            elif "End" in event:
+                self.close(event["End"], span)
+            elif "Html" in event:
+                parts.append(event["Html"])
+            elif "Code" in event:
+                self.inline_code(event["Code"], self.at(span["start"]), self.at(span["end"]))
+            elif "InlineHtml" in event:
                 self.html(self.at(span["start"]), self.at(span["end"]))
-            elif name in ("InlineMath", "DisplayMath"):
+            elif "InlineMath" in event or "DisplayMath" in event:
                 parts.append(self.source[self.at(span["start"]) : self.at(span["end"])])
         if "]:" in self.body:
             self.definitions()
@@ -145,12 +146,12 @@ class _Parser:
             return
         if self.depth > MAX_NESTING:
             raise Unreadable(f"it nests deeper than the limit of {MAX_NESTING}")
-        [(name, value)] = tag.items() if isinstance(tag, dict) else [(tag, tag)]
+        [name] = [tag] if isinstance(tag, str) else tag
         if name in _INLINE:
             return
         start = self.at(span["start"])
         if name in ("Link", "Image"):
-            self.link(value, name == "Image", start, self.at(span["end"]))
+            self.link(tag[name], name == "Image", start, self.at(span["end"]))
             self.mark_image(name)
             return
         if name == "Item" and self.depth == 2 and (typed := _ITEM_NUMBER.match(self.source, start)):
@@ -164,10 +165,10 @@ class _Parser:
         if name == "Item" and self.source[start] != self.document.text[start]:
             self.kind = "paragraph"  # a dialect has masked one of its containers as a list item
         if name == "Heading":
-            self.kind, self.detail = "heading", value["level"][1]
+            self.kind, self.detail = "heading", tag[name]["level"][1]
         elif name == "CodeBlock":
             self.kind = "code"
-            self.detail = "" if value == "Indented" else value["Fenced"]
+            self.detail = "" if tag[name] == "Indented" else tag[name]["Fenced"]
         elif name == "HtmlBlock":
             self.kind = "html"
             self.html(start, self.at(span["end"]))
@@ -176,7 +177,7 @@ class _Parser:
 
     def close(self, tag: Any, span: Any) -> None:
         self.depth -= 1
-        name = tag if isinstance(tag, str) else next(iter(tag))
+        [name] = [tag] if isinstance(tag, str) else tag
         if name == "TableCell":
             self.parts.append(" | ")
         elif name in ("Link", "Image"):

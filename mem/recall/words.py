@@ -12,17 +12,21 @@ from itertools import pairwise
 import Stemmer
 
 from mem.base.patterns import regex
+from mem.base.scanning import words_holding
 
 # Thai and Lao, kana, Han, Hangul. The patterns that hold it are slow to compile, so they wait.
 _UNSPACED = "[\u0e01-\u0eff\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3]"
 _LETTER = r"[\w\u0900-\u0963\u0966-\u0dff\u0e01-\u0eff]"  # with the vowel signs of South Asia
 _WORD = rf"[a-z]#(?![a-z0-9])|{_LETTER}+(?:\+\+(?![a-z]))?"  # `c#`, `word`, `c++`
+_SHARP = regex(r"#(?<=[a-z]#)")
 _PUNCTUATION = {code: " " for code in range(128) if not chr(code).isalnum()}
 # Accents, and the vowel points of Hebrew and Arabic. `й` is a letter of its own.
 _ACCENTS = "[\u0300-\u0305\u0307-\u036f\u05b0-\u05bd\u064b-\u065f]|\u0306(?<![иИ]\u0306)"
 PLAIN_LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ς": "σ"}
-# Between the words of `utf8Text`, `userID` and `HTTPServer`.
-_HUMP = regex(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[0-9])(?=.[a-z])|(?<=[A-Z])(?=.[a-z]{2}))")
+# The first letter of the second word in `utf8Text`, `userID` and `HTTPServer`.
+_HUMP = regex(r"[A-Z](?:(?<=[a-z].)|(?<=[0-9].)(?=[a-z])|(?<=[A-Z].)(?=[a-z]{2}))")
+# Few words can hold a name: those with a mark before a letter, or a capital within them.
+_NAME_CLUE = regex(r"[-.@$_:A-Z](?:(?<![A-Z])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9][A-Z]))\S*")
 _NAME = regex(
     r"""(?<![\w.-]) (?: --?[a-z][\w-]*                        # --dry-run
                       | [.@$][a-z]\w*                         # .NET, @override, $HOME
@@ -54,14 +58,13 @@ def _lower(text: str) -> str:
 def split(text: str) -> tuple[list[str], list[str]]:
     """The words in order, and the names: `--dryRun` is `dry` and `run`, `--dryrun` and `dryrun`."""
     text = _unaccented(text)
-    # Few words can hold a name, and looking only at those halves the time.
-    odd = " ".join([chunk for chunk in text.split() if not (chunk.isalpha() and chunk.islower())])
+    odd = " ".join([text[a:b] for a, b in words_holding(text, _NAME_CLUE, 0, len(text))])
     names = _NAME.findall(odd.lower())
     if _HUMP.search(odd):
         names += (run.lower() for run in re.findall("[A-Za-z0-9]{2,80}", odd) if _HUMP.search(run))
-        text = _HUMP.sub(" ", text)
+        text = _HUMP.sub(lambda hump: f" {hump[0]}", text)
     text = _lower(text).replace("_", " ")
-    if text.isascii() and "++" not in text and "#" not in text:  # four times as fast
+    if text.isascii() and "++" not in text and not _SHARP.search(text):  # four times as fast
         return text.translate(_PUNCTUATION).split(), names
     if not text.isascii():
         text = re.sub(f"{_UNSPACED}+", _in_twos, text)

@@ -7,7 +7,7 @@ from mem.drift.claims import Claim, Setting, Voice
 from mem.drift.reading import inline, shell
 from mem.drift.reading.narration import Narration
 from mem.kb.page import Page
-from mem.markdown.document import Block, Document, Snippet, Span
+from mem.markdown.document import Document, Snippet, Span
 
 # A claim, and the stretch whose sentence decides its voice.
 Placed = tuple[Claim, Span]
@@ -19,35 +19,35 @@ def read_claims(document: Document, page: Page) -> list[Claim]:
     if page.tense == "present":
         claims = voiced(document, page, found)
     else:  # no rule asks what a record says of today
-        claims = [claim for claim, _ in found if claim.kind not in ("value", "hint")]
-    return as_typed(document, [*inline.listed_files(document), *claims])
+        claims = as_typed(document, (c for c, _ in found if c.kind not in ("value", "hint")))
+    return [*as_typed(document, inline.listed_files(document)), *claims]
 
 
 def read_values(document: Document, page: Page) -> list[Claim]:
-    """Only the values among those, which takes a third of the time."""
-    found = inline.in_spans(document) if page.tense == "present" else ()
-    values = [(c, Span(span.start, span.end)) for c, span in found if c.kind == "value"]
-    return as_typed(document, voiced(document, page, values))
+    """Only the values among those, which takes a tenth of the time."""
+    found = inline.stated_values(document) if page.tense == "present" else ()
+    return voiced(document, page, [(claim, Span(span.start, span.end)) for claim, span in found])
 
 
 def marked(document: Document) -> list[Placed]:
     found = [(claim, Span(span.start, span.end)) for claim, span in inline.in_spans(document)]
     for block in document.blocks:
         if block.language in shell.SHELLS:
-            commands = list(shell.command_lines(lines_of(document, block)))
+            commands = list(shell.command_lines(lines_of(document.text, *block.span)))
             for claim in shell.targets_and_paths(commands):
                 found.append((claim._replace(setting=Setting.FENCE), claim.span))
     return found
 
 
-def lines_of(document: Document, block: Block) -> list[Snippet]:
+def lines_of(text: str, start: int, end: int) -> list[Snippet]:
     """Those of a code block that are not empty, without its fences."""
-    found = re.compile(r"[^\r\n]+").finditer(document.text, block.start, block.end)
+    found = re.compile(r"[^\r\n]+").finditer(text, start, end)
     lines = (Snippet(line[0], *line.span()) for line in found)
     return [line for line in lines if not line.text.lstrip("> \t").startswith(("```", "~~~"))]
 
 
 def voiced(document: Document, page: Page, found: list[Placed]) -> list[Claim]:
+    """Each with its voice, and as typed."""
     if not found:
         return []
     narration = Narration(document, tells_a_story=page.kind == "troubleshooting")
@@ -55,7 +55,10 @@ def voiced(document: Document, page: Page, found: list[Placed]) -> list[Claim]:
     for _, stretch in found:
         if stretch not in voices:
             voices[stretch] = narration.voice(*stretch)
-    return [claim._replace(voice=voices[stretch]) for claim, stretch in found]
+    return [
+        claim._replace(voice=voices[stretch], typed=document.text[claim.start : claim.end])
+        for claim, stretch in found
+    ]
 
 
 def as_typed(document: Document, claims: Iterable[Claim]) -> list[Claim]:

@@ -99,8 +99,13 @@ def _declared(path: str, text: str, offset: int) -> Iterator[Claim]:
     opening = "<?php " if path.endswith(".php") and "<?" not in text else ""
 
     def at(word: str, line: int) -> tuple[int, int] | None:
-        found = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)").search(text, starts[line - 1])
-        return (offset + found.start(), offset + found.end()) if found else None
+        start = text.find(word, starts[line - 1])  # a pattern for each word is slow to compile
+        while start >= 0:
+            end = start + len(word)
+            if not re.search(r"\w", text[start - 1 : start] + text[end : end + 1]):
+                return offset + start, offset + end
+            start = text.find(word, start + 1)
+        return None
 
     for fact in read_facts(path, opening + text).defined:
         is_code = fact.kind in (Kind.TYPE, Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT)

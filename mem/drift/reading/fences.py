@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mem.base.patterns import regex
 from mem.drift.claims import Claim, Setting
@@ -18,12 +19,20 @@ _LOOKS_LIKE_CODE = regex(
 
 
 def in_fence(document: Document, block: Block) -> Iterator[Claim]:
-    language, lines = re.split(r"[,{:]", block.language)[0], lines_of(document, block)
-    if not lines or language in _NO_CLAIMS:
-        return
-    for claim in _claims(document.text, lines, language):
+    for claim in _in_block_alone(document.text[block.start : block.end], block.language):
         is_bare_word = claim.setting == Setting.PROSE  # as in a box of a diagram
-        yield claim if is_bare_word else claim._replace(setting=Setting.FENCE)
+        yield claim._replace(
+            start=block.start + claim.start,
+            end=block.start + claim.end,
+            detail=str(block.start + int(claim.detail)) if claim.kind == "branch" else claim.detail,
+            setting=Setting.PROSE if is_bare_word else Setting.FENCE,
+        )
+
+
+@lru_cache(maxsize=4096)  # translations, versions and templates repeat their examples
+def _in_block_alone(text: str, info: str) -> tuple[Claim, ...]:
+    language, lines = re.split(r"[,{:]", info)[0], lines_of(text, 0, len(text))
+    return tuple(_claims(text, lines, language)) if lines and language not in _NO_CLAIMS else ()
 
 
 def _claims(text: str, lines: list[Snippet], language: str) -> Iterator[Claim]:

@@ -8,7 +8,7 @@ from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading import shell
 from mem.drift.reading.shapes import NAME, PERMALINK, is_distinctive, split_path
-from mem.drift.reading.values import values_near
+from mem.drift.reading.values import is_given_a_value, values_near
 from mem.markdown.document import Document, Snippet
 from mem.markdown.vocabulary import field_name
 
@@ -39,8 +39,21 @@ def is_link_text(document: Document, span: Snippet) -> bool:
 def in_spans(document: Document) -> Iterator[tuple[Claim, Snippet]]:
     """Each claim with its span. The text of a link is the link rules' business."""
     for span, following in pairwise([*document.code, None]):
-        if span and len(span.text) <= LONGEST_SPAN and not is_link_text(document, span):
-            yield from ((claim, span) for claim in in_span(document, span, following))
+        if span and _is_read(document, span):
+            for claim in in_span(document, span, following):
+                yield claim, span
+
+
+def stated_values(document: Document) -> Iterator[tuple[Claim, Snippet]]:
+    """Those of `in_spans` that are values."""
+    for span in document.code:
+        if (" = " in span.text or is_given_a_value(document, span)) and _is_read(document, span):
+            claims = in_span(document, span, following=None)
+            yield from ((claim, span) for claim in claims if claim.kind == "value")
+
+
+def _is_read(document: Document, span: Snippet) -> bool:
+    return len(span.text) <= LONGEST_SPAN and not is_link_text(document, span)
 
 
 def listed_files(document: Document) -> Iterator[Claim]:

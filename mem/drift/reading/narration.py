@@ -36,7 +36,8 @@ _NOT_PASSIVE = r"(?<!\bis\ )(?<!\bare\ )(?<!\bbe\ )(?<!\bgets\ )(?<!\bget\ )(?<!
 # "§ was removed", "§ no longer exists", where `§` stands for a piece of code
 _OTHER_TIME = regex(
     rf"""{_WORD_START}(?:
-        {_NOT_PASSIVE}(?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
+        (?=[a-z]++(?<=ed)){_NOT_PASSIVE}
+        (?:removed|deleted|dropped|replaced|renamed|moved|merged|migrated|retired|
             extracted|consolidated|refactored|eliminated|superseded|reverted|inlined|folded)\b
             (?!\ (?!as\b|its\b|this\b)[a-z]+s\b)  # "removed rows" are a kind of row
       | (?:was|were|had|formerly|previously|originally|historically|no\ longer|any\ ?more|
@@ -173,7 +174,12 @@ def _of_sentence(before: str, after: str) -> Voice:
         or ("§" not in before and _ARROW_AFTER.match(after))
     ):
         return Voice.DISOWNED
-    return Voice.HEDGED if _OTHER_TIME.search(f"{before}§{after}".lower()) else Voice.PLAIN
+    return _of_words(f"{before}§{after}")
+
+
+@lru_cache(maxsize=4096)  # each piece of code in a sentence asks about the same words
+def _of_words(sentence: str) -> Voice:
+    return Voice.HEDGED if _OTHER_TIME.search(sentence.lower()) else Voice.PLAIN
 
 
 def _spaced(text: str) -> str:
@@ -198,7 +204,7 @@ def _of_lead(last: str) -> Voice:
     says_so = re.search(rf"(?i)(?:{_GONE})\W*$", last) or _REPORTS_WORK.match(last)
     if says_so or (len(last) < 60 and _is_other_time(last)):
         return Voice.DISOWNED
-    return Voice.HEDGED if _OTHER_TIME.search(last.lower()) else Voice.PLAIN
+    return _of_words(last)
 
 
 def _compares_times(header: str) -> bool:

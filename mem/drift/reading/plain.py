@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from string import ascii_lowercase
 
 from mem.base.patterns import regex
+from mem.base.scanning import words_holding
 from mem.drift.claims import Claim, Setting
 from mem.drift.reading.shapes import FILE_NAME, FLAG, PERMALINK, is_distinctive
 from mem.drift.reading.values import stated_default
@@ -34,10 +36,12 @@ _ADDRESS = regex(
 )
 # A link's target or label, a wikilink, a tag, or a heading's `{#id}`
 _MARKUP = regex(r"\]\([^()\s]*|\]\[[^\[\]]*\]|\[\[[^\[\]]*\]\]|<[^<>\n]*>|\{#[\w-]*\}")
-_NO_PROSE = regex(rf"\b[a-z]{{2,9}}://\S+|{_MARKUP.pattern}")
-# Every claim in prose has a slash, `_`, a digit, `--` or a hump. Most paragraphs have none, and are
-# spared five searches.
-_CLUE = regex(r"[/_\dA-Z-](?:(?<![A-Z-])|(?<=--)|(?<=[a-z][A-Z]))")
+# A URL from its colon on. To look for its first letter takes five times as long.
+_AFTER_SCHEME = "|".join(rf"(?<=\b[a-z]{{{length}}}:)" for length in range(2, 10))
+_NO_PROSE = regex(rf":(?=//)(?:{_AFTER_SCHEME})//\S+|{_MARKUP.pattern}")
+# Few words can be a name, a path, a flag or a line: those with `/`, `_`, `--`, a hump, `#L` or `:1`
+_CLUE = regex(r"[/_:A-Z-](?:(?<=[/_])|(?<=--)|(?<=[a-z0-9#][A-Z])|(?<=:)(?=\d))\S*")
+_SETTING = regex(r"[a-z][\w-]+")
 
 
 def prose_of(document: Document) -> str:
@@ -48,26 +52,32 @@ def prose_of(document: Document) -> str:
         parts += document.text[done : span.start], " " * (span.end - span.start)
         done = span.end
     text = "".join(parts) + document.text[done:]
-    pattern = _NO_PROSE if "://" in text else _MARKUP  # which takes a tenth of the time
-    return pattern.sub(lambda found: " " * len(found[0]), text)
+    parts, done = [], 0
+    for found in _NO_PROSE.finditer(text):
+        before = text[done : found.start()]
+        parts.append(before.rstrip(ascii_lowercase) if found[0][0] == ":" else before)
+        parts.append(" " * (found.end() - done - len(parts[-1])))
+        done = found.end()
+    return "".join(parts) + text[done:]
 
 
-def in_prose(document: Document, prose: str, block: Block) -> Iterator[Claim]:
-    text, (start, end) = document.text, block.span
-    if block.kind != "heading" and not _CLUE.search(text, start, end):
-        return iter(())
-    part, found = prose[start:end], list(names(prose, start, end))
-    if "/" in part:  # the text of a link is the link rules' business
-        found += (c for c in places(prose, start, end) if not text.startswith("]", c.end))
-    if "--" in part:
-        found += (Claim("flag", flag[0], *flag.span()) for flag in FLAG.finditer(prose, start, end))
-    if ":" in part or "#L" in part:
-        found += (c for c in lines(prose, start, end) if not _LINKED_AS_IT_WAS.match(text, c.end))
+def in_prose(document: Document, prose: str, block: Block) -> list[Claim]:
+    text, start, end = document.text, block.start, block.end
+    found = []
+    if words := words_holding(prose, _CLUE, start, end):
+        found += (claim for word in words for claim in names(prose, *word))
+        # The text of a link is the link rules' business.
+        paths = (claim for word in words for claim in places(prose, *word))
+        found += (claim for claim in paths if not text.startswith("]", claim.end))
+        flags = (flag for word in words for flag in FLAG.finditer(prose, *word))
+        found += (Claim("flag", flag[0], *flag.span()) for flag in flags)
+        cited = (claim for word in words for claim in lines(prose, *word))
+        found += (claim for claim in cited if not _LINKED_AS_IT_WAS.match(text, claim.end))
     found += versions(text, start, end)
-    if block.kind == "heading" and re.fullmatch(r"[a-z][\w-]+", block.text):  # a setting's
+    if block.kind == "heading" and _SETTING.fullmatch(block.text):
         at = max(text.find(block.text, start, end), start)
         found += stated_default(document, Snippet(block.text, at, at + len(block.text)), block.text)
-    return (claim._replace(setting=Setting.PROSE) for claim in found)
+    return [c if c.kind == "name" else c._replace(setting=Setting.PROSE) for c in found]
 
 
 def names(text: str, start: int, end: int) -> Iterator[Claim]:

@@ -20,7 +20,9 @@ _STRING_OR_PATTERN = regex(r"""(["']).*?\1|(?<!\S)\S*[/*]\S*""")
 
 def within(document: Document, span: Snippet) -> Iterator[Claim]:
     text, start, end = span
-    if split_path(text):
+    if text.isascii() and text.isidentifier() and not inline.is_link_text(document, span):
+        yield from stated_default(document, span, text)
+    elif split_path(text):
         yield from plain.lines(document.text, start, end)
     elif folder := _PATTERN.fullmatch(text):
         yield Claim("place", folder[1], start, start + folder.end(1))

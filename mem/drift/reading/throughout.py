@@ -1,7 +1,6 @@
 """Claims from everywhere in a page: inline code, examples, diagrams, tables and prose."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from mem.drift.claims import Claim
 from mem.drift.reading import Placed, as_typed, fences, inline, marked, plain, spans, voiced
@@ -17,19 +16,18 @@ _MOST_IN_PROSE = 100  # claims
 def read_throughout(document: Document, page: Page) -> list[Claim]:
     """In the page's order."""
     found = [*marked(document), *_unmarked(document, page)]
-    claims = [*_in_frontmatter(document), *voiced(document, page, found)]
+    claims = [*as_typed(document, _in_frontmatter(document)), *voiced(document, page, found)]
     if not page.speaks_of_today:
         claims = _decided(document, claims)
     distinct = {(claim.kind, claim.name, claim.start): claim for claim in reversed(claims)}
-    return as_typed(document, sorted(distinct.values(), key=lambda claim: claim.start))
+    return sorted(distinct.values(), key=lambda claim: claim.start)
 
 
 def _unmarked(document: Document, page: Page) -> Iterator[Placed]:
     for span in document.code:
         if len(span.text) <= inline.LONGEST_SPAN:
-            yield from (
-                (claim, Span(span.start, span.end)) for claim in spans.within(document, span)
-            )
+            for claim in spans.within(document, span):
+                yield claim, Span(span.start, span.end)
     prose, entries = plain.prose_of(document), _entries(document, page)
     for block in document.blocks:
         if block.end - block.start > _LONGEST_BLOCK or block.start in entries:
@@ -37,8 +35,8 @@ def _unmarked(document: Document, page: Page) -> Iterator[Placed]:
         if block.kind == "code":
             yield from ((claim, claim.span) for claim in fences.in_fence(document, block))
         elif block.kind != "html":
-            claims = islice(plain.in_prose(document, prose, block), _MOST_IN_PROSE)
-            yield from ((claim, claim.span) for claim in claims)
+            for claim in plain.in_prose(document, prose, block)[:_MOST_IN_PROSE]:
+                yield claim, claim.span
     yield from ((claim, claim.span) for claim in plain.addresses(document))
 
 

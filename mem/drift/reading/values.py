@@ -33,12 +33,18 @@ _STATED = regex(
             defaults\ to|equals|set\ to|of|at)\s*(?:(?:currently|now|default:?)\s+)?{_VALUE}""",
     re.VERBOSE,
 )
+_LETTER = regex(r"\w")
 # A number that is no part of a version, a date or a path.
 _NEARBY = regex(rf"(?<![\w.:/#-]){_NUMBER}(?![\d_]|[.:/-]\d)")
 # "… in seconds. Default: `900`", anywhere in the entry of a setting
 _DEFAULT = regex(
     rf"""\b[Dd]efault(?:s\ to|(?:\ value)?\ is|(?:\ value)?[*_]*:)[*_]*\s*{_VALUE}""", re.VERBOSE
 )
+
+
+def is_given_a_value(document: Document, span: Snippet) -> bool:
+    block = document.block_at(span.start)
+    return bool(block and _STATED.match(document.text, span.end, block.end))
 
 
 def values_near(document: Document, span: Snippet, name: str) -> Iterator[Claim]:
@@ -61,7 +67,7 @@ def values_near(document: Document, span: Snippet, name: str) -> Iterator[Claim]
 def stated_default(document: Document, span: Snippet, name: str) -> Iterator[Claim]:
     """The default in the item, row or section that the setting's name opens."""
     block, text = document.block_at(span.start), document.text
-    if block is None or re.search(r"\w", text[block.start : span.start]):
+    if block is None or _LETTER.search(text, block.start, span.start):
         return
     end = block.end
     if block.kind == "heading":

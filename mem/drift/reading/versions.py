@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from mem.base.patterns import regex
 from mem.drift.claims import Claim
 
-# Not in a date, a percentage, a path or `1.2-beta`. Starting with the digit halves the time.
-_NUMBER = regex(r"\d(?<![\d.]\d)\d{0,3}(?:\.\d{1,4}){0,2}(?![\w%/]|[.,:-]\d|-[A-Za-z])")
 _WORD = r"@?[A-Za-z][\w.#+/-]{0,80}?"
 _BETWEEN = " \t*`\"'(,|:@=~^>≥"
+# Not in a date, a percentage, a path or `1.2-beta`. Starting with the digit halves the time.
+_NUMBER = regex(
+    rf"\d(?<=[{_BETWEEN}v+]\d)\d{{0,3}}(?:\.\d{{1,4}}){{0,2}}(?![\w%/]|[.,:-]\d|-[A-Za-z])"
+)
 # What leads up to one: `Python `, `| Spring Boot | `, `shop==`, `"shop": "^`, `Node.js version >= `
 _SUBJECT = regex(
     rf"""(?<![\w./@-])(?:(?P<first>{_WORD})\ )?(?P<name>{_WORD})

@@ -172,11 +172,9 @@ def host_path(page: Page, document: Document) -> Iterator[Finding]:
     Bad: `/Users/<account>/code/shop/src/cart.py`
     Good: `src/cart.py`
     """
-    text = document.text
-    seen = set()
-    if "Users" not in text and "/home/" not in text:
-        return
-    for found in re.finditer(_HOME, text):
+    text, seen = document.text, set()
+    lines = lines_holding(text, ("/Users", "\\Users", "/home/"))
+    for found in (each for line in lines for each in re.compile(_HOME).finditer(text, *line)):
         if found[1] not in seen and not re.fullmatch(_NOBODY, found[1]):
             seen.add(found[1])
             hint = "give it from the repository root, or start it with `~`"
