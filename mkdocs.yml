@@ -2,3 +2,24 @@ site_name: mem
 site_dir: build/manual
 theme: material
 plugins: [mem]
+nav:
+  - index.md
+  - walkthrough.md
+  - Guides:
+      - setup.md
+      - lint.md
+      - drift.md
+      - writing.md
+      - search.md
+      - agents.md
+      - site.md
+  - Reference:
+      - format.md
+      - speed.md
+      - reference/commands.md
+      - reference/rules.md
+      - reference/configuration.md
+      - reference/output.md
+  - Development:
+      - contributing.md
+      - architecture.md

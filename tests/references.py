@@ -35,7 +35,7 @@ def _command(command, parent):
 
 def rules():
     yield from ("# Rules", NOTE.format("the docstrings in mem/lint/rules"))
-    yield "What `mem rules RULE` prints. [Linting](lint.md) says how to tune and suppress them."
+    yield "What `mem rules RULE` prints. [Linting](../lint.md) says how to tune and suppress them."
     for topic, members in TOPICS.items():
         yield f"## {topic}"
         for rule in members:
@@ -68,7 +68,8 @@ def configuration():
 
 def pages():
     generators = (commands, rules, configuration)
-    return {DOCS / f"{each.__name__}.md": "\n\n".join(each()) + "\n" for each in generators}
+    folder = DOCS / "reference"
+    return {folder / f"{each.__name__}.md": "\n\n".join(each()) + "\n" for each in generators}
 
 
 if __name__ == "__main__":
