@@ -6,8 +6,8 @@ from collections import defaultdict
 from mem.base.patterns import regex
 from mem.base.trees import Tree, fold
 from mem.dialects.publication import Publication
-from mem.kb.config import matcher
 from mem.kb.publications import Publications
+from mem.kb.routes import is_made
 from mem.kb.target import Target
 
 _ENDING = regex(r"\.(?:md|markdown|html?|adoc|org|rst)$")
@@ -38,9 +38,9 @@ class References:
                 return Target("found", _nearest(source, found))
         if "/" not in name.strip("/") and (found := pages.get(_key(publication, name.strip("/")))):
             return Target("found", _nearest(source, found))
-        is_made = any(map(matcher(list(publication.made)), places))
         is_from_page = name.startswith(".") or "/" not in name
-        return Target("unknown" if is_made else "missing", paths[0 if is_from_page else 1])
+        state = "unknown" if is_made(publication, places) else "missing"
+        return Target(state, paths[0 if is_from_page else 1])
 
     def spelling(self, source: str, typed: str, path: str) -> str:
         """How `source` refers to the file at `path`, in the style of `typed`."""

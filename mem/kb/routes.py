@@ -24,6 +24,7 @@ class Routes:
         self._pages = pages
         self._publications = publications
         self._served: dict[str, dict[str, list[str]]] = {}
+        self._known_addresses: dict[tuple[str, str], list[str]] = {}
 
     def file_at(self, publication: Publication, source: str, name: str) -> str | None:
         """The file that a browser gets by following `name` from the built page of `source`."""
@@ -52,7 +53,7 @@ class Routes:
         as_file = posixpath.normpath(posixpath.join(posixpath.dirname(source), name))
         if as_file.startswith(publication.root):
             addresses.append(as_file.removeprefix(publication.root))
-        return "" in addresses or any(map(_matcher_of(tuple(publication.made)), addresses))
+        return "" in addresses or is_made(publication, addresses)
 
     def _may_lie_beside(self, publication: Publication, source: str, name: str) -> bool:
         """Where the config does not give the site's base, a link may start with it, or leave it."""
@@ -107,6 +108,12 @@ class Routes:
         return list(dict.fromkeys([inside, address.lstrip("/")]))
 
     def _addresses(self, publication: Publication, path: str) -> list[str]:
+        key = publication.root, path
+        if key not in self._known_addresses:
+            self._known_addresses[key] = self._addresses_by_tool(publication, path)
+        return self._known_addresses[key]
+
+    def _addresses_by_tool(self, publication: Publication, path: str) -> list[str]:
         fields = {}
         if path in self._tree.files:
             page = self._pages.read(path)
@@ -123,6 +130,14 @@ class Routes:
                 for address in self._addresses(publication, path):
                     served.setdefault(_ENDING.sub("", address, count=1), []).append(path)
         return self._served[publication.root]
+
+
+def is_made(publication: Publication, addresses: list[str]) -> bool:
+    """Whether the build may supply one of them."""
+    patterns = tuple(publication.made)
+    if patterns == ("*",):  # as for most sites with plugins, and loading the matcher takes 14 ms
+        return any(addresses)
+    return any(map(_matcher_of(patterns), addresses))
 
 
 @cache
