@@ -174,7 +174,7 @@ def _lost_unparsed(origin: Origin, path: str) -> set[str]:
 
 def _all_words(text: str) -> set[str]:
     """Those with hyphens both whole and in parts."""
-    return set(re.findall(r"\w+", searchable(text)))
+    return set(searchable(text).split())
 
 
 def _words(text: str) -> set[str]:

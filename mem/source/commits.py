@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import copy_context
 from itertools import chain, islice
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from mem.base.cache import Cache, storable
 from mem.base.git import Commit, Repository, diffs
@@ -21,7 +21,7 @@ from mem.source import words
 from mem.source.syntaxes import is_data_dump, syntax_of
 
 # A rename is two changes, each naming the other path: D at the old path and R at the new.
-# `patch` is 0 if the commit cannot have removed code, 1 until its diff is read, then 2.
+# A change `is_unpatched` if it may have removed code, until its diff is read.
 # `lacks` is empty until the commit is read, then an object that git lacked, or NULL for none.
 # `stock` describes git's objects when those that it lacked were last looked for.
 # `removed` has the words that each change took out of the source.
@@ -29,25 +29,48 @@ _SCHEMA = f"""
     CREATE TABLE head (id TEXT, stock TEXT);
     CREATE TABLE commits (
         number INTEGER PRIMARY KEY, id TEXT UNIQUE, day TEXT, generation INT,
-        live INT DEFAULT 1, lacks TEXT, patch INT DEFAULT 0
+        live INT DEFAULT 1, lacks TEXT, edits_source INT DEFAULT 0
     );
     CREATE INDEX partial ON commits (live, lacks) WHERE lacks IS NOT NULL;
-    CREATE INDEX by_patch ON commits (patch, live, generation);
+    CREATE INDEX by_source ON commits (edits_source, live, generation);
     CREATE TABLE changes (
         change INTEGER PRIMARY KEY, path TEXT, number INT, status TEXT, other TEXT,
-        before TEXT, after TEXT, UNIQUE (path, number)
+        before TEXT, after TEXT, is_unpatched INT, UNIQUE (path, number)
     );
     CREATE INDEX by_commit ON changes (number);
+    CREATE INDEX unpatched ON changes (number) WHERE is_unpatched;
     CREATE TABLE former (name TEXT, path TEXT, PRIMARY KEY (name, path)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE removed USING fts5(text, content = '', {words.TABLE_OPTIONS});
     CREATE TABLE blames (path TEXT PRIMARY KEY, id TEXT, days TEXT)
 """
 _LACKING = "SELECT number, lacks FROM commits WHERE live = 1 AND lacks > ''"
 _UNREAD = "SELECT id, number FROM commits WHERE live = 1 AND lacks = ''"
-_COMMITS_AT_ONCE = 500
+# `makefile.md` only has the name of a source file.
+_NEVER_PATCHED = (".md", ".mdx", ".rst", ".snap", ".svg", ".csv", ".jsonl", ".ipynb")
+_AT_ONCE = 1000  # commits, or edits, for one git process
 _MOST_PROCESSES = 4  # with more, storing what they read is the slower part
 
 T = TypeVar("T")
+U = TypeVar("U")
+
+
+class _Row(NamedTuple):
+    """Of `changes`."""
+
+    path: str
+    number: int
+    status: str
+    other: str
+    before: str
+    after: str
+    is_unpatched: bool
+
+
+class _Unpatched(NamedTuple):
+    change: int
+    path: str
+    before: str
+    after: str
 
 
 def open_commits(repository: Repository, cache: Cache) -> sqlite3.Connection:
@@ -122,36 +145,51 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
     with database:
         database.execute("BEGIN IMMEDIATE")
         numbers = dict(database.execute(_UNREAD))
-        rows, states = [], []
+        rows: list[_Row] = []
+        states = []
         batches = _in_batches(repository, diffs.changes, list(numbers), "Reading history")
         for changes in chain.from_iterable(batches):
             number = numbers[changes.commit]
-            for status, path, origin, *blobs in changes.files:
-                rows.append((storable(path), number, status, storable(origin), *blobs))
-                if origin:
-                    rows.append((storable(origin), number, "D", storable(path), *blobs))
+            rows += (row for file in changes.files for row in _rows(file, number))
+            patched = list(filter(_may_remove_code, changes.files))
             edits = (f.origin or f.path for f in changes.files if f.status not in ("A", "R100"))
-            edits_source = any(map(syntax_of, edits))
-            lacks = changes.lacks or (edits_source and changes.patch_lacks) or None
-            states.append((lacks, edits_source, number))
-        database.executemany("INSERT OR IGNORE INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
-        database.executemany("UPDATE commits SET lacks = ?, patch = ? WHERE number = ?", states)
-        departed = {path for path, _, status, *_ in rows if status == "D"}
+            lacks = changes.lacks or diffs.first_absent(patched, changes.absent) or None
+            states.append((lacks, any(map(syntax_of, edits)), number))
+        insert = "INSERT OR IGNORE INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+        database.executemany(insert, rows)
+        update = "UPDATE commits SET lacks = ?, edits_source = ? WHERE number = ?"
+        database.executemany(update, states)
+        departed = {row.path for row in rows if row.status == "D"}
         database.executemany("INSERT OR IGNORE INTO former VALUES (?, ?)", by_last_part(departed))
+
+
+def _rows(file: diffs.Change, number: int) -> Iterator[_Row]:
+    path, origin, blobs = storable(file.path), storable(file.origin), (file.before, file.after)
+    if origin:
+        yield _Row(path, number, file.status, origin, *blobs, is_unpatched=False)
+        yield _Row(origin, number, "D", path, *blobs, _may_remove_code(file))
+    else:
+        yield _Row(path, number, file.status, "", *blobs, _may_remove_code(file))
+
+
+def _may_remove_code(file: diffs.Change) -> bool:
+    path = file.origin or file.path
+    is_edit = file.before not in ("", file.after) and file.status != "T"
+    return is_edit and bool(syntax_of(path)) and not path.endswith(_NEVER_PATCHED)
 
 
 def _in_batches(
     repository: Repository,
-    read: Callable[[Objects, list[str]], Iterable[T]],
-    commits: list[str],
+    read: Callable[[Objects, list[U]], T],
+    asked: list[U],
     label: str,
-) -> Iterator[list[T]]:
+) -> Iterator[T]:
     """On a first run there are many. Git then reads ahead on other cores, and a bar is shown."""
 
-    def batch(start: int) -> list[T]:
-        return list(read(repository.objects, commits[start : start + _COMMITS_AT_ONCE]))
+    def batch(start: int) -> T:
+        return read(repository.objects, asked[start : start + _AT_ONCE])
 
-    starts = range(0, len(commits), _COMMITS_AT_ONCE)
+    starts = range(0, len(asked), _AT_ONCE)
     if len(starts) < 2:
         yield from map(batch, starts)
         return
@@ -181,29 +219,34 @@ def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
 
 def read_patches(database: sqlite3.Connection, repository: Repository) -> None:
     """Record what each commit removed from the source. Costly, so done only when asked for."""
-    unread = "SELECT id FROM commits WHERE patch = 1 AND live = 1 AND lacks IS NULL"
-    commits = [commit for (commit,) in database.execute(f"{unread} ORDER BY number")]
+    rows = database.execute(
+        "SELECT change, path, before, after FROM changes INDEXED BY unpatched"
+        " JOIN commits USING (number) WHERE is_unpatched AND live AND lacks IS NULL"
+        # Git stores a file's versions as differences from each other, and keeps the last at hand.
+        " ORDER BY path, number"
+    )
+    unread = list(map(_Unpatched._make, rows))
     with noting_failure(repository.gaps, "some removals are unknown"):
-        for batch in _in_batches(repository, diffs.patches, commits, "Reading code changes"):
+        for batch in _in_batches(repository, _patched, unread, "Reading code changes"):
+            removals = [(edit.change, _lost(edit.path, patch)) for edit, patch in batch]
             with database:
                 database.execute("BEGIN IMMEDIATE")
-                for commit, patches in batch:
-                    if patches is None:
-                        repository.gaps.add(LACKS_HISTORY)
-                    else:
-                        _add_removals(database, commit, patches)
+                _add_removals(database, removals)
 
 
-def _add_removals(database: sqlite3.Connection, commit: str, patches: list[diffs.Patch]) -> None:
+def _patched(objects: Objects, edits: list[_Unpatched]) -> Iterator[tuple[_Unpatched, diffs.Patch]]:
+    patches = diffs.patches(objects, [(edit.before, edit.after) for edit in edits])
+    return zip(edits, patches, strict=True)
+
+
+def _lost(path: str, patch: diffs.Patch) -> str:
+    return "" if is_data_dump(path, len(patch.removed)) else words.lost(*patch)
+
+
+def _add_removals(database: sqlite3.Connection, removals: list[tuple[int, str]]) -> None:
     """Unless another process has done so meanwhile."""
-    unread = "SELECT number FROM commits WHERE id = ? AND patch = 1"
-    for (number,) in database.execute(unread, [commit]).fetchall():
-        by_blobs = {(patch.before, patch.after): patch for patch in patches}
-        query = "SELECT * FROM changes WHERE number = ? AND status NOT LIKE 'R%'"
-        for change, path, *_, before, after in database.execute(query, [number]).fetchall():
-            patch = by_blobs.get((before, after))
-            is_own = patch and syntax_of(path) and not is_data_dump(path, len(patch.removed))
-            if patch and is_own and (lost := words.lost(patch.removed, patch.added)):
-                row = change, words.searchable(lost)
-                database.execute("INSERT INTO removed (rowid, text) VALUES (?, ?)", row)
-        database.execute("UPDATE commits SET patch = 2 WHERE number = ?", [number])
+    update = "UPDATE changes SET is_unpatched = 0 WHERE change = ? AND is_unpatched"
+    # The index is written out each time that a row comes below the one before it.
+    rows = [row for row in sorted(removals) if database.execute(update, row[:1]).rowcount]
+    insert = "INSERT INTO removed (rowid, text) VALUES (?, ?)"
+    database.executemany(insert, ((change, lost) for change, lost in rows if lost))

@@ -1,7 +1,6 @@
 """Questions about the past. Uncommitted changes count as the latest commit."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
@@ -85,7 +84,7 @@ class History:
             return False
         if commit not in self._is_outdated:  # a branch that is older may have been merged since
             later = self._repository.commits(self._repository.head, exclude=commit.id)
-            query = "SELECT 1 FROM commits WHERE id = ? AND patch > 0"
+            query = "SELECT 1 FROM commits WHERE id = ? AND edits_source"
             rows = (self._database.execute(query, [each.id]).fetchone() for each, _ in later)
             self._is_outdated[commit] = any(rows)
         return self._is_outdated[commit]
@@ -106,13 +105,9 @@ class History:
 
     @cached_property
     def _last_source_change(self) -> Commit:
-        query = "SELECT id, day, generation FROM commits WHERE patch = ? AND live"
-        latest = [
-            Commit(*row)
-            for patch in (1, 2)
-            for row in self._database.execute(f"{query} ORDER BY generation DESC LIMIT 1", [patch])
-        ]
-        return max(latest, key=lambda commit: commit.generation, default=Commit("", "", 0))
+        query = "SELECT id, day, generation FROM commits WHERE edits_source = 1 AND live = 1"
+        row = self._database.execute(f"{query} ORDER BY generation DESC LIMIT 1").fetchone()
+        return Commit(*row) if row else Commit("", "", 0)
 
     @cached_property
     def _departing(self) -> dict[str, str]:
@@ -183,10 +178,8 @@ class History:
             if edit := self._pending_edit(path):
                 before, after = (self._versions.text(side) or "" for side in edit[1:])
                 old, new = Counter(before.split("\n")), Counter(after.split("\n"))
-                lost = words.lost(
-                    "\n".join((old - new).elements()), "\n".join((new - old).elements())
-                )
-                edits[edit] = set(re.findall(r"\w+", words.searchable(lost)))
+                sides = ("\n".join(lines.elements()).encode() for lines in (old - new, new - old))
+                edits[edit] = set(words.lost(*sides).split())
         return edits
 
     def _pending_edit(self, path: str) -> Edit | None:

@@ -272,9 +272,11 @@ def test_a_new_commit_is_the_only_one_read(shop, monkeypatch):
     for name in ("changes", "patches"):
         real = getattr(diffs, name)
         monkeypatch.setattr(diffs, name, lambda r, ids, real=real: read.extend(ids) or real(r, ids))
+    blob = shop.git("rev-parse", "HEAD:src/fraud.py").strip()
     latest = shop.commit({"src/fraud.py": None})
     assert any("is_fraud is no longer" in finding for finding in report(shop))
-    assert {commit[:7] for commit in read} == {latest}
+    commit, edit = read
+    assert (commit[:7], edit) == (latest, (blob, ""))
 
 
 def test_missing_blobs_degrade_with_a_notice(shop):

@@ -72,7 +72,7 @@ def test_the_advised_fix_covers_the_same_pages(repo):
 
 
 def test_only_a_long_first_read_of_history_shows_progress(repo, monkeypatch):
-    monkeypatch.setattr("mem.source.commits._COMMITS_AT_ONCE", 2)
+    monkeypatch.setattr("mem.source.commits._AT_ONCE", 2)
     for number in range(4):
         repo.commit({"a.py": f"def step_{number}(): ...\n", "a.md": "Call `step_0()`.\n"})
     labels = []

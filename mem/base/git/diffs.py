@@ -5,10 +5,8 @@ answer for a commit thus depends on the objects alone, never on which other comm
 """
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
-from fnmatch import translate
 from typing import NamedTuple
 
 from mem.base.git.objects import Objects
@@ -17,12 +15,7 @@ from mem.base.git.records import SUBMODULE
 from mem.base.patterns import regex
 
 RENAMES = ("-M", "-l3000")
-# None of these is source, and their diffs are long.
-_NEVER_PATCHED = (
-    *("*.md", "*.mdx", "*.rst", "*.lock", "*-lock.*", "*.jsonl", "*.min.js", "*.min.css"),
-    *("*.snap", "*.svg", "*.po", "*.map", "*.csv", "*.ipynb", "*go.sum"),
-)
-_is_never_patched = regex("|".join(map(translate, _NEVER_PATCHED))).match
+_REMOVED, _ADDED = regex(rb"\n-(.*)"), regex(rb"\n\+(.*)")
 
 
 class Change(NamedTuple):
@@ -40,48 +33,45 @@ class Change(NamedTuple):
 
 
 class Changes(NamedTuple):
-    """What one commit did. Each `lacks` names an object that must arrive before more is known."""
+    """What one commit did."""
 
     commit: str
     files: list[Change]
-    lacks: str = ""  # files, or renames with edits, are missing from the list
-    patch_lacks: str = ""
+    lacks: str = ""  # an object without which files, or renames with edits, are not in the list
+    absent: frozenset[str] = frozenset()  # holds each of its blobs that git lacks
 
 
 class Patch(NamedTuple):
-    """The lines that a commit took out of one file, and those that it put in."""
+    """The lines that an edit took out of a file, and those that it put in."""
 
-    before: str  # as in `Change`
-    after: str
-    removed: str
-    added: str
+    removed: bytes
+    added: bytes
 
 
-def changes(objects: Objects, commits: Sequence[str]) -> Iterator[Changes]:
+def changes(objects: Objects, commits: Sequence[str]) -> list[Changes]:
     trees = {commit: f"{commit}^{{tree}}" for commit in commits}
     missing = objects.missing(trees.values())
-    yield from (Changes(commit, [], tree) for commit, tree in trees.items() if tree in missing)
+    found = [Changes(commit, [], tree) for commit, tree in trees.items() if tree in missing]
 
     # Exact renames need no file's content.
     listed = list(_listed(objects, [c for c in commits if trees[c] not in missing], "-M100%"))
-    missing = objects.missing(b for each in listed for file in each.files for b in file.blobs)
-    comparable = {}
+    blobs = (blob for each in listed for file in each.files for blob in file.blobs)
+    absent = frozenset(objects.missing(blobs))
+    comparable = []
     for each in listed:
-        patched = [f for f in each.files if f.status != "A" and not _is_never_patched(f.path)]
-        each = each._replace(patch_lacks=_first_missing(patched, missing))
         unpaired = [file for file in each.files if file.status in ("A", "D")]
         if len({file.status for file in unpaired}) < 2:
-            yield each
-        elif lacks := _first_missing(unpaired, missing):
-            yield each._replace(lacks=lacks)
+            found.append(each)
+        elif lacks := first_absent(unpaired, absent):
+            found.append(each._replace(lacks=lacks))
         else:
-            comparable[each.commit] = each.patch_lacks
-    for each in _listed(objects, list(comparable), *RENAMES):
-        yield each._replace(patch_lacks=comparable[each.commit])
+            comparable.append(each.commit)
+    found += _listed(objects, comparable, *RENAMES)
+    return [each._replace(absent=absent) for each in found]
 
 
-def _first_missing(files: list[Change], missing: set[str]) -> str:
-    return next((blob for file in files for blob in file.blobs if blob in missing), "")
+def first_absent(files: list[Change], absent: frozenset[str]) -> str:
+    return next((blob for file in files for blob in file.blobs if blob in absent), "")
 
 
 def _listed(objects: Objects, commits: Sequence[str], *renames: str) -> Iterator[Changes]:
@@ -95,14 +85,6 @@ def _listed(objects: Objects, commits: Sequence[str], *renames: str) -> Iterator
             origin = next(rows) if status[0] == "R" else ""
             files.append(Change(status, next(rows), origin, before=before, after=after))
         yield Changes(commit, files, lacks)
-
-
-def patches(objects: Objects, commits: Sequence[str]) -> Iterator[tuple[str, list[Patch] | None]]:
-    """Each commit's changes to the files that it found there; None if git lacks one of them."""
-    excluded = (f":(exclude){pattern}" for pattern in _NEVER_PATCHED)
-    options = ("-U0", *RENAMES, "--diff-filter=MDR", "--full-index", "--", *excluded)
-    for commit, output, lacks in _diff_each(objects, commits, *options):
-        yield commit, None if lacks else _by_file(output)
 
 
 def _diff_each(
@@ -130,15 +112,25 @@ def _diff_each(
             commits = commits[1:]
 
 
-def _by_file(output: bytes) -> list[Patch]:
-    found = []
-    for section in f"\n{output.decode('utf-8', 'replace')}".split("\ndiff --git ")[1:]:
-        header, _, hunks = section.partition("\n@@ ")
-        if blobs := re.search(r"\nindex (?P<before>\w+)\.\.(?P<after>\w+)", header):
-            after = blobs["after"] if blobs["after"].strip("0") else ""
-            removed, added = ("\n".join(re.findall(rf"\n\{sign}(.*)", hunks)) for sign in "-+")
-            found.append(Patch(blobs["before"], after, removed, added))
-    return found
+def patches(objects: Objects, edits: Sequence[tuple[str, str]]) -> Iterator[Patch]:
+    """For pairs of different blobs, of which the second is empty if the file was deleted.
+
+    Git compares two blobs in bulk only as files of two trees, so those are made for it. That lets
+    the caller choose the files and their order, and spares looking for renames a second time.
+    """
+    befores, afters = (
+        "".join(f"100644 blob {blob}\t{place:09}\n" for place, blob in enumerate(side) if blob)
+        for side in zip(*edits, strict=True)
+    )
+    git = objects.writable
+    trees = text(git.run("mktree", "--batch", stdin=f"{befores}\n{afters}\n".encode())).split()
+    return _by_file(git.run("diff-tree", "-U0", *trees))
+
+
+def _by_file(output: bytes) -> Iterator[Patch]:
+    for section in output.split(b"\ndiff --git "):
+        hunks = section.partition(b"\n@@ ")[2]
+        yield Patch(b"\n".join(_REMOVED.findall(hunks)), b"\n".join(_ADDED.findall(hunks)))
 
 
 def pages_holding(objects: Objects, commit: str, words: str) -> list[str]:

@@ -53,7 +53,22 @@ class Objects:
             GIT_ATTR_NOSYSTEM="1",
             HOME=str(bare),
             XDG_CONFIG_HOME=str(bare),
+            # glibc would hand back the memory of each large file, which makes diffs a fifth slower.
+            MALLOC_MMAP_THRESHOLD_=str(32 << 20),
+            MALLOC_TRIM_THRESHOLD_=str(64 << 20),
         )
+
+    @cached_property
+    def writable(self) -> Git:
+        """The same git, which may add objects."""
+        return self.git.using(GIT_OBJECT_DIRECTORY=str(self.overlay()))
+
+    def overlay(self) -> Path:
+        """A temporary folder that has all these objects, and keeps new ones to itself."""
+        folder = temporary_folder(self)
+        (folder / "info").mkdir()
+        (folder / "info/alternates").write_bytes(joined([str(self.folder)], "\n"))
+        return folder
 
     def stock(self) -> str:
         """A text that changes when objects arrive. Empty where git does not count them all."""

@@ -16,7 +16,6 @@ from mem.base.git.process import (
     fields,
     joined,
     noting_failure,
-    temporary_folder,
     text,
 )
 from mem.base.git.records import Commit, IndexEntry, Listing, Status
@@ -177,14 +176,12 @@ class Repository:
 
     def _on_copy_of_index(self, git: Git) -> Git:
         """Git that may write to its index and add objects, and leaves the repository alone."""
-        folder = temporary_folder(self)
+        folder = self.objects.overlay()
         index = Path(git.environment.get("GIT_INDEX_FILE", self._index))
         if index.exists():
             (folder / "index").write_bytes(index.read_bytes())
             # Git rereads any file that is as young as the index, so the copy keeps its age.
             os.utime(folder / "index", ns=(0, index.stat().st_mtime_ns))
-        (folder / "info").mkdir()
-        (folder / "info/alternates").write_bytes(joined([str(self.objects.folder)], "\n"))
         return git.using(GIT_INDEX_FILE=str(folder / "index"), GIT_OBJECT_DIRECTORY=str(folder))
 
     def pending_renames(self, staged: bool, untracked: Sequence[str]) -> dict[str, str]:
