@@ -7,8 +7,6 @@ import references
 
 # A block of commands, and the block of their output if one follows it directly.
 STEP = re.compile(r"```sh\n(?P<commands>.*?)```\n(?:\n```text\n(?P<output>.*?)```)?", re.DOTALL)
-# `mem lint    # exits with 1`
-EXIT_CODE = re.compile(r"# exits with (?P<code>\d+)$")
 
 
 def without_hashes_and_dates(text):
@@ -27,16 +25,12 @@ def test_the_walk_through_prints_what_it_shows(tmp_path):
     blocks = len(steps) + sum(step["output"] is not None for step in steps)
     assert page.count("```") == 2 * blocks > 0, "a block is neither commands nor their output"
 
-    script, shown = "", ""
-    for step in steps:
-        stated = EXIT_CODE.search(step["commands"])
-        code = stated["code"] if stated else "0"
-        script += f'{step["commands"]}echo "[exit code $?]"\n'
-        shown += f"{step['output'] or ''}[exit code {code}]\n"
+    script = "".join(f"{step['commands']}echo END OF STEP\n" for step in steps)
+    shown = "".join(f"{step['output'] or ''}END OF STEP\n" for step in steps)
 
-    # One shell runs all the steps, as a reader's does.
+    # One shell runs all the steps, as a reader's does. It stops at a command that fails.
     printed = subprocess.run(
-        ["sh", "-c", script],
+        ["sh", "-e", "-c", script],
         cwd=tmp_path,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
