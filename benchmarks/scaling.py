@@ -1,12 +1,15 @@
 """Runs each command on an input and on one ten times its size, and fails if the cost grows faster.
 
-Usage: python benchmarks/scaling.py [SHAPE]...
+Usage: python benchmarks/scaling.py [SHAPE [COMMAND]...]
 
-A shape is a kind of input that grows; the default is all of them. Exits with 1 if the larger input
-takes over 12 times the CPU time or the peak memory. Start-up is part of both figures, so each size
-is one at which the larger run is mostly work. Needs a system with `wait4`.
+A shape is a kind of input that grows; the default is all of them, each with all its commands.
+Exits with 1 if the larger input takes over 12 times the CPU time or the peak memory.
 
-`site serve` and `mcp` never end, and are left out: the commands here do the same work.
+Start-up is part of both figures, and could hide work that grows with the square of the size. So a
+third input, of a tenth of the size, shows what each step up adds. The second step adds 10 times as
+much as the first if the work is linear, and 100 times if it is quadratic; over 40 fails too.
+
+Needs a system with `wait4`, and the `mcp` and `site` extras.
 """
 
 import compileall
@@ -16,17 +19,21 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from speed import MEM, Cost, generated, run
+from speed import CODE, MEM, Cost, awaited, generated, run
 
 import mem
 
 FACTOR = 10
 MOST_GROWTH = 12
+MOST_STEEPENING = 40
+NOISE = 0.15  # of a run's CPU time: a smaller difference between two runs says nothing
 SITE = "site build --out ../site"
+SERVE = "site serve --port 0"
 ENVIRONMENT = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_AUTHOR_NAME": "Dev",
@@ -79,13 +86,58 @@ def renamed_folder(folder: Path, count: int) -> None:
     commit(folder, {})
 
 
+def tasks(folder: Path, relations: list[str]) -> None:
+    """A task for each line of frontmatter."""
+    texts = (f"---\nstatus: Open\n{line}\n---\n# T{n}\n" for n, line in enumerate(relations))
+    start(folder, {f"MEM/tasks/current/t{n}.md": text for n, text in enumerate(texts)})
+
+
 def task_chain(folder: Path, count: int) -> None:
     """Each task waits for the one before."""
+    tasks(folder, ["", *(f"depends_on: [t{n}]" for n in range(count - 1))])
+
+
+def task_circle(folder: Path, count: int) -> None:
+    """Each task waits for the next, and the last for the first."""
+    tasks(folder, [f"depends_on: [t{(n + 1) % count}]" for n in range(count)])
+
+
+def nested_tasks(folder: Path, count: int) -> None:
+    """Each task is a part of the one before."""
+    tasks(folder, ["", *(f"parent: t{n}" for n in range(count - 1))])
+
+
+def epic(folder: Path, count: int) -> None:
+    """All tasks are parts of the first, which waits for them."""
+    parts = [f"t{n}" for n in range(1, count)]
+    tasks(folder, [f"depends_on: [{', '.join(parts)}]", *["parent: t0"] * len(parts)])
+
+
+def index_pages(folder: Path, count: int) -> None:
+    """Each folder's index lacks one page, lists one twice, and lists one that is gone."""
     files = {}
     for n in range(count):
-        waits = f"depends_on: [t{n - 1}]\n" if n else ""
-        files[f"MEM/tasks/current/t{n}.md"] = f"---\nstatus: Open\n{waits}---\n# T{n}\n"
+        entries = "- [Kept](kept.md)\n- [Kept](kept.md)\n- [Gone](gone.md)\n"
+        files[f"MEM/docs/f{n}/index.md"] = f"# Folder {n}\n\n{entries}"
+        files[f"MEM/docs/f{n}/kept.md"] = "# Kept\n"
+        files[f"MEM/docs/f{n}/new.md"] = "# New\n"
     start(folder, files)
+
+
+def categories(folder: Path, count: int) -> None:
+    """Folders that have no index, and are too many for the main one."""
+    paths = (f"MEM/f{n}/{name}.md" for n in range(count) for name in "abc")
+    start(folder, {path: f"# Page {n}\n\nIt is number {n}.\n" for n, path in enumerate(paths)})
+
+
+def proposals(folder: Path, count: int) -> None:
+    """Each would add a page."""
+    start(folder, {})
+    run([MEM, "remember", "It is so.", "--title=Original", "--propose"], folder)
+    [first] = (folder / "MEM/inbox").glob("*.md")
+    text = first.read_text()
+    copies = {f"MEM/inbox/p{n}.md": text.replace("original", f"copy-{n}") for n in range(count)}
+    commit(folder, copies)
 
 
 def code_spans(folder: Path, count: int) -> None:
@@ -120,9 +172,12 @@ ON_PAGES = (
     "context 'overview details'",
     "prime",
     "hook session-start",
+    "hook post-edit",
     "hook stop",
     "usage",
     SITE,
+    SERVE,
+    "mcp",
     "new doc Prices",
     "new doc Costs",
     "new task Ship",
@@ -140,9 +195,15 @@ ON_PAGES = (
     "archive docs/prices.md --reason Obsolete",
     "session start Shipping",
     "session checkpoint Packed",
+    "hook pre-compact",
     "session list",
     "session close",
+    "remember 'Tax is added last.' --propose",
     "inbox list",
+    "inbox show PROPOSAL",
+    "inbox accept PROPOSAL",
+    "remember 'Carts expire.' --propose",
+    "inbox reject PROPOSAL",
     "mv docs guides",
     "index",
     "lint --fix --yes",
@@ -151,48 +212,140 @@ ON_PAGES = (
     "update",
     "import beads ../issues.jsonl",
 )
+ON_TASKS = ("lint", "task list", "task ready", "prime", SITE)
 SHAPES = {
-    "pages": Shape(pages, 200, ON_PAGES),
+    "pages": Shape(pages, 250, ON_PAGES),
     "renamed-folder": Shape(renamed_folder, 200, ["lint --fix --yes"]),
-    "task-chain": Shape(task_chain, 200, ["lint", "task list", "task ready", "prime", SITE]),
+    "task-chain": Shape(task_chain, 200, ON_TASKS),
+    "task-circle": Shape(task_circle, 200, ON_TASKS),
+    "nested-tasks": Shape(nested_tasks, 200, ON_TASKS),
+    "epic": Shape(epic, 200, ON_TASKS),
+    "index-pages": Shape(index_pages, 200, ["lint", "lint --fix --dry-run", "index"]),
+    "categories": Shape(categories, 100, ["lint", "index"]),
+    "proposals": Shape(proposals, 100, ["inbox list", "prime", "status"]),
     "code-spans": Shape(code_spans, 2000, ON_ONE_PAGE),
     "withheld-links": Shape(withheld_links, 2000, ON_ONE_PAGE),
 }
+MCP_CALLS = {
+    "mem_prime": {},
+    "mem_search": {"query": "overview details"},
+    "mem_tasks": {},
+    "mem_lint": {},
+    "mem_log": {"text": "An agent was here."},
+}
 
 
-def growth(small: Cost, large: Cost) -> float:
-    return max(large.cpu / small.cpu, large.megabytes / small.megabytes)
+def cost_of(command: str, folder: Path) -> Cost:
+    """A command that fails has done no work worth timing, so that ends the benchmark."""
+    arguments = shlex.split(command)
+    if arguments[-1] == "PROPOSAL":
+        arguments[-1] = min(folder.glob("*/inbox/*.md")).name
+    began, pipe = time.perf_counter(), subprocess.PIPE
+    with tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(
+            [MEM, *arguments], cwd=folder, stdin=pipe, stdout=pipe, stderr=errors, text=True
+        )
+        with process.stdout:
+            with process.stdin:
+                expected = attend(arguments, process, folder)
+            while process.stdout.read(65536):
+                pass
+        cost = awaited(process, began)
+        if process.returncode not in expected:
+            errors.seek(0)
+            sys.exit(f"mem {command} exited with {process.returncode}:\n{errors.read()}")
+    return cost
+
+
+def attend(arguments: list[str], process: subprocess.Popen, folder: Path) -> tuple[int, ...]:
+    """Plays the other side of a command that has one, and gives the exit codes that are right."""
+    match arguments:
+        case ["lint", *_]:
+            return (0, 1)
+        case ["site", "serve", *_]:
+            process.stdout.readline()  # it has built the site
+            process.terminate()
+            return (130,)
+        case ["hook", _]:
+            edit = {"tool_name": "Edit", "tool_input": {"file_path": str(min(folder.glob(CODE)))}}
+            json.dump({"cwd": ".", "session_id": "scaling", **edit}, process.stdin)
+        case ["mcp"]:
+            call_tools(process)
+    return (0,)
+
+
+def call_tools(server: subprocess.Popen) -> None:
+    """Not through the SDK: on Linux, a child's peak memory starts at that of its parent."""
+
+    def send(**message: object) -> None:
+        print(json.dumps({"jsonrpc": "2.0", **message}), file=server.stdin, flush=True)
+
+    def ask(method: str, **params: object) -> None:
+        send(id=time.time_ns(), method=method, params=params)
+        answer = json.loads(server.stdout.readline())
+        if "error" in answer or answer["result"].get("isError"):
+            sys.exit(f"mem mcp answered {params} with {answer}")
+
+    client = {"name": "scaling", "version": "1"}
+    ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+    send(method="notifications/initialized")
+    for name, arguments in MCP_CALLS.items():
+        ask("tools/call", name=name, arguments=arguments)
+
+
+class Growth(NamedTuple):
+    times: float  # the large input's CPU time or memory, over the small one's
+    steepening: float  # the CPU time that the second step up adds, over that of the first
+
+    @classmethod
+    def of(cls, tiny: Cost, small: Cost, large: Cost) -> "Growth":
+        times = max(large.cpu / small.cpu, large.megabytes / small.megabytes)
+        first_step = max(small.cpu - tiny.cpu, NOISE * small.cpu)
+        return cls(times, (large.cpu - small.cpu) / first_step)
+
+    @property
+    def is_too_steep(self) -> bool:
+        return self.times > MOST_GROWTH or self.steepening > MOST_STEEPENING
+
+    def __str__(self) -> str:
+        return f"{self.times:4.1f} times, step {self.steepening:3.0f}"
 
 
 def too_steep(name: str, shape: Shape, home: Path) -> list[str]:
     """Measures the shape, and gives the commands whose cost grew too fast."""
-    sizes = shape.size, shape.size * FACTOR
+    sizes = shape.size // FACTOR, shape.size, shape.size * FACTOR
     folders = [home / f"{name}-{size}" / "repository" for size in sizes]
     for folder, size in zip(folders, sizes, strict=True):
         folder.parent.mkdir()
         shape.make(folder, size)
-    print(f"{name}: {sizes[0]:,} | {sizes[1]:,}")
+    print(f"{name}: {sizes[1]:,} | {sizes[2]:,}")
     steep = []
     for command in shape.commands:
-        arguments = [MEM, *shlex.split(command)]
-        event = json.dumps({"cwd": "."}) if command.startswith("hook") else ""
-        small, large = (run(arguments, folder, event) for folder in folders)
-        print(f"  {command:32.32} {small} | {large}  {growth(small, large):4.1f} times", flush=True)
-        if growth(small, large) > MOST_GROWTH:
-            steep.append(f"{name}: mem {command}")
+        tiny, small, large = (cost_of(command, folder) for folder in folders)
+        growth = Growth.of(tiny, small, large)
+        print(f"  {command:28.28} {small} | {large}  {growth}", flush=True)
+        if growth.is_too_steep:
+            steep.append(f"{name}: mem {command}: {growth}")
     return steep
 
 
-def main() -> None:
-    names = sys.argv[1:] or list(SHAPES)
-    if not SHAPES.keys() >= set(names):
+def chosen(arguments: list[str]) -> dict[str, Shape]:
+    if not arguments:
+        return SHAPES
+    name, *commands = arguments
+    if name not in SHAPES:
         sys.exit(f"{__doc__}\nThe shapes are {', '.join(SHAPES)}.")
+    return {name: SHAPES[name]._replace(commands=commands or SHAPES[name].commands)}
+
+
+def main() -> None:
+    shapes = chosen(sys.argv[1:])
     os.environ.update(ENVIRONMENT)
     compileall.compile_dir(Path(mem.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as home:
-        steep = [each for name in names for each in too_steep(name, SHAPES[name], Path(home))]
+        steep = [each for name in shapes for each in too_steep(name, shapes[name], Path(home))]
     if steep:
-        sys.exit("\n  ".join([f"These grew more than {MOST_GROWTH} times:", *steep]))
+        sys.exit("\n  ".join(["These grew too fast:", *steep]))
 
 
 if __name__ == "__main__":

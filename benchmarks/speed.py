@@ -38,10 +38,15 @@ def run(command: Sequence[str], folder: Path, stdin: str = "") -> Cost:
     process = subprocess.Popen(command, cwd=folder, stdin=pipe, stdout=nowhere, stderr=nowhere)
     with process.stdin:
         process.stdin.write(stdin.encode())
-    _, status, used = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
+    cost = awaited(process, start)
     if process.returncode not in (0, 1):
         sys.exit(f"{' '.join(command)} exited with {process.returncode} in {folder}")
+    return cost
+
+
+def awaited(process: subprocess.Popen, start: float) -> Cost:
+    _, status, used = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
     wall = (time.perf_counter() - start) * 1000
     return Cost((used.ru_utime + used.ru_stime) * 1000, wall, used.ru_maxrss / 1024)
 

@@ -7,7 +7,7 @@ of the page, and a person's otherwise.
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from difflib import SequenceMatcher
 from enum import StrEnum, auto
 
@@ -45,7 +45,7 @@ class Lag(StrEnum):
 
 
 def lagging(
-    kb: KnowledgeBase, index: Page, only: Iterable[str] | None = None
+    kb: KnowledgeBase, index: Page, only: Container[str] | None = None
 ) -> Iterator[tuple[Listed, Lag]]:
     """History is asked only about the lines that differ from their pages."""
     visibility, doubted = kb.once(Visibility), list[_Doubted]()
@@ -54,10 +54,9 @@ def lagging(
     if not (all_listed := list(listed_pages(kb, index))):
         return
     telling = dict(telling_entries(kb, index))  # which have a finding of their own
-    wanted = None if only is None else set(only)
     for listed in all_listed:
         link, line, page = listed
-        if page.has_conflict or (wanted is not None and page.path not in wanted):
+        if page.has_conflict or (only is not None and page.path not in only):
             continue
         if not (line.says(opening_of(page)) or page.unreadable or link in telling):
             is_withheld = visibility.of(page.path) < Level.SERVED

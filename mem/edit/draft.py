@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
 from mem.audience.view import Audience, View
 from mem.base.errors import Refused, Unreadable
@@ -20,13 +21,37 @@ class Draft(FileDraft):
         super().__init__(kb.tree, limit=kb.root)
         self.original = kb
         self._planned: KnowledgeBase | None = kb
+        self._relisted: set[str] = set()  # the indexes whose entries have changed since that
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._relisted = set(self._relisted)
+        return twin
 
     @property
     def kb(self) -> KnowledgeBase:
         """The knowledge base as it would be now."""
-        if self._planned is None:
+        if self._planned is None or self._relisted:
             self._planned = self.original.over(_DraftTree(self), self.touched)
+            self._relisted = set()
         return self._planned
+
+    def kb_for(self, index: str) -> KnowledgeBase:
+        """The same, except that other indexes may still have the entries that `relist` changed.
+
+        Making `kb` anew takes a pass over all pages, which is too slow to do for each index.
+        """
+        if self._planned is None or index in self._relisted:
+            return self.kb
+        return self._planned
+
+    def relist(self, index: str, text: str) -> None:
+        """Write an index, in which nothing but entries and their headings has changed."""
+        planned = self._planned
+        self.write(index, text)
+        if self._planned is None:
+            self._planned = planned
+            self._relisted.add(index)
 
     @property
     def view(self) -> View:

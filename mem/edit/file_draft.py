@@ -103,8 +103,13 @@ class FileDraft:
         self._on_change()
 
     def create(self, path: str, text: str) -> None:
-        self._check_free(path)
-        self.write(path, text)
+        self.create_all({path: text})
+
+    def create_all(self, texts: dict[str, str]) -> None:
+        for path in texts:  # first, as a check after each write would list all files anew
+            self._check_free(path)
+        for path, text in texts.items():
+            self.write(path, text)
 
     def add_file(self, path: str, data: bytes) -> None:
         """For what is not text, such as an image."""

@@ -1,7 +1,8 @@
 """Applies the fixes that findings carry."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from mem.base.errors import Refused
 from mem.edit import following, indexes, learnings, merging
@@ -110,23 +111,23 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
                 replacements[finding.path].append(_repointed(draft.kb, finding, finding.fix.path))
         elif finding.fix:
             by_fix[finding.fix].append(finding.path)
-    failed = set()
+    failed: set[str] = set()
     before = draft.kb  # after each write, that would be built anew from all the changed pages
-    for path in dict.fromkeys([*replacements, *dead, *behind, *by_fix[Tidy.DROP_DOUBLES]]):
-        try:
-            # Each of these changes the positions of the page's entries, so the others wait a round.
-            if path in replacements:
-                splices = (each[:3] for each in replacements[path])
-                draft.write(path, spliced(draft.text(path), splices))
-            elif path in dead:
+    paths = dict.fromkeys([*replacements, *dead, *behind, *by_fix[Tidy.DROP_DOUBLES]])
+    # Each of these changes the positions of the page's entries, so the others wait a round.
+    for path, splices in replacements.items():
+        with _noting_refusal(draft, path, failed):
+            draft.write(path, spliced(draft.text(path), (each[:3] for each in splices)))
+    for path in (path for path in paths if path not in replacements):
+        with _noting_refusal(draft, path, failed):
+            if path in dead:
                 indexes.drop_dead(draft, path, only=dead[path])
             elif path in behind:
                 following.catch_up(draft, path, behind[path])
-            if before.pages.read(path).role == "index":
+    for path in paths:
+        if before.pages.read(path).role == "index" and path not in failed:
+            with _noting_refusal(draft, path, failed):
                 indexes.drop_doubles(draft, path)
-        except Refused as error:
-            draft.notes.append(error.message)
-            failed.add(path)
     for path in set(by_fix[Tidy.REWORD]):
         indexes.reword_withheld(draft, path)
     if by_fix[Tidy.REBUILD]:
@@ -136,6 +137,15 @@ def _apply(draft: Draft, findings: list[Finding]) -> set[str]:
     if movable := [path for path in by_fix[Tidy.MOVE] if _can_move(draft, path)]:
         settle(draft, movable)
     return failed | set(by_fix[Tidy.MOVE]).difference(movable)
+
+
+@contextmanager
+def _noting_refusal(draft: Draft, path: str, failed: set[str]) -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        draft.notes.append(error.message)
+        failed.add(path)
 
 
 def _repointed(kb: KnowledgeBase, finding: Finding, path: str) -> Replace:

@@ -16,11 +16,11 @@ from mem.markdown.text import Splice, spliced
 
 def catch_up(draft: Draft, index: str, starts: Container[int] | None = None) -> None:
     """The lines that have fallen behind, or those of them at these offsets."""
-    kb, splices = draft.kb, list[Splice]()
+    kb, splices = draft.kb_for(index), list[Splice]()
     for (_, line, page), lag in lagging(kb, kb.pages[index]):
         if lag.is_own and (starts is None or line.start in starts):
             splices += _reworded(kb, line, page, is_described=lag is not Lag.RETITLED)
-    draft.write(index, spliced(draft.text(index), splices))
+    draft.relist(index, spliced(draft.text(index), splices))
 
 
 def follow(before: KnowledgeBase, draft: Draft, paths: Mapping[str, str]) -> None:
@@ -43,7 +43,7 @@ def follow(before: KnowledgeBase, draft: Draft, paths: Mapping[str, str]) -> Non
             elif line in lags and lags[line].is_own:
                 splices += _reworded(kb, line, page, is_described=lags[line] is not Lag.RETITLED)
         if splices:
-            draft.write(index.path, spliced(draft.text(index.path), splices))
+            draft.relist(index.path, spliced(draft.text(index.path), splices))
 
 
 def follow_all(draft: Draft) -> None:

@@ -2,7 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
+from functools import cached_property
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from mem.audience.view import View
@@ -16,8 +17,9 @@ from mem.kb.page import Page
 from mem.kb.target import Target
 from mem.markdown import quoting
 from mem.markdown.document import Heading, Link
-from mem.markdown.sections import entry_bounds, find_section, section_bounds
+from mem.markdown.sections import entry_bounds, section_bounds
 from mem.markdown.text import Splice, content_end, spliced
+from mem.markdown.vocabulary import words
 
 
 class Entry(NamedTuple):
@@ -45,7 +47,7 @@ class IndexPage:
     """Collects edits against the page as it was when opened; `save` makes them all."""
 
     def __init__(self, draft: Draft, path: str) -> None:
-        self.kb = draft.kb
+        self.kb = draft.kb_for(path)
         self.page = self.kb.pages[path]
         self.text = draft.text(path)
         self.document = self.kb.pages.document(path)
@@ -71,10 +73,22 @@ class IndexPage:
         return self._links[first:last]
 
     def under(self, heading: Heading) -> list[Entry]:
-        return [entry for entry in self.entries if entry.heading == heading]
+        return self._by_heading.get(heading, [])
+
+    @cached_property
+    def _by_heading(self) -> dict[Heading | None, list[Entry]]:
+        sections = groupby(self.entries, key=lambda entry: entry.heading)
+        return {heading: list(entries) for heading, entries in sections}
 
     def heading(self, title: str) -> Heading | None:
-        return find_section(self.document, title, exact=True)
+        """The first section of that title."""
+        return self._by_title.get(words(title))
+
+    @cached_property
+    def _by_title(self) -> dict[str, Heading]:
+        return {
+            words(each.text): each for each in reversed(self.document.headings) if each.level > 1
+        }
 
     def text_of(self, entry: Entry) -> str:
         return self.text[entry.start : entry.end].rstrip("\r\n")
@@ -119,12 +133,12 @@ class IndexPage:
 
     def save(self) -> None:
         if self._splices:
-            self._draft.write(self.page.path, _without_new_gaps(self.text, self._splices))
+            self._draft.relist(self.page.path, _without_new_gaps(self.text, self._splices))
 
 
 def _without_new_gaps(text: str, splices: list[Splice]) -> str:
     """Dropping a whole list would leave the blank lines on both of its sides."""
-    inserted = {start for start, _, new in splices if new}
+    inserted = sorted({start for start, _, new in splices if new})
     fills = {start for start, _, new in splices if new.strip("\n") and new[0] != "\n"}
     runs: list[list[int]] = []
     for start, end, _ in sorted(each for each in splices if not each[2]):
@@ -135,6 +149,6 @@ def _without_new_gaps(text: str, splices: list[Splice]) -> str:
     kept = [each for each in splices if each[2]]
     for start, end in runs:
         cuts = [start if end in fills else removal_start(text, start, end)]
-        cuts += [*sorted(at for at in inserted if start < at < end), end]
+        cuts += [*inserted[bisect_right(inserted, start) : bisect_left(inserted, end)], end]
         kept += [(first, last, "") for first, last in pairwise(cuts)]
     return spliced(text, kept)

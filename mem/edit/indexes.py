@@ -21,18 +21,19 @@ from mem.markdown import quoting
 from mem.markdown.sections import section_bounds
 from mem.markdown.text import spliced
 
+_FEWEST_FOR_AN_INDEX = 3  # entries
+
 
 def refresh(draft: Draft) -> None:
     """Everything that `mem index` does."""
     if draft.kb.entry is None or (draft.kb.is_mem and not draft.exists(draft.kb.prefix + INDEX)):
         draft.create(draft.kb.prefix + INDEX, "# Index\n")
-    for page in draft.kb.pages.all():
-        if page.role == "index" and not (page.unreadable or page.has_conflict):
-            untangle(draft, page.path)
-            drop_dead(draft, page.path)
-            drop_doubles(draft, page.path)
-            reword_withheld(draft, page.path)
-            catch_up(draft, page.path)
+    indexes = (page for page in draft.kb.pages.all() if page.role == "index")
+    paths = [page.path for page in indexes if not (page.unreadable or page.has_conflict)]
+    # Step by step, since a second edit to one index has the whole knowledge base made anew.
+    for step in (untangle, drop_dead, drop_doubles, reword_withheld, catch_up):
+        for path in paths:
+            step(draft, path)
     kb = draft.kb
     # Outside the MEM layout, hub pages may stand in for indexes.
     listed = reachable(kb, kb.entry or "", indexes_only=kb.is_mem)
@@ -53,11 +54,12 @@ def file(draft: Draft, paths: Iterable[str], remark: str = "") -> None:
         homes: dict[str, list[Page]] = defaultdict(list)
         for page in waiting:
             homes[_home(kb, page)].append(page)
+        _start_missing(draft, homes)
         for index, members in homes.items():
             _list_in(draft, index, members, remark)
         # An index that nothing leads to needs an entry of its own.
         waiting, remark = [draft.kb.pages[index] for index in homes if index not in reached], ""
-    while _move_out_a_category(draft):
+    while _move_out_categories(draft):
         pass
 
 
@@ -86,15 +88,14 @@ def _lists_pages(kb: KnowledgeBase, index: str) -> bool:
     return any(path.startswith(f"{folder}/") and path != index for path in listed)
 
 
-def _open_or_start(draft: Draft, path: str) -> IndexPage:
-    if not draft.exists(path):
-        folder = posixpath.basename(posixpath.dirname(path))
-        draft.create(path, f"# {quoting.plain(_title(folder))}\n")
-    return IndexPage(draft, path)
+def _start_missing(draft: Draft, indexes: Iterable[str]) -> None:
+    folders = {path: posixpath.dirname(path) for path in indexes if not draft.exists(path)}
+    titles = {path: _title(posixpath.basename(folder)) for path, folder in folders.items()}
+    draft.create_all({path: f"# {quoting.plain(title)}\n" for path, title in titles.items()})
 
 
 def _list_in(draft: Draft, path: str, pages: list[Page], remark: str) -> None:
-    index = _open_or_start(draft, path)
+    index = IndexPage(draft, path)
     kb = index.kb
     linked = {kb.links.page_at(target) for _, target in kb.links.of(index.page)}
     missing = [page for page in pages if page.path not in linked]
@@ -108,8 +109,13 @@ def _list_in(draft: Draft, path: str, pages: list[Page], remark: str) -> None:
     categories: dict[str, list[Page]] = defaultdict(list)
     for page in missing:
         categories[_category(page.path, folder)].append(page)
+    peers: dict[str, list[Entry]] = defaultdict(list)
+    for entry in index.entries:
+        is_core = posixpath.basename(entry.path).startswith("MEM.")
+        if entry.path and entry.path.startswith(folder) and not is_core:
+            peers[_category(entry.path, folder)].append(entry)
     for category, members in categories.items():
-        _add(index, category, members, folder, remark)
+        _add(index, category, members, peers[category], remark)
     index.save()
 
 
@@ -122,11 +128,10 @@ def _title(folder: str) -> str:
     return folder[:1].upper() + folder[1:]
 
 
-def _add(index: IndexPage, category: str, pages: list[Page], folder: str, remark: str) -> None:
+def _add(
+    index: IndexPage, category: str, pages: list[Page], peers: list[Entry], remark: str
+) -> None:
     """After the last entry of the same category; else under its heading; else in a new section."""
-    inside = (entry for entry in index.entries if entry.path and entry.path.startswith(folder))
-    ordinary = (entry for entry in inside if not posixpath.basename(entry.path).startswith("MEM."))
-    peers = [entry for entry in ordinary if _category(entry.path, folder) == category]
     usual = Counter(entry.heading for entry in peers).most_common(1)
     last = next((entry for entry in reversed(peers) if entry.heading == usual[0][0]), None)
     title = _title(category)
@@ -226,7 +231,7 @@ def drop_doubles(draft: Draft, path: str) -> None:
         else:
             seen.add(key)
     index.save()
-    if dropped:
+    if any(entry.heading and entry.heading.level > 1 for entry in dropped):
         drop_emptied(draft, path, dropped)
 
 
@@ -247,12 +252,35 @@ def _length(entries: list[Entry]) -> int:
     return sum(entry.end - entry.start for entry in entries)
 
 
-def _move_out_a_category(draft: Draft) -> bool:
-    """Past the budget, the largest category goes to its folder's own index."""
+def _move_out_categories(draft: Draft) -> bool:
+    """Past the budget, the largest categories go to their folders' own indexes."""
     kb = draft.kb
-    if not kb.entry or estimate_tokens(draft.text(kb.entry)) <= kb.config["lint.index_tokens"]:
+    if not kb.entry:
+        return False
+    excess = estimate_tokens(draft.text(kb.entry)) - kb.config["lint.index_tokens"]
+    if excess <= 0:
         return False
     index = IndexPage(draft, kb.entry)
+    leaving = _largest_categories(index, excess)
+    homes = {
+        category: kb.links.index_of(kb.prefix + category) or f"{kb.prefix}{category}/index.md"
+        for category in leaving
+    }
+    _start_missing(draft, homes.values())
+    listed = {entry.path for entry in index.entries}
+    for category, entries in leaving.items():
+        own = IndexPage(draft, homes[category])
+        _hand_over(index, entries, own)
+        if own.page.path not in listed:
+            link = markup.link(own.kb, index.page.path, own.page.path, own.page.title)
+            index.add_after(entries[0], [f"- {link}: every page in {quoting.plain(category)}/"])
+    index.save()
+    return bool(leaving)
+
+
+def _largest_categories(index: IndexPage, tokens: int) -> dict[str, list[Entry]]:
+    """As few as hold that many tokens, if there are enough that are worth an index."""
+    kb = index.kb
     categories: dict[str, list[Entry]] = defaultdict(list)
     for entry in index.entries:
         is_nested = index.text[entry.start] in " \t"
@@ -260,12 +288,15 @@ def _move_out_a_category(draft: Draft) -> bool:
         if is_page and not entry.is_row and not is_nested:
             categories[_category(entry.path, kb.prefix)].append(entry)
     categories.pop("", None)
-    category = max(categories, key=lambda name: _length(categories[name]), default="")
-    if len(categories[category]) < 3:
-        return False
-    entries, folder = categories[category], kb.prefix + category
-    path = kb.links.index_of(folder) or f"{folder}/index.md"
-    own = _open_or_start(draft, path)
+    largest = {}
+    for name, entries in sorted(categories.items(), key=lambda pair: -_length(pair[1])):
+        if tokens > 0 and len(entries) >= _FEWEST_FOR_AN_INDEX:
+            largest[name] = entries
+            tokens -= estimate_tokens("".join(index.text[e.start : e.end] for e in entries))
+    return largest
+
+
+def _hand_over(index: IndexPage, entries: list[Entry], own: IndexPage) -> None:
     present = {entry.path for entry in own.entries}
     sections: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
@@ -276,11 +307,6 @@ def _move_out_a_category(draft: Draft) -> bool:
     for title, lines in sections.items():
         own.add_section(title if len(sections) > 1 else "", lines)
     own.save()
-    if not any(entry.path == path for entry in index.entries):
-        link = markup.link(own.kb, index.page.path, path, own.page.title)
-        index.add_after(entries[0], [f"- {link}: every page in {quoting.plain(category)}/"])
-    index.save()
-    return True
 
 
 def _rebased(index: IndexPage, entry: Entry, destination: IndexPage) -> str:

@@ -35,9 +35,11 @@ def reunite(draft: Draft, path: str) -> None:
 
 def untangle(draft: Draft, path: str, starts: Container[int] | None = None) -> None:
     """The page's leftovers, or those of them at these offsets."""
-    found = leftovers.leftovers(draft.kb).get(path, []) if draft.kb.is_mem else []
+    kb = draft.kb
+    found = kb.once(leftovers.leftovers).get(path, []) if kb.is_mem else []
     chosen = [leftover for leftover, part in found if starts is None or part.start in starts]
-    draft.write(path, leftovers.mended(draft.kb, path, chosen))
+    if chosen:
+        draft.write(path, leftovers.mended(kb, path, chosen))
 
 
 def _rewrite(draft: Draft, path: str, new: str | None) -> None:

@@ -1,12 +1,9 @@
 """Which tasks can be started, and in what order."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
-from graphlib import CycleError, TopologicalSorter
 
+from mem.kb.graphs import Graph, reached, reversed_graph, shortest_circle, tangles
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.markdown.document import Link
@@ -60,19 +57,27 @@ def blockers(kb: KnowledgeBase, task: Page) -> list[str]:
 
     Its parent is one too if that is blocked. A merely open parent is not.
     """
-    found = _open_dependencies(kb, task)
-    for parent in kb.links.related(task, "parent"):
-        line, seen = [parent], {task.path}
-        for path in line:
-            ancestor = kb.pages[path]
-            if path in seen or not is_open(ancestor):
-                continue
-            seen.add(path)
-            if _is_stuck(ancestor) or set(_open_dependencies(kb, ancestor)) - seen:
-                found.append(parent)
-                break
-            line += kb.links.related(ancestor, "parent")
-    return found
+    parents = (path for path in kb.links.related(task, "parent") if path in kb.once(_held_up))
+    return [*_open_dependencies(kb, task), *parents]
+
+
+def _held_up(kb: KnowledgeBase) -> set[str]:
+    """The open parents whose parts must wait. One that waits only for its own parts is none."""
+    parents = _graph(kb, "parent")
+    parts = reversed_graph(parents)
+    open_parts = {
+        parent: [path for path in paths if is_open(kb.pages[path])]
+        for parent, paths in parts.items()
+    }
+    held: set[str] = set()
+    for path in parts:
+        parent = kb.pages[path]
+        if path in held or not is_open(parent):
+            continue
+        awaited = _open_dependencies(kb, parent)
+        if _is_stuck(parent) or not all(path in reached(parents, each) for each in awaited):
+            held.update(reached(open_parts, path, avoiding=held))
+    return held
 
 
 def _is_stuck(task: Page) -> bool:
@@ -125,39 +130,25 @@ def _is_future(moment: str) -> bool:
 
 def cycle(kb: KnowledgeBase, task: Page, role: str) -> list[str]:
     """The shortest chain of `role` relations that leads from the task back to it."""
-    came_from: dict[str, str] = {}
-    queue = [task.path]
-    for path in queue:
-        for following in kb.links.related(kb.pages[path], role):
-            if following not in came_from:
-                came_from[following] = path
-                queue.append(following)
-        if task.path in came_from:
-            chain = [came_from[task.path]]
-            while chain[-1] != task.path:
-                chain.append(came_from[chain[-1]])
-            return chain[::-1]
-    return []
+    return shortest_circle(_graph(kb, role), task.path)
 
 
-def entangled(kb: KnowledgeBase) -> dict[str, set[str]]:
-    """By role, the pages that lie on a circle or between two. Only these need a search for it."""
-    found = {}
-    for role in ("depends_on", "parent"):
-        graph = {page.path: kb.links.related(page, role) for page in kb.pages.all()}
-        backwards = defaultdict(list)
-        for path, following in graph.items():
-            for other in following:
-                backwards[other].append(path)
-        found[role] = _leading_to_a_circle(graph) & _leading_to_a_circle(backwards)
+def cycles(kb: KnowledgeBase, role: str) -> dict[str, list[str]]:
+    """The circles that hold up an open task, each under the first of its tasks by path."""
+    found: dict[str, list[str]] = {}
+    for tangle in tangles(_graph(kb, role)):
+        covered: set[str] = set()
+        for path in sorted(tangle):
+            if path in covered or not is_open(kb.pages[path]):
+                continue
+            circle = shortest_circle(tangle, path)
+            covered.update(circle)
+            if items := [each for each in circle if kb.pages[each].is_item]:
+                start = circle.index(min(items))
+                found.setdefault(circle[start], circle[start:] + circle[:start])
     return found
 
 
-def _leading_to_a_circle(graph: Mapping[str, Iterable[str]]) -> set[str]:
-    sorter, left = TopologicalSorter(graph), set(graph)
-    with suppress(CycleError):  # it still hands out all that no circle holds up
-        sorter.prepare()
-    while ready := sorter.get_ready():
-        sorter.done(*ready)
-        left.difference_update(ready)
-    return left
+def _graph(kb: KnowledgeBase, role: str) -> Graph:
+    related = ((page.path, kb.links.related(page, role)) for page in kb.pages.all())
+    return {path: others for path, others in related if others}

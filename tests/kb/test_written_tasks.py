@@ -1,9 +1,8 @@
 """Tasks as people and trackers write them: blockers, ids and order."""
 
-import pytest
+import re
 
-from mem.kb.knowledge_base import KnowledgeBase
-from mem.kb.tasks import entangled
+import pytest
 
 KEYS = "backlog/tasks/back-2 - Keys.md"
 LAUNCH = "backlog/tasks/back-10 - Launch.md"
@@ -84,12 +83,29 @@ def test_people_see_the_authors_word_and_programs_what_it_stands_for(repo):
     assert repo.mem("--kb", "backlog", "task", "ready").out.startswith("P2  To Do  Keys\n")
 
 
-def test_only_tasks_that_lie_on_a_circle_are_searched_for_one(repo):
-    waits = {"a": "b", "b": "c", "c": "b", "d": "e", "e": "none"}
-    repo.write(
-        {f"tasks/{n}.md": f"Status: Open\n\nBlocked by: [x]({o}.md)" for n, o in waits.items()}
-    )
-    kb = KnowledgeBase.open(repo.root / "tasks")
-    assert entangled(kb) == {"depends_on": {f"tasks/{n}.md" for n in "bc"}, "parent": set()}
-    found = repo.lint("--kb", "tasks", "--select", "dependency-cycle")
-    assert found == ["tasks/b.md:3:17 dependency-cycle"]
+def test_each_circle_is_reported_once_at_the_link_that_leads_round_it(repo):
+    waits = {"a": "b", "b": "dc", "c": "b", "d": "e", "e": "f", "f": "g", "g": "e", "h": "h"}
+    for name, others in waits.items():
+        links = ", ".join(f"[x]({other}.md)" for other in others)
+        repo.write({f"tasks/{name}.md": f"Status: Open\n\nBlocked by: {links}"})
+    found = repo.findings("--kb", "tasks", "--select", "dependency-cycle")
+    circles = [(f["column"], re.findall(r"(\w)\.md", f["message"])) for f in found]
+    assert circles == [(28, [*"bcb"]), (17, [*"efge"]), (17, [*"hh"])]
+
+
+@pytest.mark.parametrize(
+    ("epic", "ready"),
+    [
+        ("status: Open", "epic first other second step"),
+        ("depends_on: [first, second, step]", "first other second step"),
+        ("depends_on: [first, other]", "other"),
+        ("status: Blocked", "other"),
+        ("status: Done\ndepends_on: [other]", "first other second step"),
+    ],
+)
+def test_a_parent_holds_up_its_parts_unless_it_waits_only_for_them(repo, epic, ready):
+    fields = {"epic": epic, "first": "parent: epic", "second": "parent: epic"}
+    fields |= {"step": "parent: second", "other": "status: Open"}
+    repo.write({f"tasks/{n}.md": f"---\n{line}\n---\n# {n}\n" for n, line in fields.items()})
+    tasks = repo.mem("--kb", "tasks", "task", "ready", "--json").json["tasks"]
+    assert sorted(task["title"] for task in tasks) == ready.split()

@@ -23,10 +23,9 @@ def dependency_cycle(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
     for role in _ROLES:
         if not page.is_item or not any(link.role == role for link in page.links):
             continue
-        is_suspect = page.path in kb.once(tasks.entangled)[role]
-        circle = tasks.cycle(kb, page, role) if is_suspect else []
-        if circle and page.path == min(circle) and any(tasks.is_open(kb.pages[p]) for p in circle):
-            link = next(link for link in page.links if link.role == role)
+        if circle := kb.once(_cycles)[role].get(page.path):
+            onward = [*circle, page.path][1]
+            link = next(k for k, to in kb.links.of(page) if k.role == role and to.path == onward)
             yield Finding(
                 f"`{role}` runs in a circle: {' → '.join([*circle, page.path])}",
                 hint="break it with `mem task dep --remove`",
@@ -34,6 +33,10 @@ def dependency_cycle(page: Page, kb: KnowledgeBase) -> Iterator[Finding]:
                 subject=link.target,
                 related=naming(*circle),
             )
+
+
+def _cycles(kb: KnowledgeBase) -> dict[str, dict[str, list[str]]]:
+    return {role: tasks.cycles(kb, role) for role in _ROLES}
 
 
 @rule("unknown-dependency", Severity.WARNING)
