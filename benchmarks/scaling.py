@@ -134,9 +134,11 @@ def proposals(folder: Path, count: int) -> None:
     """Each would add a page."""
     start(folder, {})
     run([MEM, "remember", "It is so.", "--title=Original", "--propose"], folder)
-    [first] = (folder / "MEM/inbox").glob("*.md")
+    [first] = (folder / "MEM/drafts/inbox").glob("*.md")
     text = first.read_text()
-    copies = {f"MEM/inbox/p{n}.md": text.replace("original", f"copy-{n}") for n in range(count)}
+    copies = {
+        f"MEM/drafts/inbox/p{n}.md": text.replace("original", f"copy-{n}") for n in range(count)
+    }
     commit(folder, copies)
 
 
@@ -239,7 +241,7 @@ def cost_of(command: str, folder: Path) -> Cost:
     """A command that fails has done no work worth timing, so that ends the benchmark."""
     arguments = shlex.split(command)
     if arguments[-1] == "PROPOSAL":
-        arguments[-1] = min(folder.glob("*/inbox/*.md")).name
+        arguments[-1] = min(folder.glob("*/drafts/inbox/*.md")).name
     began, pipe = time.perf_counter(), subprocess.PIPE
     with tempfile.TemporaryFile("w+") as errors:
         process = subprocess.Popen(
