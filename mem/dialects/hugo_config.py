@@ -25,10 +25,9 @@ class _Content(NamedTuple):
 
 def publications(tree: Tree, config: str) -> Iterator[Publication]:
     """One for each folder of content."""
-    is_named_for_hugo = posixpath.basename(config).startswith("hugo")
-    if not is_named_for_hugo and not re.search(r"(?im)^[ \t\"]*baseurl\b", text_of(tree, config)):
+    if not is_hugos(tree, config):
         return
-    site = folder_at(config, ".").removesuffix(_SPLIT_CONFIG)
+    site = site_of(config)
     data = _settings(tree, site, config)
     files = sorted(path for path in tree.files if path.startswith(site))
     contents = [each for each in _contents(site, data) if _is_there(tree, each.folder)]
@@ -45,6 +44,17 @@ def publications(tree: Tree, config: str) -> Iterator[Publication]:
             made=made,
             options=options | {"mount": content.mount, "language": content.language},
         )
+
+
+def is_hugos(tree: Tree, config: str) -> bool:
+    """Many tools have a `config.toml`."""
+    if posixpath.basename(config).startswith("hugo"):
+        return True
+    return bool(re.search(r"(?i)(?:^|[\r\n])[ \t\"]*baseurl\b", text_of(tree, config)))
+
+
+def site_of(config: str) -> str:
+    return folder_at(config, ".").removesuffix(_SPLIT_CONFIG)
 
 
 def _is_there(tree: Tree, folder: str) -> bool:

@@ -11,7 +11,7 @@ from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.dialects import attributes, python_markdown
 from mem.dialects.masking import add_include, footnote_labels, outside_code
-from mem.dialects.publication import Publication, folder_at, setting, text_of
+from mem.dialects.publication import Publication, folder_at, setting, settings_in, text_of
 from mem.markdown import anchors
 from mem.markdown.dialect import Dialect
 from mem.markdown.document import Document
@@ -82,11 +82,7 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
 
 
 def settings(tree: Tree, config: str, depth: int = 0) -> dict[str, Any]:
-    from mem.markdown.yaml_reader import read_yaml  # late: the result is kept between runs
-
-    data = read_yaml(text_of(tree, config)).data
-    if not isinstance(data, dict):
-        return {}
+    data = settings_in(tree, config)
     if isinstance(parent := data.get("INHERIT"), str) and depth < 5:
         return settings(tree, folder_at(config, parent).rstrip("/"), depth + 1) | data
     return data

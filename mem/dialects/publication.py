@@ -3,11 +3,15 @@
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from mem.base.errors import Unreadable
 from mem.base.trees import Tree
 from mem.markdown.dialect import Dialect
+from mem.markdown.text import line_number, unix_returns
+
+if TYPE_CHECKING:
+    from mem.markdown.yaml_reader import Yaml
 
 
 class Publication(NamedTuple):
@@ -54,11 +58,29 @@ def text_of(tree: Tree, path: str) -> str:
 
 def settings_in(tree: Tree, config: str) -> dict[str, Any]:
     """Those of a TOML, YAML or JSON file. Empty if it makes no sense."""
+    data = _parsed(config, text_of(tree, config)).data
+    return data if isinstance(data, dict) else {}
+
+
+def fault_in(tree: Tree, config: str) -> str:
+    """Where and why `settings_in` cannot read the file. Empty if it can."""
+    try:
+        text = tree.text(config)
+    except Unreadable as error:
+        return f"{config} cannot be read ({error.message})"
+    data, _, problem = _parsed(config, text)
+    if data is None and problem:
+        return f"{config}:{line_number(text, problem.start)} cannot be read ({problem.message})"
+    if data is not None and not isinstance(data, dict):
+        return f"{config} cannot be read (it holds no `key: value`)"
+    return ""
+
+
+def _parsed(config: str, text: str) -> "Yaml":
     from mem.markdown import toml_reader, yaml_reader  # late: the result is kept between runs
 
     read = toml_reader.read_toml if config.endswith(".toml") else yaml_reader.read_yaml
-    data = read(text_of(tree, config)).data
-    return data if isinstance(data, dict) else {}
+    return read(unix_returns(text))
 
 
 def folder_at(config: str, way: str) -> str:

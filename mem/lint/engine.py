@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator
 from datetime import date
 
 from mem.base.trees import Tree
+from mem.base.wording import listed
 from mem.kb.config import as_list, matcher
 from mem.kb.discovery import roots_in_submodules
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.store import PageFile
+from mem.kb.visibility import Level, Visibility
 from mem.kb.whole_repository import WholeRepository
 from mem.lint import baseline
 from mem.lint.dismissals import Dismissals
@@ -40,12 +42,24 @@ def lint(kb: KnowledgeBase, selection: Selection) -> Report:
     reports = [_without_accepted(own, selection, part) if own else part for part, own in parts]
     if isinstance(kb, WholeRepository):
         reports += _of_submodules(kb, selection, origin)
-    report = _without_accepted(kb, selection, merged(reports))
+    report = _without_accepted(kb, selection, _noting_site_configs(kb, selection, merged(reports)))
     if origin and selection.only_new:
         report = report.without_old()._replace(origin=origin.commit)
     if selection.suspects_only:
         return report._replace(findings=report.suspects)
     return report
+
+
+def _noting_site_configs(kb: KnowledgeBase, selection: Selection, report: Report) -> Report:
+    """A notice and no finding, since the pages may well be right."""
+    # A notice goes to every reader, and must not name a folder that holds only withheld pages.
+    served = (path for path in kb.pages if kb.once(Visibility).of(path) is Level.SERVED)
+    faults = kb.publications.faults(served)
+    if not faults or "broken-link" not in _severities(kb, selection):
+        return report
+    reason = f"{listed(faults)}, so links are judged without the site's settings"
+    reasons = filter(None, (report.not_checked.get("broken-link"), reason))
+    return report._replace(not_checked=report.not_checked | {"broken-link": "; ".join(reasons)})
 
 
 def _without_accepted(kb: KnowledgeBase, selection: Selection, report: Report) -> Report:
