@@ -16,6 +16,7 @@ from mem.base import files
 from mem.base.encodings import decode
 from mem.base.errors import Unreadable
 from mem.base.secrets import mask
+from mem.markdown.text import unix_lines
 
 
 class Fact(NamedTuple):
@@ -75,7 +76,7 @@ def _manifests(root: Path) -> Iterator[tuple[str, str, _Stated]]:
         inside = (path for path in paths if path.is_file() and path.resolve().is_relative_to(root))
         if path := next(inside, None):
             try:
-                stated = read(path, decode(files.read_bytes(path))[0])
+                stated = read(path, unix_lines(decode(files.read_bytes(path))[0]))
             except (Unreadable, ValueError, ElementTree.ParseError, RecursionError):
                 stated = _Stated()
             yield path.name, stack, stated

@@ -117,4 +117,7 @@ def source_text(path: str, data: bytes, tree: Tree | None = None) -> str | None:
             text = (tree.encoding_of(path, data) if tree else detect(data)).decode(data)
     except Unreadable:
         return None
-    return None if "\0" in text else text.replace("\r\n", "\n")
+    if "\0" in text:
+        return None
+    # Among newlines, a lone return is part of its line, as it is to git.
+    return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")

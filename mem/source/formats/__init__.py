@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from mem.base.patterns import regex
+from mem.markdown.text import unix_lines
 from mem.source.facts import Fact, Facts, with_words
 from mem.source.formats.keys import keys
 from mem.source.formats.tree import File, Node
@@ -104,7 +105,7 @@ def read(path: str, text: str) -> Facts | None:
     if len(text) > (MAX_MANIFEST if may_be_long else MAX_SETTINGS):
         return Facts(has_errors=True)
     try:
-        facts = _read(found, name, text.removeprefix("\ufeff").replace("\r\n", "\n"))
+        facts = _read(found, name, unix_lines(text.removeprefix("\ufeff")))
     except (ValueError, RecursionError):
         return None
     return facts._replace(is_parsed=True)

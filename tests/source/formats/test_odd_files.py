@@ -6,6 +6,9 @@ from hypothesis import strategies as st
 from source_facts import facts, listed
 
 from mem.source.facts import Kind
+from mem.source.manifests import detect
+from mem.source.reading import read_facts
+from mem.source.versions import source_text
 
 ALIASES = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(60))
 NAMES = "a0 = ['x']\n" + "".join(f"a{n + 1} = a{n} + a{n}\n" for n in range(60))
@@ -54,3 +57,25 @@ def test_values_of_any_type(value):
         found = facts(path, json.dumps(value))
         assert found.is_parsed
         assert all(fact.name and fact.line == 1 for fact in found.defined)
+
+
+SAVED = {
+    "pyproject.toml": "[project]\nname = 'till'  # ours\n\n[project.scripts]\ntill = 'till:main'\n",
+    "setup.cfg": "[metadata]\nname = till\n\n[flake8]\nignore = E1\n",
+    "Makefile": "build:\n\tcc a.c\n\ntest: build\n\t./a.out\n",
+    "a.py": "# Prices\nRATE = 1\n\ndef total():\n    pass\n",
+    "a.lua": "-- Prices\nfunction total()\nend\n",
+}
+
+
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+@pytest.mark.parametrize("path", SAVED)
+def test_line_ends_change_no_fact(path, ending):
+    text = source_text(path, SAVED[path].replace("\n", ending).encode())
+    assert read_facts(path, text) == read_facts(path, SAVED[path])
+    assert read_facts(path, text).defined
+
+
+def test_line_ends_do_not_hide_a_projects_name(folder):
+    folder.write({"pyproject.toml": SAVED["pyproject.toml"].replace("\n", "\r").encode()})
+    assert detect(folder.root).name == "till"
