@@ -142,6 +142,8 @@ def isolated(tmp_path_factory):
         # The search model is the one thing worth keeping between runs.
         patch.setenv("HF_HOME", os.environ.get("HF_HOME", str(Path.home() / ".cache/huggingface")))
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+        # Some tests kill `mem`, which then cannot remove its temporary folders.
+        patch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temporary")))
         patch.setenv("XDG_DATA_HOME", str(home / "data"))
         patch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
         yield

@@ -4,6 +4,7 @@ import atexit
 import gc
 import importlib
 import os
+import signal
 import sys
 from collections.abc import Iterator
 from typing import NoReturn
@@ -120,10 +121,22 @@ def _stop_writing() -> int:
     return 141
 
 
+def _end_tidily(number: int, frame: object) -> None:
+    """As when a client ends a hook or its server. An exception would wait for other threads."""
+    from mem.base.git.process import remove_temporary_folders  # late: `--help` needs no git
+
+    remove_temporary_folders()
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
+
 def main() -> NoReturn:
     # Pages are many small objects without cycles; frequent collections would only rescan them.
     gc.set_threshold(1_000_000, 50, 50)
     terminal.prepare()
+    for each in signal.Signals:
+        if each.name in ("SIGTERM", "SIGHUP") and signal.getsignal(each) == signal.SIG_DFL:
+            signal.signal(each, _end_tidily)
     code: int | None = None
     # Registered first, so run last: it spares taking the interpreter apart, object by object.
     atexit.register(lambda: None if code is None else os._exit(code))

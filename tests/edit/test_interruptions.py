@@ -137,3 +137,27 @@ def test_a_killed_install_is_completed(started):
     killed(started, 3, "install", "claude")
     assert started.mem("search", "cart").err.startswith(COMPLETED)
     assert started.git("status", "-s") == "?? .claude/\n?? .mcp.json\n?? CLAUDE.md"
+
+
+# Sends itself a signal as it starts git in a temporary folder.
+ENDED = """
+import os, sys
+from mem.cli.main import main
+number = int(sys.argv.pop(1))
+def stop(event, arguments):
+    if event == "subprocess.Popen" and "mem-git-" in str(arguments[2]):
+        os.kill(os.getpid(), number)
+sys.addaudithook(stop)
+main()
+"""
+
+
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_run_that_is_ended_leaves_no_temporary_folder(repo, tmp_path, monkeypatch, name):
+    repo.commit(kb({"docs/a.md": "It is in `src/a.py`."}) | {"src/a.py": "A = 1\n"})
+    repo.commit({"src/a.py": None})
+    temporary, number = tmp_path / "temporary", signal.Signals[name]
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    ended = subprocess.run([sys.executable, "-c", ENDED, str(number), "lint"], cwd=repo.root)
+    assert (ended.returncode, list(temporary.iterdir())) == (-number, [])

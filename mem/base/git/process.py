@@ -4,7 +4,7 @@ import contextlib
 import os
 import re
 import subprocess
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,6 +50,7 @@ _SETTINGS = (
     *("-c", f"core.hooksPath={os.devnull}"),
     *("-c", "core.splitIndex=false"),
 )
+_removals: dict[str, Callable[[], object]] = {}  # of the temporary folders that are there
 
 
 class GitFailed(MemError):
@@ -128,8 +129,19 @@ def temporary_folder(owner: object) -> Path:
     import weakref
 
     folder = tempfile.mkdtemp(prefix="mem-git-")
-    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
+
+    def remove() -> None:
+        shutil.rmtree(folder, ignore_errors=True)
+        _removals.pop(folder, None)
+
+    _removals[folder] = weakref.finalize(owner, remove)
     return Path(folder)
+
+
+def remove_temporary_folders() -> None:
+    """For a process that is about to end without Python's own clearing up."""
+    for removal in list(_removals.values()):
+        removal()
 
 
 def text(output: bytes) -> str:
