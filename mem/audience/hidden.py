@@ -149,7 +149,11 @@ class Hidden:
     def _was_hidden(self, page: Page, link: Link, missing: Target) -> bool:
         """A dead link may be all that is left of a page that somebody has put out of sight."""
         paths = self._meant_by(link, missing)
-        if any(path in self or path in self._ignored for path in paths):
+        if any(path in self for path in paths):
+            return True
+        if self._in_navigation.issuperset(paths):
+            return False
+        if any(path in self._ignored for path in paths):
             return True
         if fold(stem(paths[-1])) in self.file_names:
             return True
@@ -162,6 +166,13 @@ class Hidden:
             if self._out_of_sight[gone.path]:
                 return True
         return False
+
+    @cached_property
+    def _in_navigation(self) -> set[str]:
+        """The ignored pages that a site's own menu lists: its build makes them, for all to read."""
+        kb = self._kb
+        configs = [each for each in kb.publications.all if each.config in kb.tree.files]
+        return self._ignored.intersection(path for each in configs for path in each.navigation)
 
     def _meant_by(self, link: Link, missing: Target) -> list[str]:
         if not link.is_by_name:

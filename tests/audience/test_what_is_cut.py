@@ -232,6 +232,14 @@ def test_a_link_to_an_ignored_page_that_a_site_may_generate(shop):
     assert shown(shop, "docs/0.md", "--all") == "A [Zebra](/docs/docs/zebra)"
 
 
+@pytest.mark.parametrize("made", [{}, {"MEM/cli.md": "# Commands\n"}])
+def test_a_link_to_an_ignored_page_in_the_sites_own_menu_stays(shop, made):
+    config = "site_name: Shop\ndocs_dir: MEM\nnav: [cli.md]\n"
+    shop.write(made | {"mkdocs.yml": config, ".gitignore": "cli.md\nzebra.md\n"})
+    shown = each_shown(shop, ["A [flag](../cli.md#run)", "A [Zebra](../zebra.md)"])
+    assert shown == ["A [flag](../cli.md#run)", "A (withheld)"]
+
+
 def test_a_knowledge_base_that_git_ignores_keeps_its_dead_links(shop):
     links = ["[a](gone.md) [b](old/ok.md)"]
     assert each_shown(shop.write({".gitignore": "MEM/\n"}), links) == links
