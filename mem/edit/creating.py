@@ -1,5 +1,6 @@
 """New pages, and lines in the day's log."""
 
+import posixpath
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -19,6 +20,7 @@ from mem.edit.templates import render_page
 from mem.edit.text import append
 from mem.kb.kinds import KINDS
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.layout import stem
 from mem.kb.statuses import recognise_status
 from mem.markdown import quoting
 from mem.markdown.fields import read_fields
@@ -41,9 +43,15 @@ def slug(title: str) -> str:
 
 def page_path(kb: KnowledgeBase, kind: str, title: str, today: date) -> str:
     name = f"{today}-{slug(title)}" if KINDS[kind].is_dated else slug(title)
-    path = home_folder(kb, kind) + name
-    # "Index" or "Email template" must not make an index or a template.
-    return f"{path}.md" if kb.place(f"{path}.md").role == "page" else f"{path}-page-1.md"
+    return as_ordinary_page(kb, f"{home_folder(kb, kind)}{name}.md")
+
+
+def as_ordinary_page(kb: KnowledgeBase, path: str) -> str:
+    """A title such as "Index" or "Email template" must not make an index or a template."""
+    folder, name = posixpath.split(path)
+    names = name, f"{stem(name)}-page.md", f"about-{stem(name)}-page.md"
+    paths = (posixpath.join(folder, each) for each in names)
+    return next((each for each in paths if kb.place(each).role == "page"), path)
 
 
 def new_page(

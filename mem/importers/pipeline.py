@@ -13,6 +13,7 @@ from mem.base.patterns import regex
 from mem.base.secrets import find_secrets
 from mem.base.trees import fold
 from mem.edit import indexes
+from mem.edit.creating import as_ordinary_page
 from mem.edit.draft import Draft
 from mem.edit.fields import set_field
 from mem.edit.lifecycle import settle
@@ -101,8 +102,8 @@ def _placed(
                 tally.kept.append(page.path)
         else:
             path = kb.prefix + _safe(record.path)
-            if not record.file and kb.place(path).role != "page":  # a title such as "Index"
-                path = f"{path.removesuffix('.md')}-page-1.md"
+            if not record.file:
+                path = as_ordinary_page(kb, path)
             if fold(path) in taken or kb.tree.has_file(path):
                 if holds_learnings(path):
                     reason = f"{path} exists, and citations need that name"

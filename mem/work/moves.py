@@ -1,16 +1,19 @@
 """`mem mv`: from the two names that were typed to a move that leaves the indexes right."""
 
 import posixpath
+from collections import defaultdict
 from pathlib import Path
 
 from mem.base.errors import Refused
 from mem.bookkeeping.strays import strays
 from mem.edit import indexes
 from mem.edit.draft import Draft
+from mem.edit.index_page import IndexPage
 from mem.edit.merging import untangle
 from mem.edit.moving import destination, move
 from mem.kb.indexes import reachable
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.markdown.vocabulary import words
 
 
 def move_as_typed(draft: Draft, old: str, new: str, start: Path) -> str:
@@ -51,12 +54,17 @@ def _mend_indexes(draft: Draft, before: KnowledgeBase, reached: set[str]) -> Non
     kb = draft.kb
     if not kb.is_mem:
         return
-    for new, old in list(draft.moves.items()):
+    refiled, archived = [], defaultdict(list)
+    for new, old in draft.moves.items():
         was, now = before.pages.get(old), kb.pages.get(new)
         if was and now and now.is_item and (not was.is_item or was.area != now.area):
-            indexes.file(draft, [new])
+            refiled.append(new)
         elif was and now and now.stage == "archive" != was.stage:
-            indexes.file(draft, [new], f"moved from {posixpath.dirname(kb.relative(old))}/")
+            archived[posixpath.dirname(kb.relative(old))].append(new)
+    if refiled:
+        indexes.file(draft, refiled)
+    for folder, paths in archived.items():
+        indexes.file(draft, paths, f"moved from {folder}/")
     if kb.entry:
         # A line that is not committed yet has no place of its own to keep.
         if lines := {stray.line.start for stray in strays(draft.kb)}:
@@ -64,3 +72,17 @@ def _mend_indexes(draft: Draft, before: KnowledgeBase, reached: set[str]) -> Non
         still = reachable(draft.kb, kb.entry)
         if lost := [p for p in kb.pages if draft.moves.get(p, p) in reached and p not in still]:
             indexes.file(draft, lost)
+        _note_old_headings(draft, kb.entry)
+
+
+def _note_old_headings(draft: Draft, entry: str) -> None:
+    """A line keeps its place, which a person may have chosen."""
+    index, headings = IndexPage(draft, entry), []
+    for listed in index.entries:
+        if listed.heading and listed.path in draft.moves:
+            paths = draft.moves[listed.path], listed.path
+            was, now = (words(index.kb.relative(path).partition("/")[0]) for path in paths)
+            if was == words(listed.heading.text) != now:
+                headings.append(listed.heading.text)
+    for title in dict.fromkeys(headings):
+        draft.notes.append(f"{entry} still lists what moved under its old heading, {title}")

@@ -193,3 +193,31 @@ def test_fix_mends_what_is_safe_and_converges(repo):
     assert repo.mem("lint", "--fix", "--json").json["changed"] == []
     assert repo.findings("--fix", "--unsafe-fixes") == []
     assert repo.read("MEM/a.md").endswith("`new_name()` `LIMIT_MAX` is 7.\n")
+
+
+def test_a_move_tells_of_a_line_that_stays_under_its_old_folders_heading(started):
+    started.write_with("new", "doc", "Prices")
+    assert started.mem("mv", "docs/prices.md", "docs/costs.md").err == ""
+    assert "under its old heading, Docs" in started.mem("mv", "docs/costs.md", "money/").err
+
+
+def test_many_indexes_are_mended_in_one_change(started):
+    entries = "- [Kept](kept.md)\n- [Kept](kept.md)\n- [Gone](gone.md)\n"
+    for name in "abc":
+        pages = {"index.md": f"# {name}\n\n{entries}", "kept.md": "# Kept\n", "new.md": "# New\n"}
+        started.write({f"MEM/docs/{name}/{file}": text for file, text in pages.items()})
+    started.write_with("index")
+    for name in "abc":
+        expected = f"# {name}\n\n- [Kept](kept.md)\n- [New](new.md)\n"
+        assert started.read(f"MEM/docs/{name}/index.md") == expected
+
+
+def test_only_as_many_categories_leave_the_index_as_its_budget_needs(started):
+    sizes = {"large": 400, "medium": 300, "small": 3}
+    started.write(
+        {f"MEM/{f}/p{n}.md": f"# Page {n} of this folder\n" for f in sizes for n in range(sizes[f])}
+    )
+    started.write({"MEM/MEM.config.md": "```yaml\nlint:\n  index_tokens: 1000\n```\n"})
+    started.write_with("index")
+    assert [f for f in sizes if f"MEM/{f}/index.md" in started.snapshot()] == ["large", "medium"]
+    assert started.lint("--select", "orphan-page,oversized-index") == []

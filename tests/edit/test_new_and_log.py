@@ -101,7 +101,10 @@ def test_what_a_template_says_stays_beside_a_body(started):
         ("हिन्दी: Café", "हिन्दी-café"),
         ("../../etc/passwd", "etc-passwd"),
         ("List<T> [x](y) | *z* {#a} #", "list-t-x-y-z-a"),
-        ("Index", "index-page-1"),
+        ("Index", "index-page"),
+        ("Template sources", "template-sources-page"),
+        ("Template", "about-template-page"),
+        ("ADR template", "about-adr-template-page"),
         ("NUL", "nul-page"),
     ],
 )
