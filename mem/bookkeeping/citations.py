@@ -6,6 +6,7 @@ found again in any commit, whatever has been renumbered or moved.
 
 import posixpath
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -62,17 +63,26 @@ def _identity(text: str) -> str:
 def _citations_in(document: Document, path: str) -> Iterator[Citation]:
     """Every link to a number, of whatever page."""
     seen = Counter[int]()
+    items = document.numbered if holds_learnings(path) else []
     for link in document.links:
         number = link.target.partition("#")[2]
         if re.fullmatch(r"[0-9]{1,9}", number) and "://" not in link.target:
-            # Within a learning, one line is often the same as in another.
-            item = next((i for i in document.numbered if i.start <= link.start < i.end), None)
             start, end = line_bounds(document.text, *link.span)
-            if item and holds_learnings(path):
-                start, end = item.start, item.end
+            # Within a learning, one line is often the same as in another.
+            at = bisect_right(items, link.start, key=lambda item: item.start) - 1
+            if at >= 0 and link.start < items[at].end:
+                start, end = items[at].start, items[at].end
             seen[start] += 1
             context = f"{_identity(document.text[start:end])} {seen[start]}"
             yield Citation(path, link, context, int(number))
+
+
+def _citations_once_in(text: str, path: str) -> list[Citation]:
+    """Of an old version, which may be past the parser's limits though the page no longer is."""
+    try:
+        return list(_citations_in(parse(text), path))
+    except Unreadable:
+        return []
 
 
 def _cited_name(citation: Citation) -> str:
@@ -200,7 +210,8 @@ class Meanings:
 
     def _first(self, path: str, wanted: Citation) -> Commit:
         for commit, text in self._versions(path):
-            if any(each[2:] == wanted[2:] for each in _citations_in(parse(text), path)):
+            cited = ((each.context, each.number) for each in _citations_once_in(text, path))
+            if (wanted.context, wanted.number) in cited:
                 return commit
         return UNCOMMITTED
 
@@ -274,11 +285,7 @@ def _sightings(
         text = meeting.text(side, path) if path else ""
         if not (_cites(text) or holds_learnings(path)):
             continue
-        try:
-            citations = list(_citations_in(parse(text), path))
-        except Unreadable:
-            continue
-        for citation in citations:
+        for citation in _citations_once_in(text, path):
             cited = by_number[_cited_name(citation), citation.number]
             if len(cited) == 1:
                 yield _Sighting(path, citation.context, citation.number, cited[0].identity)

@@ -165,9 +165,10 @@ def _with_changes(text: str, ours: Side, theirs: Side, listing: Listing) -> str:
         if old.kind == "heading":
             headings.append(old.text)
         elif old not in gone_from_ours:
-            is_in_place = new in adding and new is not None and new.heading == old.heading
-            changes[standing[placed(old)]] = new.text if new and is_in_place else ""
-            adding = beyond(adding, [new] if new and is_in_place else [])
+            changes[standing[placed(old)]] = ""
+            if new and new in adding and new.heading == old.heading:  # it takes the old one's place
+                changes[standing[placed(old)]] = new.text
+                adding = beyond(adding, [new])
         elif new and new in adding and listing is not Listing.INDEX:  # one only mended a link
             adding.remove(new)
             if new.wording != old.wording and (mended := ours.successor(old, listing)):
@@ -185,6 +186,6 @@ def _with_changes(text: str, ours: Side, theirs: Side, listing: Listing) -> str:
 
 def _without_empty(text: str, headings: list[str]) -> str:
     parts = outline(text)
-    filled = {part.heading for part in parts if part.kind != "heading"}
-    empty = (p for p in parts if p.kind == "heading" and p.text in set(headings) - filled)
+    unfilled = set(headings) - {part.heading for part in parts if part.kind != "heading"}
+    empty = (part for part in parts if part.kind == "heading" and part.text in unfilled)
     return replaced(text, ((part, "") for part in empty))

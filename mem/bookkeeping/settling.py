@@ -24,6 +24,7 @@ from mem.markdown.parser import parse
 from mem.markdown.text import spliced, unix_lines
 from mem.markdown.vocabulary import field_name
 
+_MOST_IN_FRONTMATTER = 3  # conflicts; each further try would parse the page again
 # Frontmatter, and a log's notice.
 _ABOVE_TITLE = regex(r"(?m)^(?:---\n(?:(?!---).+\n)+---\n+)?(?:> MEM auto-update:.*\n+)?\Z")
 # `**Last verified:** 2026-03-02`
@@ -47,7 +48,8 @@ def settled(kb: KnowledgeBase, path: str) -> str | None:
     if base is None and left and all(each.base is not None for each in left):
         base = taking("base", left)
     # Where people's words conflict further down, the frontmatter can be settled all the same.
-    for count in range(len(left), 0, -1) if len(left) < 5 else (len(left), 3, 2, 1):
+    fewer = range(min(len(left) - 1, _MOST_IN_FRONTMATTER), 0, -1)
+    for count in (len(left), *fewer) if left else ():
         ours, theirs = (taking(side, left[:count]) for side in ("ours", "theirs"))
         is_whole = count == len(left)
         if (both := _merged(kb, path, base, ours, theirs, with_body=is_whole)) is not None:
@@ -107,11 +109,9 @@ def _agreed_line(kb: KnowledgeBase, path: str, ours: str, theirs: str) -> str | 
     dated = _DATED_LINE.match(ours)
     if dated and field_name(dated["key"]) in ("verified", "updated"):
         other = _DATED_LINE.match(theirs)
-        is_same = other and (other["label"], theirs[other.end() :]) == (
-            dated["label"],
-            ours[dated.end() :],
-        )
-        return max(ours, theirs) if is_same else None
+        if other and other["label"] == dated["label"]:
+            return max(ours, theirs) if theirs[other.end() :] == ours[dated.end() :] else None
+        return None
     # Two index lines with the same words may well be about two pages.
     if LINK_PATH.sub("\0", ours) != LINK_PATH.sub("\0", theirs) or kb.place(path).role == "index":
         return None
