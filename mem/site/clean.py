@@ -54,6 +54,11 @@ def start_tag(name: str, attributes: dict[str, str]) -> str:
     return f"<{name}{pairs}>"
 
 
+def place(anchor: str) -> str:
+    """Nothing but a place to link to."""
+    return start_tag("span", {"id": anchor}) + "</span>"
+
+
 def _vet(tag: str, attribute: str, value: str) -> str | None:
     reserved = attribute == "id" and _THEME_ID.fullmatch(value)
     document = attribute == "href" and value.lstrip().lower().startswith("data:")

@@ -19,6 +19,9 @@ from mem.site.text import printable
 
 _HEADING = regex(r'<h([1-6]) id="([^"<>]+)">(.*?)</h\1>', re.DOTALL)
 _BADGE = regex(r'<span class="mem-(?:badge|absent)">.*?</span>')
+_SUMMARY = regex(r"(?s)<summary\b.*?</summary>")
+_LINK = regex(r'(?s)<a(?: [\w-]+="[^"]*")*? href="[^"]*"(?: [\w-]+="[^"]*")*>(?P<label>.*?)</a>')
+_PERMALINK = regex(r'<a class="headerlink"[^>]*>¶</a>')
 
 
 def render(
@@ -29,7 +32,18 @@ def render(
     sheet = Sheet(Includes(catalog.kb, page.path), (each.anchor for each in document.headings))
     writer = Writer(sheet, page.path, document, links, margin)
     html = clean(printable(sheet.finished(writer.all(writer.reading.nodes))))
+    html = _SUMMARY.sub(_with_links_below, html)
     return html, list(_outline(html)), margin.unplaced
+
+
+def _with_links_below(summary: re.Match[str]) -> str:
+    """A fold's title is a button, in which a screen reader offers no link."""
+    title = _PERMALINK.sub("", summary[0])
+    links = " · ".join(link[0] for link in _LINK.finditer(title))
+    if not links:
+        return title
+    plain = _LINK.sub(r"\g<label>", title)
+    return f"{plain}<p>{links}</p>"
 
 
 def _outline(html: str) -> Iterator[Heading]:

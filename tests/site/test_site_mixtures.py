@@ -40,3 +40,29 @@ def test_any_mixture_gives_a_page(repo, config):
     assert [
         name for name in site.files if re.search(r"[\u2e26\u2e27\u2e3f]", site.read(name))
     ] == []
+
+
+def test_links_in_a_folds_title_stand_below_it(repo):
+    page = (
+        "> [!tip]- See [the *keys*](b.md)\n> Folded\n\n"
+        '<details><summary>Or <a title="B" href="b.md">this</a></summary>Raw</details>\n'
+    )
+    body = Built(repo, {"index.md": page, "b.md": "# B"}).body()
+    assert re.findall(r"<summary>(.*?)</summary><p>(<a .*?</a>)</p>", body) == [
+        ("See the <em>keys</em>", '<a href="b.html">the <em>keys</em></a>'),
+        ("Or this", '<a title="B" href="b.html">this</a>'),
+    ]
+
+
+def test_a_list_of_lines_to_mark_is_no_title(repo):
+    body = Built(repo, {"index.md": '```text {hl_lines=[1,"3-4"]}\na\nb\nc\nd\n```\n'}).body()
+    assert "filename" not in body
+    assert re.findall(r'class="hll">(\w)', body) == ["a", "c", "d"]
+
+
+def test_included_lines_are_counted_as_an_editor_does(repo):
+    repo.write(
+        {"mkdocs.yml": "site_name: A\ndocs_dir: kb\nmarkdown_extensions: [pymdownx.snippets]"}
+    )
+    files = {"index.md": '--8<-- "kb/a.txt:2:2"\n', "a.txt": "First\fpage\nSecond\nThird\n"}
+    assert "<p>Second</p>" in Built(repo, files).body()

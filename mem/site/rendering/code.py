@@ -18,8 +18,9 @@ _FORMATTER = HtmlFormatter(nowrap=True)
 # Some lexers take quadratic time, and nobody reads a dump for its colours.
 _MAX_HIGHLIGHTED = 20_000
 _LANGUAGE = regex(r"(?:\{ *\.)?(?P<name>[^\s,{}:\[=]*+)(?!=)")  # `py`, `{ .py }`
-_TITLE = regex(r"""\b(?:title|filename)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))|\[(.+)\]""")
-_MARKED = regex(r"""hl_lines=["']?([\d -]+)|\{([\d, -]+)\}""")  # `{1,4-6}`
+_TITLE = regex(r"""\b(?:title|filename)=(?:"([^"]*)"|'([^']*)'|([^\s}]+))|(?<!=)\[(.+)\]""")
+# `hl_lines="1 4-6"`, Hugo's `hl_lines=[1,"4-6"]`, `{1,4-6}`
+_MARKED = regex(r"""hl_lines=(?:\[([\d"', -]+)\]|["']?([\d -]+))|\{([\d, -]+)\}""")
 _NUMBERED = regex(r"""(?:linenums|:line-numbers|showLineNumbers)(?:=["']?(\d{1,9}))?""")
 # `x = 1 // [!code ++]`, `# [!code focus:3]`
 _NOTATION = regex(
@@ -58,15 +59,12 @@ def code_block(code: str, fence: Fence) -> str:
         return f"{DIAGRAM}<pre><code>{escape(code)}</code></pre></div>\n"
     looks: dict[int, str] = {}
     # A block of Markdown shows such comments as its subject.
-    if ("[!code " in code or "highlight-" in code) and fence.language not in (
-        "md",
-        "markdown",
-        "mdx",
-    ):
+    is_markdown = fence.language in ("md", "markdown", "mdx")
+    if ("[!code " in code or "highlight-" in code) and not is_markdown:
         code, looks = _without_comments(code)
+    line_count = code.count("\n") + 1
     for first, last in re.findall(r"(\d{1,6})(?:-(\d{1,6}))?", fence.marked):
-        last_line = min(int(last or first), code.count("\n") + 1)
-        looks |= dict.fromkeys(range(int(first) - 1, last_line), "hll")
+        looks |= dict.fromkeys(range(int(first) - 1, min(int(last or first), line_count)), "hll")
     lexer = _lexer(fence.language) if fence.language and len(code) <= _MAX_HIGHLIGHTED else None
     body = pygments.highlight(code, lexer, _FORMATTER) if lexer else escape(code)
     if looks or fence.first_number is not None:

@@ -9,12 +9,12 @@ from mem.base.errors import Unreadable
 from mem.markdown.constructs import Construct
 from mem.markdown.parser import is_wikilink, parse
 from mem.site.assets import is_image
-from mem.site.clean import TAG, attributes_of, harmless, start_tag
+from mem.site.clean import TAG, attributes_of, harmless, place, start_tag
 from mem.site.rendering.boxes import MAX_TABS, Tab, absent, admonition, tab_set
 from mem.site.rendering.code import code_block, read_fence
 from mem.site.rendering.formulas import formula
 from mem.site.rendering.includes import NotIncluded
-from mem.site.rendering.nodes import PageNode, named
+from mem.site.rendering.nodes import PageNode
 
 if TYPE_CHECKING:
     from mem.site.rendering.writer import Writer
@@ -104,15 +104,14 @@ class Drawing:
     def inline(self, construct: Construct) -> str:
         match construct.kind:
             case "attributes" if "id" in construct.options:
-                return start_tag("span", {"id": construct.options["id"]}) + "</span>"
+                return place(construct.options["id"])
             case "badge":
                 return f'<span class="mem-badge">{escape(construct.title or "")}</span>'
             case "generated":
                 return absent(_BUILT_ELSEWHERE, construct.name)
             case "expression":
-                value = self._writer.document.frontmatter.data.get(
-                    construct.options.get("field", "")
-                )
+                field = construct.options.get("field", "")
+                value = self._writer.document.frontmatter.data.get(field)
                 if isinstance(value, str | int | float):
                     return escape(str(value))
                 return f"<code>{escape(construct.name)}</code>"
@@ -156,7 +155,7 @@ class Drawing:
         tabs, others = [], []
         for node in group.children:
             if node.name == "CodeBlock":
-                fence = read_fence(named(node.value)[1] or "")
+                fence = read_fence(node.fence)
                 code, notes = self.code_of(node)
                 body = code_block(code, fence._replace(title="")) + notes
             elif node.kind == "include" and "fence" in node.value.options:
@@ -220,7 +219,7 @@ class Drawing:
 
     def embed(self, node: PageNode) -> str:
         """`![[page#heading]]` as that page's text. Empty for any other node."""
-        if node.name != "Image" or named(node.value["link_type"])[0] != "WikiLink":
+        if node.name != "Image" or node.link_type != "WikiLink":
             return ""
         typed = node.value["dest_url"].removesuffix("\\").strip()
         target = self._links.resolve("wiki", typed)

@@ -1,5 +1,6 @@
 """The text that a page takes from other files. All of it comes through the audience's view."""
 
+import io
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -89,7 +90,7 @@ class Includes:
         if before := chosen.get("before"):
             text = text.partition(before)[0]
         if ranges := chosen.get("lines"):
-            lines = text.splitlines(keepends=True)
+            lines = _lines(text)
             taken = "".join(line for each in ranges.split(",")[:20] for line in lines[_slice(each)])
             self._spend(max(len(taken) - len(text), 0))  # ranges may repeat lines
             text = taken
@@ -118,7 +119,7 @@ def _region(text: str, name: str) -> str:
     """The lines between each pair of marks with that name, less all marks."""
     lines: list[str] = []
     opened: list[str] = []
-    for line in text.splitlines(keepends=True):
+    for line in _lines(text):
         mark = _MARK.search(line)
         if mark is None:
             if name in opened:
@@ -134,8 +135,13 @@ def _region(text: str, name: str) -> str:
     return textwrap.dedent("".join(lines))
 
 
+def _lines(text: str) -> list[str]:
+    """As an editor counts them: to `splitlines`, a form feed ends a line too."""
+    return io.StringIO(text).readlines()
+
+
 def _slice(lines: str) -> slice:
     """`3:8` counts from 1 and takes both ends. Either may be left out."""
     first, _, last = (number[:9] for number in lines.partition(":"))
-    start = max(int(first) - 1, 0) if first.isdigit() else 0
-    return slice(start, int(last) if last.isdigit() else None)
+    start = max(int(first) - 1, 0) if first.isdecimal() else 0
+    return slice(start, int(last) if last.isdecimal() else None)

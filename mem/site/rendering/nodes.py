@@ -35,6 +35,16 @@ class PageNode(NamedTuple):
         """That of its construct, if it is one."""
         return str(self.value.kind) if self.name == "Construct" else ""
 
+    @property
+    def fence(self) -> str:
+        """What follows a code block's opening marks."""
+        return str(_named(self.value)[1] or "")
+
+    @property
+    def link_type(self) -> str:
+        """Of a link or an image, in the parser's word: `Inline`, `WikiLink`, `Email`."""
+        return _named(self.value["link_type"])[0]
+
 
 def parsed(body: str, base: int) -> list[PageNode]:
     """Parsed again while a price is taken for math, or the text of a link for a wikilink."""
@@ -63,8 +73,8 @@ def _tree(body: str, base: int, is_disguised: bool) -> tuple[list[PageNode], lis
         if "End" in event:
             levels.pop()
             continue
-        kind, value = named(event)
-        name, value = named(value) if kind == "Start" else (kind, value)
+        kind, value = _named(event)
+        name, value = _named(value) if kind == "Start" else (kind, value)
         if is_disguised:
             value = _undisguised(value)
         node = PageNode(name, value, at(span["start"]), at(span["end"]), [])
@@ -90,7 +100,7 @@ def _misread(node: PageNode, body: str, base: int) -> list[int]:
         if _is_formula(node.value, body[max(start - 1, 0) : start], after):
             return []
         return [node.start, node.end - 1] if after.isdigit() else [node.start]
-    if named(node.value["link_type"])[0] == "WikiLink" and is_label(body, end):
+    if node.link_type == "WikiLink" and is_label(body, end):
         return [node.start + 1, node.end - 2]  # `[[1]](https://example.com)`
     return []
 
@@ -104,5 +114,5 @@ def _is_formula(tex: str, before: str, after: str) -> bool:
     return not re.match(r"[A-Za-z_{(]", after) or len(tex) == 1 or "\\" in tex
 
 
-def named(event: Any) -> tuple[str, Any]:
+def _named(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))

@@ -7,7 +7,7 @@ from html import escape
 from mem.base.patterns import regex
 from mem.markdown.parser import HTML_COMMENT
 from mem.markdown.vocabulary import HTML_ELEMENTS
-from mem.site.clean import attributes_of, harmless, start_tag
+from mem.site.clean import attributes_of, harmless, place, start_tag
 from mem.site.links import PageLinks
 
 # `<a href="x">`, `</a>`, or a `<` that starts no tag
@@ -56,10 +56,10 @@ class RawHtml:
             return self._image(given.get("src", ""), attributes)
         if name != "a":
             return start_tag(name, attributes)
-        place = start_tag("span", {"id": given["name"]}) + "</span>" if "name" in given else ""
+        named = place(given["name"]) if "name" in given else ""
         if self.in_link:
-            return place + self._links.anchor("html", given["href"], attributes)
-        return place + start_tag("a", attributes) + "</a>"
+            return named + self._links.anchor("html", given["href"], attributes)
+        return named + start_tag("a", attributes) + "</a>"
 
     def _image(self, source: str, attributes: dict[str, str]) -> str:
         sources = [source]

@@ -9,7 +9,7 @@ from mem.markdown.anchors import slug
 from mem.markdown.dialect import GITHUB
 from mem.markdown.document import Document
 from mem.markdown.parser import is_wikilink
-from mem.site.clean import harmless, start_tag
+from mem.site.clean import harmless, place, start_tag
 from mem.site.links import PageLinks, unlinked
 from mem.site.margin import Margin
 from mem.site.rendering.boxes import ALERTS, admonition, keys
@@ -17,14 +17,14 @@ from mem.site.rendering.code import code_block, inline_code, read_fence
 from mem.site.rendering.drawing import Drawing
 from mem.site.rendering.emoji import with_emoji
 from mem.site.rendering.formulas import formula
-from mem.site.rendering.nodes import BREAKS, PageNode, named, parsed
+from mem.site.rendering.nodes import BREAKS, PageNode, parsed
 from mem.site.rendering.raw import RawHtml
 from mem.site.rendering.reading import STAND_IN, Reading
 from mem.site.rendering.sheet import Sheet
 from mem.site.text import WITHHELD_HTML
 
 _PLAIN = {"Emphasis": "em", "Strong": "strong", "Strikethrough": "del"}
-_BLOCKS = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table"})
+_FOLLOWED_BY_FINDINGS = frozenset({"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Table"})
 _SIZED = regex(r"(?:(?P<alt>.*)\|)? *(?P<width>\d+)(?:x(?P<height>\d+))?")  # `Logo|300x200`
 _TASK = '<label class="task-list-control">'
 
@@ -60,7 +60,7 @@ class Writer:
         return self.drawing.all(nodes)
 
     def findings_after(self, node: PageNode) -> str:
-        return self.margin.take(node.start, node.end) if node.name in _BLOCKS else ""
+        return self.margin.take(node.start, node.end) if node.name in _FOLLOWED_BY_FINDINGS else ""
 
     def item(self, node: PageNode) -> str:
         return self.all(node.children) + self.margin.take(node.start, node.end)
@@ -83,32 +83,19 @@ class Writer:
             case "Code":
                 return self.code(node)
             case "Paragraph":
-                if explicit := GITHUB.explicit_id.fullmatch(
-                    self.markdown[node.start : node.end].strip()
-                ):
-                    return f'<span id="{explicit[1]}"></span>'
-                if len(node.children) == 1 and (embedded := self.drawing.embed(node.children[0])):
-                    return embedded
-                return f"<p>{self.all(node.children)}</p>\n"
+                return self.paragraph(node)
             case "Heading":
                 return self.heading(node)
             case "Link" | "Image":
                 return self.drawing.embed(node) or self.link(node, {})
             case "CodeBlock":
-                code, notes = self.drawing.code_of(node)
-                fence = read_fence(named(node.value)[1] or "")
-                if fence.language == "math":
-                    return formula(code, is_block=True) + notes
-                return code_block(code, fence) + notes
+                return self.code_block(node)
             case "HtmlBlock":
                 return self.html_block(node)
+            case "InlineHtml" if construct := self.reading.at(node):
+                return self.drawing.inline(construct)
             case "InlineHtml":
-                construct = self.reading.at(node)
-                return (
-                    self.drawing.inline(construct)
-                    if construct
-                    else self.raw.written(node.value, inline=True)
-                )
+                return self.raw.written(node.value, inline=True)
             case "BlockQuote" if node.value:
                 return admonition(ALERTS[node.value], node.value, self.all(node.children))
             case "BlockQuote":
@@ -139,6 +126,21 @@ class Writer:
                 return BREAKS[name]
             case _:
                 return self.span(node)
+
+    def paragraph(self, node: PageNode) -> str:
+        typed = self.markdown[node.start : node.end].strip()
+        if explicit := GITHUB.explicit_id.fullmatch(typed):
+            return place(explicit[1])
+        if len(node.children) == 1 and (embedded := self.drawing.embed(node.children[0])):
+            return embedded
+        return f"<p>{self.all(node.children)}</p>\n"
+
+    def code_block(self, node: PageNode) -> str:
+        code, notes = self.drawing.code_of(node)
+        fence = read_fence(node.fence)
+        if fence.language == "math":
+            return formula(code, is_block=True) + notes
+        return code_block(code, fence) + notes
 
     def span(self, node: PageNode) -> str:
         construct = self.reading.at(node)
@@ -178,12 +180,10 @@ class Writer:
             without_id = last._replace(value=last.value[: explicit.start()].rstrip())
             children = [*children[:-1], without_id]
             # GitHub shows the braces, and slugs them.
-            alias = f'<span id="{slug(node.text)}"></span>'
+            alias = place(slug(node.text))
         # Lint has no anchor for a heading of which its dialect's slug keeps nothing.
         anchor = self.anchors.get(node.start) or self.sheet.unused(slug(node.text) or "section")
-        body = (
-            self.all(children).replace(start_tag("span", {"id": anchor}) + "</span>", "").rstrip()
-        )
+        body = self.all(children).replace(place(anchor), "").rstrip()
         if self.is_embedded or not body:
             return f"<{tag}>{body}</{tag}>\n"
         link = {"class": "headerlink", "href": f"#{anchor}", "title": "Permanent link"}
@@ -191,7 +191,7 @@ class Writer:
 
     def link(self, node: PageNode, listed: dict[str, str]) -> str:
         """`listed` is what an attribute list after it says."""
-        style, typed = named(node.value["link_type"])[0], node.value["dest_url"]
+        style, typed = node.link_type, node.value["dest_url"]
         attributes = {"title": node.value["title"]} if node.value["title"] else {}
         form = "markdown"
         if style == "WikiLink":

@@ -15,7 +15,7 @@
   const groups = [...document.querySelectorAll("[data-group]")];
   const folds = new Map(groups.filter((group) => group.matches("details")).map((fold) => [fold, fold.open]));
   const others = JSON.parse(elsewhere?.dataset.rows ?? "[]"); // of the view's other pages
-  const scope = document.querySelector(".mv-pages") && !elsewhere ? " on this page" : "";
+  const scope = document.querySelector(".mem-parts") && !elsewhere ? " on this page" : "";
   const NAMES = ["words", "since", "verb"];
   const MOST_ELSEWHERE = 50;
 
@@ -45,7 +45,7 @@
     for (const name of NAMES) address.searchParams.delete(name);
     for (const name in asked) address.searchParams.set(name, asked[name]);
     history.replaceState(history.state, "", address);
-    for (const link of document.querySelectorAll(".mv-pages a")) link.search = new URLSearchParams(asked);
+    for (const link of document.querySelectorAll(".mem-parts a")) link.search = new URLSearchParams(asked);
   }
 
   // The first matches, and after those the first on each page, which leads to that page's others.
