@@ -131,7 +131,7 @@ def categories(folder: Path, count: int) -> None:
 
 
 def proposals(folder: Path, count: int) -> None:
-    """Each would add a page."""
+    """Each would add a page, to an index that has changed since."""
     start(folder, {})
     run([MEM, "remember", "It is so.", "--title=Original", "--propose"], folder)
     [first] = (folder / "MEM/drafts/inbox").glob("*.md")
@@ -139,6 +139,7 @@ def proposals(folder: Path, count: int) -> None:
     copies = {
         f"MEM/drafts/inbox/p{n}.md": text.replace("original", f"copy-{n}") for n in range(count)
     }
+    run([MEM, "new", "doc", "Later"], folder)
     commit(folder, copies)
 
 

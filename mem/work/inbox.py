@@ -99,7 +99,7 @@ def describe(kb: KnowledgeBase, page: Page) -> Proposal:
     target = problem = ""
     try:
         target = _read(kb, page)[0]
-        apply(Draft(kb), page)
+        _apply_patches(Draft(kb), page)  # mending the indexes takes a pass over all pages
     except MemError as error:
         problem = error.message
     title = kb.once(View).told(page.title)
@@ -211,6 +211,16 @@ def _check_reach(kb: KnowledgeBase, *paths: str) -> None:
 
 
 def apply(draft: Draft, page: Page) -> str:
+    before = draft.copy()
+    target, changes = _read(before.kb, page)
+    outdated = _apply_patches(draft, page)
+    if any(before.kb.place(change.path).role == "index" for change in outdated):
+        _list_again(before, draft, [c for c in changes if not _is_shared(before.kb, c.path)])
+    return target
+
+
+def _apply_patches(draft: Draft, page: Page) -> list[Change]:
+    """Returns the changes to indexes and logs that have been edited since."""
     kb, before = draft.kb, draft.copy()
     target, changes = _read(kb, page)
     _check_reach(kb, target, *(path for c in changes for path in (c.path, c.origin)))
@@ -221,7 +231,8 @@ def apply(draft: Draft, page: Page) -> str:
         if change.path == target and not _grows(kb, target):
             raise _stale(change)
     moves = {c.origin: c.path for c in changes if c.action == "moved"}
-    draft.rename(moves)
+    if moves:
+        draft.rename(moves)
     if moves and outdated:
         relink(draft, kb, moves)
     for change in changes:
@@ -229,9 +240,7 @@ def apply(draft: Draft, page: Page) -> str:
             _patch(draft, change, before.text(change.origin), page)
         elif _grows(kb, change.path):
             _grow(draft, change)
-    if any(kb.place(change.path).role == "index" for change in outdated):
-        _list_again(before, draft, [c for c in changes if not _is_shared(kb, c.path)])
-    return target
+    return outdated
 
 
 def _is_current(draft: Draft, change: Change) -> bool:

@@ -32,7 +32,10 @@ def test_the_cause_is_told_on_every_run(repo, config):
 
 def test_other_files_are_not_spoken_of(repo):
     others = {"config.toml": "=", "examples/mkdocs.yml": "[", "mkdocs.yml": "a: 1\na: 2\n"}
-    others |= {"docs/deal/mkdocs.yml": "[", "docs/deal/a.md": "---\nvisibility: private\n---\n# Deal\n"}
+    others |= {
+        "docs/deal/mkdocs.yml": "[",
+        "docs/deal/a.md": "---\nvisibility: private\n---\n# Deal\n",
+    }
     repo.commit(PAGES | others | {"_config.yml": "", "book.toml": b"[book]\rsrc = 'docs'\r"})
     assert notices(repo) == []
 
