@@ -157,7 +157,7 @@ class Hidden:
             return True
         if fold(stem(paths[-1])) in self.file_names:
             return True
-        if words(self.extents(page).label(link)) in self.titles:
+        if self.titles and words(self.extents(page).label(link)) in self.titles:
             return True
         fates = map(self._kb.once(Evidence).paths.fate, former_paths(self._kb, link, missing))
         for gone in filter(None, fates):

@@ -2,10 +2,11 @@
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from mem.base.cache import storable
+from mem.base.cores import on_two_cores
 from mem.base.digests import digest
 from mem.base.encodings import Encoding
 from mem.base.errors import Unreadable
@@ -146,16 +147,15 @@ class PageStore(Mapping[str, Page]):
         elif not self._pages.keys() >= self.digests.keys():
             rows = self._database.execute("SELECT key, data FROM pages") if self._database else ()
             stored, fresh = dict(rows), {}
+            for path, key in self.digests.items():
+                if key not in stored:
+                    fresh[path] = key
+                elif path not in self._pages:
+                    self._pages[path] = Page.load(stored[key])
             try:
-                with self.reader.memo.batch():
-                    for path, key in self.digests.items():
-                        if path not in self._pages:
-                            data = stored.get(key)
-                            self._pages[path] = Page.load(data) if data else self._parse(path)
-                        if key not in stored:
-                            fresh[path] = key
+                self._parse([path for path in fresh if path not in self._pages])
             finally:  # a run that is out of time leaves the next one less to do
-                self._save(fresh)
+                self._save({path: key for path, key in fresh.items() if path in self._pages})
 
     @cached_property
     def replaced(self) -> Collection[str]:
@@ -174,8 +174,10 @@ class PageStore(Mapping[str, Page]):
             query, row = "SELECT data FROM pages WHERE path = ? AND key = ?", None
             if self._database:
                 row = self._database.execute(query, [storable(path), key]).fetchone()
-            self._pages[path] = Page.load(row[0]) if row else self._parse(path)
-            if not row:
+            if row:
+                self._pages[path] = Page.load(row[0])
+            else:
+                self._parse([path])
                 self._save({path: key})
         return self._pages[path]
 
@@ -204,20 +206,37 @@ class PageStore(Mapping[str, Page]):
         if base := self._base_for(path):
             return base.document(path)
         if path not in self._documents:
-            from mem.markdown.parser import parse
-
             check_time()
-            self._documents[path] = parse(self.text(path), self.reader.dialect(path))
+            self._documents[path] = self.parser(path)()
         return self._documents[path]
 
-    def _parse(self, path: str) -> Page:
-        from mem.kb.distill import distill  # late, as above
+    def parser(self, path: str) -> Callable[[], Document]:
+        """Gives the `document` and reads nothing more, so another process may call it."""
+        from mem.markdown.parser import parse  # late: pages from the cache need no parser
 
-        try:
-            page = distill(self.document(path), path, self.reader.place(path), self.reader.statuses)
-            return page._replace(is_legacy=self._encodings[path].is_legacy)
-        except Unreadable as error:
-            return Page(path, *self.reader.place(path), title=stem(path), unreadable=error.message)
+        if base := self._base_for(path):
+            return base.parser(path)
+        if document := self._documents.get(path):
+            return lambda: document
+        return partial(parse, self.text(path), self.reader.dialect(path))
+
+    def _parse(self, paths: list[str]) -> None:
+        jobs, sizes = [], []
+        with self.reader.memo.batch():
+            for path in paths:
+                place = self.reader.place(path)
+                try:
+                    sizes.append(len(self.text(path)))
+                    jobs.append(
+                        partial(_read, self.parser(path), path, place, self.reader.statuses)
+                    )
+                except Unreadable as error:
+                    self._pages[path] = _unreadable(path, place, error)
+        for page, document in on_two_cores(jobs, sizes):
+            if document:
+                self._documents[page.path] = document
+                page = page._replace(is_legacy=self._encodings[page.path].is_legacy)
+            self._pages[page.path] = page
 
     def _save(self, keys: dict[str, str]) -> None:
         if self._database and keys:
@@ -229,6 +248,22 @@ class PageStore(Mapping[str, Page]):
             ]
             with self._database as database:
                 database.executemany("REPLACE INTO pages VALUES (?, ?, ?)", rows)
+
+
+def _read(
+    parser: Callable[[], Document], path: str, place: Place, statuses: Mapping[str, str]
+) -> tuple[Page, Document | None]:
+    from mem.kb.distill import distill  # late: it needs the parsers
+
+    try:
+        document = parser()
+        return distill(document, path, place, statuses), document
+    except Unreadable as error:
+        return _unreadable(path, place, error), None
+
+
+def _unreadable(path: str, place: Place, error: Unreadable) -> Page:
+    return Page(path, *place, title=stem(path), unreadable=error.message)
 
 
 class PageFile:

@@ -1,14 +1,15 @@
 """The keyword index. Opening it brings it up to date, so there is no step to forget."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from mem.audience.view import View
 from mem.base.cache import storable
+from mem.base.cores import on_two_cores
 from mem.base.trees import fold
 from mem.kb.page import Page
-from mem.recall.passages import FIELD_WEIGHTS, passages
+from mem.recall.passages import FIELD_WEIGHTS, Passage, passages_in
 from mem.recall.query import Query
 from mem.recall.spelling import respelled
 from mem.recall.words import Stems, indexed
@@ -63,6 +64,25 @@ class Found(NamedTuple):
     link_sources: list[str]
 
 
+class _Entry(NamedTuple):
+    """What the index holds of one page's text."""
+
+    rows: list[tuple[str | int, ...]]  # the columns of each passage
+    spellings: str
+
+
+def _entry(passages: list[Passage], title: str, stems: Stems) -> _Entry:
+    rows: list[tuple[str | int, ...]] = []
+    spellings: set[str] = set()
+    for passage in passages:
+        _, keys, heading, body = fields = passage.fields(title)
+        words = list(map(indexed, fields))
+        spellings.update(*words)
+        text = storable(". ".join(filter(None, (title, heading, keys, body))))
+        rows.append((*map(stems.joined, words), passage.section, passage.start, passage.end, text))
+    return _Entry(rows, " ".join(spellings))
+
+
 def _labels(page: Page) -> list[str]:
     """What filters can ask for, each as `name=value`."""
     status = page.status
@@ -111,30 +131,27 @@ class SearchIndex:
         fresh = sorted(self._paths[key] for key in self._paths.keys() - stored)
         if len(fresh) > 50:
             self.view.pages.all()  # in one go
-        for path in fresh:
-            self._add(self.view.pages[path])
+        pages = [self.view.pages[path] for path in fresh]
+        entries = on_two_cores(list(map(self._job, pages)), [page.tokens * 4 for page in pages])
+        for page, entry in zip(pages, entries, strict=True):
+            self._add(page, entry)
 
-    def _add(self, page: Page) -> None:
-        view, weight = self.view, page_weight(page)
-        details = storable(page.path), weight, json.dumps(_labels(page))
+    def _job(self, page: Page) -> Callable[[], _Entry | None]:
+        if not page_weight(page):
+            return lambda: None
+        parser, relative = self.view.pages.parser(page.path), self.view.relative(page.path)
+        return lambda: _entry(passages_in(parser(), page, relative), page.title, self._stems)
+
+    def _add(self, page: Page, entry: _Entry | None) -> None:
+        key, labels = self.view.pages.standing_key(page.path), json.dumps(_labels(page))
         insert = "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?)"
-        number = self.database.execute(
-            insert, [view.pages.standing_key(page.path), *details]
-        ).lastrowid
-        if not weight:
-            return
-        spellings: set[str] = set()
-        for row, passage in enumerate(passages(view, page), (number or 0) << SHIFT):
-            title, keys, heading, body = fields = passage.fields(page.title)
-            words = list(map(indexed, fields))
-            spellings.update(*words)
-            text = storable(". ".join(filter(None, (title, heading, keys, body))))
-            place = passage.section, passage.start, passage.end
-            self.database.execute(
-                _ADD_PASSAGE, (row, *map(self._stems.joined, words), *place, text)
-            )
-        insert = "INSERT INTO spellings (rowid, words) VALUES (?, ?)"
-        self.database.execute(insert, [number, " ".join(spellings)])
+        details = key, storable(page.path), page_weight(page), labels
+        number = self.database.execute(insert, details).lastrowid or 0
+        if entry:
+            rows = ((row, *columns) for row, columns in enumerate(entry.rows, number << SHIFT))
+            self.database.executemany(_ADD_PASSAGE, rows)
+            insert = "INSERT INTO spellings (rowid, words) VALUES (?, ?)"
+            self.database.execute(insert, [number, entry.spellings])
 
     def _forget(self, keys: Iterable[str]) -> None:
         query = "SELECT id FROM pages WHERE key = ?"

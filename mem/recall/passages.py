@@ -8,7 +8,7 @@ from mem.audience.view import View
 from mem.base.patterns import regex
 from mem.kb.layout import stem
 from mem.kb.page import Page
-from mem.markdown.document import Block
+from mem.markdown.document import Block, Document
 from mem.markdown.fields import as_texts
 from mem.markdown.text import WITHHELD
 from mem.markdown.vocabulary import field_name, section_names
@@ -37,8 +37,11 @@ class Passage(NamedTuple):
 
 
 def passages(view: View, page: Page) -> list[Passage]:
+    return passages_in(view.pages.document(page.path), page, view.relative(page.path))
+
+
+def passages_in(document: Document, page: Page, relative: str) -> list[Passage]:
     """A section each. The first is the page's opening, and carries its frontmatter."""
-    document = view.pages.document(page.path)
     titles = {heading.start: heading for heading in page.headings}
     # An index's entries repeat other pages' titles, and would compete with those pages.
     links = (link for link in page.links if page.role == "index" and link.role == "entry")
@@ -53,7 +56,7 @@ def passages(view: View, page: Page) -> list[Passage]:
             if heading:
                 section, anchor = _words(block), heading.anchor
             groups.append((section, anchor, []))
-        if block not in entries or block.kind not in ("item", "row"):
+        if block.kind not in ("item", "row") or block not in entries:
             groups[-1][2].append(block)
     found = []
     for section, anchor, blocks in groups:
@@ -68,7 +71,7 @@ def passages(view: View, page: Page) -> list[Passage]:
     found = _with_bare_headings_merged(found)
     keys, others = _frontmatter(page, document.frontmatter.data)
     if page.role == "index":  # it goes by its folder's name
-        keys += f"\n{posixpath.basename(posixpath.dirname(view.relative(page.path)))}"
+        keys += f"\n{posixpath.basename(posixpath.dirname(relative))}"
     local = (link.target for link in page.links if "://" not in link.target)
     sources = " ".join(filter(_SOURCE_ENDING.search, local))
     found[0] = found[0]._replace(

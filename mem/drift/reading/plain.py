@@ -63,7 +63,7 @@ def prose_of(document: Document) -> str:
 
 def in_prose(document: Document, prose: str, block: Block) -> list[Claim]:
     text, start, end = document.text, block.start, block.end
-    found = []
+    found: list[Claim] = []
     if words := words_holding(prose, _CLUE, start, end):
         found += (claim for word in words for claim in names(prose, *word))
         # The text of a link is the link rules' business.
