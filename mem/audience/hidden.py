@@ -124,8 +124,12 @@ class Hidden:
         address = unquote(re.split(r"[#?]", link.target)[0])
         found = _ON_A_HOST.match(address)
         if not found:
-            paths = self._readings(page, address)
-            return [path for path in paths if self._visibility.submodule_at(path)]
+            return [
+                path
+                for prefix in self._visibility.submodules
+                for path in self._readings(page, address)
+                if path.startswith(prefix)
+            ]
         kb, parts = self._kb, found["rest"].strip("/").split("/")
         # A branch's name may hold slashes.
         paths = ["/".join(parts[first:]) for first in range(1, len(parts))]

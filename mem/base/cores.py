@@ -22,7 +22,7 @@ def on_two_cores(jobs: Sequence[Callable[[], T]], sizes: Sequence[int]) -> Itera
     """
     if sum(sizes) < LONG or len(jobs) < 2 or not _may_fork():
         return _in_turn(jobs)
-    half = bisect_left(list(accumulate(sizes)), sum(sizes) / 2) or 1
+    half = min(bisect_left(list(accumulate(sizes)), sum(sizes) / 2) + 1, len(jobs) - 1)
     return _shared(jobs[:half], jobs[half:])
 
 

@@ -142,7 +142,7 @@ def _escaped(text: str) -> Iterator[Secret]:
     def as_typed(offset: int) -> int:
         return offset + shifts[bisect_right(shifts, offset, key=lambda pair: pair[0]) - 1][1]
 
-    if _may_hide_one(text):
+    if ("\\" in text or "%" in text or "&" in text) and _may_hide_one(text):
         for start, end, kind in _candidates(_compiled(_ESCAPE).sub(undo, text)):
             yield Secret(as_typed(start), as_typed(end), kind)
 
@@ -151,8 +151,6 @@ def _may_hide_one(text: str) -> bool:
     """Judged by the few lines that have an escape. Only a private key reaches beyond its line."""
     unbroken = text.replace("\\\n", "\\ ").replace("\\\r\n", "\\  ")
     lines = "\n".join(text[start:end] for start, end in lines_holding(unbroken, "\\%&"))
-    if not lines:
-        return False
     plain = _compiled(_ESCAPE).sub(_meaning, lines)
     return "PRIVATE KEY" in text or "PRIVATE KEY" in plain or any(_candidates(plain))
 

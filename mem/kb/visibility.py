@@ -50,12 +50,12 @@ class Visibility:
     def key(self) -> str:
         inner = [
             (base.once(Visibility).key, list(base.pages.digests.values()))
-            for base in self._submodules.values()
+            for base in self.submodules.values()
         ]
         return digest(repr((self._settings, self.project, inner)))
 
     @cached_property
-    def _submodules(self) -> dict[str, KnowledgeBase]:
+    def submodules(self) -> dict[str, KnowledgeBase]:
         """The knowledge bases that are repositories of their own, by their prefixes."""
         kb = self._kb
         is_nested = any(path.endswith("/") for path in kb.tree.status.untracked)
@@ -69,7 +69,7 @@ class Visibility:
 
     def submodule_at(self, path: str) -> tuple[str, KnowledgeBase] | None:
         """The prefix and the knowledge base that decide about a path in another repository."""
-        return next((pair for pair in self._submodules.items() if path.startswith(pair[0])), None)
+        return next((pair for pair in self.submodules.items() if path.startswith(pair[0])), None)
 
     @cached_property
     def project(self) -> str:

@@ -20,6 +20,7 @@ from mem.markdown.text import spaced_headings, unix_returns
 MAX_NESTING = 100
 MAX_CODE_SPANS = 20_000
 MAX_HEADINGS = 20_000
+MAX_LINKS = 50_000
 LEAD = "\n.\n\n"  # parsed before part of a page, it keeps a `---` there from being frontmatter
 
 OPTIONS = (
@@ -237,6 +238,7 @@ class _Parser:
             self.add("code", value, start, end)
 
     def add(self, form: str, target: str, start: int, end: int) -> None:
+        _check_count(self.document.links, MAX_LINKS, "links")
         role = "" if self.has_link else "entry"
         self.document.links.append(Link(form, target, start, end, role))
         self.has_link = True
@@ -280,6 +282,7 @@ class _Parser:
             if ":" in label and _TYPE.fullmatch(target):
                 continue
             if is_link and (tail := _DEFINITION_TAIL.search(self.source, self.at(span["start"]))):
+                _check_count(self.document.links, MAX_LINKS, "links")
                 self.document.links.append(Link("definition", target, *_matched_span(tail)))
                 whole = Snippet(target, self.at(span["start"]), self.at(span["end"]))
                 self.document.whole_links.append(whole)

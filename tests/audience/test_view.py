@@ -6,6 +6,7 @@ from mem.audience.cut import Cut, Offsets
 from mem.audience.survey import survey
 from mem.audience.view import Audience, View, unquoted
 from mem.kb.knowledge_base import KnowledgeBase
+from mem.kb.store import PageStore
 from mem.kb.visibility import Level
 from mem.lint.engine import lint
 from mem.lint.finding import Finding, Related
@@ -29,6 +30,13 @@ def test_only_the_pages_that_lose_something_are_read_anew(repo):
     repo.write({"MEM/MEM.index.md": "[[pay]]\n", "MEM/pay.md": PRIVATE, "MEM/a.md": "# A\n"})
     hidden, cuts = survey(KnowledgeBase.open(repo.root / "MEM"), Level.SERVED)
     assert (hidden, list(cuts)) == (["MEM/pay.md"], ["MEM/MEM.index.md"])
+
+
+def test_a_dead_link_costs_no_parse_while_no_page_is_hidden(repo, monkeypatch):
+    repo.write({"MEM/MEM.index.md": "", "MEM/a.md": "See [Zebra](gone.md).\n"})
+    KnowledgeBase.open(repo.root / "MEM").pages.all()
+    monkeypatch.delattr(PageStore, "parser")
+    assert survey(KnowledgeBase.open(repo.root / "MEM"), Level.SERVED) == ([], {})
 
 
 def test_a_file_outside_does_not_become_a_page_by_being_cut(repo):

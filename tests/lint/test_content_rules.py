@@ -20,6 +20,9 @@ RANDOM = "q7Zr2Lm9Xc4Vb8Nw" + "3Kd6Hf1Js5Tg0PyUa2Ew"
         ("[x](gone.md?token={})", RANDOM),
         ("curl -H 'Authorization: Bearer {}'", RANDOM),
         ("-----BEGIN RSA PRIVATE" + " KEY-----\n{}\n-----END RSA PRIVATE KEY-----", RANDOM * 2),
+        ("-----BEGIN RSA PRIVATE" + " KEY-----\n{}\n", "q7Zr\\+" + RANDOM),
+        ("-----BEGIN RSA PRIVATE" + "&#32;KEY-----\n{}\n", RANDOM * 2),
+        ('---\r\ntitle: "ghp_q7\\\r\n  {}"\r\n---', RANDOM),
     ],
 )
 def test_a_secret_is_found_once_and_never_printed(repo, template, value):

@@ -45,6 +45,8 @@ def text(content):
         pytest.param(text("a" * 2**20), None, id="one long line"),
         pytest.param(text("`a` " * MANY), "limit of 20,000 pieces of inline code", id="code"),
         pytest.param(text("# a\n" * MANY), "limit of 20,000 headings", id="headings"),
+        pytest.param(text("[a](b) " * MANY + "[a](b)"), "limit of 50,000 links", id="links"),
+        pytest.param(text("".join(f"[{n}]: a.md\n" for n in range(MANY + 1))), "limit of 50,000 links", id="definitions"),
         pytest.param(text("<!--" * MANY), None, id="open comments"),
         pytest.param(text(f"---\na0: &a0 x\n{BOMB}---\n"), "limit of 20,000 values", id="alias bomb"),
         pytest.param(text(f"---\na: {'[' * MANY}{']' * MANY}\n---\n"), "limit of 40", id="deep YAML"),
@@ -65,6 +67,14 @@ def test_through_lint_search_and_site(repo, tmp_path, make, words):
     assert repo.mem("site", "build", "--out", tmp_path / "site").code == 0
     assert (tmp_path / "site/fine.html").exists()
     assert repo.mem("prime").code == repo.mem("log", "Still works").code == 0
+
+
+def test_past_20_000_claims_a_page_keeps_those_that_are_marked_as_code():
+    rows = "".join(f"- cartTotal{n}\n" for n in range(20_005))
+    document = parse(f"# Names\n\n{rows}\nIt is `take_payment`.\n")
+    page = distill(document, "docs/a.md", locate("docs/a.md", "", {}), {})
+    claims = read_throughout(document, page)
+    assert (len(claims), claims[-1].name) == (20_000, "take_payment")
 
 
 def test_a_query_counts_up_to_its_200th_word(repo):

@@ -1,7 +1,7 @@
 """Finds the code that a page names."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from mem.drift.claims import Claim, Setting, Voice
 from mem.drift.reading import inline, shell
@@ -15,7 +15,7 @@ Placed = tuple[Claim, Span]
 
 def read_claims(document: Document, page: Page) -> list[Claim]:
     """What the page marks as code: `files:`, inline code, and the commands in shell blocks."""
-    found = marked(document)
+    found = list(marked(document))
     if page.tense == "present":
         claims = voiced(document, page, found)
     else:  # no rule asks what a record says of today
@@ -29,14 +29,14 @@ def read_values(document: Document, page: Page) -> list[Claim]:
     return voiced(document, page, [(claim, Span(span.start, span.end)) for claim, span in found])
 
 
-def marked(document: Document) -> list[Placed]:
-    found = [(claim, Span(span.start, span.end)) for claim, span in inline.in_spans(document)]
+def marked(document: Document) -> Iterator[Placed]:
+    for claim, span in inline.in_spans(document):
+        yield claim, Span(span.start, span.end)
     for block in document.blocks:
         if block.language in shell.SHELLS:
             commands = list(shell.command_lines(lines_of(document.text, *block.span)))
             for claim in shell.targets_and_paths(commands):
-                found.append((claim._replace(setting=Setting.FENCE), claim.span))
-    return found
+                yield claim._replace(setting=Setting.FENCE), claim.span
 
 
 def lines_of(text: str, start: int, end: int) -> list[Snippet]:

@@ -1,6 +1,7 @@
 """Claims from everywhere in a page: inline code, examples, diagrams, tables and prose."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from mem.drift.claims import Claim
 from mem.drift.reading import Placed, as_typed, fences, inline, marked, plain, spans, voiced
@@ -11,11 +12,12 @@ from mem.markdown.sections import headings_for
 # A block past these is pasted data.
 _LONGEST_BLOCK = 20_000  # characters
 _MOST_IN_PROSE = 100  # claims
+_MOST_IN_PAGE = 20_000  # claims; those that are marked as code count first
 
 
 def read_throughout(document: Document, page: Page) -> list[Claim]:
     """In the page's order."""
-    found = [*marked(document), *_unmarked(document, page)]
+    found = list(islice(chain(marked(document), _unmarked(document, page)), _MOST_IN_PAGE))
     claims = [*as_typed(document, _in_frontmatter(document)), *voiced(document, page, found)]
     if not page.speaks_of_today:
         claims = _decided(document, claims)
