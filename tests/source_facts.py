@@ -2,11 +2,23 @@
 
 import textwrap
 
+from mem.source.deprecations import may_deprecate
+from mem.source.facts import Kind
 from mem.source.reading import read_facts
+from mem.source.sieve import may_define
 
 
 def facts(path, text):
-    return read_facts(path, textwrap.dedent(text).removeprefix("\n"))
+    """Each has to pass the sieve, or no run would ever parse the file for it."""
+    text = textwrap.dedent(text).removeprefix("\n")
+    found = read_facts(path, text)
+    for fact in found.defined:
+        if fact.kind is Kind.DEPRECATION:
+            assert may_deprecate(path, text, fact.name), fact
+        assert may_define(path, text, fact.name, [fact.kind]), fact
+        assert all(may_define(path, text, each.name, []) for each in fact.parameters), fact
+    assert all(may_define(path, text, name, []) for name in found.identifiers | found.literals)
+    return found
 
 
 def listed(found, *kinds):

@@ -35,6 +35,10 @@ class Symbols:
         defined = self._code.index.facts(path).defined if self._code else ()
         return {fact.name for fact in defined if fact.kind in _NAMED}
 
+    def may_have_body(self, claim: Claim) -> bool:
+        """Quicker than `meant`, as few files can define a name so, and many as a key."""
+        return bool(self._code and (claim.detail or self._code.index.sites(claim.name, *WITH_BODY)))
+
     def home(self, claim: Claim, page: Page) -> Site | None:
         """The one place that defines a symbol with a body."""
         listed = page.fields.get("files", [])
@@ -54,7 +58,7 @@ class Symbols:
         if only_there:
             index = self._code.index
             holders = (path for path in sorted(files) if claim.name in index.text(path))
-            sites = [Site(p, f) for p in holders for f in index.facts(p).named(claim.name, *kinds)]
+            sites = [Site(p, f) for p in holders for f in index.named(p, claim.name, *kinds)]
         else:
             sites = self._code.index.sites(claim.name, *kinds)
         if claim.kind in ("symbol", "name") and claim.owner:

@@ -65,14 +65,23 @@ class Codebase:
         """What a folder held before it became a submodule may well be there still."""
         return is_source(self._kb, path) and not path.startswith(self._kb.tree.opaque)
 
-    def ending(self, edits: Iterable[Edit], find: Finder) -> Ending | None:
-        """The first of the edits that leaves nothing to find."""
+    def ending(self, edits: Iterable[Edit], find: Finder, name: str, *kinds: Kind) -> Ending | None:
+        """The first of the edits that leaves nothing to find.
+
+        Only a file that may define the name is looked at; with `kinds`, as one of those.
+        """
         for edit in islice(edits, _MOST_PARSED):
+            if not self.versions.may_define(edit.before, name, *kinds):
+                continue
             if found := find(self.versions.facts(edit.before) or Facts()):
                 after = self.versions.facts(edit.after)
                 if after is not None and not find(after):
                     return Ending(edit, found[0])
         return None
+
+    def end_among(self, edits: Iterable[Edit], name: str, *kinds: Kind) -> Ending | None:
+        """The first of the edits that took a definition of `name` out of its file."""
+        return self.ending(edits, lambda facts: facts.named(name, *kinds), name, *kinds)
 
     def edits_since(self, commit: Commit, path: str) -> list[Edit]:
         """Oldest first."""
@@ -112,7 +121,7 @@ class Codebase:
             if len(edits) > _MOST_PARSED:
                 declares = _declaration_of(name).search
                 edits.sort(key=lambda edit: not declares(self.versions.text(edit.before) or ""))
-        return self.ending(edits, lambda facts: facts.named(name, *kinds))
+        return self.end_among(edits, name, *kinds)
 
     def _of_manifests(self, name: str) -> list[Edit]:
         """`test:unit` may have become `test:fast`, so any one of its words may be the lost one."""
@@ -148,7 +157,7 @@ class Codebase:
         names, edits = [name], list(self.history.edits_of(path))
 
         def is_new(edit: Edit) -> bool:
-            return not (self.versions.facts(edit.before) or Facts()).named(names[-1])
+            return not self.versions.named(edit.before, names[-1])
 
         while (at := bisect_left(edits, True, key=is_new)) < len(edits):
             edit, edits = edits[at], edits[at + 1 :]

@@ -1,9 +1,11 @@
 """Which of a file's names it marks as deprecated, in the ways that languages and authors do."""
 
 import re
+from functools import lru_cache
 
 from mem.base.patterns import regex
 from mem.source.facts import Fact, Facts, Kind
+from mem.source.sieve import may_define
 
 # `@Deprecated`, `@deprecated`, `#[deprecated]`, `[Obsolete]`, `// Deprecated:`, `[[deprecated]]`
 _ABOVE = regex(r"@(?:\w+\.)?[Dd]eprecated\b|\[+(?:deprecated|Obsolete)\b|// Deprecated[:.]")
@@ -20,6 +22,8 @@ _SAID = regex(
     re.VERBOSE,
 )
 _ONE_USE = regex(r"\b(?:in|with|for|to|of) \W*$")  # "Giving a list to 'pages' is deprecated"
+_ANY_MARK = regex(r"eprecated|EPRECATED|Obsolete")
+_MOST_ABOVE, _MOST_BELOW = 30, 3  # lines from a definition to its mark
 _MARKABLE = (Kind.TYPE, Kind.FUNCTION, Kind.MEMBER, Kind.CONSTANT)
 
 
@@ -44,12 +48,25 @@ def with_deprecations(facts: Facts, text: str) -> Facts:
     return facts._replace(defined=(*facts.defined, *marked))
 
 
+def may_deprecate(path: str, text: str, name: str) -> bool:
+    """Whether the name stands near enough to a mark. Looking costs a hundredth of parsing."""
+    return may_define(path, _near_marks(text), name.lstrip("-"), [Kind.DEPRECATION])
+
+
+@lru_cache(maxsize=256)
+def _near_marks(text: str) -> str:
+    lines = text.split("\n")
+    marks = (at for at, line in enumerate(lines) if _ANY_MARK.search(line))
+    near = {n for at in marks for n in range(max(at - _MOST_BELOW, 0), at + _MOST_ABOVE + 1)}
+    return "\n".join(line for at, line in enumerate(lines) if at in near)
+
+
 def _is_marked(lines: list[str], at: int) -> bool:
     if at >= len(lines) or _ABOVE.search(lines[at].partition("(")[0]):
         return at < len(lines)
-    for line in reversed(lines[max(at - 30, 0) : at]):
+    for line in reversed(lines[max(at - _MOST_ABOVE, 0) : at]):
         if _ABOVE.search(line) and line.lstrip().startswith(_LEADS_UP):
             return True
         if not (line.lstrip().startswith(_LEADS_UP) or re.match(r"\s*\w+ = .*[,)]$", line)):
             break
-    return any(map(_WITHIN.match, lines[at + 1 : at + 4]))
+    return any(map(_WITHIN.match, lines[at + 1 : at + 1 + _MOST_BELOW]))

@@ -105,9 +105,15 @@ def folded(text: str) -> str:
 
 def with_words(defined: list[Fact], code: str, strings: list[str]) -> Facts:
     """`code` is the file without its comments and strings; `strings` are without their quotes."""
+    quoted = _without_repeats(" ".join(strings))
     return Facts(
         defined=tuple(dict.fromkeys(defined)),
-        identifiers=frozenset(re.findall(r"[^\W\d]\w{0,99}", code)),
-        literals=frozenset(filter(re.compile(r"[\w.:/@-]{2,80}").fullmatch, strings)),
-        quoted=frozenset(re.findall(r"[a-z][a-z0-9]{1,99}", folded(" ".join(strings)))),
+        identifiers=frozenset(re.findall(r"[^\W\d]\w{0,99}", _without_repeats(code))),
+        literals=frozenset(filter(re.compile(r"[\w.:/@-]{2,80}").fullmatch, set(strings))),
+        quoted=frozenset(re.findall(r"[a-z][a-z0-9]{1,99}", folded(quoted))),
     )
+
+
+def _without_repeats(text: str) -> str:
+    """Splitting is so much quicker than a pattern that this halves the time to find the words."""
+    return " ".join(set(text.split()))

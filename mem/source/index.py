@@ -15,8 +15,10 @@ from mem.base.errors import Unreadable
 from mem.base.git import SUBMODULE
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source import words
+from mem.source.deprecations import may_deprecate
 from mem.source.facts import STATED, Fact, Facts, Kind
 from mem.source.formats import is_manifest
+from mem.source.languages import language_of
 from mem.source.syntaxes import is_code, is_internal, syntax_of
 from mem.source.versions import Versions, source_text
 
@@ -55,9 +57,9 @@ class SourceIndex:
         self._versions = versions
         self._database = kb.cache.open(f"source-{kb.id}", _SCHEMA)
         self.holders = cache(self._holders)
-        self._sites: dict[str, list[Site]] = {}
+        self.sites = cache(self._sites)
         self._values: dict[str, list[Site]] = {}
-        self._deprecations: dict[str, list[Site]] = {}
+        self.deprecations = cache(self._deprecations)
         tree = kb.tree
         edited = {p: versions.now(p).blob for p in sorted(tree.changed) if is_source(kb, p)}
         key = digest(f"{tree.repository.head if tree.repository else ''}{edited}")
@@ -126,6 +128,12 @@ class SourceIndex:
     def facts(self, path: str) -> Facts:
         return self._versions.facts(self._versions.now(path)) or Facts()
 
+    def may_define(self, path: str, name: str, *kinds: Kind) -> bool:
+        return self._versions.may_define(self._versions.now(path), name, *kinds)
+
+    def named(self, path: str, name: str, *kinds: Kind) -> list[Fact]:
+        return self._versions.named(self._versions.now(path), name, *kinds)
+
     def holders_of_exactly(self, name: str, *others: str) -> Iterator[str]:
         """Looking costs a twentieth of parsing."""
         return (path for path in self.holders(name, *others) if name in self.text(path))
@@ -151,31 +159,21 @@ class SourceIndex:
         return self._values[name]
 
     @cached_property
-    def _deprecating(self) -> list[str]:
-        return [word for word in ("deprecated", "obsolete") if self.holders(word)]
+    def _deprecating(self) -> set[str]:
+        """The files that may mark something as deprecated, tests aside."""
+        paths = (*self.holders("deprecated"), *self.holders("obsolete"))
+        return {path for path in paths if language_of(path) and not is_internal(path)}
 
-    def deprecations(self, name: str) -> list[Site]:
-        if name not in self._deprecations:
-            holders = {path for word in self._deprecating for path in self.holders(name, word)}
-            paths = sorted(path for path in holders if not is_internal(path))
-            marks = ((path, self.facts(path).named(name, Kind.DEPRECATION)) for path in paths)
-            self._deprecations[name] = [Site(path, f) for path, facts in marks for f in facts]
-        return self._deprecations[name]
+    def _deprecations(self, name: str) -> list[Site]:
+        holders = self._deprecating.intersection(self.holders(name)) if self._deprecating else ()
+        paths = (path for path in sorted(holders) if may_deprecate(path, self.text(path), name))
+        return [Site(p, f) for p in paths for f in self.facts(p).named(name, Kind.DEPRECATION)]
 
-    def sites(self, name: str, *kinds: Kind) -> list[Site]:
+    def _sites(self, name: str, *kinds: Kind) -> list[Site]:
         """Where the name is defined; with `kinds`, as one of those."""
+        paths = self.holders(name.rpartition(" ")[2])  # a command comes with its runner
         if kinds and set(kinds) <= STATED:
-            manifests = filter(is_manifest, sorted(self.holders(name.rpartition(" ")[2])))
-            return [
-                Site(path, f) for path in manifests for f in self.facts(path).named(name, *kinds)
-            ]
-        if name not in self._sites:
-            holders = self.holders(name.rpartition(" ")[2])  # a command comes with its runner
-            if name.isidentifier() and not name.islower():  # so no library derived it
-                holders = list(self.holders_of_exactly(name))
-            self._sites[name] = [
-                Site(path, fact)
-                for path in sorted(holders)
-                for fact in self.facts(path).named(name)
-            ]
-        return [site for site in self._sites[name] if not kinds or site.fact.kind in kinds]
+            paths = list(filter(is_manifest, paths))
+        elif name.isidentifier() and not name.islower():  # so no library derived it
+            paths = list(self.holders_of_exactly(name))
+        return [Site(path, f) for path in sorted(paths) for f in self.named(path, name, *kinds)]

@@ -11,7 +11,8 @@ from mem.base.encodings import detect
 from mem.base.errors import Unreadable
 from mem.base.git import Commit
 from mem.base.trees import Tree
-from mem.source.facts import Facts
+from mem.source.facts import Fact, Facts, Kind
+from mem.source.sieve import may_define
 from mem.source.syntaxes import is_data_dump, syntax_of
 
 _SCHEMA = "CREATE TABLE facts (blob TEXT, name TEXT, data TEXT, PRIMARY KEY (blob, name))"
@@ -80,6 +81,15 @@ class Versions:
         if version not in self._facts:
             self._facts[version] = self._stored(version) or self._read(version)
         return self._facts[version]
+
+    def may_define(self, version: Version, name: str, *kinds: Kind) -> bool:
+        """If not, there is no need to parse it."""
+        return may_define(version.path, self.text(version) or "", name, kinds)
+
+    def named(self, version: Version, name: str, *kinds: Kind) -> list[Fact]:
+        if not self.may_define(version, name, *kinds):
+            return []
+        return (self.facts(version) or Facts()).named(name, *kinds)
 
     def _stored(self, version: Version) -> Facts | None:
         query = "SELECT data FROM facts WHERE (blob, name) = (?, ?)"

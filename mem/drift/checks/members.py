@@ -82,9 +82,8 @@ def _ending(claim: Claim, scene: Scene, homes: list[Site], find: Finder) -> Endi
     for path in list(dict.fromkeys(site.path for site in homes))[:_MOST_FILES]:
         if ending := code.ending_since(written, path, find):
             return ending
-    return code.ending(
-        code.that_had(code.removing(claim.name), homes[0].fact.name)[:_MOST_FILES], find
-    )
+    edits = code.that_had(code.removing(claim.name), homes[0].fact.name)
+    return code.ending(edits[:_MOST_FILES], find, claim.name)
 
 
 def _reach(path: str, name: str, scene: Scene) -> Reach:

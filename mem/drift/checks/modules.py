@@ -52,7 +52,7 @@ def left_its_module(claim: Claim, scene: Scene) -> Drift | None:
             return None
         return drift._replace(kind="symbol", scope=module)
     edits = (edit for edit in code.removing(name) if _is_in(edit.before.path, module))
-    ending = code.ending(edits, partial(_top_level, name))
+    ending = code.ending(edits, partial(_top_level, name), name)
     if not ending or not ending.edit.after.blob:
         return None
     now = code.index.facts(ending.edit.after.path)
@@ -76,7 +76,7 @@ def left_its_package(claim: Claim, scene: Scene) -> Drift | None:
     files = filter(is_in_package, code.index.holders(name)) if edits else ()
     if any(_top_level(name, code.index.facts(path)) for path in files):
         return None
-    ending = code.ending(edits, partial(_top_level, name))
+    ending = code.ending(edits, partial(_top_level, name), name)
     return _left(claim, scene, ending) if ending else None
 
 

@@ -121,7 +121,7 @@ def left_its_file(claim: Claim, scene: Scene) -> Drift | None:
         return None
     spellings = (homes[0], *scene.paths.former_names(homes[0]))
     edits = (edit for edit in code.removing(name) if edit.before.path in spellings)
-    ending = code.ending(edits, lambda facts: facts.named(name, *DEFINITIONS))
+    ending = code.end_among(edits, name, *DEFINITIONS)
     if not ending or code.index.facts(homes[0]).named(name):
         return None
     successor = code.successor(ending)

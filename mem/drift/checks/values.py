@@ -39,7 +39,7 @@ def changed_value(claim: Claim, scene: Scene) -> Drift | None:
     if not name.isupper():
         return None
     edits = (edit for edit in code.removing(name) if not is_internal(edit.before.path))
-    ending = code.ending(edits, stating)
+    ending = code.ending(edits, stating, name)
     return _drift(claim, scene, ending, sites, is_resolved=False) if ending else None
 
 

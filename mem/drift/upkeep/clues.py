@@ -90,8 +90,9 @@ class Clues:
 
         if required(self._code.index.facts(manifest)):
             return False
-        edits = self._code.removing(last_part(claim.name))
-        return bool(self._code.ending((e for e in edits if e.after.path == manifest), required))
+        name = last_part(claim.name)
+        edits = (edit for edit in self._code.removing(name) if edit.after.path == manifest)
+        return bool(self._code.ending(edits, required, name))
 
     def _sets(
         self, passage: BlockPassage, claims: list[Claim], files: list[str]

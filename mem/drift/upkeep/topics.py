@@ -87,14 +87,10 @@ class Topics:
     @cached_property
     def marked(self) -> list[tuple[BlockPassage, Topic]]:
         """Much cheaper than `given`."""
-        files = {topic.path for topic in self._files}
         # Finding the passages takes a parse, and most pages name no symbol of this project.
-        is_any = any(
-            self._symbols.meant(claim, self._page, files, claim.setting == Setting.PROSE)
-            for claim in self._claims
-            if claim.kind == "symbol"
-        )
-        return list(self._marked()) if is_any else []
+        symbols = (c for c in self._claims if c.kind == "symbol" and not c.is_settled)
+        claims = set(filter(self._symbols.may_have_body, symbols))
+        return list(self._marked(claims)) if claims else []
 
     @cached_property
     def given(self) -> list[tuple[BlockPassage, Topic]]:
@@ -130,9 +126,9 @@ class Topics:
     def _passages(self) -> list[BlockPassage]:
         return self._revisions.present.all
 
-    def _marked(self) -> Iterator[tuple[BlockPassage, Topic]]:
+    def _marked(self, among: set[Claim]) -> Iterator[tuple[BlockPassage, Topic]]:
         for passage, claims in self._by_passage.items():
-            for claim in (c for c in claims if c.kind == "symbol" and not c.is_settled):
+            for claim in filter(among.__contains__, claims):
                 topic = self._definition(claim, passage)
                 if topic and topic.is_marked:
                     yield passage, topic

@@ -33,6 +33,8 @@ def lost_name(code: Codebase, name: str) -> Loss | None:
 def _has(code: Codebase, path: str, name: str) -> bool:
     if name not in code.index.text(path):  # which costs a tenth of parsing
         return code.index.is_unread(path)
+    if not code.index.may_define(path, name):
+        return False
     kinds = {fact.kind for fact in code.index.facts(path).named(name)}
     return code.index.uses(path, name) or bool(kinds - {Kind.DEPRECATION})
 
@@ -41,7 +43,7 @@ def _left_aside(code: Codebase, name: str, holders: list[str]) -> Ending | None:
     if name.isupper() and (ending := code.end_of(name, Kind.VARIABLE)):
         is_read = any(is_code(path) and name in f.literals for path, f in offered(code, name))
         return None if is_read or _is_put_together(code, name) else ending
-    if any(code.index.facts(path).named(name) for path in holders if name in code.index.text(path)):
+    if any(code.index.named(path, name) for path in holders if name in code.index.text(path)):
         return None
     return code.end_of(name, *DEFINITIONS)
 
@@ -56,9 +58,9 @@ def _last_had(code: Codebase, name: str) -> Loss | None:
     if ending := code.end_of(name, *DEFINITIONS):
         return Loss(ending)
     edits = code.that_had(edits_of_code(code, name), name)
-    if ending := code.ending(edits, takers):
+    if ending := code.ending(edits, takers, name):
         return Loss(ending, "parameter")
-    ending = code.ending(edits, quoting(name, Kind.KEY)) or code.ending(edits, users)
+    ending = code.ending(edits, quoting(name, Kind.KEY), name) or code.ending(edits, users, name)
     if not ending:
         return None
     is_module = f"/{name}." in f"/{ending.path}" and not ending.edit.after.blob

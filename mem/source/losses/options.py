@@ -18,6 +18,8 @@ def lost_subcommand(code: Codebase, name: str) -> Loss | None:
     quoters = {}
     paths = (path for path in code.index.holders(name) if not is_internal(path))
     for path in sorted(paths, key=lambda path: not COMMAND_LINE.search(path)):
+        if not code.index.may_define(path, name):
+            continue
         facts = code.index.facts(path)
         if facts.named(name, Kind.SUBCOMMAND):
             return None
@@ -41,9 +43,9 @@ def lost_flag(code: Codebase, flag: str) -> Loss | None:
     is_quoted = any(bare in facts.literals for path, facts in offered(code, flag) if is_code(path))
     if not (ending := code.end_of(flag, Kind.FLAG)):
         edits = edits_of_code(code, flag)
-        ending = code.ending(edits, quoting(flag, Kind.FLAG))
+        ending = code.ending(edits, quoting(flag, Kind.FLAG), flag)
         if not ending and "-" in bare and not is_quoted:  # by a function of the project's own
-            ending = code.ending(edits, quoting(bare, Kind.FLAG))
+            ending = code.ending(edits, quoting(bare, Kind.FLAG), bare)
         return Loss(ending, "use", lingers=is_spelt(code, flag)) if ending else None
     before, after = (code.versions.facts(side) or Facts() for side in ending.edit[1:])
     if bare in after.literals or (is_quoted and "-" in bare):  # a helper may declare it
@@ -63,4 +65,4 @@ def _is_taken(code: Codebase, flag: str) -> bool:
     if any(typed.search(_COMMENT_LINE.sub("", text)) for text in texts if flag in text):
         return True
     paths.sort(key=lambda path: (is_internal(path), not COMMAND_LINE.search(path)))
-    return any(index.facts(path).named(flag, Kind.FLAG) for path in paths)
+    return any(index.named(path, flag, Kind.FLAG) for path in paths)

@@ -32,10 +32,11 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
     if any(map(code.index.is_unread, holders)):
         return None
     in_code = [e for e in edits if is_code(e.before.path) and not _configures_a_tool(e.before.path)]
-    if ending := code.ending(in_code, declarations):
+    if ending := code.ending(in_code, declarations, key):
         return Loss(ending)
     samples = [edit for edit in edits if _SAMPLE.search(edit.before.path)]
-    ending = code.ending(in_code, quoting(key, Kind.KEY)) or code.ending(samples, declarations)
+    ending = code.ending(in_code, quoting(key, Kind.KEY), key)
+    ending = ending or code.ending(samples, declarations, key)
     return Loss(ending, "use") if ending and not is_in_a_pattern(code, key) else None
 
 
@@ -51,7 +52,7 @@ def _retagged(code: Codebase, key: str, edits: list[Edit]) -> Loss | None:
         folded(key) in code.index.facts(p).quoted for p in code.index.holders(key)
     ):
         return None
-    ending = code.ending(tagged, lambda facts: facts.named(key, Kind.KEY))
+    ending = code.end_among(tagged, key, Kind.KEY)
     is_renamed = ending and code.successor(ending) and not code.index.sites(key, Kind.KEY)
     return Loss(ending) if ending and is_renamed else None
 
