@@ -207,7 +207,7 @@ ON_PAGES = (
     "inbox accept PROPOSAL",
     "remember 'Carts expire.' --propose",
     "inbox reject PROPOSAL",
-    "mv docs guides",
+    "mv docs guides --yes",
     "index",
     "lint --fix --yes",
     "init kb",
