@@ -70,6 +70,11 @@ def start(folder: Path, files: dict[str, str]) -> None:
 def pages(folder: Path, count: int) -> None:
     """Pages of every kind, with code that has drifted from them, and issues to import."""
     generated(folder, str(count), "--drift")
+    # One thing to fix at every size, since a run that fixes anything lints twice more.
+    page = "# Till\n\nIt is in `src/till.py`.\n"
+    commit(folder, {"kb/architecture/till.md": page, "src/till.py": "DRAWERS = 2\n"})
+    git(folder, "mv", "src/till.py", "src/register.py")
+    commit(folder, {})
     issues = ({"id": f"shop-{n}", "title": f"Issue {n}", "status": "open"} for n in range(count))
     (folder.parent / "issues.jsonl").write_text("\n".join(map(json.dumps, issues)))
 
@@ -125,9 +130,10 @@ def index_pages(folder: Path, count: int) -> None:
 
 
 def categories(folder: Path, count: int) -> None:
-    """Folders that have no index, and are too many for the main one."""
+    """Folders that have no index, and are too many for the main one at every size."""
     paths = (f"MEM/f{n}/{name}.md" for n in range(count) for name in "abc")
-    start(folder, {path: f"# Page {n}\n\nIt is number {n}.\n" for n, path in enumerate(paths)})
+    files = {path: f"# Page {n}\n\nIt is number {n}.\n" for n, path in enumerate(paths)}
+    start(folder, files | {"MEM/MEM.config.md": "```yaml\nlint:\n  index_tokens: 200\n```\n"})
 
 
 def proposals(folder: Path, count: int) -> None:

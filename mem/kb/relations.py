@@ -30,6 +30,7 @@ class Mention(NamedTuple):
 def field_links(document: Document) -> Iterator[Link]:
     """Frontmatter values that name a page: relations, wikilinks and `.md` paths."""
     data, places = document.frontmatter[:2]
+    stating = {key for key, value in data.items() if as_texts(value)}
     for path, (_, start, end) in places.items():
         raw = document.text[start:end]
         if not path or (raw[:1] in "[{-" and (*path, 0) in places):
@@ -47,7 +48,7 @@ def field_links(document: Document) -> Iterator[Link]:
                 first, last = found.span(form)
                 yield Link(form, found[form], start + first, start + last, role)
         elif "\n" not in raw and (role or name not in ("source", "files", "title")):
-            is_relation = role and as_texts(data.get(str(path[0]))) and not says_nothing(raw)
+            is_relation = role and path[0] in stating and not says_nothing(raw)
             if is_relation or ".md" in raw:
                 for link in _names(raw, start, role, is_list=len(path) == 1 and name in LISTS):
                     if is_relation or link.target.partition("#")[0].endswith(".md"):
