@@ -20,7 +20,7 @@ from mem.markdown.text import spaced_headings, unix_returns
 MAX_NESTING = 100
 MAX_CODE_SPANS = 20_000
 MAX_HEADINGS = 20_000
-MAX_LINKS = 50_000
+MAX_LINKS = 25_000
 LEAD = "\n.\n\n"  # parsed before part of a page, it keeps a `---` there from being frontmatter
 
 OPTIONS = (

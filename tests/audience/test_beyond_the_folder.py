@@ -99,6 +99,15 @@ def test_a_submodule_withholds_its_own_pages(repo, tmp_path):
     assert named_to_an_agent() == {"shared/MEM.config.md"}
 
 
+def test_an_address_elsewhere_is_no_way_into_a_submodule(repo, tmp_path):
+    shared = Project(tmp_path / "shared").init()
+    shared.commit({"MEM.index.md": "# Index\n"})
+    text = "[a](https://example.com/drafts/inbox/a)"
+    repo.commit(kb({"a.md": text}))
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", str(shared.root), "shared")
+    assert repo.mem("show", "MEM/a.md", "--json").json["text"] == text
+
+
 def test_a_finding_in_a_submodule_that_names_its_withheld_page_is_left_out(repo, tmp_path):
     topic = "---\ntopic: pay\n{}---\n# Pay\n"
     pages = {"a-zebra.md": topic.format("visibility: private\n"), "ok.md": topic.format("")}

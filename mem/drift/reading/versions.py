@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from mem.base.patterns import regex
 from mem.drift.claims import Claim
 
+_LETTER = regex("[A-Za-z]")
 _WORD = r"@?[A-Za-z][\w.#+/-]{0,80}?"
 _BETWEEN = " \t*`\"'(,|:@=~^>≥"
 # Not in a date, a percentage, a path or `1.2-beta`. Starting with the digit halves the time.
@@ -39,7 +40,8 @@ _REACH = 120  # characters before the number
 
 def versions(text: str, start: int, end: int) -> Iterator[Claim]:
     part = text[start:end].replace("\N{NO-BREAK SPACE}", " ")  # which keeps `Python 3` together
-    for number in _NUMBER.finditer(part):
+    letter = _LETTER.search(part)  # a row of figures has none
+    for number in _NUMBER.finditer(part, letter.end()) if letter else ():
         first = max(number.start() - _REACH, 0)
         before = part[first : number.start()]
         subject = _SUBJECT.search(part, first + _last_words(before), number.start())
