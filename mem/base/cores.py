@@ -5,6 +5,7 @@ import os
 import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import IO, NoReturn, TypeVar
 
@@ -62,8 +63,9 @@ def _shared(own: Sequence[Callable[[], T]], others: Sequence[Callable[[], T]]) -
             except (EOFError, pickle.UnpicklingError):
                 done = _in_turn(others)
         finally:
-            os.kill(copy, signal.SIGKILL)
-            os.waitpid(copy, 0)
+            with suppress(ProcessLookupError, ChildProcessError):  # where SIGCHLD is ignored
+                os.kill(copy, signal.SIGKILL)
+                os.waitpid(copy, 0)
     yield from done
 
 

@@ -57,6 +57,14 @@ def test_work_stays_here_if_no_process_can_be_made(monkeypatch):
     assert all(are_done_here(FOUR))
 
 
+def test_a_caller_may_have_told_the_system_to_clear_away_ended_processes():
+    before = signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    try:
+        assert are_done_here(FOUR) == [True, True, False, False]
+    finally:
+        signal.signal(signal.SIGCHLD, before)
+
+
 def test_the_jobs_of_a_copy_that_is_killed_are_done_here():
     def job(number, original):
         if os.getpid() != original:
