@@ -31,6 +31,8 @@ class History:
         self._database = open_commits(tree.repository, cache)
         self._last_changes: dict[str, Commit | None] = {}
         self._is_outdated: dict[Commit, bool] = {}
+        self._is_ancestor = lru_cache(maxsize=None)(self._reaches)
+        self.pages_before = lru_cache(maxsize=None)(self._pages_before)
         self.edits_of = lru_cache(maxsize=1024)(lambda path: tuple(self._edits_of(path)))
 
     def last_change(self, path: str) -> Commit | None:
@@ -62,6 +64,9 @@ class History:
         """Whether `commit` is `other` or one of its ancestors."""
         if commit.generation >= other.generation:
             return commit == other
+        return self._is_ancestor(commit, other)
+
+    def _reaches(self, commit: Commit, other: Commit) -> bool:
         with noting_failure(self._repository.gaps, "the order of some commits is unknown"):
             return self._repository.is_ancestor(commit.id, other.id)
         return True
@@ -232,7 +237,7 @@ class History:
             return source_text(path, data or b"", self._tree) or ""
         return ""
 
-    def pages_before(self, commit: Commit, text: str) -> list[str]:
+    def _pages_before(self, commit: Commit, text: str) -> list[str]:
         """The Markdown files that held the text when the commit found them."""
         with noting_failure(self._repository.gaps, "some old pages are unknown"):
             return diffs.pages_holding(self._repository.objects, self._parent(commit), text)

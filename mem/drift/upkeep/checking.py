@@ -14,7 +14,7 @@ from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.drift.upkeep.bodies import Bodies, Body
 from mem.drift.upkeep.clues import Clues
-from mem.drift.upkeep.passages import BlockPassage, BlockPassages
+from mem.drift.upkeep.passages import BlockPassage, BlockPassages, may_be_worded_in
 from mem.drift.upkeep.revisions import Revisions
 from mem.drift.upkeep.topics import FILES, Topic, Topics
 from mem.drift.upkeep.verification import Verification, Verified
@@ -130,11 +130,14 @@ class Checking:
 
         def since(*names: str) -> Commit:
             def holds(text: str) -> bool:
-                passages = self._revisions.passages(text)
-                if passages.has(passage):  # as most are, which spares wording any
+                # The first two answer for most versions, which then need no parse.
+                if self.passages.stands_in(text, passage):
                     return True
-                if not passages.all:
+                if not may_be_worded_in(text, passage):
                     return False
+                passages = self._revisions.passages(text)
+                if passages.has(passage):
+                    return True
                 return any(
                     (old.wording == passage.wording or not is_exact)
                     and any(each in old.text for each in names)

@@ -51,6 +51,17 @@ class BlockPassages:
         headings = (heading for heading in self.document.headings if heading.start == start)
         return next(map(_name, headings), OPENING)
 
+    def stands_in(self, text: str, passage: BlockPassage) -> bool:
+        """Whether another version has its lines, and the one to each side that sets it apart."""
+        own, (start, end) = self.document.text, passage.span
+        for _ in range(2):
+            start = max(own.rfind("\n", 0, start), 0)
+            end = own.find("\n", end) + 1 or len(own)
+        lines = own[start:end]
+        if start == 0 and not text.startswith(lines):
+            return False
+        return text.endswith(lines) if end == len(own) else lines in text
+
     @cached_property
     def _texts(self) -> set[tuple[str, str]]:
         return {(passage.text, passage.unlinked) for passage in self.all}
@@ -69,6 +80,13 @@ class BlockPassages:
     def like(self, passage: BlockPassage) -> list[BlockPassage]:
         """Those that differ from it at most in numbers, and in what `wording` leaves out."""
         return self._by_wording.get(without_numbers(passage.wording), [])
+
+
+def may_be_worded_in(text: str, passage: BlockPassage) -> bool:
+    """If not, no passage of that version of the page is like it."""
+    casefolded = text.casefold()
+    words = (word for word in passage.wording.split() if len(word) > 1 and word.isalpha())
+    return all(word in casefolded for word in words)
 
 
 def without_numbers(wording: str) -> str:
