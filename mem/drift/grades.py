@@ -22,6 +22,10 @@ _TABLE = {
 }
 
 
+def heeds_loose_ties(purpose: Purpose) -> bool:
+    return (purpose, Tie.LOOSE) in _TABLE
+
+
 def at_best(drift: Drift, purpose: Purpose) -> Grade:
     """For a line that stood when the code changed."""
     inline, elsewhere = _TABLE.get((purpose, drift.tie), (_NONE, _NONE))

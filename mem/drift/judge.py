@@ -7,9 +7,9 @@ from mem.drift.checks import check
 from mem.drift.checks.scene import Scene
 from mem.drift.claims import Claim, Voice
 from mem.drift.drift import Drift, Grade, Verdict
-from mem.drift.grades import at_best, doubt, graded
+from mem.drift.grades import at_best, doubt, graded, heeds_loose_ties
 from mem.drift.paths import Paths
-from mem.drift.readers import Purpose, in_section, purpose
+from mem.drift.readers import Purpose, in_section, of_sections, purpose
 from mem.drift.writing import Standing, Writing
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
@@ -45,6 +45,7 @@ class Judge:
         of_page = purpose(self._kb, scene)
         if of_page is Purpose.RECORD:
             return
+        scene.heeds_loose_ties = any(map(heeds_loose_ties, of_sections(scene.page, of_page)))
         spoken = (c for c in scene.claims if c.voice != Voice.DISOWNED and not c.is_settled)
         for drift in filter(None, (check(claim, scene) for claim in spoken)):
             if verdict := _verdict(drift, scene, in_section(scene.page, drift.claim, of_page)):

@@ -111,6 +111,14 @@ def in_section(page: Page, claim: Claim, of_page: Purpose) -> Purpose:
     return of_page
 
 
+def of_sections(page: Page, of_page: Purpose) -> set[Purpose]:
+    """All that `in_section` may give."""
+    titles = (words(heading.text) for heading in page.headings if heading.level > 1)
+    if of_page is Purpose.GUIDE and any(map(_CONTRIBUTORS_SECTION.search, titles)):
+        return {of_page, Purpose.CONTRIBUTING}
+    return {of_page}
+
+
 def is_readers_file(claim: Claim) -> bool:
     """In a guide, `package.json` is its reader's, though the project has one too."""
     return claim.kind in ("path", "argument") and "/" not in claim.name and not is_code(claim.name)

@@ -11,7 +11,6 @@ from mem.base.git import UNCOMMITTED, Commit
 from mem.base.patterns import regex
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.source.facts import STATED, Fact, Facts, Kind
-from mem.source.formats import is_manifest
 from mem.source.history import History
 from mem.source.index import SourceIndex, is_source
 from mem.source.project import Project
@@ -60,6 +59,10 @@ class Codebase:
             edits = [e for e in self.history.removing(*names) if self._is_own(e.before.path)]
             self._removing[names] = sorted(edits, key=lambda edit: is_internal(edit.before.path))
         return self._removing[names]
+
+    def may_have_lost(self, name: str) -> bool:
+        """A first test, which waits for no diffs. Today's source may well make them needless."""
+        return not self.history.is_read or bool(self.removing(name))
 
     def _is_own(self, path: str) -> bool:
         """What a folder held before it became a submodule may well be there still."""
@@ -110,10 +113,10 @@ class Codebase:
 
         Those that only took out a use may be many, so the likely ones are parsed first.
         """
+        if set(kinds) <= STATED:  # a command comes with its runner
+            return self.end_among(self._of_manifests(name.rpartition(" ")[2]), name, *kinds)
         edits = self.removing(name)
-        if set(kinds) <= STATED:
-            edits = self._of_manifests(name.rpartition(" ")[2])  # a command comes with its runner
-        elif Kind.FLAG in kinds or Kind.SUBCOMMAND in kinds:  # which may be spelt in another way
+        if Kind.FLAG in kinds or Kind.SUBCOMMAND in kinds:  # which may be spelt in another way
             edits = sorted(edits, key=lambda edit: not COMMAND_LINE.search(edit.before.path))
         else:
             edits = sorted(edits, key=lambda edit: f"/{name}." not in edit.before.path)
@@ -125,8 +128,9 @@ class Codebase:
 
     def _of_manifests(self, name: str) -> list[Edit]:
         """`test:unit` may have become `test:fast`, so any one of its words may be the lost one."""
-        edits = {edit for word in re.findall(r"[\w-]+", name) for edit in self.removing(word)}
-        manifests = (edit for edit in edits if is_manifest(edit.before.path))
+        words = re.findall(r"[\w-]+", name)
+        edits = {e for word in words for e in self.history.removing(word, only_manifests=True)}
+        manifests = (edit for edit in edits if self._is_own(edit.before.path))
         latest_first = sorted(manifests, key=lambda e: (-e.commit.generation, e))
         return self.that_had(latest_first, name.rpartition(":")[2])
 

@@ -18,6 +18,7 @@ from mem.base.git import Commit, Repository, diffs
 from mem.base.git.objects import Objects
 from mem.base.git.process import LACKS_HISTORY, noting_failure
 from mem.source import words
+from mem.source.formats import is_manifest
 from mem.source.syntaxes import is_data_dump, syntax_of
 
 # A rename is two changes, each naming the other path: D at the old path and R at the new.
@@ -35,16 +36,18 @@ _SCHEMA = f"""
     CREATE INDEX by_source ON commits (edits_source, live, generation);
     CREATE TABLE changes (
         change INTEGER PRIMARY KEY, path TEXT, number INT, status TEXT, other TEXT,
-        before TEXT, after TEXT, is_unpatched INT, UNIQUE (path, number)
+        before TEXT, after TEXT, is_manifest INT, is_unpatched INT, UNIQUE (path, number)
     );
     CREATE INDEX by_commit ON changes (number);
-    CREATE INDEX unpatched ON changes (number) WHERE is_unpatched;
+    CREATE INDEX unpatched ON changes (is_manifest) WHERE is_unpatched;
     CREATE TABLE former (name TEXT, path TEXT, PRIMARY KEY (name, path)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE removed USING fts5(text, content = '', {words.TABLE_OPTIONS});
     CREATE TABLE blames (path TEXT PRIMARY KEY, id TEXT, days TEXT)
 """
 _LACKING = "SELECT number, lacks FROM commits WHERE live = 1 AND lacks > ''"
 _UNREAD = "SELECT id, number FROM commits WHERE live = 1 AND lacks = ''"
+_UNPATCHED = """SELECT change, path, before, after FROM changes INDEXED BY unpatched
+    JOIN commits USING (number) WHERE is_unpatched AND live AND lacks IS NULL"""
 # `makefile.md` only has the name of a source file.
 _NEVER_PATCHED = (".md", ".mdx", ".rst", ".snap", ".svg", ".csv", ".jsonl", ".ipynb")
 _AT_ONCE = 1000  # commits, or edits, for one git process
@@ -63,7 +66,8 @@ class _Row(NamedTuple):
     other: str
     before: str
     after: str
-    is_unpatched: bool
+    is_manifest: bool = False  # known only of a change that has a diff to read
+    is_unpatched: bool = False
 
 
 class _Unpatched(NamedTuple):
@@ -155,7 +159,7 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
             edits = (f.origin or f.path for f in changes.files if f.status not in ("A", "R100"))
             lacks = changes.lacks or diffs.first_absent(patched, changes.absent) or None
             states.append((lacks, any(map(syntax_of, edits)), number))
-        insert = "INSERT OR IGNORE INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+        insert = "INSERT OR IGNORE INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)"
         database.executemany(insert, rows)
         update = "UPDATE commits SET lacks = ?, edits_source = ? WHERE number = ?"
         database.executemany(update, states)
@@ -165,11 +169,13 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
 
 def _rows(file: diffs.Change, number: int) -> Iterator[_Row]:
     path, origin, blobs = storable(file.path), storable(file.origin), (file.before, file.after)
+    is_unpatched = _may_remove_code(file)
+    patch = is_unpatched and is_manifest(file.origin or file.path), is_unpatched
     if origin:
-        yield _Row(path, number, file.status, origin, *blobs, is_unpatched=False)
-        yield _Row(origin, number, "D", path, *blobs, _may_remove_code(file))
+        yield _Row(path, number, file.status, origin, *blobs)
+        yield _Row(origin, number, "D", path, *blobs, *patch)
     else:
-        yield _Row(path, number, file.status, "", *blobs, _may_remove_code(file))
+        yield _Row(path, number, file.status, "", *blobs, *patch)
 
 
 def _may_remove_code(file: diffs.Change) -> bool:
@@ -217,14 +223,17 @@ def by_last_part(files: Iterable[str]) -> set[tuple[str, str]]:
     return found
 
 
-def read_patches(database: sqlite3.Connection, repository: Repository) -> None:
+def has_unread_patches(database: sqlite3.Connection) -> bool:
+    return bool(database.execute(f"{_UNPATCHED} LIMIT 1").fetchone())
+
+
+def read_patches(
+    database: sqlite3.Connection, repository: Repository, only_manifests: bool
+) -> None:
     """Record what each commit removed from the source. Costly, so done only when asked for."""
-    rows = database.execute(
-        "SELECT change, path, before, after FROM changes INDEXED BY unpatched"
-        " JOIN commits USING (number) WHERE is_unpatched AND live AND lacks IS NULL"
-        # Git stores a file's versions as differences from each other, and keeps the last at hand.
-        " ORDER BY path, number"
-    )
+    # Git stores a file's versions as differences from each other, and keeps the last at hand.
+    query = f"{_UNPATCHED} AND is_manifest >= ? ORDER BY path, number"
+    rows = database.execute(query, [only_manifests])
     unread = list(map(_Unpatched._make, rows))
     with noting_failure(repository.gaps, "some removals are unknown"):
         for batch in _in_batches(repository, _patched, unread, "Reading code changes"):

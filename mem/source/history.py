@@ -12,7 +12,8 @@ from mem.base.git import UNCOMMITTED, Commit, diffs
 from mem.base.git.process import noting_failure
 from mem.base.trees import Tree
 from mem.source import words
-from mem.source.commits import by_last_part, open_commits, read_patches
+from mem.source.commits import by_last_part, has_unread_patches, open_commits, read_patches
+from mem.source.formats import is_manifest
 from mem.source.syntaxes import syntax_of
 from mem.source.versions import Edit, Version, Versions, source_text
 
@@ -31,6 +32,8 @@ class History:
         self._database = open_commits(tree.repository, cache)
         self._last_changes: dict[str, Commit | None] = {}
         self._is_outdated: dict[Commit, bool] = {}
+        self.is_read = not has_unread_patches(self._database)  # so that `removing` is quick
+        self._has_read_manifests = False
         self._is_ancestor = lru_cache(maxsize=None)(self._reaches)
         self.pages_before = lru_cache(maxsize=None)(self._pages_before)
         self.edits_of = lru_cache(maxsize=1024)(lambda path: tuple(self._edits_of(path)))
@@ -162,22 +165,30 @@ class History:
         pending = {path for name, path in by_last_part(self._departing) if name == last_part}
         return sorted(committed | pending)
 
-    def removing(self, *names: str) -> list[Edit]:
+    def removing(self, *names: str, only_manifests: bool = False) -> list[Edit]:
         """The edits to the source that may have taken out all these words, latest first."""
-        pending, query = self._pending_edits, words.query(*names)
+        self._read_patches(only_manifests)
+        query = words.query(*names)
         wanted = set(query.replace('"', "").split())
+        pending = [edit for edit, lost in self._pending_edits.items() if wanted <= lost]
+        if only_manifests:
+            pending = [edit for edit in pending if is_manifest(edit.before.path)]
         rows = self._database.execute(
-            f"SELECT {_EDIT} FROM {_CHANGES} AND change IN"
+            f"SELECT {_EDIT} FROM {_CHANGES} AND is_manifest >= ? AND change IN"
             f" (SELECT rowid FROM removed WHERE removed MATCH ?) {_LATEST_FIRST}, path"
             f" LIMIT {_MOST_EDITS}",
-            [query],
+            [only_manifests, query],
         )
-        return [edit for edit, held in pending.items() if wanted <= held] + list(map(_edit, rows))
+        return pending + list(map(_edit, rows))
+
+    def _read_patches(self, only_manifests: bool) -> None:
+        if not (self.is_read or (only_manifests and self._has_read_manifests)):
+            read_patches(self._database, self._repository, only_manifests)
+            self._has_read_manifests, self.is_read = True, not only_manifests
 
     @cached_property
     def _pending_edits(self) -> dict[Edit, set[str]]:
         """Each source file of HEAD that has changed since, with the words that it lost."""
-        read_patches(self._database, self._repository)
         edits = {}
         for path in sorted(filter(syntax_of, self._tree.changed)):
             if edit := self._pending_edit(path):

@@ -64,6 +64,11 @@ class Project:
                 names.add(found[1] or found[2])
         return set(map(folded, names))
 
+    @cached_property
+    def endings(self) -> set[str]:
+        """Those of all its files, each with its dot."""
+        return {path[path.rfind(".") :] for path in self._tree.files}
+
     def _is_program(self, typed: str) -> bool:
         """Whether a command line that starts so runs this project's code."""
         path = typed.removeprefix("./")

@@ -22,7 +22,7 @@ _MOST_TYPES = 40  # in one family
 def lost_member(claim: Claim, scene: Scene) -> Drift | None:
     """`Basket.total_due` is about `Basket`, whatever `Invoice` has."""
     code, name, owner = scene.code, claim.name, claim.owner
-    if not owner[:1].isupper() or name == "new" or not code.removing(name):
+    if not owner[:1].isupper() or name == "new" or not code.may_have_lost(name):
         return None
     types = code.index.sites(owner, Kind.TYPE)
     if not types or not all(code.index.facts(site.path).is_parsed for site in types):
@@ -78,7 +78,10 @@ def _member_tie(code: Codebase, family: dict[str, list[Site]], name: str) -> Tie
 
 def _ending(claim: Claim, scene: Scene, homes: list[Site], find: Finder) -> Ending | None:
     """The name may be a common one, so the owner's own files are asked first."""
-    code, written = scene.code, scene.writing.first_with(claim.typed)
+    code = scene.code
+    if not code.removing(claim.name):
+        return None
+    written = scene.writing.first_with(claim.typed)
     for path in list(dict.fromkeys(site.path for site in homes))[:_MOST_FILES]:
         if ending := code.ending_since(written, path, find):
             return ending
@@ -118,7 +121,7 @@ def lost_parameter(claim: Claim, scene: Scene) -> Drift | None:
     code, name = scene.code, claim.name
     owner, _, function = claim.owner.partition(".")
     is_positional = claim.detail == "positional"
-    if not code.removing(name) or (is_positional and claim.setting != Setting.INLINE):
+    if not code.may_have_lost(name) or (is_positional and claim.setting != Setting.INLINE):
         return None
     call = claim._replace(name=function, owner=owner)
     sites = code.index.sites(function, Kind.FUNCTION, Kind.TYPE)

@@ -21,6 +21,8 @@ def lost_name(claim: Claim, scene: Scene) -> Drift | None:
     is_marked = claim.kind == "symbol" or claim.owner or scene.is_imported(claim)
     if claim.name.isalnum() and claim.name.islower() and not is_marked:  # nothing could tie it
         return None
+    if not scene.heeds_loose_ties and _is_loose_at_best(claim, scene):
+        return None
     loss = scene.losses.of_name(claim.name)
     if loss is None or (tie := _tie(claim, scene, loss)) is None:
         return None
@@ -34,6 +36,17 @@ def lost_name(claim: Claim, scene: Scene) -> Drift | None:
         successor=scene.code.successor(ending) if loss.role == "definition" else "",
         reach=_reach(claim, scene, loss, tie),
     )
+
+
+def _is_loose_at_best(claim: Claim, scene: Scene) -> bool:
+    """Whatever the loss, by the rules of `_tie`. Most such words are products, or made up."""
+    name = claim.name
+    if claim.owner or scene.is_imported(claim):
+        return False
+    if not is_distinctive(name):
+        return claim.setting != Setting.INLINE
+    is_a_word = claim.setting == Setting.PROSE and "_" not in name and name not in scene.declared
+    return is_a_word and scene.code.index.starts_a_word(name)
 
 
 def _tie(claim: Claim, scene: Scene, loss: Loss) -> Tie | None:
@@ -117,7 +130,7 @@ def left_its_file(claim: Claim, scene: Scene) -> Drift | None:
     """As in `cart.py::total_due`."""
     code, name = scene.code, claim.name
     homes = scene.paths.existing(claim.detail, scene.page.path) if claim.detail else []
-    if len(homes) != 1 or not code.removing(name) or code.index.uses(homes[0], name):
+    if len(homes) != 1 or not code.may_have_lost(name) or code.index.uses(homes[0], name):
         return None
     spellings = (homes[0], *scene.paths.former_names(homes[0]))
     edits = (edit for edit in code.removing(name) if edit.before.path in spellings)

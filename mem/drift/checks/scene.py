@@ -28,6 +28,7 @@ class Scene:
         self.losses = losses
         self.code: Codebase = losses.code
         self.diagram_roots: dict[str, str | None] = {}
+        self.heeds_loose_ties = True  # if not, a check may give up on a drift that would have one
 
     @cached_property
     def _imports(self) -> dict[str, bool]:

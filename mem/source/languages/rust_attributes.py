@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from mem.base.patterns import regex
 from mem.source.facts import Fact, Kind
@@ -14,6 +15,7 @@ _ALIASES = ("alias", "aliases", "visible_alias", "visible_aliases")
 _ONLY_IN_TESTS = regex(r"test|all\((?:[^()]*,\s*)?test\s*[,)].*", re.DOTALL)
 
 
+@lru_cache(maxsize=4096)  # a few, such as `#[derive(Debug)]`, make up most
 def attributes(source: str) -> list[Annotation]:
     """`cfg_attr` stands for those that it holds, and `long("x")` means `long = "x"`."""
     found = annotation(re.sub(r"(?s)^([^(=]*)=.*", r"\1", source))  # `doc = "..."` has no arguments

@@ -15,12 +15,14 @@ def lost_name(code: Codebase, name: str) -> Loss | None:
         is_setter = name.isupper() and (path.endswith(".sh") or not is_code(path))
         return is_internal(path) or is_setter
 
-    if not (edits := code.removing(name)):
+    if not code.may_have_lost(name):
         return None
     holders = sorted(code.index.holders(name), key=is_aside)
     if user := next((path for path in holders if _has(code, path, name)), ""):
-        own = [edit for edit in edits if not is_aside(edit.before.path)]
-        if not is_aside(user) or not code.that_had(own, name):
+        if not is_aside(user):
+            return None
+        own = [edit for edit in code.removing(name) if not is_aside(edit.before.path)]
+        if not code.that_had(own, name):
             return None
         ending = _left_aside(code, name, holders)
         return Loss(ending, is_in_tests=True) if ending and not is_aside(ending.path) else None

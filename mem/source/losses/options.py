@@ -13,7 +13,7 @@ _COMMENT_LINE = regex(r"(?m)^[ \t]*(?://|#(?!\[)|\*).*")
 
 
 def lost_subcommand(code: Codebase, name: str) -> Loss | None:
-    if name in _BUILT_IN or not code.removing(name):
+    if name in _BUILT_IN or not code.may_have_lost(name):
         return None
     quoters = {}
     paths = (path for path in code.index.holders(name) if not is_internal(path))
@@ -36,7 +36,7 @@ def lost_subcommand(code: Codebase, name: str) -> Loss | None:
 
 def lost_flag(code: Codebase, flag: str) -> Loss | None:
     bare = flag.removeprefix("--")
-    if flag in _BUILT_IN or not code.removing(flag) or _is_taken(code, flag):
+    if flag in _BUILT_IN or not code.may_have_lost(flag) or _is_taken(code, flag):
         return None
     if bare.startswith("no-") and _is_taken(code, f"--{bare.removeprefix('no-')}"):
         return None

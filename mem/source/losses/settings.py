@@ -12,6 +12,7 @@ from mem.source.versions import Edit
 
 # `config.example.yml`, `schema.json`
 _SAMPLE = regex(r"(?i)(?:example|sample|default|schema|template)[^/]*$")
+_TAGGING = (".go", ".rs")
 
 
 def lost_key(code: Codebase, key: str) -> Loss | None:
@@ -22,15 +23,15 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
         named = (fact for fact in fitting if folded(fact.name) == folded(key))
         return [fact for fact in named if fact.kind is Kind.KEY or not fact.name.isupper()]
 
-    # A test that still gives the key shows that something reads it, if only a dependency.
-    edits = [edit for edit in code.removing(key) if not is_internal(edit.before.path)]
-    if not edits:
+    if not code.may_have_lost(key):
         return None
+    # A test that still gives the key shows that something reads it, if only a dependency.
     holders = code.index.holders(key)
     if any(code.index.facts(path).spells(key) for path in holders):
-        return _retagged(code, key, edits)
+        return _retagged(code, key)
     if any(map(code.index.is_unread, holders)):
         return None
+    edits = _outside_tests(code, key)
     in_code = [e for e in edits if is_code(e.before.path) and not _configures_a_tool(e.before.path)]
     if ending := code.ending(in_code, declarations, key):
         return Loss(ending)
@@ -40,14 +41,20 @@ def lost_key(code: Codebase, key: str) -> Loss | None:
     return Loss(ending, "use") if ending and not is_in_a_pattern(code, key) else None
 
 
+def _outside_tests(code: Codebase, key: str) -> list[Edit]:
+    return [edit for edit in code.removing(key) if not is_internal(edit.before.path)]
+
+
 def _configures_a_tool(path: str) -> bool:
     """`setup.py`, `eslint.config.js`, `.eslintrc.js`"""
     return is_manifest(path) or bool(re.search(r"(?:\.config|(?:^|/)\.\w+rc)\.\w+$", path))
 
 
-def _retagged(code: Codebase, key: str, edits: list[Edit]) -> Loss | None:
+def _retagged(code: Codebase, key: str) -> Loss | None:
     """The field has kept its name, but its tag or attribute now gives another key."""
-    tagged = [edit for edit in edits if edit.before.path.endswith((".go", ".rs"))][:2]
+    if code.project.endings.isdisjoint(_TAGGING):
+        return None
+    tagged = [e for e in _outside_tests(code, key) if e.before.path.endswith(_TAGGING)][:2]
     if not tagged or any(
         folded(key) in code.index.facts(p).quoted for p in code.index.holders(key)
     ):
@@ -59,4 +66,5 @@ def _retagged(code: Codebase, key: str, edits: list[Edit]) -> Loss | None:
 
 def lost_statement(code: Codebase, name: str, kind: Kind) -> Ending | None:
     """A command, a package or a dependency."""
-    return None if code.index.sites(name, kind) else code.end_of(name, kind)
+    is_number = not any(map(str.isalpha, name))  # such as the `1.` of a list in a fence
+    return None if is_number or code.index.sites(name, kind) else code.end_of(name, kind)
