@@ -75,6 +75,11 @@ class Scene:
         return self.claims[first:last]
 
     @cached_property
+    def placeholders(self) -> set[str]:
+        """The names that the page also writes as `<name>`."""
+        return set(re.findall(r"<([^<>\n]+)>", self.writing.text))
+
+    @cached_property
     def declared(self) -> set[str]:
         """The names that the page's own examples define."""
         return {claim.name for claim in self.claims if claim.kind == "declared"}

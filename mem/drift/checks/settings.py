@@ -17,7 +17,7 @@ def lost_key(claim: Claim, scene: Scene) -> Drift | None:
     is_marked = is_distinctive(name) or "-" in name
     if len(name) < 4 or not (is_key or name[0].islower()) or scene.is_called(claim):
         return None
-    is_placeholder = claim.kind != "key" and f"<{name}>" in scene.writing.text
+    is_placeholder = claim.kind != "key" and name in scene.placeholders
     if is_placeholder or (claim.detail == "quoted" and not is_marked):
         return None
     if not (is_key or is_marked or _SPEAKS_OF_SETTINGS.search(scene.writing.line_of(claim))):
