@@ -385,8 +385,23 @@ def test_a_page_that_is_no_longer_superseded_speaks_of_today_again(shop):
     assert "MEM/old.md:23 warning missing-path" in new(shop, "--since", "HEAD^", "--only-new")
 
 
+def diffs_read(repo):
+    """The edited or removed files whose diffs have been read."""
+    history = sqlite3.connect(repo.root / ".git/mem/history.sqlite")
+    edits = "SELECT path FROM changes WHERE status != 'A' AND NOT is_unpatched"
+    return {path for (path,) in history.execute(edits)}
+
+
 def test_a_change_that_no_claim_is_about_needs_no_old_diffs(shop):
     shop.commit({"src/pay.py": f"{CODE}\n\ndef refund():\n    pass\n"})
     assert new(shop) == []
-    history = sqlite3.connect(shop.root / ".git/mem/history.sqlite")
-    assert history.execute("SELECT max(patch) FROM commits").fetchone() == (1,)
+    assert diffs_read(shop) == set()
+
+
+def test_a_lost_command_needs_only_the_diffs_of_manifests(repo):
+    page = {"MEM/build.md": "# Build\n\nRun `make bundle`.\n"} | index("build")
+    repo.commit(page | {"Makefile": "bundle:\n\ttrue\n", "pay.py": CODE})
+    branch(repo, {"pay.py": CODE.replace("total", "amount")})
+    repo.commit({"Makefile": "pack:\n\ttrue\n"})
+    assert new(repo) == ["MEM/build.md:3 error missing-command"]
+    assert diffs_read(repo) == {"Makefile"}
