@@ -111,11 +111,11 @@ class Memo:
             try:
                 for subject in subjects:
                     slot, key = storable(subject.path), common + subject.key
-                    if data := self._valid(stored.get((slot, key), ())):
-                        results.append(restore([] if data == "[]" else json.loads(data)))
-                    else:
-                        results.append(_in_time(compute, subject))
-                        fresh.append((shelf, slot, key, json.dumps(results[-1])))
+                    if not (data := self._valid(stored.get((slot, key), ()))):
+                        data = json.dumps(_in_time(compute, subject))
+                        fresh.append((shelf, slot, key, data))
+                    # Also a fresh one: a key made of it must not tell a tuple from a list.
+                    results.append(restore([] if data == "[]" else json.loads(data)))
             finally:
                 # The work itself may have shown that an input is incomplete, as partial history is.
                 if fresh and _key(inputs) == common:

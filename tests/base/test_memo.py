@@ -45,6 +45,14 @@ def test_work_is_done_again_when_any_input_differs(memo):
     assert [memo.of(counted, *each) for each in inputs for _ in range(2)] == [1, 1, 2, 2, 3, 3]
 
 
+def pairs():
+    return {"rules": [("en/", "")]}
+
+
+def test_a_fresh_result_has_the_types_of_a_kept_one(memo):
+    assert repr(memo.of(pairs)) == repr(memo.of(pairs))
+
+
 def test_nothing_is_kept_without_a_key(memo):
     assert [memo.of(counted, [Keyed(None)]) for _ in range(2)] == [1, 2]
     assert [memo.of(found_incomplete, Keyed("k")) for _ in range(2)] == [3, 4]
