@@ -16,6 +16,8 @@ from mem.lint.rules import RULES
 if TYPE_CHECKING:
     from mem.lint.footprint import Footprint
 
+_OF_DRIFT = [rule for rule in RULES.values() if rule.needs_history and Tag.DRIFT in rule.tags]
+
 
 def run(
     kb: KnowledgeBase,
@@ -60,10 +62,12 @@ def _kept(
 def _kept_of_history(
     kb: KnowledgeBase, today: date, rules: list[Rule], pages: list[CheckedPage]
 ) -> list[Finding]:
-    """A search asks for the doubts alone, and so finds what a lint has kept."""
-    doubts = [rule for rule in rules if Tag.DOUBT in rule.tags]
+    """In groups, so that a search or a look at a change's base finds what a lint has kept."""
+    # One judgement of a page answers all drift rules, so any of them stands for all.
+    drift = _OF_DRIFT if any(rule in _OF_DRIFT for rule in rules) else []
+    doubts = [rule for rule in rules if Tag.DOUBT in rule.tags and rule not in drift]
     others = [rule for rule in rules if Tag.DOUBT not in rule.tags]
-    return _kept(kb, today, doubts, pages) + _kept(kb, today, others, pages)
+    return [f for group in (doubts, drift, others) for f in _kept(kb, today, group, pages)]
 
 
 def _within(
