@@ -33,7 +33,7 @@ def prompt_warnings(view: View, pages: list[Page], spent: float) -> dict[str, li
 
 def patience(spent: float) -> Seconds:
     """Two seconds with those that the search has `spent`, but always enough to get a little on."""
-    return Seconds(processor=max(2 - spent, 0.75), clock=10)
+    return Seconds(processor=max(2 - spent, 0.4), clock=10)
 
 
 def _has_long_history(view: View) -> bool:

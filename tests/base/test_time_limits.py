@@ -86,7 +86,7 @@ def test_a_search_says_when_warnings_are_not_ready(drifted, monkeypatch):
 
 
 def test_a_search_that_was_slow_to_find_spends_less_on_warnings():
-    assert [patience(spent).processor for spent in (0, 0.5, 9)] == [2, 1.5, 0.75]
+    assert [patience(spent).processor for spent in (0, 0.5, 9)] == [2, 1.5, 0.4]
 
 
 def test_a_lint_prepares_the_warnings(drifted, monkeypatch):
