@@ -34,13 +34,14 @@ class Paths:
         self._history = history
         self._fates: dict[str, Gone | None] = {}
         self.entries = cache(self._entries)
+        self._package_of = cache(self._nearest_package)
 
     def readings(self, name: str, page: str) -> list[str]:
         """From the repository root, the page's folder or its package, or the knowledge base."""
         bases = ("", posixpath.dirname(page), self._package_of(page), self._kb.prefix)
         return list(dict.fromkeys(posixpath.normpath(posixpath.join(b, name)) for b in bases))
 
-    def _package_of(self, page: str) -> str:
+    def _nearest_package(self, page: str) -> str:
         """The nearest folder above it with a manifest; empty for the root."""
         folder = posixpath.dirname(page)
         while folder and not any(f"{folder}/{name}" in self._tree.files for name in _MANIFESTS):

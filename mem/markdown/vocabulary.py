@@ -106,6 +106,7 @@ _NOTHING = regex(
 )
 
 
+@lru_cache(maxsize=4096)  # most are headings, which pages from one template share
 def words(text: str) -> str:
     """Lower-case words with one space between them: no markup, emoji or punctuation."""
     return " ".join(re.findall(r"[^\W_]+(?:'[^\W_]+)?", text.lower().replace("’", "'")))

@@ -36,6 +36,7 @@ class History:
         self._has_read_manifests = False
         self._is_ancestor = lru_cache(maxsize=None)(self._reaches)
         self.pages_before = lru_cache(maxsize=None)(self._pages_before)
+        self.removing = lru_cache(maxsize=None)(self._removing)
         self.edits_of = lru_cache(maxsize=1024)(lambda path: tuple(self._edits_of(path)))
 
     def last_change(self, path: str) -> Commit | None:
@@ -165,7 +166,7 @@ class History:
         pending = {path for name, path in by_last_part(self._departing) if name == last_part}
         return sorted(committed | pending)
 
-    def removing(self, *names: str, only_manifests: bool = False) -> list[Edit]:
+    def _removing(self, *names: str, only_manifests: bool = False) -> list[Edit]:
         """The edits to the source that may have taken out all these words, latest first."""
         self._read_patches(only_manifests)
         query = words.query(*names)

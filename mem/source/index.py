@@ -57,6 +57,7 @@ class SourceIndex:
         self._versions = versions
         self._database = kb.cache.open(f"source-{kb.id}", _SCHEMA)
         self.holders = cache(self._holders)
+        self.starts_a_word = cache(self._starts_a_word)
         self.sites = cache(self._sites)
         self._values: dict[str, list[Site]] = {}
         self.deprecations = cache(self._deprecations)
@@ -114,7 +115,7 @@ class SourceIndex:
         rows = self._database.execute(f"{query} ORDER BY size, path", [words.query(*names)])
         return [path for (path,) in rows]
 
-    def starts_a_word(self, name: str) -> bool:
+    def _starts_a_word(self, name: str) -> bool:
         query = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
         return bool(self._database.execute(query, [f"{words.query(name)}*"]).fetchone())
 

@@ -84,6 +84,8 @@ class BlockPassages:
 
 def may_be_worded_in(text: str, passage: BlockPassage) -> bool:
     """If not, no passage of that version of the page is like it."""
+    if not text:  # as before the page's first commit
+        return False
     casefolded = text.casefold()
     words = (word for word in passage.wording.split() if len(word) > 1 and word.isalpha())
     return all(word in casefolded for word in words)
