@@ -67,7 +67,7 @@ def _kept_of_history(
     drift = _OF_DRIFT if any(rule in _OF_DRIFT for rule in rules) else []
     doubts = [rule for rule in rules if Tag.DOUBT in rule.tags and rule not in drift]
     others = [rule for rule in rules if Tag.DOUBT not in rule.tags]
-    return [f for group in (doubts, drift, others) for f in _kept(kb, today, group, pages)]
+    return [f for group in (drift, doubts, others) for f in _kept(kb, today, group, pages)]
 
 
 def _within(
