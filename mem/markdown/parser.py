@@ -11,7 +11,7 @@ import pyromark
 
 from mem.base.errors import Unreadable
 from mem.base.patterns import regex
-from mem.markdown.anchors import Anchors
+from mem.markdown.anchors import Anchors, slug
 from mem.markdown.dialect import GITHUB, Dialect
 from mem.markdown.document import Block, Document, Heading, Link, Numbered, Snippet
 from mem.markdown.frontmatter import read_frontmatter
@@ -35,6 +35,7 @@ OPTIONS = (
 HTML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 HTML_TAG = regex(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)((?:[\s/][^<>]*)?)>")
 HTML_ATTRIBUTE = regex(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
+_HTML_HEADING = regex(r"(?is)<(?P<name>h[1-6])(?:\s[^<>]*)?>(?P<text>.{0,1000}?)</(?P=name)\s*>")
 # `<a href="#ideas-kim" title="Ideas">🤔</a>` is there for its title, as in tables of contributors.
 _TOOLTIP = regex(r"""<a href="#[^"<>]*" title="[^"<>]+">[^\w<>]{1,12}</a>""")
 # `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern, `[[toc]]` a macro.
@@ -72,6 +73,13 @@ def cited(link: Any) -> tuple[str, str] | None:
     """For the parser: `[learnings-helm.md#3]` is a link, though nothing defines it."""
     is_citation = link["link_type"] == "Shortcut" and _CITATION.fullmatch(link["reference"])
     return (link["reference"], "") if is_citation else None
+
+
+def html_heading_anchors(text: str, start: int) -> list[str]:
+    """GitHub gives the `<h2>` that starts there an anchor too, with any spaces around its words."""
+    found = _HTML_HEADING.match(text, start)
+    shown = html.unescape(HTML_TAG.sub("", found["text"])) if found else ""
+    return list(filter(None, dict.fromkeys((slug(shown), slug(shown.strip())))))
 
 
 def offsets(body: str, base: int) -> Callable[[int], int]:
@@ -303,6 +311,8 @@ class _Parser:
 
     def tags(self, start: int, end: int) -> None:
         for tag in HTML_TAG.finditer(self.source, start, end):
+            if self.dialect is GITHUB:
+                self.document.ids += html_heading_anchors(self.source, tag.start())
             is_tooltip = _TOOLTIP.match(self.source, tag.start())
             for attribute in HTML_ATTRIBUTE.finditer(self.source, *tag.span(3)):
                 element, name = tag[2].lower(), attribute[1].lower()

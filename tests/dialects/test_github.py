@@ -15,6 +15,8 @@ import pytest
             ["#shop-build"],
         ),
         ('# <img src="https://example.com/l.png"> Shop\n\n[a](#-shop) [b](#shops)', ["#shops"]),
+        ("<h1 align=center><code>Shop</code></h1>\n\n[a](#shop) [b](#shops)", ["#shops"]),
+        ("<div>\n<H2>\n  Q &amp; A\n</H2>\n</div>\n\n[a](#--q--a) [b](#q--a) [c](#h2)", ["#h2"]),
         ("[a](pkg#usage) [b](pkg/#install) [c](pkg#readme)", ["pkg/#install"]),
         ('<a href="#ideas-kim" title="Ideas">🤔</a> <a href="#b" title="B">Text</a>', ["#b"]),
         ("Add it under `### Taken from NOTES.md`. [x](#gone)", ["#gone"]),

@@ -73,6 +73,7 @@ RENDERED = {
     '<div id="__config" class="mermaid" style="x">h</div>': "<div>h</div>",
     "(see https://example.com/a_(b)).": '">https://example.com/a_(b)</a>).',
     "## Größe {#size}": '<span id="größe-size"></span><h2 id="size">Größe<a class="headerlink"',
+    "<h3>By hand</h3>": '<span id="by-hand"></span><h3>By hand</h3>',
     "- [x] done": '<input type="checkbox" disabled="" aria-label="Done" checked="">',
     "| i |\n|--:|\n| j |": '<td align="right">j</td>',
     "> [!WARNING]\n> Hot": '<div class="admonition warning">',

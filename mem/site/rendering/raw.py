@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from html import escape
 
 from mem.base.patterns import regex
-from mem.markdown.parser import HTML_COMMENT
+from mem.markdown.parser import HTML_COMMENT, html_heading_anchors
 from mem.markdown.vocabulary import HTML_ELEMENTS
 from mem.site.clean import attributes_of, harmless, place, start_tag
 from mem.site.links import PageLinks
@@ -22,8 +23,10 @@ MAX_OPEN_TAGS = 500  # of one name; the cleaner looks through all that are open 
 
 
 class RawHtml:
-    def __init__(self, links: PageLinks, markdown: str) -> None:
+    def __init__(self, links: PageLinks, markdown: str, anchors: Iterable[str]) -> None:
+        """`anchors` are those of the page's Markdown headings."""
         self._links = links
+        self._anchors = set(anchors)
         self._closed = {name.lower() for name in re.findall(r"</(\w+)", markdown)}
         self._dark_source = ""  # of the `picture` that is open
         self._open: Counter[str] = Counter()
@@ -55,11 +58,17 @@ class RawHtml:
         if name == "img":
             return self._image(given.get("src", ""), attributes)
         if name != "a":
-            return start_tag(name, attributes)
+            return self._places(found, given.get("id", "")) + start_tag(name, attributes)
         named = place(given["name"]) if "name" in given else ""
         if self.in_link:
             return named + self._links.anchor("html", given["href"], attributes)
         return named + start_tag("a", attributes) + "</a>"
+
+    def _places(self, tag: re.Match[str], own_id: str) -> str:
+        """For a heading, so that a link which works on GitHub works here."""
+        anchors = set(html_heading_anchors(tag.string, tag.start())) - self._anchors - {own_id}
+        self._anchors |= anchors
+        return "".join(map(place, sorted(anchors)))
 
     def _image(self, source: str, attributes: dict[str, str]) -> str:
         sources = [source]

@@ -40,7 +40,7 @@ class Writer:
         self.margin = margin
         self.reading = Reading(document, links.dialect)
         self.markdown = self.reading.markdown
-        self.raw = RawHtml(links, self.markdown)
+        self.raw = RawHtml(links, self.markdown, (each.anchor for each in document.headings))
         self.drawing = Drawing(self)
         self.anchors = {heading.start: heading.anchor for heading in document.headings}
         self.is_embedded = False  # its headings are another page's, and so have no anchors here
