@@ -24,6 +24,7 @@ from mem.markdown.dates import iso_date
 from mem.markdown.dialect import GITHUB
 from mem.markdown.document import Document, Link
 from mem.markdown.fields import Field, as_texts, read_fields
+from mem.markdown.text import line_bounds
 from mem.markdown.vocabulary import MARKERS
 
 _KEPT = (
@@ -143,7 +144,7 @@ def _date_in_name(name: str) -> str:
 
 def _first_sentence(document: Document, limit: int = 140) -> str:
     for block in document.blocks[:12]:
-        if _DIALECT_MARK.match(document.text, block.start):
+        if _DIALECT_MARK.match(document.text, line_bounds(document.text, *block.span)[0]):
             continue
         is_prose = block.kind == "paragraph" and not block.quoted
         if is_prose and not re.match(r"\w[\w ]{0,20}[:：]", block.text):

@@ -242,3 +242,11 @@ def test_a_placeholder_for_the_host_and_an_odd_separator(repo):
     repo.commit({"mkdocs.yml": config, "docs/a.md": page})
     found = repo.lint("--repo", "--select", "broken-link,broken-anchor")
     assert found == ["docs/a.md:4:5 broken-anchor"]
+
+
+def test_an_admonition_is_no_description(repo):
+    boxes = '!!! warning "Experimental"\n    It may change.\n\n!!! tip\n    It is new.\n'
+    page = f"# Work\n\n{boxes}\nIt builds many projects.\n"
+    repo.write({"mkdocs.yml": "site_name: Shop\n", "docs/work.md": page})
+    kb = KnowledgeBase.open(repo.root / "docs")
+    assert kb.pages["docs/work.md"].description == "It builds many projects."
