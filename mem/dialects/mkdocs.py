@@ -77,6 +77,7 @@ def read(tree: Tree, config: str) -> Iterator[Publication]:
             "slug": _slug_style(tree, config, plugins),
             "icons": "pymdownx.emoji" in extensions,
             "extensions": sorted(extensions),
+            "is_built_by_mem": "mem" in plugins,
         },
     )
 

@@ -84,7 +84,7 @@ def purpose(kb: KnowledgeBase, scene: Scene) -> Purpose:
     page = scene.page
     if not page.speaks_of_today:
         return Purpose.DECISION
-    if (kb.is_mem and kb.owns(page.path)) or _instructs_own_agents(page.path):
+    if _is_memory(kb, page) or _instructs_own_agents(page.path):
         return Purpose.CONTRIBUTING
     is_standing = page.path in ("README.md", "CONTRIBUTING.md") or _is_said_to_be_present(kb, page)
     if not is_standing and _is_record(scene):
@@ -128,6 +128,15 @@ def _instructs_own_agents(path: str) -> bool:
     """A skill outside a client's own folder is one that the project ships to its users."""
     is_loaded = path.startswith(".") or stem(path) != "SKILL"
     return is_instructions(path) and is_loaded and "/specs/" not in path
+
+
+def _is_memory(kb: KnowledgeBase, page: Page) -> bool:
+    """`mem init docs` makes no notes for contributors of the manual that a site publishes there."""
+    if not (kb.is_mem and kb.owns(page.path)):
+        return False
+    site = kb.publications.of(page.path)
+    is_manual = site and site.root.startswith(kb.prefix) and not site.options.get("is_built_by_mem")
+    return not is_manual or page.kind != "doc" or stem(page.path).startswith("MEM.")
 
 
 def _is_said_to_be_present(kb: KnowledgeBase, page: Page) -> bool:

@@ -1,8 +1,10 @@
 """What a repository's manifests call its packages and programs, and what they ask for."""
 
 import re
+from collections import defaultdict
 from functools import cache, cached_property
 
+from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.source import formats
 from mem.source.facts import STATED, Kind, folded
@@ -10,6 +12,8 @@ from mem.source.index import Site, SourceIndex
 from mem.source.syntaxes import is_code, is_internal, is_ours
 
 _MOST_MANIFESTS = 500  # the nearest to the root
+# `cli/commands/info.py`, `commands/venv/__init__.py`
+_COMMAND_MODULE = regex(r"(?:^|/)commands/(?P<name>[\w-]+)(?:/__init__|/index)?\.(?:py|[jt]s)$")
 _OWN_PREFIXES = (".", "@/", "~/", "crate", "super")
 
 
@@ -63,6 +67,15 @@ class Project:
             if found := re.search(r"(?:^|/)(?:cmd/([^/]+)/main\.go|bin/([^/.]+)(?:\.rs)?)$", path):
                 names.add(found[1] or found[2])
         return set(map(folded, names))
+
+    @cached_property
+    def command_modules(self) -> dict[str, list[str]]:
+        """The files in a folder of commands, by their folded names."""
+        modules = defaultdict(list)
+        for path in self._tree.files:
+            if (found := _COMMAND_MODULE.search(path)) and not is_internal(path):
+                modules[folded(found["name"])].append(path)
+        return modules
 
     @cached_property
     def endings(self) -> set[str]:

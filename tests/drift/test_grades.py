@@ -194,3 +194,56 @@ def test_in_a_guide_a_name_that_went_long_before_is_chance(repo, day, expected):
     repo.commit({"a.py": "A = 1\n"}, day="2026-03-02")
     repo.commit({"docs/usage.md": LINE}, day=day)
     assert grades(drift(repo, "--repo")) == expected
+
+
+@pytest.mark.parametrize(
+    ("config", "page", "expected"),
+    [
+        ("docs_dir: MEM", "usage/install.md", []),
+        ("docs_dir: MEM", "conventions/install.md", ["warning"]),
+        ("docs_dir: MEM\nplugins: [mem]", "usage/install.md", ["warning"]),
+        ("docs_dir: .", "usage/install.md", ["warning"]),
+    ],
+)
+def test_a_manual_stays_a_guide_when_its_folder_becomes_the_memory(repo, config, page, expected):
+    files = {"requirements.txt": "click\n", "mkdocs.yml": f"site_name: Shop\n{config}\n"}
+    repo.commit(files | kb({page: "Install from `requirements.txt`.\n"}))
+    repo.commit({"requirements.txt": None})
+    assert grades(drift(repo)) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "table"),
+    [
+        ("pdm run", "tool.pdm.scripts"),
+        ("hatch run", "tool.hatch.envs.default.scripts"),
+        ("uv run poe", "tool.poe.tasks"),
+    ],
+)
+def test_a_script_of_a_python_project_is_renamed(repo, typed, table):
+    manifest = f'[project]\nname = "shop"\n[{table}]\ntidy = "ruff check"\nother = "true"\n'
+    page = f"Run `{typed} tidy`.\n\nOr `{typed} other`.\n"
+    change = {"pyproject.toml": ("tidy", "check")}
+    [found] = after_change(repo, page, {"pyproject.toml": manifest}, change)
+    assert found.startswith("1 warning missing-command: ") and "tidy" in found
+
+
+def test_pdm_still_runs_a_dependency_that_had_a_script(repo):
+    manifest = '[project]\nname = "shop"\ndependencies = ["tox"]\n[tool.pdm.scripts]\ntox = "tox"\n'
+    change = {"pyproject.toml": ('tox = "tox"', "")}
+    assert after_change(repo, "Run `pdm run tox`.\n", {"pyproject.toml": manifest}, change) == []
+
+
+@pytest.mark.parametrize(
+    ("module", "count"),
+    [("class Command:\n    pass\n", 0), ('commands.add_parser("about")\n', 1)],
+    ids=["named after its file", "declared under another name"],
+)
+def test_a_subcommand_moves_to_a_module_of_its_name(repo, module, count):
+    parser = "import argparse\ncommands = argparse.ArgumentParser().add_subparsers()\n"
+    before = {
+        "pyproject.toml": '[project]\nname = "shop"\n',
+        "shop/cli.py": f'{parser}commands.add_parser("info")\n',
+    }
+    after = {"shop/cli.py": "A = 1\n", "shop/commands/info.py": parser + module}
+    assert len(after_change(repo, "Run `shop info`.\n", before, after)) == count

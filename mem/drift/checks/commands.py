@@ -13,6 +13,7 @@ from mem.source.syntaxes import is_internal
 
 # Every package has these, the reader's too.
 _USUAL_SCRIPTS = ("dev", "build", "start", "test", "lint", "preview", "serve", "deploy")
+_ALSO_RUN_PROGRAMS = ("script", "pdm", "hatch")
 _MAKEFILE = regex(r"(?i)makefile[^/]*$|\.mk$")
 _INCLUDE = regex(r"(?m)^[-s]?include +(\S+)")
 
@@ -21,7 +22,7 @@ def lost_command(claim: Claim, scene: Scene) -> Drift | None:
     code, (runner, _, word) = scene.code, claim.name.partition(" ")
     if not (ending := scene.losses.of_stated(claim.name, Kind.COMMAND)):
         return None
-    if runner == "script" and code.index.sites(word, Kind.DEPENDENCY, Kind.PROGRAM):
+    if runner in _ALSO_RUN_PROGRAMS and code.index.sites(word, Kind.DEPENDENCY, Kind.PROGRAM):
         return None  # `yarn jest` runs that too
     if runner == "make" and _may_still_be_made(word, ending, scene):
         return None

@@ -11,11 +11,12 @@ from mem.markdown.document import Snippet
 SHELLS = frozenset(
     {"sh", "bash", "zsh", "shell", "console", "shell-session", "fish", "powershell", "terminal"}
 )
-# `make test`, `$ CI=1 npm run build`
+# `make test`, `$ CI=1 npm run build`, `uv run poe lint`
 _COMMAND = regex(
     r"""(?:^|(?<=[;&|(])|(?<=\$\ ))[ \t]*(?:sudo\ |time\ |[A-Z_]+=\S*\ )*
+        (?:(?:uv|poetry|pdm)\ run\ |bundle\ exec\ )?
         (?:(?P<runner>make|just|task|rake|composer(?:\ run(?:-script)?)?|poe
-                     |tox\ -e|nox\ -s|mise\ run)
+                     |tox\ -e|nox\ -s|(?:mise|pdm|hatch)\ run)
           |(?:npm|bun)\ run(?:-script)?|(?:pnpm|yarn)(?:\ run)?|deno\ task)
         (?P<words>(?:[ \t]+[\w:.=/@-]+)+)""",
     re.MULTILINE | re.VERBOSE,

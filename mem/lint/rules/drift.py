@@ -69,7 +69,8 @@ def missing_command(page: Page, text: str, claims: list[Claim], evidence: Eviden
     """The page gives a target, script, recipe or task that was removed or renamed.
 
     Commands are what agents copy most literally. Those of make, just, Task, Rake, tox, nox, poe,
-    mise, Composer and JavaScript's package managers are read, in inline code and in code blocks.
+    PDM, Hatch, mise, Composer and JavaScript's package managers are read, in inline code and in
+    code blocks.
 
     Bad: Run `make test`, after the target became `check`.
     Good: Run `make check`.
@@ -81,7 +82,7 @@ def missing_command(page: Page, text: str, claims: list[Claim], evidence: Eviden
 def missing_option(page: Page, text: str, claims: list[Claim], evidence: Evidence) -> Findings:
     """The page gives a flag or a subcommand that the project's own command line has lost.
 
-    Those given to other programs are never reported.
+    One that stands in another program's command line is never reported.
 
     Bad: Pass `--dry-run` to look first, after it became `--preview`.
     Good: Pass `--preview` to look first.

@@ -4,7 +4,7 @@ import re
 
 from mem.base.patterns import regex
 from mem.source.codebase import COMMAND_LINE, Codebase
-from mem.source.facts import Facts, Kind
+from mem.source.facts import Facts, Kind, folded
 from mem.source.losses.loss import Loss, edits_of_code, is_spelt, offered, quoting
 from mem.source.syntaxes import is_code, is_internal
 
@@ -14,6 +14,8 @@ _COMMENT_LINE = regex(r"(?m)^[ \t]*(?://|#(?!\[)|\*).*")
 
 def lost_subcommand(code: Codebase, name: str) -> Loss | None:
     if name in _BUILT_IN or not code.may_have_lost(name):
+        return None
+    if _is_a_module_of_commands(code, name):
         return None
     quoters = {}
     paths = (path for path in code.index.holders(name) if not is_internal(path))
@@ -32,6 +34,12 @@ def lost_subcommand(code: Codebase, name: str) -> Loss | None:
     if not ending or ending.edit.after.path in quoters or is_internal(ending.path):
         return None
     return Loss(ending, lingers=bool(quoters))
+
+
+def _is_a_module_of_commands(code: Codebase, name: str) -> bool:
+    """Django, oclif and others name a subcommand after its file, which then declares none."""
+    facts = map(code.index.facts, code.project.command_modules.get(folded(name), []))
+    return any(all(fact.kind is not Kind.SUBCOMMAND for fact in each.defined) for each in facts)
 
 
 def lost_flag(code: Codebase, flag: str) -> Loss | None:
