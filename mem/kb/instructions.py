@@ -11,6 +11,7 @@ from mem.base.patterns import regex
 from mem.base.trees import Tree
 from mem.markdown.document import Document, Link, Snippet
 
+START, END = "<!-- mem:start -->", "<!-- mem:end -->"  # around what `mem` writes in one
 _INSTRUCTIONS = regex(
     r"""(?:^|/)(?:
         (?:AGENTS?|CLAUDE|GEMINI|SKILL)(?:\.local|\.override)?\.md$

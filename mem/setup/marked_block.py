@@ -5,11 +5,10 @@ from itertools import pairwise
 
 from mem.base.errors import Refused, Unreadable
 from mem.edit.text import insertion
+from mem.kb.instructions import END, START
 from mem.markdown.document import Snippet, Span
 from mem.markdown.parser import parse
 from mem.markdown.text import line_bounds, spliced
-
-START, END = "<!-- mem:start -->", "<!-- mem:end -->"
 
 
 def find(text: str) -> Span | None:

@@ -9,6 +9,7 @@ from mem.base.wording import listed
 from mem.edit.file_draft import FileDraft
 from mem.edit.templates import render
 from mem.kb.discovery import roots_in
+from mem.kb.instructions import END, START
 from mem.kb.layout import DEFAULT_FOLDER, INDEX, INSTRUCTIONS
 from mem.markdown.quoting import code
 from mem.markdown.text import splice, unix_lines
@@ -214,4 +215,4 @@ def _block(draft: FileDraft, home: Path, root: Path) -> str:
         index=(folder / INDEX).as_posix(),
         lint=f"mem lint --fix{option}",
     )
-    return f"{marked_block.START}\n{text}{marked_block.END}"
+    return f"{START}\n{text}{END}"

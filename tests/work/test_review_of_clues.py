@@ -275,3 +275,26 @@ def test_a_range_after_from_is_no_moment_in_the_past(repo):
     repo.commit({"package.json": manifest()} | kb({"p.md": page}))
     repo.commit({"package.json": manifest().replace("^1.7.0", "^2.2.0")})
     assert [finding["line"] for finding in repo.findings()] == [3]
+
+
+def test_the_language_of_a_code_block_says_nothing_of_the_code(repo):
+    page = "# Page\n\nSee `src/a.py`.\n\n```bash\nshop start\n```\n"
+    repo.commit({"src/a.py": 'run()\nhelp("bash")\n'} | kb({"p.md": page}))
+    repo.commit({"src/a.py": 'run()\nhelp("fish")\n'})
+    assert not any("shop start" in quote for quote in quotes(repo))
+
+
+@pytest.mark.parametrize(("name", "count"), [("dog.lock", 0), ("dog.js", 1)])
+def test_a_file_is_not_the_dependency_of_its_name(repo, name, count):
+    page = f"# Page\n\nThe dependencies are not in `{name}`.\n"
+    repo.commit({"package.json": manifest()} | kb({"p.md": page}))
+    repo.commit({"package.json": manifest(runtime=("ant", "bee", "cow", "dog"))})
+    assert len(quotes(repo)) == count
+
+
+def test_the_block_that_mem_wrote_is_about_no_code(repo):
+    said = "`charge_card()` tries once."
+    page = f"<!-- mem:start -->\n{said} Ours.\n<!-- mem:end -->\n\n{said}\n"
+    repo.commit({"src/a.py": "def charge_card():\n    once()\n", "AGENTS.md": page})
+    repo.commit({"src/a.py": "def charge_card():\n    twice()\n"})
+    assert quotes(repo, "--repo") == [said]

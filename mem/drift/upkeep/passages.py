@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from mem.base.patterns import regex
+from mem.kb.instructions import END, START
 from mem.markdown.document import Document, Heading, Span
 from mem.markdown.text import spliced
 
@@ -86,9 +87,11 @@ def may_be_worded_in(text: str, passage: BlockPassage) -> bool:
     """If not, no passage of that version of the page is like it."""
     if not text:  # as before the page's first commit
         return False
-    casefolded = text.casefold()
     words = (word for word in passage.wording.split() if len(word) > 1 and word.isalpha())
-    return all(word in casefolded for word in words)
+    return all(word in _casefolded(text) for word in words)
+
+
+_casefolded = lru_cache(maxsize=512)(str.casefold)  # each passage is sought in the same versions
 
 
 def without_numbers(wording: str) -> str:
@@ -102,11 +105,15 @@ def _passages(document: Document) -> list[BlockPassage]:
     starts = {document.span_of(heading).start: heading for heading in document.headings}
     unread = (*document.whole_links, *document.comments)
     text = spliced(document.text, ((start, end, " " * (end - start)) for _, start, end in unread))
+    markers = {comment.text: comment.start for comment in document.comments}
+    own = markers.get(START, len(text)), markers.get(END, 0)  # what `mem` wrote is about no code
     for block in document.blocks:
         if heading := starts.get(block.start):
             headings = (*(each for each in headings if each.level < heading.level), heading)
             lead = {"heading": block.span}
         if block.kind in ("heading", "header", "html") or block.end - block.start > _LONGEST:
+            continue
+        if own[0] < block.start < own[1]:
             continue
         if block.kind == "paragraph":
             lead.pop("introduction", None)

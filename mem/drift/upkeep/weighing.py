@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from mem.base.patterns import regex
+from mem.drift.reading.shapes import FILE_NAME
 from mem.drift.upkeep.bodies import Body
 from mem.drift.upkeep.checking import Unchecked
 from mem.drift.upkeep.difference import (
@@ -39,10 +40,11 @@ _STATED = regex(r"""`[^`]+`|"[^"\n]{1,40}"|\b\d[\d.]*\b|\w+_\w+|\w*[a-z][A-Z]\w*
 _UNSAID = regex(
     r"""[\w.-]+(?:/[\w.-]+)+\.\w+  # src/cart.py, which is checked as a path
       | ^\s*\d+[.)](?=\s)         # the number of a list item
+      | (?<=^```|^~~~).*          # the language of a code block
     """,
     re.VERBOSE,
 )
-_FILE_NAME = regex(r"(?<=`)[\w*-]+\.\w+(?=`)")  # `cart.py`, but also `cart.total`
+_IN_BACKTICKS = regex(r"(?<=`)[\w*-]+\.\w+(?=`)")  # `cart.py`, but also `cart.total`
 _LOST, _EXACT, _STEM, _ANYWHERE = 0.55, 0.6, 0.3, 0.2
 _DENIED, _CONTRADICTED, _OUTGROWN, _DROPPED = 0.3, 0.8, 0.65, 0.45
 _MILD = 0.8  # a passage that rules nothing out turns false about half as often
@@ -92,7 +94,10 @@ def _weight_of_set(unchecked: Unchecked) -> float:
     """A set matters if a member that the passage names came or went, or if it gave them all."""
     passage, topic, _, before, after = unchecked
     old, new = _members(before), _members(after)
-    named = set(map(_bare, re.findall(r"`([^`]+)`", passage.text)))
+    quoted = re.findall(r"`([^`]+)`", passage.text)
+    if topic.members != FILES:  # `pdm.lock` is not the dependency `pdm`, but `vue.js` is `vue`
+        quoted = [name for name in quoted if is_code(name) or not FILE_NAME.search(name)]
+    named = set(map(_bare, quoted))
     if named & (old.keys() ^ new.keys()):
         # A library may be in use still, through another.
         is_aside = topic.members == Kind.DEPENDENCY and not speaks_of_dependencies(passage.text)
@@ -128,6 +133,6 @@ def _weight(term: Term, change: Difference) -> float:
 @lru_cache(maxsize=256)
 def _terms_of(text: str) -> frozenset[Term]:
     text = _UNSAID.sub(" ", text)
-    text = _FILE_NAME.sub(lambda name: " " if is_code(name[0]) else name[0], text)
+    text = _IN_BACKTICKS.sub(lambda name: " " if is_code(name[0]) else name[0], text)
     is_example = text.lstrip().startswith(("```", "~~~"))
     return exact_terms(text if is_example else " ".join(_STATED.findall(text))) | stems(text)
