@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.base.time_limits import Seconds, now
 from mem.base.trees import fold
 from mem.kb.kinds import FOLDER_KINDS, KIND_WORDS
@@ -18,6 +19,7 @@ from mem.recall.trust import prompt_warnings
 from mem.recall.words import folded
 
 SNIPPET_LENGTH = 200
+_COMMENT_LINE = regex(r"(?s)(?<=[\r\n])<!--.*?(?:-->|\Z)")
 _FUSION = 60  # in reciprocal rank fusion, how slowly a lower rank counts for less
 
 
@@ -205,6 +207,7 @@ def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
     if first - skip >= SNIPPET_LENGTH // 2:
         skip = first - 40
     stop = best.end() if at < start else end
-    words = " ".join(text[at + skip : min(stop, at + skip + 600)].split())
+    stretch = text[at + skip : min(stop, at + skip + 600)]
+    words = " ".join(_COMMENT_LINE.sub(" ", stretch).split())
     words = f"{words[:SNIPPET_LENGTH]}…" if len(words) > SNIPPET_LENGTH else words
     return at, f"…{words}" if skip else words

@@ -4,16 +4,19 @@ from contextlib import nullcontext, suppress
 from datetime import date
 
 from mem.audience.view import View
+from mem.base.patterns import regex
 from mem.base.time_limits import OutOfTime, Seconds, time_limit
 from mem.base.wording import listed, on_lines
-from mem.kb.page import Page
+from mem.kb.page import Marker, Page
 from mem.lint.finding import WHOLE_PAGE, Finding, Tag
 from mem.lint.report import Selection
 from mem.markdown.text import WITHHELD
 
 MAX_WARNINGS = 5
 LONG_HISTORY = 200  # commits
-NOT_READY = "drift warnings are not ready yet: `mem lint` prepares them"
+NOT_READY = "drift warnings are not ready yet: `{lint}` prepares them"
+# "`set x` (deprecated)" warns of one thing, and casts no doubt on its page.
+_DEPRECATED_THING = regex(r"(?i)(?!# ).*\S *[(\[]deprecated[)\]]")
 
 
 def warnings(view: View, page: Page) -> list[str]:
@@ -22,7 +25,8 @@ def warnings(view: View, page: Page) -> list[str]:
 
 def prompt_warnings(view: View, pages: list[Page], spent: float) -> dict[str, list[str]]:
     """By path. A first check may read all history, and a search does not wait for that."""
-    linted = {page.path: [NOT_READY] for page in pages}
+    lint = "mem lint --repo" if view.scope == "repo" else "mem lint"
+    linted = {page.path: [NOT_READY.format(lint=lint)] for page in pages}
     is_long = view.memo.of(_has_long_history, view)
     with time_limit(patience(spent)) if is_long else nullcontext():
         for page in pages:
@@ -48,7 +52,7 @@ def _linted(view: View, page: Page) -> list[str]:
 
 
 def _with_standing(view: View, page: Page, linted: list[str]) -> list[str]:
-    marks = (marker.name for marker in page.markers if marker.name != "Confirmed by runtime test")
+    marks = (marker.name for marker in page.markers if _casts_doubt(marker))
     doubts = [
         *_standing(view, page),
         *linted,
@@ -57,6 +61,12 @@ def _with_standing(view: View, page: Page, linted: list[str]) -> list[str]:
     if (extra := len(doubts) - MAX_WARNINGS) > 0:
         doubts[MAX_WARNINGS:] = [f"{extra} more: see `mem lint {page.path}`"]
     return doubts
+
+
+def _casts_doubt(marker: Marker) -> bool:
+    if marker.name == "Deprecated":
+        return not _DEPRECATED_THING.match(marker.line)
+    return marker.name != "Confirmed by runtime test"
 
 
 def _findings(view: View, path: str, today: date) -> list[str]:

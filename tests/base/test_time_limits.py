@@ -10,9 +10,10 @@ from mem.base.cache import Cache
 from mem.base.git.process import Git
 from mem.base.memo import Memo
 from mem.base.time_limits import OutOfTime, Seconds, time_limit
-from mem.recall.trust import NOT_READY, patience
+from mem.recall.trust import patience
 
 NO_TIME = Seconds(processor=0, clock=0)
+NOT_READY = "drift warnings are not ready yet: `mem lint` prepares them"
 PAGE = "MEM/architecture/cards.md"
 calls = []
 
@@ -42,8 +43,8 @@ def drifted(started):
     return started
 
 
-def warnings(project):
-    return project.mem("search", "charge_card", "--json").json["hits"][0]["warnings"]
+def warnings(project, *options):
+    return project.mem("search", "charge_card", "--json", *options).json["hits"][0]["warnings"]
 
 
 def hook(project, event):
@@ -83,6 +84,16 @@ def test_a_search_says_when_warnings_are_not_ready(drifted, monkeypatch):
     assert warning.startswith("missing-symbol")
     monkeypatch.setattr("mem.recall.trust.patience", lambda spent: NO_TIME)
     assert warnings(drifted) == [warning]
+
+
+def test_a_search_of_the_whole_repository_names_the_lint_that_prepares_it(drifted, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("mem.recall.trust.LONG_HISTORY", 2)
+        patch.setattr("mem.recall.trust.patience", lambda spent: NO_TIME)
+        assert "`mem lint --repo` prepares them" in warnings(drifted, "--scope=repo")[0]
+    drifted.mem("lint", "--repo")
+    monkeypatch.delattr("mem.drift.evidence.Evidence.verdicts")
+    assert warnings(drifted, "--scope=repo")[0].startswith("missing-symbol")
 
 
 def test_a_search_that_was_slow_to_find_spends_less_on_warnings():

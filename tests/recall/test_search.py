@@ -333,3 +333,22 @@ def test_without_the_extra_the_error_says_how_to_install_it(repo, monkeypatch):
     monkeypatch.delattr("mem.recall.semantic", raising=False)
     result = repo.write(kb({"a.md": "A"})).mem("search", "a", "--mode=hybrid")
     assert (result.code, ".[semantic]" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "warnings"),
+    [
+        ("# Groups\n\n1. `set x` (deprecated)\n", []),
+        ("# Groups (deprecated)\n", ["marked Deprecated"]),
+        ("# Groups\n\n> Deprecated: use sets.\n", ["marked Deprecated"]),
+    ],
+)
+def test_one_deprecated_thing_casts_no_doubt_on_its_page(repo, text, warnings):
+    [hit] = repo.write(kb({"a.md": text})).mem("search", "groups", "--json").json["hits"]
+    assert [each for each in hit["warnings"] if each.startswith("marked")] == warnings
+
+
+def test_a_snippet_leaves_out_a_comment_below_its_line(repo):
+    repo.write(kb({"a.md": "# Rules\n\nPrices are cents.\n<!-- mem:end -->\n"}))
+    [hit] = repo.mem("search", "cents", "--json").json["hits"]
+    assert hit["snippet"] == "Prices are cents."
