@@ -34,6 +34,15 @@ def move(draft: Draft, moves: dict[str, str]) -> None:
     draft.rename(files)
     relink(draft, before, files | folders)
     keep_withheld(draft, before, files)
+    _note_menus(draft, before, files)
+
+
+def _note_menus(draft: Draft, before: KnowledgeBase, files: dict[str, str]) -> None:
+    """A site's config is its owner's to edit. mdBook's menu is a page, and has been mended."""
+    for site in before.publications.all:
+        if site.tool != "mdbook" and (moved := sorted(files.keys() & site.navigation)):
+            pages = moved[0] if len(moved) == 1 else f"{len(moved)} of the pages that moved"
+            draft.notes.append(f"the menu of {site.config} lists {pages}: update it by hand")
 
 
 def _files_in(draft: Draft, folder: str) -> list[str]:

@@ -221,3 +221,11 @@ def test_only_as_many_categories_leave_the_index_as_its_budget_needs(started):
     started.write_with("index")
     assert [f for f in sizes if f"MEM/{f}/index.md" in started.snapshot()] == ["large", "medium"]
     assert started.lint("--select", "orphan-page,oversized-index") == []
+
+
+def test_a_move_tells_of_a_menu_that_has_the_old_path(repo):
+    pages = {f"docs/{name}.md": f"# {name}\n" for name in ("index", "venv", "loose")}
+    repo.commit(pages | {"mkdocs.yml": "site_name: Shop\nnav:\n  - index.md\n  - venv.md\n"})
+    assert repo.mem("mv", "--kb=docs", "docs/loose.md", "docs/free.md").err == ""
+    told = repo.mem("mv", "--kb=docs", "docs/venv.md", "docs/envs.md").err
+    assert "the menu of mkdocs.yml lists docs/venv.md: update it by hand" in told
