@@ -118,10 +118,10 @@ def _update_all(caller: Caller, force: bool) -> UpdateResult:
 def _diff(draft: FileDraft) -> str:
     diff = []
     for edit in draft.edits():
-        name = Path(edit.path).name
-        if edit.action == "revised" or name == INSTRUCTIONS:
+        is_all_ours = Path(edit.path).name == INSTRUCTIONS
+        if edit.action == "revised" or is_all_ours:
             # The lines around ours are the user's, and may be withheld.
-            diff += edit.diff(f"a/{name}", f"b/{name}", context=3 if name == INSTRUCTIONS else 0)
+            diff += edit.diff(f"a/{edit.path}", f"b/{edit.path}", context=3 if is_all_ours else 0)
     return "\n".join(diff)
 
 

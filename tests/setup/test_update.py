@@ -33,7 +33,8 @@ def test_update_from_the_package(started):
     hooks = ".claude/settings.json"
     started.write({"AGENTS.md": "Mine\n\n<!-- mem:start -->\nOld\n<!-- mem:end -->\nToo\n"})
     started.write({hooks: started.read(hooks).replace("hook stop", "hook stop --kb old")})
-    assert "-# Old rules\n" in started.mem("update").out
+    printed = started.mem("update").out
+    assert "-# Old rules\n" in printed and "+++ b/MEM/MEM.md\n" in printed
     assert started.read("MEM/MEM.md") == packaged().replace("\n", "\r\n")
     agents = started.read("AGENTS.md")
     assert agents.startswith("Mine\n\n<!-- mem:start -->\n## Project memory") and agents.endswith(
