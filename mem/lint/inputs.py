@@ -13,6 +13,9 @@ from mem.lint.validation import Validation
 
 # The attributes of a `CheckedPage`. A rule that takes `page` is called once for each page.
 OF_A_PAGE = ("page", "text", "document", "claims")
+# For a rule that takes no `page`, and whose findings are never kept: under `--only-new` the files
+# that the change made differ, and otherwise None.
+DIFFERING = "differing"
 
 OF_A_RUN: dict[str, Callable[[KnowledgeBase, date], object]] = {
     "config": lambda kb, today: kb.config,

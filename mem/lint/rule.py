@@ -6,7 +6,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from mem.lint.finding import Finding, Severity, Tag
-from mem.lint.inputs import OF_A_PAGE, OF_A_RUN
+from mem.lint.inputs import DIFFERING, OF_A_PAGE, OF_A_RUN
 
 Check = Callable[..., Iterable[Finding]]
 
@@ -37,7 +37,7 @@ def rule(name: str, severity: Severity, *tags: Tag) -> Callable[[Check], Rule]:
 
     def declare(check: Check) -> Rule:
         inputs = tuple(inspect.signature(check).parameters)
-        known = {*OF_A_RUN, *OF_A_PAGE} if "page" in inputs else set(OF_A_RUN)
+        known = {*OF_A_RUN, *OF_A_PAGE} if "page" in inputs else {*OF_A_RUN, DIFFERING}
         if unknown := set(inputs) - known:
             raise TypeError(f"the rule {name} cannot be given {', '.join(sorted(unknown))}")
         return Rule(name, severity, frozenset(tags), inputs, check)

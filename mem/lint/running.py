@@ -9,7 +9,7 @@ from mem.base.secrets import mask
 from mem.kb.knowledge_base import KnowledgeBase
 from mem.kb.page import Page
 from mem.lint.finding import Finding, Tag
-from mem.lint.inputs import OF_A_RUN, CheckedPage, TouchedPage
+from mem.lint.inputs import DIFFERING, OF_A_RUN, CheckedPage, TouchedPage
 from mem.lint.rule import Rule
 from mem.lint.rules import RULES
 
@@ -33,7 +33,10 @@ def run(
     findings: list[Finding] = []
     for rule in rules:
         if "page" not in rule.inputs:
-            findings += _stamped(rule, rule.check(**_inputs(kb, today, [rule])), "")
+            given = _inputs(kb, today, [rule])
+            if DIFFERING in rule.inputs:
+                given[DIFFERING] = footprint.files if footprint else None
+            findings += _stamped(rule, rule.check(**given), "")
     across = [rule for rule in rules if "page" in rule.inputs and "kb" in rule.inputs]
     names, inputs = [rule.name for rule in across], _inputs(kb, today, across)
     findings += (finding for page in readable for finding in _check(page, names, inputs))

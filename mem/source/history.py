@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property, lru_cache
+from sqlite3 import Connection
 from typing import Any
 
 from mem.base.cache import Cache, storable
@@ -29,15 +30,24 @@ class History:
         self._versions = versions
         self._tree = tree
         self._repository = tree.repository
-        self._database = open_commits(tree.repository, cache)
+        self._cache = cache
         self._last_changes: dict[str, Commit | None] = {}
         self._is_outdated: dict[Commit, bool] = {}
-        self.is_read = not has_unread_patches(self._database)  # so that `removing` is quick
         self._has_read_manifests = False
         self._is_ancestor = lru_cache(maxsize=None)(self._reaches)
         self.pages_before = lru_cache(maxsize=None)(self._pages_before)
         self.removing = lru_cache(maxsize=None)(self._removing)
         self.edits_of = lru_cache(maxsize=1024)(lambda path: tuple(self._edits_of(path)))
+
+    @cached_property
+    def _database(self) -> Connection:
+        """Opening it may read every commit, and many a check of a change asks about none."""
+        return open_commits(self._repository, self._cache)
+
+    @cached_property
+    def is_read(self) -> bool:
+        """Whether `removing` is quick."""
+        return not has_unread_patches(self._database)
 
     def last_change(self, path: str) -> Commit | None:
         """The latest commit that changed the file's content. Only moving it is no change."""

@@ -398,6 +398,14 @@ def test_a_change_that_no_claim_is_about_needs_no_old_diffs(shop):
     assert diffs_read(shop) == set()
 
 
+def test_a_change_that_no_page_is_about_needs_no_history(shop):
+    lines = "# Index\n\n- [Old](old.md): in my words\n- [Pay](pay.md)\n- [Rates](rates.md)\n"
+    shop.commit({"MEM/MEM.index.md": lines, "MEM/old.md": "# Old\n\nIt was so once.\n"})
+    shop.commit({"src/tax.py": "RATE = 7\n"})
+    assert new(shop, "--since", "HEAD^", "--only-new") == []
+    assert not (shop.root / ".git/mem/history.sqlite").exists()
+
+
 def test_a_lost_command_needs_only_the_diffs_of_manifests(repo):
     page = {"MEM/build.md": "# Build\n\nRun `make bundle`.\n"} | index("build")
     repo.commit(page | {"Makefile": "bundle:\n\ttrue\n", "pay.py": CODE})

@@ -1,6 +1,6 @@
 """Can every page be found from the index, and do the indexes tell the truth?"""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from mem.base.digests import digest
 from mem.bookkeeping.index_lines import opening_of
@@ -134,7 +134,7 @@ def _mismatches(kb: KnowledgeBase, index: Page, items: list[Page]) -> Iterator[F
 
 
 @rule("outdated-index-line", Severity.WARNING, Tag.DRIFT)
-def outdated_index_line(kb: KnowledgeBase) -> Iterator[Finding]:
+def outdated_index_line(kb: KnowledgeBase, differing: Container[str] | None) -> Iterator[Finding]:
     """An index line tells of a title or a first sentence that its page no longer has.
 
     Agents read the index first, and often nothing else. A line that is what mem would have written
@@ -146,7 +146,8 @@ def outdated_index_line(kb: KnowledgeBase) -> Iterator[Finding]:
     Good: `- [Shells](shells.md): There are five.`
     """
     for index in kb.pages.all():
-        for (link, line, page), lag in lagging(kb, index) if index.role == "index" else ():
+        only = None if differing is None or index.path in differing else differing
+        for (link, line, page), lag in lagging(kb, index, only) if index.role == "index" else ():
             message, hint = _LAGS[lag]
             is_suspect = lag in (Lag.OVERTAKEN, Lag.ASKEW)
             if kb.is_mem or not is_suspect:
