@@ -240,6 +240,12 @@ def test_a_link_to_an_ignored_page_in_the_sites_own_menu_stays(shop, made):
     assert shown == ["A [flag](../cli.md#run)", "A (withheld)"]
 
 
+def test_a_menu_that_git_ignores_publishes_nothing(shop):
+    config = "site_name: Shop\ndocs_dir: MEM\nnav: [zebra.md]\n"
+    shop.write({"mkdocs.yml": config, ".gitignore": "mkdocs.yml\nzebra.md\n"})
+    assert each_shown(shop, ["A [Zebra](../zebra.md)"]) == ["A (withheld)"]
+
+
 def test_a_knowledge_base_that_git_ignores_keeps_its_dead_links(shop):
     links = ["[a](gone.md) [b](old/ok.md)"]
     assert each_shown(shop.write({".gitignore": "MEM/\n"}), links) == links
