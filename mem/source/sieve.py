@@ -18,7 +18,6 @@ from mem.source.languages import language_of
 _DECLARED = frozenset({Kind.TYPE, Kind.FUNCTION, Kind.CONSTANT, Kind.MEMBER})
 # These may be part of a string, or a library may derive them from a name in another spelling.
 _INPUTS = frozenset({Kind.FLAG, Kind.SUBCOMMAND, Kind.VARIABLE, Kind.KEY})
-_DERIVABLE = regex(r"[^A-Z]+|[^a-z]+|(?:[A-Z]?[^A-Z]++)+")  # in one case style, as `macOS` is not
 _REACH = 200  # characters of its line, to each side of a name
 
 # These are matched against the line before the name. What looks like a comment may be a line of a
@@ -29,7 +28,11 @@ _IMPORT = regex(r"\s*(?:import|from \S+ import)\b[^;]*$")
 _IN_EXPRESSION = regex(r"(?:[/.]|(?:[(=]|\breturn\b|\bnew\b|\bawait\b) ?&?(?:\w+::)*)$")
 # But `fun Cart.total`, `def self.total`, `this.total` and `...total` may define it,
 _DEFINER = regex(
-    r"\b(?:def|fun|va[lr]|namespace|self|this|exports|typedef|enum)\b|(?:\.\.\.|\*/) ?$"
+    r"""\b(?:def|fun|va[lr]|namespace|module(?=\ )|self|this|exports|typedef|enum)\b
+      | (?:\.\.\.|\*/|\bconst\ \()\ ?$
+      | \bI[A-Z]\w*(?:<[^<>]*>)?\.$  # C#'s `void ICart.Total()`
+    """,
+    re.VERBOSE,
 )
 # and so does Go's `sync.Mutex`, where it stands for a whole field.
 _EMBEDDING = regex(r"(?:^|\{)\s*\*?\w+\.$")
@@ -55,7 +58,7 @@ def may_define(path: str, text: str, name: str, kinds: Collection[Kind]) -> bool
         return not all(map(_is_use, places))
     if any(places):
         return True
-    if wanted.isdisjoint(_INPUTS) or not _DERIVABLE.fullmatch(name):
+    if wanted.isdisjoint(_INPUTS):
         return False
     # `--no-color` may come with `--color`, and `sync` from `class SyncCommand`.
     words = {folded(name), folded(name.removeprefix("--no-")), f"{folded(name)}command"}
@@ -82,10 +85,11 @@ def _is_use(place: _Place) -> bool:
     before, after = place
     if before.endswith("_") or after.startswith("_") or _IMPORT.match(before):
         return True
-    if len(before) < _REACH and before.count('"') % 2:  # a string defines only all of itself
+    is_in_string = len(before) < _REACH and before.replace("'\"'", "").count('"') % 2
+    if is_in_string:  # which defines only all of itself
         return not (before.endswith('"') and after.startswith('"'))
     if not _IN_EXPRESSION.search(before[-40:]) or _DEFINER.search(before):
         return False
-    is_assigned = re.match(r" ?=(?!=)", after)
-    is_embedded = _EMBEDDING.search(before) and after[:1] in " \t[;}"
+    is_assigned = re.match(r"\s*=(?!=)", after)
+    is_embedded = _EMBEDDING.search(before) and after[:1] in " \t[;}/"
     return not (is_assigned or is_embedded)

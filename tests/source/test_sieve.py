@@ -41,6 +41,10 @@ def test_a_comment_is_no_reason_to_parse_for_anything(path, text):
         ("a.js", "const { price, ...total } = cart\n"),
         ("a.js", 'class Cart { "total"() {} }\n'),
         ("a.js", "const quote = '\"', " + "a = 1, " * 40 + "total = 1\n"),
+        ("a.js", "function Cart() {}\nCart.prototype.total    = function () {}\n"),
+        ("a.go", "package a\nconst (total, due = 1, 2)\n"),
+        ("a.java", "enum Mark { QUOTE('\"'), total(','); }\n"),
+        ("a.cs", "class Cart {\n  int ICart.total() { return 1; }\n}\n"),
         ("a.kt", "fun Cart.total() = 1\n"),
         ("a.php", "<?php\n/**\n * @method int total()\n */\nclass Cart {}\n"),
         ("a.py", "class Cart:\n    def empty(self):\n        self.total: int = 0\n"),
@@ -60,3 +64,8 @@ def test_only_a_name_near_a_mark_may_be_deprecated():
     text = "// Deprecated: use Sum.\nfunc Total() {}\n" + "\n" * 40 + "func Sum() {}\n"
     assert may_deprecate("a.go", text, "Total")
     assert not may_deprecate("a.go", text, "Sum")
+
+
+@pytest.mark.parametrize(("field", "key"), [("BaseURL", "baseURL"), ("offset_y", "offsetY")])
+def test_a_key_may_be_spelt_in_any_style(field, key):
+    assert may_define("a.go", f"package a\ntype Site struct {{\n\t{field} int\n}}\n", key, [])
