@@ -11,6 +11,7 @@ from samples import kb
 
 from mem.base import cores
 from mem.base.cores import LONG, on_two_cores
+from mem.base.git.process import remove_temporary_folders, temporary_folder
 from mem.base.time_limits import Seconds, time_limit
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -73,6 +74,15 @@ def test_the_jobs_of_a_copy_that_is_killed_are_done_here():
 
     jobs = [partial(job, number, os.getpid()) for number in range(4)]
     assert list(on_two_cores(jobs, FOUR)) == [0, 1, 2, 3]
+
+
+def test_a_copy_that_is_ended_leaves_the_temporary_folders_alone():
+    def owner():
+        pass
+
+    folder = temporary_folder(owner)
+    list(on_two_cores([int, remove_temporary_folders], [LONG, LONG]))
+    assert folder.exists()
 
 
 @pytest.mark.parametrize("place", [0, 3])

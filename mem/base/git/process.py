@@ -128,10 +128,11 @@ def temporary_folder(owner: object) -> Path:
     import tempfile
     import weakref
 
-    folder = tempfile.mkdtemp(prefix="mem-git-")
+    folder, maker = tempfile.mkdtemp(prefix="mem-git-"), os.getpid()
 
     def remove() -> None:
-        shutil.rmtree(folder, ignore_errors=True)
+        if os.getpid() == maker:  # and not a forked copy, which ends earlier
+            shutil.rmtree(folder, ignore_errors=True)
         _removals.pop(folder, None)
 
     _removals[folder] = weakref.finalize(owner, remove)
