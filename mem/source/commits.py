@@ -48,7 +48,7 @@ _LACKING = "SELECT number, lacks FROM commits WHERE live = 1 AND lacks > ''"
 _UNREAD = "SELECT id, number FROM commits WHERE live = 1 AND lacks = ''"
 _UNPATCHED = """SELECT change, path, before, after FROM changes INDEXED BY unpatched
     JOIN commits USING (number) WHERE is_unpatched AND live AND lacks IS NULL"""
-# `makefile.md` only has the name of a source file.
+# Prose and data, though `makefile.md` has the name of a source file.
 _NEVER_PATCHED = (".md", ".mdx", ".rst", ".snap", ".svg", ".csv", ".jsonl", ".ipynb")
 _AT_ONCE = 1000  # commits, or edits, for one git process
 _MOST_PROCESSES = 4  # with more, storing what they read is the slower part
@@ -169,13 +169,14 @@ def _read_changes(database: sqlite3.Connection, repository: Repository) -> None:
 
 def _rows(file: diffs.Change, number: int) -> Iterator[_Row]:
     path, origin, blobs = storable(file.path), storable(file.origin), (file.before, file.after)
-    is_unpatched = _may_remove_code(file)
-    patch = is_unpatched and is_manifest(file.origin or file.path), is_unpatched
     if origin:
         yield _Row(path, number, file.status, origin, *blobs)
-        yield _Row(origin, number, "D", path, *blobs, *patch)
+        row = _Row(origin, number, "D", path, *blobs)
     else:
-        yield _Row(path, number, file.status, "", *blobs, *patch)
+        row = _Row(path, number, file.status, "", *blobs)
+    if _may_remove_code(file):
+        row = row._replace(is_manifest=is_manifest(file.origin or file.path), is_unpatched=True)
+    yield row
 
 
 def _may_remove_code(file: diffs.Change) -> bool:

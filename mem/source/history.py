@@ -33,7 +33,7 @@ class History:
         self._cache = cache
         self._last_changes: dict[str, Commit | None] = {}
         self._is_outdated: dict[Commit, bool] = {}
-        self._has_read_manifests = False
+        self._has_read_manifests = self._has_read_all = False
         self._is_ancestor = lru_cache(maxsize=None)(self._reaches)
         self.pages_before = lru_cache(maxsize=None)(self._pages_before)
         self.removing = lru_cache(maxsize=None)(self._removing)
@@ -44,9 +44,14 @@ class History:
         """Opening it may read every commit, and many a check of a change asks about none."""
         return open_commits(self._repository, self._cache)
 
-    @cached_property
+    @property
     def is_read(self) -> bool:
         """Whether `removing` is quick."""
+        return self._has_read_all or self._was_read
+
+    @cached_property
+    def _was_read(self) -> bool:
+        """By earlier runs."""
         return not has_unread_patches(self._database)
 
     def last_change(self, path: str) -> Commit | None:
@@ -195,7 +200,8 @@ class History:
     def _read_patches(self, only_manifests: bool) -> None:
         if not (self.is_read or (only_manifests and self._has_read_manifests)):
             read_patches(self._database, self._repository, only_manifests)
-            self._has_read_manifests, self.is_read = True, not only_manifests
+            self._has_read_manifests = True
+            self._has_read_all = not only_manifests
 
     @cached_property
     def _pending_edits(self) -> dict[Edit, set[str]]:
