@@ -94,13 +94,17 @@ def _counts(report: Report) -> dict[str, str]:
 
 def _next_step(report: Report, reader: Reader) -> list[str]:
     """A baseline is for a backlog, and not for a slip that is quicker to mend."""
-    left = [f for f in report.findings if reader.stopped_by(f) and not f.is_fixable]
+    stopping = list(filter(reader.stopped_by, report.findings))
     if report.fails(reader.strict) and reader.unstaged_baseline:
         return [f"The baseline counts once it is staged: `git add {reader.unstaged_baseline}`."]
+    if reader.is_committing and any(f.fix for f in stopping):
+        option = "--fix" if all(f.is_fixable for f in stopping if f.fix) else "--unsafe-fixes"
+        return [f"Run `{reader.command} {option}`, read the change, and `git add` it."]
     if reader.only_new:
         return []
-    is_inherited = reader.is_first_run and not all(map(reader.caused, left))
-    if len(left) <= FEW and not is_inherited:
+    left = [f for f in stopping if not (f.is_fixable or reader.caused(f))]
+    left = [f for f in left if not (f.commit and f.commit.id in report.change)]
+    if len(left) <= (0 if reader.is_first_run else FEW):
         return []
     command = f"{reader.command} --write-baseline"
     return [f"To fail only on new findings, run `{command}` and commit the file."]

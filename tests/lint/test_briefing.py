@@ -86,3 +86,15 @@ def test_only_a_long_first_read_of_history_shows_progress(repo, monkeypatch):
         report = app.linting.lint(caller, app.linting.LintRequest()).report
         assert [finding.rule for finding in report.findings] == ["missing-symbol"]
     assert labels == ["Reading history", "Reading code changes"]
+
+
+def test_a_change_is_told_to_mend_what_it_caused_and_not_to_accept_it(repo):
+    names = [f"step_number_{letter}" for letter in "abcdefg"]
+    code = "".join(f"def {name}():\n    return {n}\n\n" for n, name in enumerate(names))
+    repo.commit({"a.py": code, "AGENTS.md": "".join(f"- Call `{name}()`.\n" for name in names)})
+    repo.write({"a.py": code.replace("step_number", "stage_number")}).git("add", "-A")
+    advice = "Run `mem lint --repo --unsafe-fixes`, read the change, and `git add` it.\n"
+    assert repo.mem("lint", "--repo", "--staged").out.endswith(advice)
+    repo.commit()
+    result = repo.mem("lint", "--repo", "--since=HEAD^")
+    assert result.code == 1 and BASELINE not in result.out
