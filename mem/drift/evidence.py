@@ -49,6 +49,10 @@ class Evidence:
     def history(self) -> History | None:
         return self.code.history if self.code else None
 
+    @property
+    def project_name(self) -> str:
+        return self.code.project.name if self.code else ""
+
     @cached_property
     def paths(self) -> Paths:
         from mem.drift.paths import Paths

@@ -59,6 +59,11 @@ class Project:
         return {kind: [(s, folded(s.fact.name)) for s in self.stated(kind)] for kind in STATED}
 
     @cached_property
+    def name(self) -> str:
+        """The last part of that of its topmost package; empty if it has none."""
+        return next((last_part(site.fact.name) for site in self.stated(Kind.PACKAGE)), "")
+
+    @cached_property
     def names(self) -> set[str]:
         """Those of its packages and programs, each also by its last part, folded."""
         sites = (*self.stated(Kind.PACKAGE), *self.stated(Kind.PROGRAM))

@@ -298,3 +298,10 @@ def test_the_block_that_mem_wrote_is_about_no_code(repo):
     repo.commit({"src/a.py": "def charge_card():\n    once()\n", "AGENTS.md": page})
     repo.commit({"src/a.py": "def charge_card():\n    twice()\n"})
     assert quotes(repo, "--repo") == [said]
+
+
+def test_the_projects_name_says_nothing_of_the_code(repo):
+    page = "# Page\n\nSee `src/a.py`.\n\n```sh\nnpm install shop\n```\n"
+    repo.commit({"package.json": manifest(), "src/a.py": 'run("shop")\n'} | kb({"p.md": page}))
+    repo.commit({"src/a.py": "run()\n"})
+    assert not any("npm install" in quote for quote in quotes(repo))

@@ -72,10 +72,12 @@ class Weighed(NamedTuple):
         return max(self.difference.hunks, key=bearing, default=None)
 
 
-def weighed(unchecked: Unchecked) -> Weighed:
+def weighed(unchecked: Unchecked, project: str) -> Weighed:
     passage, topic, _, before, after = unchecked
     change = difference(before, after)
     own = _terms_of(passage.text) - exact_terms(topic.name)
+    if topic.closeness is Closeness.LISTED:  # the project's name stands everywhere, and is no tie
+        own -= terms(project)
     weights = {term: weight for term in own if (weight := _weight(term, change))}
     if topic.members:
         return Weighed(unchecked, change, weights, _weight_of_set(unchecked))

@@ -54,7 +54,7 @@ def changed_code(
     candidates = [
         candidate
         for path, changes in found.items()
-        for candidate in _candidates(view.pages.read(path), changes, bar)
+        for candidate in _candidates(view, view.pages.read(path), changes, bar)
     ]
     reads = _readership(view) if candidates else Counter[str]()
 
@@ -76,9 +76,12 @@ def _sureness(change: Weighed) -> float:
     return change.weight * (1 if is_own else _OF_THE_PAGE)
 
 
-def _candidates(page: Page, changes: Iterable[Unchecked], bar: Bar) -> Iterator[_Candidate]:
+def _candidates(
+    view: View, page: Page, changes: Iterable[Unchecked], bar: Bar
+) -> Iterator[_Candidate]:
     by_passage, by_file = defaultdict(list), dict[str, Weighed]()
-    for change in sorted(map(weighed, changes), key=lambda change: -change.weight):
+    all_weighed = (weighed(change, view.evidence.project_name) for change in changes)
+    for change in sorted(all_weighed, key=lambda change: -change.weight):
         topic = change.unchecked.topic
         if change.weight >= bar.weight or topic.is_marked:
             by_passage[change.unchecked.passage.span].append(change)
