@@ -70,7 +70,7 @@ def judge(caller: Caller, request: LintRequest, kb: KnowledgeBase, selection: Se
         report = unquoted(kb, engine.lint(kb, selection))
     if request.paths and not report.pages and not report.findings:
         place = kb.prefix.rstrip("/") or "."
-        hint = f"the knowledge base is {place}; name another with `--kb DIR`"
+        hint = f"the knowledge base is {place}; name another with `--kb DIR`, or add `--repo`"
         raise MemError("no-pages", f"found no pages in {', '.join(request.paths)}", hint)
     return Linted(kb.tree.root, report, _reader(caller, kb, selection))
 

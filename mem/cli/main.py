@@ -97,6 +97,8 @@ def _run(arguments: list[str]) -> int:
     except click.ClickException as error:
         context = getattr(error, "ctx", None)
         hint = f"see `{context.command_path if context else 'mem'} --help`"
+        if isinstance(error, click.NoSuchOption) and context and context.info_name == "search":
+            hint = f"to search for a flag, put `--` before it; {hint}"
         return terminal.fail(MemError("usage", error.format_message(), hint), as_json)
     except MemError as error:
         return terminal.fail(error, as_json)

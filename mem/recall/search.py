@@ -19,7 +19,8 @@ from mem.recall.trust import prompt_warnings
 from mem.recall.words import folded
 
 SNIPPET_LENGTH = 200
-_COMMENT_LINE = regex(r"(?s)(?<=[\r\n])<!--.*?(?:-->|\Z)")
+# A comment or a fence that starts a later line
+_UNSHOWN = regex(r"(?s)(?<=[\r\n])(?:<!--.*?(?:-->|\Z)|[ \t]*```+\w*)")
 _FUSION = 60  # in reciprocal rank fusion, how slowly a lower rank counts for less
 
 
@@ -208,6 +209,6 @@ def _snippet(text: str, start: int, end: int, query: Query) -> tuple[int, str]:
         skip = first - 40
     stop = best.end() if at < start else end
     stretch = text[at + skip : min(stop, at + skip + 600)]
-    words = " ".join(_COMMENT_LINE.sub(" ", stretch).split())
+    words = " ".join(_UNSHOWN.sub(" ", stretch).split())
     words = f"{words[:SNIPPET_LENGTH]}…" if len(words) > SNIPPET_LENGTH else words
     return at, f"…{words}" if skip else words

@@ -352,3 +352,10 @@ def test_a_snippet_leaves_out_a_comment_below_its_line(repo):
     repo.write(kb({"a.md": "# Rules\n\nPrices are cents.\n<!-- mem:end -->\n"}))
     [hit] = repo.mem("search", "cents", "--json").json["hits"]
     assert hit["snippet"] == "Prices are cents."
+
+
+def test_a_snippet_from_an_example_ends_before_its_fence(repo):
+    repo.write(kb({"a.md": "# Run\n\n```sh\nshop --dry-run\n```\n"}))
+    assert "put `--` before it" in repo.mem("search", "--dry-runs").err
+    [hit] = repo.mem("search", "--json", "--", "--dry-run").json["hits"]
+    assert hit["snippet"] == "shop --dry-run"
