@@ -50,7 +50,7 @@ def _can_be_certain(drift: Drift) -> bool:
     if drift.kind == "symbol":  # but no test's, and no bare name, which may be only an example
         is_firm = bool(drift.successor) or drift.tie is Tie.RESOLVED or "(" in drift.claim.typed
         is_offered = drift.reach is not Reach.INTERNAL
-        return is_firm and is_offered and drift.claim.kind in ("symbol", "owner")
+        return is_firm and is_offered and drift.claim.kind in ("symbol", "owner", "import")
     return drift.kind == drift.claim.kind and drift.kind in ("command", "value")
 
 

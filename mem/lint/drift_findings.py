@@ -116,6 +116,8 @@ def _deprecated(drift: Drift) -> Finding:
 
 def _changed(drift: Drift) -> Finding:
     claim, old, new = drift.claim, drift.claim.detail, drift.successor
+    if new in ("true", "false") and not old.islower():  # as the page's language spells them
+        new = new.upper() if old.isupper() else new.title()
     fix = _replacing(drift, claim.typed.rfind(old), old, new, is_safe=False)
     if drift.kind == "line":
         return Finding(

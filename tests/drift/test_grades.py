@@ -247,3 +247,37 @@ def test_a_subcommand_moves_to_a_module_of_its_name(repo, module, count):
     }
     after = {"shop/cli.py": "A = 1\n", "shop/commands/info.py": parser + module}
     assert len(after_change(repo, "Run `shop info`.\n", before, after)) == count
+
+
+def test_an_import_in_backticks_is_checked(repo):
+    repo.commit({"shop/__init__.py": "", "shop/pay.py": CODE})
+    repo.commit(kb({"a.md": "Use `from shop.pay import charge_card`, or `from bank import wire`."}))
+    assert drift(repo) == []
+    repo.commit({"shop/pay.py": CODE.replace("charge_card", "bill_card")})
+    assert drift(repo, "--since=HEAD^") == [f"1 error {GONE}"]
+
+
+def test_a_plain_word_with_its_type_has_a_value_and_keeps_its_spelling(repo):
+    code = {
+        "a.py": "class Theme:\n    fluid: bool = False\n\nclass Pipe:\n    fluid: bool = False\n"
+    }
+    page = "Themes are plain. `Theme.fluid` defaults to `False`.\n\n`Pipe.fluid` is `False`.\n"
+    found = after_change(repo, page, code, {"a.py": ("False", "True")})
+    assert found == ["1 warning changed-value: fluid is True now, not False"]
+    repo.mem("lint", "--unsafe-fixes")
+    assert repo.read("MEM/a.md") == page.replace("False", "True", 1)
+
+
+def test_members_of_two_types_may_differ_in_value(repo):
+    pages = {"a.md": "`Cart.limit` is 3.\n", "b.md": "`Queue.limit` is 9.\n"}
+    assert repo.write(kb(pages)).findings("--select=conflicting-value") == []
+    repo.write(kb(pages | {"b.md": "`Cart.limit` is 9.\n"}))
+    assert len(repo.findings("--select=conflicting-value")) == 1
+
+
+def test_a_passage_is_new_when_it_comes_out_of_a_comment(repo):
+    page = f"# Pay\n\nFirst.\n\n<!--\n\n{LINE}\n-->\n\nLast.\n"
+    repo.commit({"a.py": CODE} | kb({"a.md": page}))
+    repo.commit({"a.py": CODE.replace("pay()", "pay(twice=True)")})
+    repo.commit(kb({"a.md": page.replace("<!--", "").replace("-->", "")}))
+    assert repo.findings("--select=changed-code") == []

@@ -89,6 +89,9 @@ def in_span(document: Document, span: Snippet, following: Snippet | None) -> Ite
             yield Claim("owner", owner, start, end)
         if not symbol["call"] and is_distinctive(name):
             yield from values_near(document, span, name)
+        elif not symbol["call"] and owner[:1].isupper():  # its type makes a plain word a name
+            stated = (each for each in values_near(document, span, name) if each.kind == "value")
+            yield from (each._replace(owner=owner) for each in stated)
     elif (pair := _ASSIGNMENT.fullmatch(text)) and is_distinctive(pair["name"]):
         yield Claim("symbol", pair["name"], start, end)
         if pair["value"]:

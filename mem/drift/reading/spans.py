@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mem.base.patterns import regex
 from mem.drift.claims import Claim
 from mem.drift.reading import examples, inline, plain, settings, shell
+from mem.drift.reading.imports import imports
 from mem.drift.reading.shapes import FLAG, split_path
 from mem.drift.reading.values import stated_default, values_near
 from mem.markdown.document import Document, Snippet
@@ -15,6 +16,7 @@ _TERM = regex(r"(?:@[\w-]+/)?[a-z][a-z0-9]*(?:-[a-z0-9]+)+")
 _PATTERN = regex(r"((?:[\w.-]+/){2,})\*[\w.*/{},-]*")
 # `shop serve`, `$ CI=1 shop "a b"`, but not `a = b`
 _COMMAND_LINE = regex(r"""(?:\$ )?[\w./@=-]+ +[\w"'<\[./-]""")
+_IMPORTING = ("from ", "import ", "use ")
 _STRING_OR_PATTERN = regex(r"""(["']).*?\1|(?<!\S)\S*[/*]\S*""")
 
 
@@ -29,6 +31,8 @@ def within(document: Document, span: Snippet) -> Iterator[Claim]:
     elif _TERM.fullmatch(text):
         yield Claim("term", text, start, end)
         yield from stated_default(document, span, text)
+    elif text.startswith(_IMPORTING) and (imported := list(imports(text, start))):
+        yield from imported
     elif text.startswith("-"):
         yield from _flags(document, span)
     else:

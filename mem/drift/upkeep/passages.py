@@ -59,9 +59,10 @@ class BlockPassages:
             start = max(own.rfind("\n", 0, start), 0)
             end = own.find("\n", end) + 1 or len(own)
         lines = own[start:end]
-        if start == 0 and not text.startswith(lines):
+        at = text.rfind(lines) if end == len(own) else text.find(lines)
+        if at < 0 or (start == 0 and at > 0) or (end == len(own) and not text.endswith(lines)):
             return False
-        return text.endswith(lines) if end == len(own) else lines in text
+        return text.rfind("<!--", 0, at) <= text.rfind("-->", 0, at)  # and not commented out
 
     @cached_property
     def _texts(self) -> set[tuple[str, str]]:

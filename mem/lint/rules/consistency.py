@@ -37,11 +37,11 @@ def conflicting_value(kb: KnowledgeBase) -> Iterator[Finding]:
     """
     pages = [page for page in kb.pages.all() if page.speaks_of_today]
     numbers = kb.memo.each(_numbers, [PageFile(kb.pages, page) for page in pages])
-    by_name: dict[str, list[tuple[Page, Claim]]] = defaultdict(list)
+    by_name: dict[tuple[str, str], list[tuple[Page, Claim]]] = defaultdict(list)
     for page, rows in zip(pages, numbers, strict=True):
         for claim in map(Claim._make, rows):
-            by_name[claim.name].append((page, claim))
-    for name, stated in by_name.items():
+            by_name[claim.owner, claim.name].append((page, claim))
+    for (_, name), stated in by_name.items():
         if len({claim.detail for _, claim in stated}) > 1:
             yield from _conflicts(name, stated, kb.once(Evidence))
 
