@@ -35,7 +35,10 @@ OPTIONS = (
 HTML_COMMENT = regex(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 HTML_TAG = regex(r"<(/?)([a-zA-Z][a-zA-Z0-9-]*)((?:[\s/][^<>]*)?)>")
 HTML_ATTRIBUTE = regex(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.I)
-_HTML_HEADING = regex(r"(?is)<(?P<name>h[1-6])(?:\s[^<>]*)?>(?P<text>.{0,1000}?)</(?P=name)\s*>")
+# `<h1 align="center"><code>Shop</code></h1>`. One that is never closed ends at the next.
+_HTML_HEADING = regex(
+    r"(?i)<(?P<name>h[1-6])(?:\s[^<>]*)?>(?P<text>(?:[^<]|<(?!/?h\d)){0,1000}+)</(?P=name)\s*>"
+)
 # `<a href="#ideas-kim" title="Ideas">🤔</a>` is there for its title, as in tables of contributors.
 _TOOLTIP = regex(r"""<a href="#[^"<>]*" title="[^"<>]+">[^\w<>]{1,12}</a>""")
 # `[[ -f x ]]` is shell, `[[1, 2]]` a matrix, `[[:alpha:]]` a pattern, `[[toc]]` a macro.
