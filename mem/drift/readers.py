@@ -131,7 +131,7 @@ def _instructs_own_agents(path: str) -> bool:
 
 
 def _is_memory(kb: KnowledgeBase, page: Page) -> bool:
-    """`mem init docs` makes no notes for contributors of the manual that a site publishes there."""
+    """After `mem init docs`, the manual that a site publishes from there is still for users."""
     if not (kb.is_mem and kb.owns(page.path)):
         return False
     site = kb.publications.of(page.path)

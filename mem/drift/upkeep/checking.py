@@ -14,7 +14,7 @@ from mem.drift.paths import Paths
 from mem.drift.symbols import Symbols
 from mem.drift.upkeep.bodies import Bodies, Body
 from mem.drift.upkeep.clues import Clues
-from mem.drift.upkeep.passages import BlockPassage, BlockPassages, may_be_worded_in
+from mem.drift.upkeep.passages import BlockPassage, BlockPassages
 from mem.drift.upkeep.revisions import Revisions
 from mem.drift.upkeep.topics import FILES, Topic, Topics
 from mem.drift.upkeep.verification import Verification, Verified
@@ -133,7 +133,7 @@ class Checking:
                 # The first two answer for most versions, which then need no parse.
                 if self.passages.stands_in(text, passage):
                     return True
-                if not may_be_worded_in(text, passage):
+                if not self._revisions.may_word(text, passage):
                     return False
                 passages = self._revisions.passages(text)
                 if passages.has(passage):

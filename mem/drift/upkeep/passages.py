@@ -84,17 +84,6 @@ class BlockPassages:
         return self._by_wording.get(without_numbers(passage.wording), [])
 
 
-def may_be_worded_in(text: str, passage: BlockPassage) -> bool:
-    """If not, no passage of that version of the page is like it."""
-    if not text:  # as before the page's first commit
-        return False
-    words = (word for word in passage.wording.split() if len(word) > 1 and word.isalpha())
-    return all(word in _casefolded(text) for word in words)
-
-
-_casefolded = lru_cache(maxsize=512)(str.casefold)  # each passage is sought in the same versions
-
-
 def without_numbers(wording: str) -> str:
     return re.sub(r"\d+(?: \d+)*", "0", wording)
 

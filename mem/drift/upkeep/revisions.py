@@ -2,13 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from mem.base.git import UNCOMMITTED, Commit
-from mem.drift.upkeep.passages import BlockPassages
+from mem.drift.upkeep.passages import BlockPassage, BlockPassages
 from mem.markdown.document import Document
 from mem.source.codebase import Codebase
 from mem.source.versions import Edit, Version
+
+_VERSIONS_KEPT = 160  # of a long page with a long history, all would fill a gigabyte
 
 
 class Revisions:
@@ -17,11 +19,11 @@ class Revisions:
     def __init__(
         self, code: Codebase, path: str, text: str, parse: Callable[[str], Document]
     ) -> None:
-        self._parse = parse
         self.today = text
         self._code = code
         self._path = path
-        self._parsed: dict[str, BlockPassages] = {}
+        self._parsed = lru_cache(_VERSIONS_KEPT)(lambda text: BlockPassages(parse(text)))
+        self._folded = lru_cache(_VERSIONS_KEPT)(str.casefold)
 
     @cached_property
     def _edits(self) -> list[Edit]:
@@ -45,13 +47,18 @@ class Revisions:
         return self._code.versions.text(version) or ""
 
     def passages(self, text: str) -> BlockPassages:
-        if text not in self._parsed:
-            self._parsed[text] = BlockPassages(self._parse(text))
-        return self._parsed[text]
+        return self.present if text == self.today else self._parsed(text)
 
-    @property
+    def may_word(self, text: str, passage: BlockPassage) -> bool:
+        """If not, no passage of that version is like it."""
+        if not text:  # as before the page's first commit
+            return False
+        words = (word for word in passage.wording.split() if len(word) > 1 and word.isalpha())
+        return all(word in self._folded(text) for word in words)
+
+    @cached_property
     def present(self) -> BlockPassages:
-        return self.passages(self.today)
+        return self._parsed(self.today)
 
     def passages_after(self, commit: Commit) -> BlockPassages:
         edits = (edit for edit in self._committed if edit.commit == commit)
